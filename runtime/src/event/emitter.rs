@@ -1,0 +1,56 @@
+//! The identity of a game object that makes sound.
+
+use std::fmt;
+
+/// A game object that makes sound. Any integer converts to one, so games use the IDs they have.
+///
+/// ```
+/// # use tagtone::EmitterId;
+/// assert_eq!(EmitterId::from(7_u8), EmitterId::new(7));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct EmitterId(u64);
+
+impl EmitterId {
+    /// The emitter with this number.
+    pub const fn new(id: u64) -> Self {
+        Self(id)
+    }
+
+    /// The emitter's number. A negative one reads as its two's complement.
+    pub const fn as_u64(self) -> u64 {
+        self.0
+    }
+}
+
+macro_rules! from_integers {
+    ($($integer:ty)*) => {$(
+        impl From<$integer> for EmitterId {
+            #[inline]
+            fn from(id: $integer) -> Self {
+                Self(id as u64)
+            }
+        }
+    )*};
+}
+
+from_integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+
+/// A number that does not fit 64 bits, such as a UUID, is hashed.
+impl From<u128> for EmitterId {
+    fn from(id: u128) -> Self {
+        Self(id as u64 ^ tagtone_registry::hash::mix((id >> 64) as u64))
+    }
+}
+
+impl From<i128> for EmitterId {
+    fn from(id: i128) -> Self {
+        i64::try_from(id).map_or_else(|_| Self::from(id as u128), Self::from)
+    }
+}
+
+impl fmt::Display for EmitterId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,71 @@
+//! The public macros. Each hands `$crate` to a procedural macro, so that users may rename the
+//! crate and need no other dependency.
+
+/// Says that something happened.
+///
+/// ```
+/// use tagtone::prelude::*;
+/// # let (muzzle, player, ship, slot, heat, surface) = ([0.0; 3], 1, 2, 0, 0.5, GRASS);
+/// # let service = tagtone::Null;
+///
+/// audio_event!(GUI, BUTTON, OK);
+/// audio_event!(WEAPON, CANNON, FIRE; at = muzzle, params(charge = 0.7));
+/// audio_event!(FOOTSTEP; on = player, with = surface);
+/// audio_event!(start WEAPON, BEAM; on = ship, sub = slot);
+/// audio_event!(update WEAPON, BEAM; on = ship, sub = slot, params(heat = heat));
+/// audio_event!(stop WEAPON, BEAM; on = ship, sub = slot);
+/// audio_event!(remote DOOR, OPEN; on = 7);
+/// audio_event!(GUI, OK; name = "menu.confirm", to = &service);
+/// ```
+///
+/// | argument | takes | means |
+/// |---|---|---|
+/// | `at` | `impl Into<[f32; 3]>` | a fixed place in the world |
+/// | `on` | an integer or an [`EmitterId`](crate::EmitterId) | the game object that makes the sound |
+/// | `sub` | `u32` | tells apart sounds with the same tags on one emitter |
+/// | `with` | a [`Tag`](crate::Tag), or an array, slice or `Option` of them | tags known only at run time |
+/// | `params(..)` | up to 8 `name = f32` | inputs of the catalog's curves |
+/// | `name` | a string literal | pins the site's ID |
+/// | `to` | `&impl Service` | this service, not the installed one |
+///
+/// The arguments are evaluated once, in order, whatever service is installed. A sound is keyed by
+/// its written tags, `on` and `sub`, so its `start` and `stop` may stand anywhere.
+#[macro_export]
+macro_rules! audio_event {
+    ($($input:tt)*) => {
+        $crate::__private::event!([$crate] $($input)*)
+    };
+}
+
+/// Registers a site without firing it, and gives its `&'static` [`Site`](crate::Site).
+///
+/// ```
+/// use tagtone::prelude::*;
+///
+/// static ENGINE_HUM: &tagtone::Site = audio_site!(SHIP, ENGINE; name = "ship.hum");
+/// assert_eq!(ENGINE_HUM.tags(), [SHIP, ENGINE]);
+/// ```
+#[macro_export]
+macro_rules! audio_site {
+    ($($input:tt)*) => {
+        $crate::__private::site!([$crate] $($input)*)
+    };
+}
+
+/// Declares tags, each with its weight: the heavier, the broader.
+///
+/// ```
+/// tagtone::tags! {
+///     /// The ship's power plant.
+///     pub REACTOR = 70;
+///     pub HUM = 20;
+/// }
+///
+/// assert_eq!(tagtone::audio_site!(HUM, REACTOR).tags(), [REACTOR, HUM]);
+/// ```
+#[macro_export]
+macro_rules! tags {
+    ($($input:tt)*) => {
+        $crate::__private::tags! { [$crate] $($input)* }
+    };
+}

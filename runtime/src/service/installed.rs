@@ -1,0 +1,112 @@
+//! The global service, which any thread may swap while others fire.
+//!
+//! Firing may not lock or allocate, and `install` may not wait for a slow service. So a service
+//! sits in a counted slot, as in an `Arc`, but slots are reused and never freed: a thread may
+//! always touch the count of the slot that it saw last. (`arc-swap` allocates on each thread's
+//! first use.)
+#![allow(unsafe_code)]
+
+use std::cell::UnsafeCell;
+use std::ptr;
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use super::Service;
+use crate::event::Event;
+
+static CURRENT: AtomicPtr<Slot> = AtomicPtr::new(ptr::null_mut());
+static SLOTS: Mutex<Vec<&'static Slot>> = Mutex::new(Vec::new());
+
+#[derive(Default)]
+struct Slot {
+    /// One for being installed, and one for each thread that is firing. Only `install` raises it
+    /// from zero.
+    users: AtomicUsize,
+    /// Set once the last user has taken the service out.
+    vacant: AtomicBool,
+    service: UnsafeCell<Option<Box<dyn Service>>>,
+}
+
+// SAFETY: `service` is read only by users, and written only when there are none, by the one thread
+// that brought the count to zero or that claimed `vacant`.
+unsafe impl Sync for Slot {}
+
+/// One count of a slot's `users`.
+struct Use(&'static Slot);
+
+impl Drop for Use {
+    fn drop(&mut self) {
+        if self.0.users.fetch_sub(1, Ordering::AcqRel) == 1 {
+            // SAFETY: this was the last user, and the slot is not yet vacant.
+            let service = unsafe { (*self.0.service.get()).take() };
+            self.0.vacant.store(true, Ordering::Release);
+            drop(service);
+        }
+    }
+}
+
+/// Makes `service` the one that events go to, from now on and on every thread.
+///
+/// This never waits. The previous service is dropped here or, if threads are still firing into it,
+/// by the last of them.
+///
+/// ```
+/// use tagtone::prelude::*;
+///
+/// let recorder = tagtone::Recorder::new();
+/// tagtone::install(recorder.clone());
+/// audio_event!(GUI, OK);
+/// tagtone::install(tagtone::Null);
+/// assert!(recorder.contains(&[OK]));
+/// ```
+pub fn install(service: impl Service + 'static) {
+    let slot = claim_slot();
+    // SAFETY: a claimed slot has no users, and no other thread can claim it.
+    unsafe { *slot.service.get() = Some(Box::new(service)) };
+    slot.users.store(1, Ordering::Release);
+    let previous = CURRENT.swap(ptr::from_ref(slot).cast_mut(), Ordering::AcqRel);
+    // SAFETY: `CURRENT` holds null or a leaked slot.
+    drop(unsafe { previous.as_ref() }.map(Use));
+}
+
+fn claim_slot() -> &'static Slot {
+    let mut slots = SLOTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let vacant = slots
+        .iter()
+        .find(|slot| slot.vacant.swap(false, Ordering::Acquire));
+    vacant.copied().unwrap_or_else(|| {
+        let slot = Box::leak(Box::default());
+        slots.push(slot);
+        slot
+    })
+}
+
+#[inline]
+pub(super) fn fire(event: &Event) {
+    if !CURRENT.load(Ordering::Relaxed).is_null() {
+        fire_installed(event);
+    }
+}
+
+fn fire_installed(event: &Event) {
+    // SAFETY: `CURRENT` holds null or a leaked slot.
+    while let Some(slot) = unsafe { CURRENT.load(Ordering::Acquire).as_ref() } {
+        let join = |users: usize| (users > 0).then(|| users + 1);
+        if slot
+            .users
+            .fetch_update(Ordering::Acquire, Ordering::Acquire, join)
+            .is_err()
+        {
+            continue;
+        }
+        let _use = Use(slot);
+        // The slot may have been reused for a service that is not yet installed.
+        if ptr::eq(CURRENT.load(Ordering::Acquire), slot) {
+            // SAFETY: nothing writes the service while `_use` counts.
+            if let Some(service) = unsafe { &*slot.service.get() } {
+                service.fire(event);
+            }
+            return;
+        }
+    }
+}
