@@ -1,6 +1,7 @@
 //! The procedural macros of Tagtone. Use them through the `tagtone` crate, which documents them.
 
 mod call;
+mod embed;
 mod expand;
 mod fires;
 mod locate;
@@ -35,6 +36,13 @@ pub fn site(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn tags(input: TokenStream) -> TokenStream {
     with_root(input, tags::expand)
+}
+
+/// Behind `embed!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn embed(input: TokenStream) -> TokenStream {
+    with_root(input, embed::expand)
 }
 
 /// The macro itself is defined in `tagtone-macros`.

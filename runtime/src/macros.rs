@@ -69,3 +69,23 @@ macro_rules! tags {
         $crate::__private::tags! { [$crate] $($input)* }
     };
 }
+
+/// Builds a catalog's folder into the program. The path is relative to the crate's `Cargo.toml`.
+///
+/// ```ignore
+/// let audio = tagtone::init(tagtone::embed!("audio"))?;
+/// ```
+///
+/// Cargo rebuilds when an embedded file changes. To have it notice added files too, give the crate
+/// this `build.rs`:
+///
+/// ```
+/// fn main() { println!("cargo::rerun-if-changed=audio"); }
+/// ```
+#[cfg(feature = "engine")]
+#[macro_export]
+macro_rules! embed {
+    ($($input:tt)*) => {
+        $crate::__private::embed!([$crate] $($input)*)
+    };
+}

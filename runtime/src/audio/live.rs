@@ -1,0 +1,63 @@
+//! The thread that steps a live engine, and sleeps while there is nothing to do.
+
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::builder::Assembly;
+use super::{Audio, Shared, lock};
+use crate::command::Queue;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::engine::{Demand, Engine};
+use crate::output::{Destination, Output};
+use crate::units::Seconds;
+
+/// Between two ticks while voices are mixed. Firing then needs no system call to wake the engine.
+const TICK: Duration = Duration::from_millis(2);
+
+pub(super) fn start(
+    assembly: Assembly,
+    destination: Destination,
+    device: Option<String>,
+) -> Result<Audio, Error> {
+    let Assembly {
+        engine,
+        mixer,
+        queue,
+    } = assembly;
+    let engine = Arc::new(Mutex::new(engine));
+    let shared = Shared::new(&engine, queue.clone());
+    shared.output.choose(device);
+    let output = Output::start(mixer, destination, shared.output.clone())?;
+    let thread = thread::Builder::new()
+        .name("tagtone-engine".into())
+        .spawn(move || run(&engine, &queue, &output));
+    let thread =
+        thread.map_err(|error| Diagnostic::invalid(format!("cannot start a thread: {error}")))?;
+    *lock(&shared.thread) = Some(thread);
+    Ok(Audio(Arc::new(shared)))
+}
+
+fn run(engine: &Mutex<Engine>, queue: &Queue, output: &Output) {
+    let start = Instant::now();
+    let now = || Seconds(start.elapsed().as_secs_f64());
+    while output.is_alive() {
+        let mut engine = lock(engine);
+        if engine.tick(now()) {
+            output.nudge();
+        }
+        if engine.has_finished() {
+            return;
+        }
+        let demand = engine.demand();
+        drop(engine);
+        match demand {
+            Demand::Now => {}
+            Demand::Steady => thread::sleep(TICK),
+            Demand::At(time) => queue.sleep(Some(
+                Duration::from_secs_f64((time - now()).0.clamp(0.0, 3600.0)).max(TICK),
+            )),
+            Demand::None => queue.sleep(None),
+        }
+    }
+}

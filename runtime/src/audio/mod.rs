@@ -1,0 +1,263 @@
+//! The game's handle on the engine. Its calls run on game threads, and only send commands.
+
+pub(crate) mod builder;
+mod bus;
+pub(crate) mod live;
+mod offline;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread::JoinHandle;
+
+pub use builder::Builder;
+pub use bus::Bus;
+pub use offline::Renderer;
+use tagtone_registry::Tag;
+
+use crate::catalog::CatalogSource;
+use crate::command::{Command, Pose, Progress, Queue};
+use crate::diagnostic::Error;
+use crate::engine::{Engine, Stats, Status, Voice};
+use crate::event::{EmitterId, Event};
+use crate::mixer::Gauges;
+use crate::notice::Subscription;
+use crate::output::Control;
+use crate::service::{Service, install};
+
+/// Loads the catalog, opens the sound card, and installs the result for all events.
+///
+/// ```no_run
+/// use tagtone::prelude::*;
+///
+/// let audio = tagtone::init("audio")?;
+/// audio_event!(GUI, BUTTON, OK);
+/// audio.finish();
+/// # Ok::<(), tagtone::Error>(())
+/// ```
+///
+/// # Errors
+/// As [`Builder::build`].
+pub fn init(catalog: impl Into<CatalogSource>) -> Result<Audio, Error> {
+    let audio = Audio::builder().catalog(catalog).build()?;
+    install(audio.clone());
+    Ok(audio)
+}
+
+/// The service that plays events. Clones are cheap and share one engine, which closes when the last
+/// is dropped. No setter waits.
+///
+/// ```
+/// use tagtone::prelude::*;
+/// use tagtone::{Audio, Pose};
+///
+/// let (audio, _renderer) = Audio::builder().offline(48_000)?;
+/// let ship = 7;
+/// audio.set_listener(Pose::at([0.0, 2.0, 10.0]));
+/// audio.set_emitter(ship, Pose::at([5.0, 0.0, 0.0]));
+/// audio_event!(start SHIP, ENGINE; on = ship, to = &audio);
+/// audio.bus("master").set_volume_db(-6.0);
+/// audio.despawn(ship);
+/// # Ok::<(), tagtone::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Audio(Arc<Shared>);
+
+struct Shared {
+    queue: Arc<Queue>,
+    status: Arc<Status>,
+    gauges: Arc<Gauges>,
+    engine: Weak<Mutex<Engine>>,
+    output: Arc<Control>,
+    /// The engine's, while it is live.
+    thread: Mutex<Option<JoinHandle<()>>>,
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Shared {
+    fn new(engine: &Arc<Mutex<Engine>>, queue: Arc<Queue>) -> Self {
+        let (status, gauges) = lock(engine).instruments();
+        Self {
+            queue,
+            status,
+            gauges,
+            engine: Arc::downgrade(engine),
+            output: Arc::default(),
+            thread: Mutex::default(),
+        }
+    }
+
+    fn close_with(&self, last: Command) {
+        self.queue.close_with(last);
+        // Held while joining, so that a second caller waits too.
+        let mut thread = lock(&self.thread);
+        let _ = thread.take().map(JoinHandle::join);
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        // Offline, what was fired is still the renderer's to render.
+        if lock(&self.thread).is_some() {
+            self.close_with(Command::Close);
+        }
+    }
+}
+
+impl Service for Audio {
+    #[inline]
+    fn fire(&self, event: &Event) {
+        self.send(Command::Event(event.clone()));
+    }
+}
+
+impl Audio {
+    /// Starts to describe an `Audio`.
+    pub fn builder() -> Builder {
+        Builder::new()
+    }
+
+    #[inline]
+    pub(crate) fn send(&self, command: Command) {
+        self.0.queue.send(command);
+    }
+
+    /// Moves the listener, who starts at the origin facing −Z, so that +X is on the right.
+    pub fn set_listener(&self, pose: Pose) {
+        self.send(Command::Listener(pose));
+    }
+
+    /// Moves an emitter. Its sounds follow it.
+    pub fn set_emitter(&self, emitter: impl Into<EmitterId>, pose: Pose) {
+        self.send(Command::Emitter(emitter.into(), pose));
+    }
+
+    /// Replaces the tags that surround all of an emitter's events, such as what it is made of.
+    pub fn set_emitter_tags(&self, emitter: impl Into<EmitterId>, tags: &[Tag]) {
+        self.send(Command::EmitterTags(emitter.into(), tags.into()));
+    }
+
+    /// Forgets an emitter. Its loops stop, and its one-shots ring out where it was.
+    pub fn despawn(&self, emitter: impl Into<EmitterId>) {
+        self.send(Command::Despawn(emitter.into()));
+    }
+
+    /// Replaces the tags that surround every event. They also choose the music, and the buses'
+    /// `when` snapshots.
+    pub fn set_context(&self, tags: &[Tag]) {
+        self.send(Command::Context(tags.into()));
+    }
+
+    /// The controls of a bus that the catalog declares, or of `"master"`.
+    pub fn bus(&self, name: &str) -> Bus {
+        Bus {
+            audio: self.clone(),
+            name: name.into(),
+        }
+    }
+
+    /// Replaces the sound packs, folders or zips, that lie over the catalog; later ones win. They
+    /// load in the background, and a pack that is missing or broken is left out with a warning.
+    pub fn set_packs(&self, packs: impl IntoIterator<Item = impl Into<PathBuf>>) {
+        self.send(Command::Packs(packs.into_iter().map(Into::into).collect()));
+    }
+
+    /// Removes all sound packs.
+    pub fn clear_packs(&self) {
+        self.send(Command::Packs(Vec::new()));
+    }
+
+    /// Moves the sound to a device of [`devices`](crate::devices), by its ID or its name. With
+    /// `None`, and while the chosen device is missing, the system's default plays.
+    #[cfg(feature = "device")]
+    pub fn set_device(&self, device: Option<&str>) {
+        self.0.output.choose(device.map(str::to_owned));
+    }
+
+    /// Loads, in the background, the files of every rule that has all these tags; with no tags,
+    /// every file. Any other file loads on its first use.
+    pub fn preload(&self, tags: &[Tag]) -> Progress {
+        let progress = Progress::new();
+        self.send(Command::Preload(tags.into(), progress.clone()));
+        progress
+    }
+
+    /// Makes the sounds that this thread fires during `body` start on the same sample, once all
+    /// their files have loaded. The thread's other calls take effect with them.
+    ///
+    /// ```
+    /// # use tagtone::prelude::*;
+    /// # let (audio, _renderer) = tagtone::Audio::builder().offline(48_000)?;
+    /// audio.together(|| {
+    ///     audio_event!(WEAPON, CANNON, FIRE);
+    ///     audio_event!(SHIP, IMPACT);
+    /// });
+    /// # Ok::<(), tagtone::Error>(())
+    /// ```
+    pub fn together<T>(&self, body: impl FnOnce() -> T) -> T {
+        self.0.queue.together(body)
+    }
+
+    /// Gives the notices of later events that have at least these tags; with no tags, of all.
+    ///
+    /// ```
+    /// use tagtone::Notice;
+    /// use tagtone::prelude::*;
+    ///
+    /// let (audio, mut renderer) = tagtone::Audio::builder().offline(48_000)?;
+    /// let blasts = audio.subscribe(&[EXPLOSION]);
+    /// audio_event!(WORLD, EXPLOSION; at = [3.0, 0.0, 0.0], to = &audio);
+    /// renderer.render(&mut [0.0; 512]);
+    ///
+    /// let Some(Notice::Fired { cause, .. }) = blasts.drain().next() else { panic!() };
+    /// assert_eq!(cause.position(), Some([3.0, 0.0, 0.0]));
+    /// # Ok::<(), tagtone::Error>(())
+    /// ```
+    pub fn subscribe(&self, tags: &[Tag]) -> Subscription {
+        let subscription = Subscription::new(tags);
+        self.send(Command::Subscribe(subscription.0.clone()));
+        subscription
+    }
+
+    /// Every voice that has begun, mixed or virtual, oldest first. This is for debug views: it
+    /// waits for the engine to end its tick.
+    pub fn voices(&self) -> Vec<Voice> {
+        self.0
+            .engine
+            .upgrade()
+            .map(|engine| lock(&engine).voices())
+            .unwrap_or_default()
+    }
+
+    /// Counts of what has happened, and of what plays now.
+    pub fn stats(&self) -> Stats {
+        Stats {
+            dropped: self.0.queue.dropped(),
+            underruns: self.0.gauges.underruns.load(Ordering::Relaxed),
+            stream_underruns: self.0.gauges.dry_streams.load(Ordering::Relaxed),
+            ..self.0.status.get().0
+        }
+    }
+
+    /// How much to shake the view now: the sum, over the sounds, of each one's `shake` times its
+    /// loudness at the listener. The buses' volumes do not change it.
+    pub fn shake(&self) -> f32 {
+        self.0.status.get().1
+    }
+
+    /// Stops loops and music, waits for the one-shots to ring out, and closes. Later events are
+    /// dropped. Offline this does not wait: render until [`Renderer::is_silent`].
+    pub fn finish(&self) {
+        self.0.close_with(Command::Finish);
+    }
+}
+
+impl fmt::Debug for Audio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Audio").finish_non_exhaustive()
+    }
+}

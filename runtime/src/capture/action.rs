@@ -1,0 +1,154 @@
+//! One line of a capture, but for its time.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use tagtone_registry::{Mode, Tag};
+
+use crate::command::{Command, Firing, Pose};
+
+type Point = Option<[f32; 3]>;
+
+/// A list of strings, or one.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a list of strings")]
+pub(crate) enum Words {
+    Many(Vec<String>),
+    One(String),
+}
+
+/// An emitter's number, which the game may have given as a negative one.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a whole number")]
+pub(crate) enum Emitter {
+    Unsigned(u64),
+    Signed(i64),
+}
+
+/// Every field may be left out, and is left out when it is none.
+macro_rules! fields {
+    ($($name:ident { $($field:ident: $Field:ty),* })*) => {$(
+        #[derive(Debug, Default, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub(crate) struct $name {
+            $(#[serde(skip_serializing_if = "Option::is_none")] pub $field: $Field),*
+        }
+    )*};
+}
+
+fields! {
+    EventFields {
+        tags: Option<Words>, id: Option<String>, with: Option<Words>, at: Point, on: Option<Emitter>,
+        sub: Option<u32>, params: Option<BTreeMap<String, f32>>
+    }
+    ListenerFields { at: Point, facing: Point, up: Point, velocity: Point }
+    EmitterFields { on: Option<Emitter>, at: Point, facing: Point, velocity: Point, tags: Option<Words> }
+    DespawnFields { on: Option<Emitter> }
+    ContextFields { tags: Option<Words> }
+    BusFields { name: Option<String>, volume_db: Option<f32>, muted: Option<bool>, paused: Option<bool> }
+    PackFields { paths: Option<Words> }
+    NoFields {}
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "do", rename_all = "lowercase")]
+pub(crate) enum Action {
+    Fire(EventFields),
+    Start(EventFields),
+    Update(EventFields),
+    Stop(EventFields),
+    Listener(ListenerFields),
+    Emitter(EmitterFields),
+    Despawn(DespawnFields),
+    Context(ContextFields),
+    Bus(BusFields),
+    Packs(PackFields),
+    End(NoFields),
+}
+
+fn words(tags: &[Tag]) -> Option<Words> {
+    Some(Words::Many(tags.iter().map(Tag::to_string).collect()))
+}
+
+impl Action {
+    pub fn of_event(firing: &Firing) -> Self {
+        let params = firing
+            .params
+            .iter()
+            .map(|(name, value)| (name.to_string(), *value));
+        let fields = EventFields {
+            tags: words(&firing.tags),
+            id: firing.id.map(|id| id.to_string()),
+            with: words(&firing.with).filter(|_| !firing.with.is_empty()),
+            at: firing.at,
+            on: firing.on.map(|on| Emitter::Unsigned(on.as_u64())),
+            sub: Some(firing.sub).filter(|&sub| sub != 0),
+            params: (!firing.params.is_empty()).then(|| params.collect()),
+        };
+        match firing.mode {
+            Mode::Start => Self::Start(fields),
+            Mode::Update => Self::Update(fields),
+            Mode::Stop => Self::Stop(fields),
+            _ => Self::Fire(fields),
+        }
+    }
+
+    /// None for events, and for commands that do not change what is heard.
+    pub fn of_command(command: &Command) -> Option<Self> {
+        let number = |emitter: &crate::EmitterId| Some(Emitter::Unsigned(emitter.as_u64()));
+        Some(match command {
+            &Command::Listener(Pose {
+                at,
+                facing,
+                up,
+                velocity,
+            }) => Self::Listener(ListenerFields {
+                at,
+                facing,
+                up,
+                velocity,
+            }),
+            Command::Emitter(
+                on,
+                Pose {
+                    at,
+                    facing,
+                    velocity,
+                    ..
+                },
+            ) => Self::Emitter(EmitterFields {
+                on: number(on),
+                at: *at,
+                facing: *facing,
+                velocity: *velocity,
+                tags: None,
+            }),
+            Command::EmitterTags(on, tags) => Self::Emitter(EmitterFields {
+                on: number(on),
+                tags: words(tags),
+                ..Default::default()
+            }),
+            Command::Despawn(on) => Self::Despawn(DespawnFields { on: number(on) }),
+            Command::Context(tags) => Self::Context(ContextFields { tags: words(tags) }),
+            Command::Bus(name, change) => Self::Bus(BusFields {
+                name: Some(name.to_string()),
+                volume_db: change.volume.map(|volume| volume.0),
+                muted: change.muted,
+                paused: change.paused,
+            }),
+            Command::Packs(paths) => Self::of_packs(paths),
+            // A capture with no `end` finishes at its last line. This one changes nothing else.
+            Command::Finish => Self::Listener(ListenerFields::default()),
+            Command::Close => Self::End(NoFields {}),
+            _ => return None,
+        })
+    }
+
+    pub fn of_packs(paths: &[PathBuf]) -> Self {
+        let paths = paths.iter().map(|path| path.to_string_lossy().into_owned());
+        Self::Packs(PackFields {
+            paths: Some(Words::Many(paths.collect())),
+        })
+    }
+}

@@ -1,0 +1,253 @@
+//! Finds a catalog's files and reads them, with the packs over them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tagtone_registry::dump::Weights;
+
+use super::read::{self, Node, Part, Reading};
+use super::tables::{FORMAT, Tables};
+use super::{Catalog, validate};
+use crate::diagnostic::{Diagnostic, Error, Text, code};
+use crate::files::{self, Embedded, Files, Folder, Index};
+
+/// The catalog that plays when a game names none, and that `tagtone init` writes.
+pub(crate) const STARTER: &str = include_str!("starter.toml");
+
+/// Where a catalog is: a folder's path, or what [`embed!`](crate::embed) gives.
+#[derive(Clone, Debug)]
+pub struct CatalogSource(Location);
+
+#[derive(Clone, Debug)]
+enum Location {
+    Folder(PathBuf),
+    Embedded(Embedded),
+}
+
+impl<P: AsRef<Path>> From<P> for CatalogSource {
+    fn from(folder: P) -> Self {
+        Self(Location::Folder(folder.as_ref().to_owned()))
+    }
+}
+
+impl From<Embedded> for CatalogSource {
+    fn from(files: Embedded) -> Self {
+        Self(Location::Embedded(files))
+    }
+}
+
+impl CatalogSource {
+    pub(crate) fn starter() -> Self {
+        const FILES: &[(&str, &[u8])] = &[("catalog.toml", STARTER.as_bytes())];
+        Embedded::new("starter", FILES).into()
+    }
+}
+
+/// All that is needed to load a catalog, and to load it again.
+#[derive(Clone)]
+pub(crate) struct Recipe {
+    pub files: Arc<dyn Files>,
+    /// The catalog's absolute path, unless it is embedded.
+    pub folder: Option<PathBuf>,
+    pub packs: Vec<PathBuf>,
+    /// The weights that the program declares.
+    pub weights: Weights,
+}
+
+/// Where a relative path is looked for, in order.
+fn candidates(path: &Path) -> Vec<PathBuf> {
+    let manifest = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+    let program = std::env::current_exe()
+        .ok()
+        .and_then(|program| Some(program.parent()?.to_owned()));
+    let others = [manifest, program]
+        .into_iter()
+        .flatten()
+        .filter(|_| path.is_relative());
+    std::iter::once(path.to_owned())
+        .chain(others.map(|folder| folder.join(path)))
+        .collect()
+}
+
+impl Recipe {
+    pub fn new(source: CatalogSource, weights: Weights) -> Result<Self, Error> {
+        let (files, folder): (Arc<dyn Files>, _) = match source.0 {
+            Location::Embedded(files) => (Arc::new(files), None),
+            Location::Folder(path) => {
+                let found = find_folder(&path)?;
+                (
+                    Arc::new(Folder::new(&found)),
+                    std::path::absolute(&found).ok(),
+                )
+            }
+        };
+        Ok(Self {
+            files,
+            folder,
+            packs: Vec::new(),
+            weights,
+        })
+    }
+
+    /// Where a pack is: it is looked for as a catalog is, and then in the catalog's folder.
+    pub fn find_pack(&self, path: &Path) -> PathBuf {
+        let mut places = candidates(path)
+            .into_iter()
+            .chain(self.folder.as_ref().map(|folder| folder.join(path)));
+        places
+            .find(|place| place.exists())
+            .unwrap_or_else(|| path.to_owned())
+    }
+
+    /// The size of the catalog's own TOML, without reading it.
+    pub fn toml_bytes(&self) -> u64 {
+        let listed = self.files.list().unwrap_or_default();
+        listed
+            .iter()
+            .filter(|file| files::has_extension(&file.path, "toml"))
+            .map(|file| file.bytes)
+            .sum()
+    }
+
+    pub fn load(&self) -> Result<Catalog, Error> {
+        let listed = self.files.list().map_err(|cause| {
+            Diagnostic::invalid(format!("cannot read the catalog: {cause}"))
+                .in_file(self.files.show(""), None)
+        })?;
+        let mut files = Index::new(&self.files, listed);
+        let mut reading = Reading::default();
+        let mut tables = read_tables(&files, &["events.toml"], &mut reading);
+        if reading.errors.is_empty() {
+            validate::references(&tables, &mut reading);
+        }
+        if !reading.errors.is_empty() {
+            return Err(Error::new(reading.errors));
+        }
+
+        let mut problems = reading.warnings;
+        for path in &self.packs {
+            match read_pack(&self.find_pack(path), &files, &tables) {
+                Ok((pack, merged, warnings)) => {
+                    files.overlay(&pack);
+                    tables = merged;
+                    problems.extend(warnings);
+                }
+                Err(errors) => {
+                    let left_out = format!("the pack `{}` is left out", path.display());
+                    problems.extend(errors.into_iter().take(5).map(|error| {
+                        let code = if error.code() == code::MISSING_FILE {
+                            code::MISSING_FILE
+                        } else {
+                            code::BAD_FILE
+                        };
+                        error.causing(code, &left_out)
+                    }));
+                }
+            }
+        }
+        Ok(Catalog::link(tables, files, self.weights.clone(), problems))
+    }
+}
+
+fn find_folder(path: &Path) -> Result<PathBuf, Diagnostic> {
+    let places = candidates(path);
+    // A sibling of the same name, such as a crate or a module called `audio`, is no catalog.
+    let has_rules = |place: &&PathBuf| {
+        let mut names = place
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.file_name());
+        names.any(|name| {
+            name != "Cargo.toml" && files::has_extension(&name.to_string_lossy(), "toml")
+        })
+    };
+    if let Some(found) = places
+        .iter()
+        .find(has_rules)
+        .or(places.iter().find(|place| place.is_dir()))
+    {
+        return Ok(found.clone());
+    }
+    let error = Diagnostic::invalid(format!(
+        "the catalog folder `{}` was not found",
+        path.display()
+    ));
+    if places.iter().any(|place| place.is_file()) {
+        return Err(error.help("that is a file: name the folder that holds the TOML files"));
+    }
+    let shown = places
+        .iter()
+        .map(|place| std::path::absolute(place).unwrap_or_else(|_| place.clone()));
+    let mut shown: Vec<_> = shown.map(|place| place.display().to_string()).collect();
+    shown.dedup();
+    Err(error
+        .help(format!("looked for {}", shown.join(", then ")))
+        .help("`tagtone init` writes a catalog to start from"))
+}
+
+fn read_tables(files: &Index, but: &[&str], reading: &mut Reading) -> Tables {
+    let mut tables = Tables::default();
+    for file in files.documents(but) {
+        let read = file.read_text().and_then(|content| {
+            let text = Text::new(file.shown(), read::mend_backslashes(content));
+            let value = read::parse(&text)?;
+            let root = Node::root(&value, &text);
+            check_format(&root)?;
+            tables.read(&root, reading);
+            Ok(())
+        });
+        reading.errors.extend(read.err());
+    }
+    if reading.errors.is_empty() {
+        validate::sources(&tables, reading);
+    }
+    tables
+}
+
+/// A newer file is refused as a whole, before its keys are found unknown one by one.
+fn check_format(root: &Node) -> Result<(), Diagnostic> {
+    let entries = root.entries().unwrap_or_default();
+    let format = entries.iter().find(|entry| entry.key == "format");
+    match format.and_then(|node| Some((node.data().as_i64()?, node))) {
+        Some((format, node)) if format > FORMAT.into() => {
+            let message =
+                format!("this file is in format {format}, and this Tagtone reads format {FORMAT}");
+            Err(Diagnostic::invalid(message)
+                .at(&node.place())
+                .help("it needs a newer version of Tagtone"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The pack's files, its tables merged over `below`, and its warnings.
+fn read_pack(
+    path: &Path,
+    files: &Index,
+    below: &Tables,
+) -> Result<(Index, Tables, Vec<Diagnostic>), Vec<Diagnostic>> {
+    let pack = files::open_pack(path, files).map_err(|cause| {
+        let code = if path.exists() {
+            code::BAD_FILE
+        } else {
+            code::MISSING_FILE
+        };
+        vec![Diagnostic::error(code, cause).in_file(path.display().to_string(), None)]
+    })?;
+    let mut reading = Reading {
+        lenient: true,
+        ..Reading::default()
+    };
+    let mut tables = read_tables(&pack, &["events.toml", "pack.toml"], &mut reading);
+    validate::confinement(&tables, &mut reading);
+    tables.fill_from(below);
+    if reading.errors.is_empty() {
+        validate::references(&tables, &mut reading);
+    }
+    match reading.errors.is_empty() {
+        true => Ok((pack, tables, reading.warnings)),
+        false => Err(reading.errors),
+    }
+}

@@ -1,0 +1,213 @@
+//! What a cascade comes to: every key with its value or its default.
+
+use std::sync::Arc;
+
+use super::cascade::Cascade;
+use super::read::Part;
+use super::tables::values::{Cone, Curve, Falloff, Random, Share, Span, Steal};
+use super::tables::{CurveKeys, SoundKeys, TagSet, VoiceKeys};
+use super::{BusId, Layer, RuleId, Source};
+use crate::data::Data;
+use crate::units::{Decibels, Hertz, Seconds, Semitones};
+
+/// How an event sounds.
+pub(crate) struct Settings {
+    /// The event's own tags.
+    pub tags: TagSet,
+    /// None if the event is unbound.
+    pub source: Option<Arc<Source>>,
+    /// One for each layer of the source.
+    pub voices: Vec<Arc<VoiceSettings>>,
+    /// The most sounds at once, and the rule that says so.
+    pub limit: Option<(usize, RuleId)>,
+    pub steal: Steal,
+    pub cooldown: Seconds,
+    pub priority: u32,
+    pub shake: f32,
+    pub subtitle: Option<Arc<str>>,
+    pub data: Option<Arc<Data>>,
+    keys: VoiceKeys,
+    volume: Random<Decibels>,
+    pitch: Random<Semitones>,
+    units_per_metre: f32,
+}
+
+/// How one layer sounds.
+pub(crate) struct VoiceSettings {
+    /// The event's part, which is drawn once for all layers, and the layer's own.
+    pub volume: [Random<Decibels>; 2],
+    pub pitch: [Random<Semitones>; 2],
+    pub delay: [Random<Seconds>; 2],
+    pub loops: bool,
+    pub fade_in: Seconds,
+    pub fade_out: Seconds,
+    pub lowpass: Hertz,
+    pub bus: BusId,
+    pub near: f32,
+    pub far: f32,
+    pub units_per_metre: f32,
+    pub falloff: Falloff,
+    /// From 0 for a point to 1 for all around.
+    pub spread: f32,
+    pub doppler: f32,
+    pub cone: Option<Cone>,
+    pub global: bool,
+    pub curves: Vec<Curves>,
+}
+
+pub(crate) enum CurveInput {
+    Distance,
+    Speed,
+    Count,
+    Param(String),
+}
+
+/// The curves over one input.
+pub(crate) struct Curves {
+    pub input: CurveInput,
+    pub volume: Option<Curve<Decibels>>,
+    pub pitch: Option<Curve<Semitones>>,
+    pub lowpass: Option<Curve<Hertz>>,
+    pub fade: Option<Curve<Share>>,
+}
+
+impl Settings {
+    pub fn new(cascade: &Cascade, units_per_metre: f32) -> Self {
+        let source = cascade.source_rule().and_then(|rule| rule.source.clone());
+        let rules = cascade
+            .rules
+            .iter()
+            .map(|rule| (rule.selector.id(), &rule.keys.voice, &rule.keys.sound));
+        Self::from_keys(cascade.own.clone(), source, rules, units_per_metre)
+    }
+
+    /// `rules` are in falling order of strength.
+    pub(super) fn from_keys<'a>(
+        tags: TagSet,
+        source: Option<Arc<Source>>,
+        rules: impl Iterator<Item = (RuleId, &'a VoiceKeys, &'a SoundKeys)>,
+        units_per_metre: f32,
+    ) -> Self {
+        let (mut keys, mut sound) = (VoiceKeys::default(), SoundKeys::default());
+        let (mut volume, mut pitch) = (
+            Random::<Decibels>::default(),
+            Random::<Semitones>::default(),
+        );
+        let mut limited_by = None;
+        for (id, voice_keys, sound_keys) in rules {
+            keys.fill_from(voice_keys);
+            sound.fill_from(sound_keys);
+            limited_by = limited_by.or(sound_keys.limit.get().map(|_| id));
+            if let Some(Random(low, high)) = voice_keys.volume_db.get() {
+                volume = Random(Decibels(volume.0.0 + low.0), Decibels(volume.1.0 + high.0));
+            }
+            if let Some(Random(low, high)) = voice_keys.pitch_semitones.get() {
+                pitch = Random(Semitones(pitch.0.0 + low.0), Semitones(pitch.1.0 + high.0));
+            }
+        }
+        let mut settings = Self {
+            tags,
+            source,
+            voices: Vec::new(),
+            limit: sound
+                .limit
+                .or(None)
+                .map(|limit| limit.0 as usize)
+                .zip(limited_by),
+            steal: sound.steal.or(Steal::default()),
+            cooldown: sound.cooldown.or(None).unwrap_or_default(),
+            priority: sound.priority.get().map_or(50, |priority| priority.0),
+            shake: sound.shake.or(None).map_or(0.0, |shake| shake.0),
+            subtitle: sound.subtitle.get().cloned().flatten(),
+            data: sound.data.get().cloned().flatten(),
+            keys,
+            volume,
+            pitch,
+            units_per_metre,
+        };
+        let layers = settings.source.iter().flat_map(|source| &source.layers);
+        settings.voices = layers.map(|layer| settings.work_out(layer)).collect();
+        settings
+    }
+
+    /// The settings of any layer, also one of a source that this event no longer matches.
+    pub fn voice(&self, layer: &Layer) -> Arc<VoiceSettings> {
+        let mut own = self
+            .source
+            .iter()
+            .flat_map(|source| &source.layers)
+            .zip(&self.voices);
+        own.find(|(own, _)| std::ptr::eq(*own, layer))
+            .map_or_else(|| self.work_out(layer), |(_, voice)| voice.clone())
+    }
+
+    fn work_out(&self, layer: &Layer) -> Arc<VoiceSettings> {
+        let mut keys = layer.keys.clone();
+        keys.fill_from(&self.keys);
+        let metre = self.units_per_metre;
+        let (near, far) = keys
+            .distance
+            .get()
+            .map_or((metre, 100.0 * metre), |Span(near, far)| (near.0, far.0));
+        let delay = keys.delay.or(None).unwrap_or_default();
+        let by = &keys.by;
+        let inputs = [
+            (CurveInput::Distance, &by.distance),
+            (CurveInput::Speed, &by.speed),
+            (CurveInput::Count, &by.count),
+        ];
+        let params = by
+            .param
+            .iter()
+            .map(|(name, _, curves)| (CurveInput::Param(name.clone()), curves));
+        Arc::new(VoiceSettings {
+            volume: [self.volume, layer.keys.volume_db.or(Random::default())],
+            pitch: [self.pitch, layer.keys.pitch_semitones.or(Random::default())],
+            delay: match layer.keys.delay.is_given() {
+                true => [Random::default(), delay],
+                false => [delay, Random::default()],
+            },
+            loops: keys.r#loop.or(true),
+            fade_in: keys.fade_in.or(None).unwrap_or_default(),
+            fade_out: keys.fade_out.or(None).unwrap_or_default(),
+            lowpass: keys.lowpass_hz.or(None).unwrap_or(Hertz::OPEN),
+            bus: keys
+                .bus
+                .get()
+                .map_or(BusId::MASTER, |name| BusId::named(name.trim())),
+            near,
+            far,
+            units_per_metre: metre,
+            falloff: keys.falloff.or(Falloff::default()),
+            spread: keys.spread.get().map_or(0.0, |spread| spread.0 / 360.0),
+            doppler: keys
+                .doppler
+                .get()
+                .map_or(1.0, |factor| factor.map_or(0.0, |factor| factor.0)),
+            cone: keys.cone.or(None),
+            global: keys.global.or(false),
+            curves: inputs
+                .into_iter()
+                .chain(params)
+                .filter_map(|(input, keys)| Curves::new(input, keys))
+                .collect(),
+        })
+    }
+}
+
+impl Curves {
+    fn new(input: CurveInput, keys: &CurveKeys) -> Option<Self> {
+        let curves = Self {
+            input,
+            volume: keys.volume_db.get().cloned().flatten(),
+            pitch: keys.pitch_semitones.get().cloned().flatten(),
+            lowpass: keys.lowpass_hz.get().cloned().flatten(),
+            fade: keys.fade.get().cloned().flatten(),
+        };
+        let any = curves.volume.is_some()
+            || curves.pitch.is_some()
+            || curves.lowpass.is_some()
+            || curves.fade.is_some();
+        any.then_some(curves)
+    }
+}

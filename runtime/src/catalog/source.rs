@@ -1,0 +1,203 @@
+//! What a rule plays: its paths and globs, turned into files.
+
+use std::sync::Arc;
+
+use tagtone_registry::hash;
+
+use super::RuleId;
+use super::read::{Key, Part};
+use super::tables::values::{Paths, Pick, Span};
+use super::tables::{FileKeys, SourceKeys, VoiceKeys};
+use crate::diagnostic::{Diagnostic, Place, code, did_you_mean};
+use crate::files::Index;
+use crate::media::{Asset, Origin, Trim, builtin};
+
+pub(crate) struct Source {
+    pub id: RuleId,
+    /// Only those that have something to play.
+    pub layers: Vec<Layer>,
+    pub on_stop: Option<Arc<Source>>,
+    /// Whether a file that it names is missing.
+    pub is_incomplete: bool,
+}
+
+impl Source {
+    pub fn assets(&self) -> impl Iterator<Item = &Asset> {
+        self.layers.iter().flat_map(|layer| &layer.variations)
+    }
+}
+
+pub(crate) struct Layer {
+    /// Stays the same across reloads.
+    pub id: u64,
+    /// Never empty.
+    pub variations: Vec<Asset>,
+    pub pick: Pick,
+    pub trim: Trim,
+    /// The layer's own keys.
+    pub keys: VoiceKeys,
+}
+
+/// Finds the files of sources, and notes those that are missing.
+pub(super) struct Linker<'a> {
+    files: &'a Index,
+    problems: &'a mut Vec<Diagnostic>,
+    missing: usize,
+}
+
+impl<'a> Linker<'a> {
+    /// A suggestion costs a look at every file, so only the first few missing files get one.
+    const SUGGESTIONS: usize = 20;
+
+    pub fn new(files: &'a Index, problems: &'a mut Vec<Diagnostic>) -> Self {
+        Self {
+            files,
+            problems,
+            missing: 0,
+        }
+    }
+
+    pub fn source(&mut self, id: RuleId, keys: &SourceKeys) -> Option<Arc<Source>> {
+        if !keys.is_given() {
+            return None;
+        }
+        let missing_before = self.missing;
+        let stop_id = RuleId(hash::chain(id.0, hash::text("play_on_stop")));
+        let (mut layers, mut on_stop) = (Vec::new(), Vec::new());
+        let mut add = |name: &str, file: &FileKeys, voice: &VoiceKeys| {
+            layers.extend(self.layer(id, name, file, voice));
+            let parting = FileKeys {
+                play: file.play_on_stop.clone(),
+                pick: file.pick.clone(),
+                ..FileKeys::default()
+            };
+            on_stop.extend(self.layer(stop_id, name, &parting, voice));
+        };
+        add("", &keys.file, &VoiceKeys::default());
+        for (name, _, layer) in keys.layer.iter() {
+            let mut file = layer.file.clone();
+            // A trim belongs to its file, and the event's own `play_on_stop` plays once.
+            let mut inherited = match file.play.is_given() {
+                true => FileKeys::default(),
+                false => keys.file.clone(),
+            };
+            (inherited.pick, inherited.stream) = (keys.file.pick.clone(), keys.file.stream.clone());
+            inherited.play_on_stop = Key::default();
+            file.fill_from(&inherited);
+            add(name, &file, &layer.voice);
+        }
+        let is_incomplete = self.missing > missing_before;
+        let source = |id, layers, on_stop| {
+            Arc::new(Source {
+                id,
+                layers,
+                on_stop,
+                is_incomplete,
+            })
+        };
+        let on_stop = (!on_stop.is_empty()).then(|| source(stop_id, on_stop, None));
+        Some(source(id, layers, on_stop))
+    }
+
+    fn layer(
+        &mut self,
+        source: RuleId,
+        name: &str,
+        file: &FileKeys,
+        keys: &VoiceKeys,
+    ) -> Option<Layer> {
+        let stream = file.stream.get().copied();
+        let variations: Vec<_> = self
+            .origins(&file.play)
+            .into_iter()
+            .map(|origin| Asset { origin, stream })
+            .collect();
+        (!variations.is_empty()).then(|| Layer {
+            id: hash::chain(source.0, hash::text(name)),
+            variations,
+            pick: file.pick.or(Pick::default()),
+            trim: Trim {
+                offset: file.offset.get().copied().unwrap_or_default(),
+                length: file.length.get().copied(),
+                loop_region: file.loop_region.get().map(|&Span(from, to)| (from, to)),
+            },
+            keys: keys.clone(),
+        })
+    }
+
+    fn origins(&mut self, paths: &Key<Paths>) -> Vec<Origin> {
+        let Some(given) = paths.given() else {
+            return Vec::new();
+        };
+        let paths = given.value.0.iter().enumerate();
+        paths
+            .flat_map(|(index, path)| self.find(path, given.written.item_place(index)))
+            .collect()
+    }
+
+    fn find(&mut self, path: &str, place: &Place) -> Vec<Origin> {
+        if let Some(name) = path.strip_prefix("builtin:") {
+            let found = builtin::names().find(|known| known.eq_ignore_ascii_case(name.trim()));
+            if found.is_none() {
+                let all = || {
+                    format!(
+                        "they are {}",
+                        builtin::names().collect::<Vec<_>>().join(", ")
+                    )
+                };
+                let mend = did_you_mean(name, builtin::names()).unwrap_or_else(all);
+                self.miss(
+                    format!("there is no built-in sound `{name}`"),
+                    place,
+                    Some(mend),
+                );
+            }
+            return found.map(Origin::Builtin).into_iter().collect();
+        }
+        let found = self.files.find(path);
+        if let Some(file) = found.miscased {
+            let message = format!("`{path}` differs in case from the file `{}`", file.path);
+            let warning = Diagnostic::warning(code::CASE_MISMATCH, message);
+            self.problems.push(
+                warning
+                    .at(place)
+                    .help("it plays, but spell it as the file is named"),
+            );
+        }
+        if found.files.is_empty() {
+            let mend = (self.missing < Self::SUGGESTIONS)
+                .then(|| self.suggest(path))
+                .flatten();
+            let message = match path.contains(['*', '?']) {
+                true => format!("no file matches `{path}`"),
+                false => format!("the file `{path}` is missing"),
+            };
+            self.miss(message, place, mend);
+        }
+        found.files.into_iter().map(Origin::File).collect()
+    }
+
+    fn suggest(&self, path: &str) -> Option<String> {
+        if self.files.has_folder(path) {
+            return Some(format!(
+                "that is a folder: for the sounds in it, write `{path}/*`"
+            ));
+        }
+        fn stem(path: &str) -> Option<&str> {
+            path.rsplit('/').next()?.split('.').next()
+        }
+        let paths = || self.files.iter().map(|file| &*file.path);
+        let namesake = || paths().find(|known| stem(known) == stem(path));
+        did_you_mean(path, paths())
+            .or_else(|| namesake().map(|known| format!("did you mean `{known}`?")))
+    }
+
+    fn miss(&mut self, message: String, place: &Place, mend: Option<String>) {
+        self.missing += 1;
+        self.problems.push(
+            Diagnostic::error(code::MISSING_FILE, message)
+                .at(place)
+                .maybe_help(mend),
+        );
+    }
+}

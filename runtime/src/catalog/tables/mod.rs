@@ -1,0 +1,119 @@
+//! The catalog's format: every table and key, as they are written.
+
+mod names;
+mod rule;
+pub(crate) mod values;
+
+use std::sync::Arc;
+
+pub(crate) use names::{PlaylistName, SiteName, TagSet, spell};
+pub(crate) use rule::{CurveKeys, FileKeys, RuleKeys, SiteKeys, SoundKeys, SourceKeys, VoiceKeys};
+use tagtone_registry::Tag;
+use values::{Paths, Pick, Random, Scale, Share, Whole};
+
+use super::read::{Key, Named, table};
+use crate::data::Data;
+use crate::units::{Decibels, Hertz, Seconds};
+
+/// The newest format that this version reads.
+pub(crate) const FORMAT: u32 = 1;
+
+table! {
+    /// All the files of a catalog, or of one pack.
+    struct Tables {
+        /// The version of the catalog's format.
+        format: Key<Whole<1, FORMAT>>,
+        /// Weights of tags: the heavier, the broader. They beat those in the code.
+        tags: Named<Tag, Key<Whole<0, { u32::MAX }>>>,
+        /// Keys for every event; any rule beats them.
+        defaults: RuleKeys,
+        /// Rules by their tags: `[on."GUI BUTTON"]`.
+        on: Named<TagSet, RuleKeys>,
+        /// Overrides of single sites, by ID or pinned name.
+        site: Named<SiteName, SiteKeys>,
+        /// Buses by name. "master" is always there.
+        bus: Named<String, BusKeys>,
+        /// Playlists by context tags, or `default`.
+        music: Named<PlaylistName, MusicKeys>,
+        /// How geometry of each material blocks sound. `none` is for any that is not listed.
+        material: Named<String, MaterialKeys>,
+        /// Settings for the whole game.
+        world: WorldKeys,
+    }
+}
+
+table! {
+    struct BusKeys {
+        /// The bus that this one plays into.
+        parent: Key<Arc<str>>,
+        /// Decibels for all that plays on the bus.
+        volume_db: Key<Decibels>,
+        /// Dulls what is above this frequency.
+        lowpass_hz: Key<Option<Hertz>>,
+        /// Lowers this bus while something plays on the named one.
+        duck: Named<String, DuckKeys>,
+        /// Changes this bus while the named context tags hold.
+        when: Named<TagSet, WhenKeys>,
+    }
+}
+
+table! {
+    struct DuckKeys {
+        /// Decibels to add while ducked.
+        volume_db: Key<Decibels>,
+        /// Seconds to go down.
+        attack: Key<Seconds>,
+        /// Seconds to come back.
+        release: Key<Seconds>,
+    }
+}
+
+table! {
+    struct WhenKeys {
+        /// Decibels to add.
+        volume_db: Key<Decibels>,
+        /// Dulls what is above this frequency.
+        lowpass_hz: Key<Option<Hertz>>,
+        /// Seconds that the change takes, either way.
+        fade: Key<Seconds>,
+    }
+}
+
+table! {
+    struct MusicKeys {
+        /// A file, a glob, or a list of them: the tracks. `[]` is silence on purpose.
+        play: Key<Paths>,
+        /// How the next track is chosen.
+        pick: Key<Pick>,
+        /// Seconds of crossfade when this playlist takes over, or gives way to one with none.
+        crossfade: Key<Seconds>,
+        /// Seconds of silence between tracks.
+        gap: Key<Random<Seconds>>,
+        /// The bus to play on: by default "music" if that is declared, else "master".
+        bus: Key<Arc<str>>,
+        /// Decibels for every track.
+        volume_db: Key<Random<Decibels>>,
+        /// A free table, handed to the game.
+        data: Key<Option<Arc<Data>>>,
+    }
+}
+
+table! {
+    struct MaterialKeys {
+        /// The share of a sound's amplitude that a piece blocks.
+        direct: Key<Share>,
+        /// The share of a sound's reverb send that a piece blocks.
+        reverb: Key<Share>,
+    }
+}
+
+table! {
+    struct WorldKeys {
+        /// The game's units in a metre. Scales the default range and the speed of sound.
+        units_per_metre: Key<Scale>,
+        /// Whether geometry reflects sound, as a cliff does.
+        echoes: Key<bool>,
+        /// How many sounds are mixed at once. The rest go virtual and keep their place in time.
+        voices: Key<Whole<1, 65_536>>,
+    }
+}

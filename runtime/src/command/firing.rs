@@ -1,0 +1,88 @@
+//! An event as the engine keeps it, whether it came from a site or from a capture.
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
+use tagtone_registry::{Mode, Site, SiteId, Tag};
+
+use crate::event::{EmitterId, Event};
+
+/// Holds as many tags as a call is likely to have without allocating.
+pub(crate) type TagList = SmallVec<[Tag; 16]>;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Firing {
+    pub site: Option<&'static Site>,
+    pub id: Option<SiteId>,
+    pub mode: Mode,
+    /// As written: a sound's key has these, not its `retag`.
+    pub tags: SmallVec<[Tag; 4]>,
+    pub with: SmallVec<[Tag; 2]>,
+    pub at: Option<[f32; 3]>,
+    pub on: Option<EmitterId>,
+    pub sub: u32,
+    pub params: Vec<(Cow<'static, str>, f32)>,
+}
+
+impl Firing {
+    /// An event with nothing but its tags.
+    pub fn bare(mode: Mode, tags: &[Tag]) -> Self {
+        Self {
+            site: None,
+            id: None,
+            mode,
+            tags: tags.into(),
+            with: SmallVec::new(),
+            at: None,
+            on: None,
+            sub: 0,
+            params: Vec::new(),
+        }
+    }
+
+    pub fn param(&self, name: &str) -> Option<f32> {
+        self.params
+            .iter()
+            .find(|param| param.0 == name)
+            .map(|param| param.1)
+    }
+
+    /// Takes the place and the params that `newer` gives, and keeps what it leaves out.
+    pub fn update(&mut self, newer: &Self) {
+        self.at = newer.at.or(self.at);
+        for (name, value) in &newer.params {
+            match self.params.iter_mut().find(|param| param.0 == *name) {
+                Some(param) => param.1 = *value,
+                None => self.params.push((name.clone(), *value)),
+            }
+        }
+    }
+
+    pub fn sanitise(&mut self) -> u64 {
+        // Tags are a set: the same `with` in another order is no change.
+        self.with.sort_unstable();
+        self.with.dedup();
+        let before = self.params.len();
+        self.params.retain(|param| param.1.is_finite());
+        (before - self.params.len()) as u64 + super::sanitise_vector(&mut self.at)
+    }
+}
+
+impl From<&Event> for Firing {
+    fn from(event: &Event) -> Self {
+        let site = event.site();
+        Self {
+            site: Some(site),
+            id: Some(site.id()),
+            with: event.with().into(),
+            at: event.at(),
+            on: event.on(),
+            sub: event.sub(),
+            params: event
+                .params()
+                .map(|(name, value)| (name.into(), value))
+                .collect(),
+            ..Self::bare(event.mode(), site.written_tags())
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Commands: every call that changes the engine, on its way from a game thread.
+
+mod firing;
+mod pose;
+mod progress;
+mod queue;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use firing::{Firing, TagList};
+pub use pose::Pose;
+pub use progress::Progress;
+pub(crate) use queue::{Group, Queue};
+use tagtone_registry::Mode;
+
+use crate::catalog::Catalog;
+use crate::diagnostic::Error;
+use crate::event::{EmitterId, Event};
+use crate::notice::Inbox;
+use crate::units::Decibels;
+
+/// A change to the player's controls of a bus. What is left out keeps its value.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct BusChange {
+    pub volume: Option<Decibels>,
+    pub muted: Option<bool>,
+    pub paused: Option<bool>,
+}
+
+/// A catalog that was loaded off the engine's thread.
+pub(crate) struct Reloaded {
+    /// The packs that it was loaded with.
+    pub packs: Vec<PathBuf>,
+    pub catalog: Result<Catalog, Error>,
+}
+
+pub(crate) enum Command {
+    Event(Event),
+    /// An event that does not come from a site of this program.
+    Firing(Box<Firing>),
+    Listener(Pose),
+    Emitter(EmitterId, Pose),
+    EmitterTags(EmitterId, TagList),
+    Despawn(EmitterId),
+    Context(TagList),
+    Bus(Arc<str>, BusChange),
+    Packs(Vec<PathBuf>),
+    Reloaded(Box<Reloaded>),
+    Preload(TagList, Progress),
+    Subscribe(Arc<Inbox>),
+    /// Applies the commands that were sent in this group, all in one tick.
+    Release(Group),
+    /// Stops loops and music, and lets one-shots ring out.
+    Finish,
+    /// Stops everything at once.
+    Close,
+}
+
+impl Command {
+    /// Whether the loss of this command to a full queue is soon made good, or soon over.
+    fn is_expendable(&self) -> bool {
+        match self {
+            Self::Event(event) => matches!(event.mode(), Mode::Once | Mode::Update),
+            Self::Listener(_) | Self::Emitter(..) => true,
+            _ => false,
+        }
+    }
+
+    /// Leaves out every number that is NaN or infinite, and returns how many there were.
+    pub fn sanitise(&mut self) -> u64 {
+        match self {
+            Self::Firing(firing) => firing.sanitise(),
+            Self::Listener(pose) | Self::Emitter(_, pose) => pose.sanitise(),
+            Self::Bus(_, change) => {
+                let is_bad = change
+                    .volume
+                    .take_if(|volume| volume.0.is_nan() || volume.0 == f32::INFINITY)
+                    .is_some();
+                // A slider at zero gives minus infinity, and means silence.
+                change.volume = change.volume.map(|volume| Decibels(volume.0.max(-200.0)));
+                is_bad.into()
+            }
+            _ => 0,
+        }
+    }
+}
+
+/// Beyond this, a coordinate's square would overflow.
+const LARGEST: f32 = 1e15;
+
+fn sanitise_vector(vector: &mut Option<[f32; 3]>) -> u64 {
+    let is_bad = vector
+        .take_if(|vector| !vector.iter().all(|x| x.is_finite()))
+        .is_some();
+    vector
+        .iter_mut()
+        .flatten()
+        .for_each(|x| *x = x.clamp(-LARGEST, LARGEST));
+    is_bad.into()
+}

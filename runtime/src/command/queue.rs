@@ -1,0 +1,239 @@
+//! The way from game threads to the engine, and the engine's sleep.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering, fence};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::{self, Thread};
+use std::time::Duration;
+
+use crossbeam_queue::ArrayQueue;
+
+use super::Command;
+
+/// The commands of one call of `Audio::together`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Group(NonZeroU32);
+
+type Sent = (Command, Option<Group>);
+
+thread_local! {
+    /// The group that this thread is sending in, with the address of its queue.
+    static GROUP: Cell<Option<(usize, Group)>> = const { Cell::new(None) };
+}
+
+pub(crate) struct Queue {
+    ring: ArrayQueue<Sent>,
+    overflow: Mutex<Vec<Sent>>,
+    /// While set, nothing goes into the ring: it would overtake the overflow.
+    is_spilling: AtomicBool,
+    is_closed: AtomicBool,
+    is_asleep: AtomicBool,
+    /// Whether a worker has finished since the engine last looked.
+    has_news: AtomicBool,
+    engine: OnceLock<Thread>,
+    dropped: AtomicU64,
+    groups: AtomicU32,
+}
+
+impl Queue {
+    pub fn new(capacity: usize) -> Self {
+        Self {
+            ring: ArrayQueue::new(capacity),
+            overflow: Mutex::default(),
+            is_spilling: AtomicBool::new(false),
+            is_closed: AtomicBool::new(false),
+            is_asleep: AtomicBool::new(false),
+            has_news: AtomicBool::new(false),
+            engine: OnceLock::new(),
+            dropped: AtomicU64::new(0),
+            groups: AtomicU32::new(0),
+        }
+    }
+
+    #[inline]
+    pub fn send(&self, command: Command) {
+        let sent = (command, self.open_group());
+        if self.is_closed() {
+            return self.discard(sent.0);
+        }
+        let refused = match self.is_spilling.load(Ordering::Acquire) {
+            true => Err(sent),
+            false => self.ring.push(sent),
+        };
+        if let Err(sent) = refused {
+            self.spill(sent);
+        }
+        self.wake();
+    }
+
+    #[cold]
+    fn spill(&self, sent: Sent) {
+        if sent.0.is_expendable() {
+            return self.discard(sent.0);
+        }
+        let mut overflow = self.overflow();
+        self.is_spilling.store(true, Ordering::SeqCst);
+        overflow.push(sent);
+    }
+
+    /// Counts a command that will never be applied.
+    pub fn discard(&self, command: Command) {
+        match command {
+            Command::Preload(_, progress) => progress.set(0, 0),
+            Command::Finish | Command::Close | Command::Release(_) | Command::Reloaded(_) => {}
+            _ => drop(self.dropped.fetch_add(1, Ordering::Relaxed)),
+        }
+    }
+
+    fn overflow(&self) -> MutexGuard<'_, Vec<Sent>> {
+        self.overflow.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn open_group(&self) -> Option<Group> {
+        GROUP
+            .get()
+            .filter(|&(queue, _)| queue == std::ptr::from_ref(self).addr())
+            .map(|(_, group)| group)
+    }
+
+    /// Puts what this thread sends during `body` in one group, and then releases it.
+    pub fn together<T>(&self, body: impl FnOnce() -> T) -> T {
+        struct Release<'a>(&'a Queue, Group, Option<(usize, Group)>);
+
+        impl Drop for Release<'_> {
+            fn drop(&mut self) {
+                GROUP.set(self.2);
+                self.0.send(Command::Release(self.1));
+            }
+        }
+
+        if self.open_group().is_some() {
+            return body();
+        }
+        let group =
+            Group(NonZeroU32::MIN.saturating_add(self.groups.fetch_add(1, Ordering::Relaxed)));
+        let _release = Release(
+            self,
+            group,
+            GROUP.replace(Some((std::ptr::from_ref(self).addr(), group))),
+        );
+        body()
+    }
+
+    /// Sends a last command, outside any group. All that is sent later is dropped.
+    pub fn close_with(&self, last: Command) {
+        if !self.is_closed.swap(true, Ordering::SeqCst) {
+            self.spill((last, None));
+            self.wake();
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.is_closed.load(Ordering::Relaxed)
+    }
+
+    pub fn dropped(&self) -> u64 {
+        self.dropped.load(Ordering::Relaxed)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ring.is_empty() && !self.is_spilling.load(Ordering::SeqCst)
+    }
+
+    /// Moves what has been sent so far to `into`, in the order in which each thread sent it.
+    pub fn drain(&self, into: &mut VecDeque<Sent>) {
+        let ring = std::iter::from_fn(|| self.ring.pop());
+        if self.is_spilling.load(Ordering::SeqCst) {
+            let mut overflow = self.overflow();
+            into.extend(ring);
+            into.append(&mut std::mem::take(&mut *overflow).into());
+            self.is_spilling.store(false, Ordering::SeqCst);
+        } else {
+            // Bounded, or fast senders would keep the tick from ending.
+            into.extend(ring.take(self.ring.capacity()));
+        }
+    }
+
+    /// Tells the engine that a worker has finished.
+    pub fn nudge(&self) {
+        self.has_news.store(true, Ordering::SeqCst);
+        self.wake();
+    }
+
+    /// Every write that `sleep` looks for is sequentially consistent (the ring's too), and so is
+    /// this load: either the engine sees the write, or the writer sees that the engine sleeps.
+    #[inline]
+    fn wake(&self) {
+        if self.is_asleep.load(Ordering::SeqCst) && self.is_asleep.swap(false, Ordering::SeqCst) {
+            self.engine.get().inspect(|engine| engine.unpark());
+        }
+    }
+
+    /// Blocks the engine's thread until there is a command or news, or for `at_most`.
+    pub fn sleep(&self, at_most: Option<Duration>) {
+        self.engine.get_or_init(thread::current);
+        self.is_asleep.store(true, Ordering::SeqCst);
+        fence(Ordering::SeqCst);
+        if self.is_empty() && !self.has_news.swap(false, Ordering::SeqCst) {
+            at_most.map_or_else(thread::park, thread::park_timeout);
+        }
+        self.is_asleep.store(false, Ordering::SeqCst);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{EmitterId, Pose};
+
+    fn despawned(queue: &Queue) -> Vec<u64> {
+        let mut drained = VecDeque::new();
+        queue.drain(&mut drained);
+        let ids = drained
+            .into_iter()
+            .filter_map(|(command, _)| match command {
+                Command::Despawn(emitter) => Some(emitter.as_u64()),
+                _ => None,
+            });
+        ids.collect()
+    }
+
+    #[test]
+    fn a_full_queue_drops_poses_and_keeps_the_rest_in_order() {
+        let queue = Queue::new(2);
+        for id in 0..5 {
+            queue.send(Command::Despawn(EmitterId::new(id)));
+            queue.send(Command::Listener(Pose::default()));
+        }
+        assert_eq!(
+            (despawned(&queue), queue.dropped()),
+            (vec![0, 1, 2, 3, 4], 4)
+        );
+        queue.send(Command::Listener(Pose::default()));
+        assert_eq!(queue.dropped(), 4);
+    }
+
+    #[test]
+    fn each_threads_order_survives_overflow_and_sleep() {
+        const EACH: u64 = 20_000;
+        let queue = Queue::new(4);
+        thread::scope(|scope| {
+            for sender in 0..4 {
+                let queue = &queue;
+                scope.spawn(move || {
+                    (0..EACH).for_each(|n| queue.send(Command::Despawn((sender * EACH + n).into())))
+                });
+            }
+            let mut next = [0; 4];
+            while next != [EACH; 4] {
+                queue.sleep(None);
+                for id in despawned(&queue) {
+                    let next = &mut next[(id / EACH) as usize];
+                    assert_eq!(id % EACH, std::mem::replace(next, *next + 1));
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,282 @@
+//! The buses as the engine steers them: the player's controls, ducking and `when` snapshots.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::catalog::tables::TagSet;
+use crate::catalog::{BusId, Catalog};
+use crate::command::BusChange;
+use crate::diagnostic::did_you_mean;
+use crate::limits;
+use crate::mixer::{BusMix, BusSlot, Link};
+use crate::report;
+use crate::units::{Decibels, Gain, Hertz, Seconds};
+
+/// What a sound needs to know of its bus, with all the buses above it.
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    pub slot: BusSlot,
+    /// Without ducking and snapshots, which pass.
+    pub gain: Gain,
+    pub is_paused: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Controls {
+    volume: Decibels,
+    is_muted: bool,
+    is_paused: bool,
+}
+
+#[derive(PartialEq)]
+enum Trigger {
+    /// Something plays on this bus.
+    Bus(BusId),
+    Context(TagSet),
+}
+
+/// A duck or a snapshot: a change to a bus that fades in while its trigger holds.
+struct Effect {
+    trigger: Trigger,
+    volume: Decibels,
+    lowpass: Option<Hertz>,
+    /// How long it takes to go, and to come.
+    fades: [Seconds; 2],
+    is_on: bool,
+    /// From 0 to 1.
+    level: f32,
+}
+
+struct Bus {
+    id: BusId,
+    parent: Option<usize>,
+    volume: Decibels,
+    lowpass: Hertz,
+    effects: Vec<Effect>,
+    /// From the player's controls and the catalog's volume, for this bus alone.
+    gain: Gain,
+    route: Route,
+    is_sounding: bool,
+    sent: Option<BusMix>,
+}
+
+#[derive(Default)]
+pub(super) struct Buses {
+    /// In the catalog's order, and never empty once it follows one.
+    tree: Vec<Bus>,
+    indices: HashMap<BusId, usize>,
+    /// Kept for undeclared buses too: a pack or a reload may declare them.
+    controls: HashMap<BusId, Controls>,
+    /// The mixer's slot of the master.
+    first_slot: usize,
+    as_of: Seconds,
+}
+
+impl Buses {
+    pub fn follow(&mut self, catalog: &Catalog) {
+        let tree = catalog.buses.iter().map(|bus| {
+            let (id, keys) = (BusId::named(&bus.name), &bus.keys);
+            let effect = |trigger, volume, lowpass, fades| {
+                let old = self
+                    .indices
+                    .get(&id)
+                    .map_or(&[][..], |&index| &self.tree[index].effects);
+                let old = old.iter().find(|old| old.trigger == trigger);
+                let (is_on, level) = old.map_or((false, 0.0), |old| (old.is_on, old.level));
+                Effect {
+                    trigger,
+                    volume,
+                    lowpass,
+                    fades,
+                    is_on,
+                    level,
+                }
+            };
+            let ducks = keys.duck.iter().map(|(name, _, duck)| {
+                let fades = [duck.release.or(Seconds(0.5)), duck.attack.or(Seconds(0.05))];
+                effect(
+                    Trigger::Bus(BusId::named(name)),
+                    duck.volume_db.or(Decibels(-12.0)),
+                    None,
+                    fades,
+                )
+            });
+            let snapshots = keys.when.iter().map(|(tags, _, when)| {
+                let lowpass = when
+                    .lowpass_hz
+                    .get()
+                    .map(|lowpass| lowpass.unwrap_or(Hertz::OPEN));
+                effect(
+                    Trigger::Context(tags.clone()),
+                    when.volume_db.or(Decibels(0.0)),
+                    lowpass,
+                    [when.fade.or(Seconds::ZERO); 2],
+                )
+            });
+            Bus {
+                id,
+                parent: bus.parent,
+                volume: keys.volume_db.or(Decibels(0.0)),
+                lowpass: keys.lowpass_hz.or(None).unwrap_or(Hertz::OPEN),
+                effects: ducks.chain(snapshots).collect(),
+                gain: Gain(1.0),
+                route: Route {
+                    slot: BusSlot::default(),
+                    gain: Gain(1.0),
+                    is_paused: false,
+                },
+                is_sounding: false,
+                sent: None,
+            }
+        });
+        let tree: Vec<_> = tree.collect();
+        // A tree of another shape gets the mixer's other slots, and voices fade across to it.
+        let shape = |bus: &Bus| (bus.id, bus.parent);
+        if !self.tree.is_empty() && !self.tree.iter().map(shape).eq(tree.iter().map(shape)) {
+            self.first_slot = limits::BUSES - self.first_slot;
+        }
+        self.indices = tree
+            .iter()
+            .enumerate()
+            .map(|(index, bus)| (bus.id, index))
+            .collect();
+        self.tree = tree;
+        self.reroute();
+    }
+
+    /// Returns whether anything changed.
+    pub fn control(&mut self, name: &Arc<str>, change: BusChange, catalog: &Catalog) -> bool {
+        let id = BusId::named(name);
+        if !self.indices.contains_key(&id) && !self.controls.contains_key(&id) {
+            let mend = did_you_mean(name, catalog.buses.iter().map(|bus| &*bus.name));
+            let mend = mend.unwrap_or_else(|| format!("add `[bus.{name}]`"));
+            report::warn(format_args!(
+                "the game sets the bus `{name}`, which the catalog does not declare: {mend}"
+            ));
+        }
+        let controls = self.controls.entry(id).or_default();
+        let changed = Controls {
+            volume: change.volume.unwrap_or(controls.volume),
+            is_muted: change.muted.unwrap_or(controls.is_muted),
+            is_paused: change.paused.unwrap_or(controls.is_paused),
+        };
+        let has_changed = std::mem::replace(controls, changed) != changed;
+        if has_changed {
+            self.reroute();
+        }
+        has_changed
+    }
+
+    fn reroute(&mut self) {
+        for index in 0..self.tree.len() {
+            let above = self.tree[index]
+                .parent
+                .map(|parent| self.tree[parent].route);
+            let bus = &mut self.tree[index];
+            let controls = self.controls.get(&bus.id).copied().unwrap_or_default();
+            let gain = if controls.is_muted {
+                0.0
+            } else {
+                Decibels(bus.volume.0 + controls.volume.0).gain().0
+            };
+            // A chain of loud buses must not overflow.
+            let gain_above = above.map_or(1.0, |above| above.gain.0);
+            bus.gain = Gain(gain.min(1e5 / gain_above));
+            bus.route = Route {
+                slot: BusSlot((self.first_slot + index) as u16),
+                gain: Gain(bus.gain.0 * gain_above),
+                is_paused: controls.is_paused || above.is_some_and(|above| above.is_paused),
+            };
+        }
+    }
+
+    /// A sound whose bus has gone with a reload plays on the master.
+    pub fn route(&self, bus: BusId) -> Route {
+        self.tree[self.indices.get(&bus).copied().unwrap_or(0)].route
+    }
+
+    /// Moves the effects on to `now`, and sends the mixer what has changed. `sounding` gives the bus
+    /// of each voice that is heard; it is read only if a bus ducks.
+    pub fn steer(
+        &mut self,
+        now: Seconds,
+        context: &TagSet,
+        sounding: impl Iterator<Item = BusId>,
+        link: &mut Link,
+    ) {
+        let elapsed = now - std::mem::replace(&mut self.as_of, now);
+        if self
+            .tree
+            .iter()
+            .flat_map(|bus| &bus.effects)
+            .any(|effect| matches!(effect.trigger, Trigger::Bus(_)))
+        {
+            self.mark_sounding(sounding);
+        }
+        for index in 0..self.tree.len() {
+            let mut effects = std::mem::take(&mut self.tree[index].effects);
+            for effect in &mut effects {
+                // The time that has passed counts for the state that held then.
+                effect.advance(elapsed);
+                effect.is_on = match &effect.trigger {
+                    Trigger::Bus(id) => self
+                        .indices
+                        .get(id)
+                        .is_some_and(|&index| self.tree[index].is_sounding),
+                    Trigger::Context(tags) => tags.is_within(context),
+                };
+                effect.advance(Seconds::ZERO);
+            }
+            let bus = &mut self.tree[index];
+            bus.effects = effects;
+            let mix = bus.mix(self.first_slot);
+            if bus.sent.replace(mix) != Some(mix) {
+                link.set_bus(bus.route.slot, mix);
+            }
+        }
+    }
+
+    fn mark_sounding(&mut self, sounding: impl Iterator<Item = BusId>) {
+        self.tree.iter_mut().for_each(|bus| bus.is_sounding = false);
+        for id in sounding {
+            let mut next = self.indices.get(&id).copied();
+            while let Some(bus) = next
+                .map(|index| &mut self.tree[index])
+                .filter(|bus| !bus.is_sounding)
+            {
+                (bus.is_sounding, next) = (true, bus.parent);
+            }
+        }
+    }
+}
+
+impl Effect {
+    fn advance(&mut self, elapsed: Seconds) {
+        let fade = self.fades[usize::from(self.is_on)];
+        let step = if fade > Seconds::ZERO {
+            (elapsed.0 / fade.0) as f32
+        } else {
+            1.0
+        };
+        self.level = (self.level + if self.is_on { step } else { -step }).clamp(0.0, 1.0);
+    }
+}
+
+impl Bus {
+    fn mix(&self, first_slot: usize) -> BusMix {
+        let active = || self.effects.iter().filter(|effect| effect.level > 0.0);
+        let volume = active().map(|effect| effect.volume.0 * effect.level).sum();
+        // In octaves, as the ear goes.
+        let base = self.lowpass.min(Hertz::OPEN).0;
+        let lowpasses = active()
+            .filter_map(|effect| Some(Hertz(base * (effect.lowpass?.0 / base).powf(effect.level))));
+        BusMix {
+            parent: self
+                .parent
+                .map(|parent| BusSlot((first_slot + parent) as u16)),
+            gain: Gain(self.gain.0 * Decibels(volume).gain().0),
+            lowpass: lowpasses.reduce(Hertz::min).unwrap_or(self.lowpass),
+        }
+    }
+}

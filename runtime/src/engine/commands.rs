@@ -1,0 +1,157 @@
+//! Step 2 of the tick: applies the game's commands, in order.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Engine;
+use super::jobs::Job;
+use crate::catalog::Catalog;
+use crate::command::{Command, Firing, Reloaded};
+use crate::report;
+
+impl Engine {
+    /// An event is matched as it is drained, and not after all commands: it must see the context and
+    /// the emitters as they were when it was fired.
+    pub(super) fn drain_commands(&mut self) {
+        self.queue.drain(&mut self.inbox);
+        // Offline, what follows a change of packs waits for it, as for any load.
+        while self.is_live || self.catalogs_awaited == 0 {
+            match self.inbox.pop_front() {
+                None => break,
+                Some((command, Some(group))) => self.groups.entry(group).or_default().push(command),
+                Some((command, None)) => self.apply(command),
+            }
+        }
+    }
+
+    fn apply(&mut self, mut command: Command) {
+        if self.is_finishing {
+            return self.queue.discard(command);
+        }
+        self.count_invalid(command.sanitise());
+        self.capture
+            .iter()
+            .for_each(|capture| capture.command(self.now, &command));
+        match command {
+            Command::Event(event) => {
+                self.stats.dropped_tags += event.dropped_tags() as u64;
+                let mut firing = Firing::from(&event);
+                self.count_invalid(firing.sanitise());
+                self.fire(firing);
+            }
+            Command::Firing(firing) => self.fire(*firing),
+            Command::Listener(pose) => {
+                if self.space.set_listener(pose) {
+                    self.has_listener_moved = true;
+                }
+            }
+            Command::Emitter(emitter, pose) => {
+                if self.space.set_emitter(emitter, pose) {
+                    self.sounds.touch_emitter(emitter);
+                }
+            }
+            Command::EmitterTags(emitter, tags) => {
+                if self
+                    .space
+                    .set_emitter_tags(emitter, tags.into_iter().collect())
+                {
+                    self.sounds
+                        .by_emitter
+                        .get(emitter)
+                        .to_vec()
+                        .into_iter()
+                        .for_each(|id| self.refresh(id));
+                }
+            }
+            Command::Despawn(emitter) => self.despawn(emitter),
+            Command::Context(tags) => {
+                if std::mem::replace(&mut self.space.context, tags.into_iter().collect())
+                    != self.space.context
+                {
+                    self.refresh_all();
+                }
+            }
+            Command::Bus(name, change) => {
+                if self.buses.control(&name, change, &self.catalog) {
+                    self.sounds.touch_all();
+                }
+            }
+            Command::Packs(packs) => self.change_packs(packs),
+            Command::Reloaded(reloaded) => self.take_catalog(*reloaded),
+            Command::Preload(tags, progress) => self
+                .library
+                .preload(self.catalog.assets_with(&tags), progress),
+            Command::Subscribe(inbox) => self.teller.subscribe(inbox),
+            Command::Release(group) => {
+                self.cohort = Some(Vec::new());
+                self.groups
+                    .remove(&group)
+                    .into_iter()
+                    .flatten()
+                    .for_each(|command| self.apply(command));
+                self.cohorts.extend(self.cohort.take());
+            }
+            Command::Finish => self.finish(false),
+            Command::Close => self.finish(true),
+        }
+    }
+
+    fn fire(&mut self, firing: Firing) {
+        self.capture
+            .iter()
+            .for_each(|capture| capture.event(self.now, &firing));
+        self.handle_event(firing);
+    }
+
+    fn count_invalid(&mut self, count: u64) {
+        if count > 0 && self.stats.invalid_numbers == 0 {
+            report::warn(
+                "the game gave a number that is NaN or infinite; such numbers are ignored, and counted in the stats",
+            );
+        }
+        self.stats.invalid_numbers += count;
+    }
+
+    fn change_packs(&mut self, packs: Vec<PathBuf>) {
+        self.recipe.packs = packs;
+        self.watcher
+            .iter()
+            .for_each(|watcher| watcher.follow(&self.recipe));
+        self.jobs.push(Job::Catalog(Box::new(self.recipe.clone())));
+        self.catalogs_awaited += 1;
+    }
+
+    pub(super) fn take_catalog(&mut self, reloaded: Reloaded) {
+        if reloaded.packs != self.recipe.packs || self.is_finishing {
+            return;
+        }
+        match reloaded.catalog {
+            Ok(catalog) => {
+                self.stats.reloads += 1;
+                self.adopt(catalog);
+            }
+            Err(error) => {
+                let message =
+                    format!("the catalog did not load, so the last good one stays\n{error}");
+                if self.last_refusal.as_ref() != Some(&message) {
+                    self.stats.failed_reloads += 1;
+                    report::warn(&message);
+                }
+                self.last_refusal = Some(message);
+            }
+        }
+    }
+
+    fn adopt(&mut self, catalog: Catalog) {
+        let before = std::mem::replace(&mut self.catalog, Arc::new(catalog));
+        self.catalog.report_problems(Some(&before));
+        self.last_refusal = None;
+        self.resolver.forget();
+        self.library.follow(&self.catalog);
+        self.buses.follow(&self.catalog);
+        self.music.retry();
+        self.refresh_all();
+        self.sounds.touch_all();
+        self.wake_dormant();
+    }
+}

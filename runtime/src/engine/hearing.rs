@@ -1,0 +1,172 @@
+//! How one layer of a sound reaches the listener: arithmetic with no state.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use super::space::{Body, Listener};
+use crate::catalog::tables::values::{Cone, Falloff};
+use crate::catalog::{CurveInput, VoiceSettings};
+use crate::command::Firing;
+use crate::units::{Decibels, Gain, Hertz, Semitones, Speed};
+use crate::vector::Vector;
+
+/// Metres a second.
+const SPEED_OF_SOUND: f32 = 343.0;
+
+pub(super) struct Heard {
+    /// The amplitude before panning.
+    pub gain: Gain,
+    /// From each of the sound's channels to the left and the right.
+    pub gains: [[f32; 2]; 2],
+    pub speed: Speed,
+    pub lowpass: Hertz,
+}
+
+/// A layer, with the random volume and pitch that it drew.
+#[derive(Clone, Copy)]
+pub(super) struct Emission<'a> {
+    pub settings: &'a VoiceSettings,
+    pub gain: Gain,
+    pub speed: Speed,
+    pub is_stereo: bool,
+}
+
+/// Where a sound is: at its `at`, or else with its emitter.
+pub(super) fn position(firing: &Firing, body: &Body) -> Option<Vector> {
+    firing.at.map(Vector).or(body.at)
+}
+
+pub(super) fn hear(emission: Emission, firing: &Firing, body: &Body, listener: &Listener) -> Heard {
+    let Emission {
+        settings,
+        gain: Gain(mut gain),
+        speed: Speed(mut speed),
+        is_stereo,
+    } = emission;
+    let offset = position(firing, body)
+        .filter(|_| !settings.global)
+        .map(|at| at - listener.body.at.unwrap_or_default());
+    let distance = offset.map_or(0.0, Vector::length);
+
+    let mut lowpass = settings.lowpass;
+    for curves in &settings.curves {
+        let x = match &curves.input {
+            CurveInput::Distance => distance,
+            CurveInput::Speed => body.velocity.length(),
+            CurveInput::Count => 1.0,
+            CurveInput::Param(name) => firing.param(name).unwrap_or(0.0),
+        };
+        gain *= curves
+            .volume
+            .as_ref()
+            .map_or(1.0, |curve| Decibels(curve.at(x)).gain().0);
+        gain *= curves
+            .fade
+            .as_ref()
+            .map_or(1.0, |curve| (curve.at(x) * FRAC_PI_2).sin());
+        speed *= curves
+            .pitch
+            .as_ref()
+            .map_or(1.0, |curve| Semitones(curve.at(x)).speed().0);
+        lowpass = curves
+            .lowpass
+            .as_ref()
+            .map_or(lowpass, |curve| lowpass.min(Hertz(curve.at(x))));
+        // Bounded at each step: infinity times zero would be NaN.
+        (gain, speed) = (gain.min(1e5), speed.clamp(1e-6, 1e6));
+    }
+
+    let mut gains = if is_stereo {
+        [[1.0, 0.0], [0.0, 1.0]]
+    } else {
+        [[1.0, 1.0], [0.0, 0.0]]
+    };
+    if let Some(offset) = offset {
+        gain *= falloff(settings, distance);
+        let mut side = 0.0;
+        if let Some(direction) = offset.unit() {
+            gain *= settings
+                .cone
+                .map_or(1.0, |cone| cone_gain(cone, -body.facing.dot(direction)));
+            // A sound at a fixed place does not move with its emitter.
+            let velocity = if firing.at.is_some() {
+                Vector::default()
+            } else {
+                body.velocity
+            };
+            speed *= doppler(
+                settings,
+                velocity.dot(direction),
+                listener.body.velocity.dot(direction),
+            );
+            side = direction.dot(listener.right) * (distance / settings.near).min(1.0);
+        }
+        if gain > 0.0 {
+            gains = pan(side, settings.spread, is_stereo);
+        }
+    }
+    Heard {
+        gain: Gain(gain),
+        gains: gains.map(|sides| sides.map(|side| side * gain)),
+        speed: Speed(speed.clamp(1.0 / 64.0, 16.0)),
+        lowpass,
+    }
+}
+
+fn falloff(settings: &VoiceSettings, distance: f32) -> f32 {
+    let (near, far) = (settings.near, settings.far);
+    if distance <= near {
+        return 1.0;
+    }
+    if distance >= far {
+        return 0.0;
+    }
+    let left = (far - distance) / (far - near);
+    match settings.falloff {
+        Falloff::Linear => left,
+        Falloff::Quadratic => left * left,
+        Falloff::Natural => {
+            // With a `min` of 0, min/d would be silence everywhere.
+            let reference = if near > 0.0 {
+                near
+            } else {
+                settings.units_per_metre
+            };
+            (reference / distance).min(1.0) * (4.0 * left).min(1.0)
+        }
+    }
+}
+
+/// `cosine` is of the angle between the emitter's facing and the way to the listener.
+fn cone_gain(cone: Cone, cosine: f32) -> f32 {
+    let angle = 2.0 * cosine.clamp(-1.0, 1.0).acos().to_degrees();
+    if angle <= cone.inner.0 {
+        return 1.0;
+    }
+    let outwards = ((angle - cone.inner.0) / (cone.outer.0 - cone.inner.0)).min(1.0);
+    Decibels(cone.outside.0 * outwards).gain().0
+}
+
+/// Both velocities are along the line from the listener to the sound.
+fn doppler(settings: &VoiceSettings, sound: f32, listener: f32) -> f32 {
+    let mach = |velocity: f32| {
+        (velocity * settings.doppler / (SPEED_OF_SOUND * settings.units_per_metre)).clamp(-0.8, 4.0)
+    };
+    (1.0 + mach(listener)) / (1.0 + mach(sound))
+}
+
+/// `side` is from −1 on the left to 1 on the right. As the spread grows, a stereo sound's channels
+/// part from one point until each is on its own side.
+fn pan(side: f32, spread: f32, is_stereo: bool) -> [[f32; 2]; 2] {
+    let equal_power = |side: f32| {
+        let (right, left) = ((side.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4).sin_cos();
+        [left.max(0.0), right]
+    };
+    let centre = side * (1.0 - spread);
+    if !is_stereo {
+        return [equal_power(centre), [0.0; 2]];
+    }
+    let [left, right] = [equal_power(centre - spread), equal_power(centre + spread)];
+    // What both channels share comes out as a mono sound would.
+    let scale = (left[0] + right[0]).hypot(left[1] + right[1]).recip();
+    [left, right].map(|sides| sides.map(|gain| gain * scale))
+}

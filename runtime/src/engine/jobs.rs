@@ -1,0 +1,117 @@
+//! The work that the engine hands to the workers, and what comes back.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::sounds::SoundId;
+use crate::catalog::Recipe;
+use crate::command::Reloaded;
+use crate::diagnostic::{Diagnostic, code};
+use crate::files::{File, FileId};
+use crate::media::{self, Asset, AssetId, Feeder, Loaded, Media, Region, StreamReader};
+use crate::units::Frames;
+use crate::workers;
+
+/// After this long, a clip that is still being decoded is streamed to those who wait for it. In a
+/// debug build, the first play of any longer sound would otherwise be dropped as late.
+const STREAM_MEANWHILE: Duration = Duration::from_millis(20);
+
+/// Names one request for a stream.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Ticket {
+    pub sound: SoundId,
+    pub voice: usize,
+    pub number: u64,
+}
+
+pub(super) enum Job {
+    Load {
+        asset: Asset,
+        is_live: bool,
+    },
+    Open {
+        ticket: Ticket,
+        file: Arc<File>,
+        region: Region,
+        played: Frames,
+    },
+    Feed(Box<Feeder>),
+    Catalog(Box<Recipe>),
+}
+
+pub(super) enum Done {
+    Loaded(AssetId, Loaded),
+    Meanwhile(AssetId, Media),
+    Opened(
+        Ticket,
+        FileId,
+        Result<(Box<Feeder>, StreamReader), Diagnostic>,
+    ),
+    Fed(Box<Feeder>),
+    FeedFailed(FileId, Diagnostic),
+    Catalog(Box<Reloaded>),
+}
+
+impl workers::Job for Job {
+    type Done = Done;
+
+    fn is_urgent(&self) -> bool {
+        matches!(self, Self::Feed(_))
+    }
+
+    fn failure(&self) -> Done {
+        let crash = |name: &str| {
+            Diagnostic::error(code::BAD_FILE, format!("`{name}` made its decoder panic"))
+        };
+        match self {
+            Self::Load { asset, .. } => Done::Loaded(
+                asset.id(),
+                Loaded {
+                    media: None,
+                    problem: Some(crash(&asset.name())),
+                },
+            ),
+            Self::Open { ticket, file, .. } => {
+                Done::Opened(*ticket, file.id, Err(crash(&file.path)))
+            }
+            Self::Feed(feeder) => Done::FeedFailed(feeder.file().id, crash(&feeder.file().path)),
+            Self::Catalog(recipe) => Done::Catalog(Box::new(Reloaded {
+                packs: recipe.packs.clone(),
+                catalog: Err(
+                    Diagnostic::invalid("reading the catalog and its packs panicked").into(),
+                ),
+            })),
+        }
+    }
+
+    fn run(self, early: &mut dyn FnMut(Done)) -> Done {
+        match self {
+            Self::Load { asset, is_live } => {
+                let mut since = is_live.then(Instant::now);
+                let mut meanwhile = |stream: &Media| {
+                    if since
+                        .take_if(|since| since.elapsed() > STREAM_MEANWHILE)
+                        .is_some()
+                    {
+                        early(Done::Meanwhile(asset.id(), stream.clone()));
+                    }
+                };
+                Done::Loaded(asset.id(), media::load(&asset, &mut meanwhile))
+            }
+            Self::Open {
+                ticket,
+                file,
+                region,
+                played,
+            } => Done::Opened(ticket, file.id, Feeder::open(&file, region, played)),
+            Self::Feed(mut feeder) => {
+                feeder.feed();
+                Done::Fed(feeder)
+            }
+            Self::Catalog(recipe) => Done::Catalog(Box::new(Reloaded {
+                catalog: recipe.load(),
+                packs: recipe.packs,
+            })),
+        }
+    }
+}

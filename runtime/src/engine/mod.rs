@@ -1,0 +1,304 @@
+//! The engine: a plain struct, stepped by [`Engine::tick`]. Live, a thread of its own steps it;
+//! offline, the caller of `render` does. It may allocate and log, but never waits for a file.
+
+mod budget;
+mod buses;
+mod chance;
+mod commands;
+mod hearing;
+mod jobs;
+mod library;
+mod lifecycle;
+mod matching;
+mod mixed;
+mod music;
+mod placing;
+mod resolver;
+mod sounds;
+mod space;
+mod status;
+mod teller;
+mod voice;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use jobs::{Done, Job};
+use sounds::{SoundId, Stage};
+pub(crate) use status::Status;
+pub use status::{Stats, Voice};
+#[cfg(feature = "tools")]
+pub(crate) use teller::Decision;
+use voice::Output;
+
+use crate::capture::Capture;
+use crate::catalog::{Catalog, Recipe};
+use crate::command::{Command, Group, Queue};
+use crate::mixer::{Gauges, Link};
+use crate::reload::Watcher;
+use crate::units::Seconds;
+use crate::workers::Workers;
+
+/// What an engine is made from.
+pub(crate) struct Parts {
+    pub catalog: Catalog,
+    pub recipe: Recipe,
+    pub queue: Arc<Queue>,
+    pub link: Link,
+    pub watcher: Option<Watcher>,
+    pub capture: Option<Capture>,
+    pub is_live: bool,
+    /// How long before its onset a delayed sound goes to the mixer: more than lies between two ticks.
+    pub lead: Seconds,
+    pub seed: u64,
+    pub workers: usize,
+    pub clip_budget: usize,
+}
+
+/// When the engine next needs a tick, if no command or result comes first.
+pub(crate) enum Demand {
+    Now,
+    /// Voices are in the mixer.
+    Steady,
+    At(Seconds),
+    None,
+}
+
+pub(crate) struct Engine {
+    now: Seconds,
+    is_live: bool,
+    lead: Seconds,
+    is_finishing: bool,
+
+    queue: Arc<Queue>,
+    inbox: VecDeque<(Command, Option<Group>)>,
+    /// The commands of each call of `together` that has not yet returned.
+    groups: HashMap<Group, Vec<Command>>,
+    capture: Option<Capture>,
+
+    catalog: Arc<Catalog>,
+    recipe: Recipe,
+    watcher: Option<Watcher>,
+    catalogs_awaited: usize,
+    last_refusal: Option<String>,
+
+    space: space::Space,
+    has_listener_moved: bool,
+    resolver: resolver::Resolver,
+    matching: matching::Matching,
+    chance: chance::Chance,
+    music: music::Music,
+    buses: buses::Buses,
+
+    sounds: sounds::Sounds,
+    serials: u64,
+    /// The sounds of the group that is being released.
+    cohort: Option<Vec<SoundId>>,
+    /// Sounds that were fired together, and wait until all of them can start.
+    cohorts: Vec<Vec<SoundId>>,
+    touched: Vec<SoundId>,
+    budget: budget::Budget,
+    mixed: mixed::Mixed,
+    link: Link,
+
+    library: library::Library,
+    tickets: u64,
+    jobs: Vec<Job>,
+    workers: Workers<Job>,
+
+    teller: teller::Teller,
+    stats: Stats,
+    status: Arc<Status>,
+}
+
+impl Engine {
+    pub fn new(parts: Parts) -> Self {
+        let mut buses = buses::Buses::default();
+        buses.follow(&parts.catalog);
+        let queue = parts.queue.clone();
+        Self {
+            now: Seconds::ZERO,
+            is_live: parts.is_live,
+            lead: parts.lead,
+            is_finishing: false,
+            queue: parts.queue,
+            inbox: VecDeque::new(),
+            groups: HashMap::default(),
+            capture: parts.capture,
+            catalog: Arc::new(parts.catalog),
+            recipe: parts.recipe,
+            watcher: parts.watcher,
+            catalogs_awaited: 0,
+            last_refusal: None,
+            space: space::Space::new(),
+            has_listener_moved: false,
+            resolver: Default::default(),
+            matching: Default::default(),
+            chance: chance::Chance::new(parts.seed),
+            music: Default::default(),
+            buses,
+            sounds: Default::default(),
+            serials: 0,
+            cohort: None,
+            cohorts: Vec::new(),
+            touched: Vec::new(),
+            budget: Default::default(),
+            mixed: Default::default(),
+            link: parts.link,
+            library: library::Library::new(parts.clip_budget, parts.is_live),
+            tickets: 0,
+            jobs: Vec::new(),
+            workers: Workers::new(parts.workers, move || queue.nudge()),
+            teller: Default::default(),
+            stats: Stats::default(),
+            status: Arc::default(),
+        }
+    }
+
+    /// What other threads can read without waiting for a tick.
+    pub fn instruments(&self) -> (Arc<Status>, Arc<Gauges>) {
+        (self.status.clone(), self.link.gauges().clone())
+    }
+
+    /// Steps to `now`, the time of the next frame that is output. Returns whether the mixer got orders.
+    pub fn tick(&mut self, now: Seconds) -> bool {
+        self.now = now;
+        self.take_results();
+        self.drain_commands();
+        // Offline, nothing may be decided with a catalog that is about to be replaced.
+        if self.is_live || self.catalogs_awaited == 0 {
+            self.play_music();
+            self.place_voices();
+        }
+        let has_ordered = self.hand_over();
+        self.publish();
+        has_ordered
+    }
+
+    fn take_results(&mut self) {
+        while let Some(slot) = self.link.next_ended() {
+            self.library.release();
+            if let Some((id, voice)) = self.mixed.leave(slot) {
+                self.sounds
+                    .get_mut(id)
+                    .into_iter()
+                    .for_each(|sound| sound.voices[voice].output = Output::Done);
+                self.sounds.touch(id);
+            }
+        }
+        for done in self.workers.take_results() {
+            let waited = match done {
+                Done::Loaded(asset, loaded) => self.library.loaded(asset, loaded),
+                Done::Meanwhile(asset, stream) => self.library.stream_meanwhile(asset, stream),
+                Done::Opened(ticket, file, opened) => {
+                    let reader = opened.map(|(feeder, reader)| {
+                        self.library.keep_feeding(feeder);
+                        reader
+                    });
+                    let reader = reader
+                        .map_err(|problem| self.library.warn_once(file, Some(problem)))
+                        .ok();
+                    if let Some(sound) = self.sounds.get_mut(ticket.sound) {
+                        sound.take_stream(ticket, reader);
+                    }
+                    vec![ticket.sound]
+                }
+                Done::Fed(feeder) => {
+                    self.library.keep_feeding(feeder);
+                    continue;
+                }
+                Done::FeedFailed(file, problem) => {
+                    self.library.warn_once(file, Some(problem));
+                    continue;
+                }
+                Done::Catalog(reloaded) => {
+                    self.catalogs_awaited -= 1;
+                    self.take_catalog(*reloaded);
+                    continue;
+                }
+            };
+            waited.into_iter().for_each(|id| self.sounds.touch(id));
+        }
+    }
+
+    fn place_voices(&mut self) {
+        if std::mem::take(&mut self.has_listener_moved) {
+            self.sounds.touch_all();
+        }
+        self.place();
+        let heard = self.mixed.voices().filter_map(|(id, voice)| {
+            let sound = self
+                .sounds
+                .get(id)
+                .filter(|sound| sound.stage == Stage::Playing)?;
+            Some(sound.voices[voice].settings.bus)
+        });
+        self.buses
+            .steer(self.now, &self.space.context, heard, &mut self.link);
+    }
+
+    fn hand_over(&mut self) -> bool {
+        let has_ordered = self.link.commit();
+        self.library.tend(&mut self.jobs);
+        self.jobs.drain(..).for_each(|job| self.workers.submit(job));
+        has_ordered
+    }
+
+    pub fn demand(&self) -> Demand {
+        if self.workers.has_results() {
+            Demand::Now
+        } else if self.link.voices() > 0
+            || self.link.is_behind()
+            || self.sounds.has_dirty()
+            || self.music.is_between_tracks(&self.sounds)
+        {
+            Demand::Steady
+        } else {
+            self.sounds.next_alarm().map_or(Demand::None, Demand::At)
+        }
+    }
+
+    /// Offline: blocks until the workers are done. Returns whether there is more to do at this
+    /// moment, before any frame is mixed.
+    pub fn settle(&mut self) -> bool {
+        self.workers.wait() || self.link.is_behind() || self.sounds.has_dirty()
+    }
+
+    /// Whether no sound is alive, and none is fading out in the mixer.
+    pub fn is_silent(&self) -> bool {
+        self.sounds.len() == 0 && self.link.voices() == 0
+    }
+
+    pub fn has_finished(&self) -> bool {
+        self.is_finishing && self.is_silent()
+    }
+
+    /// Sets the time at which dropping the engine ends its capture.
+    pub fn close_at(&mut self, now: Seconds) {
+        self.now = now;
+    }
+
+    /// Starts the journal, and returns the decisions since the last call.
+    #[cfg(feature = "tools")]
+    pub fn take_decisions(&mut self) -> Vec<Decision> {
+        self.teller.journal.replace(Vec::new()).unwrap_or_default()
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.queue.close_with(Command::Close);
+        self.queue.drain(&mut self.inbox);
+        let unapplied = self.inbox.drain(..).map(|(command, _)| command);
+        let grouped = self.groups.drain().flat_map(|(_, commands)| commands);
+        unapplied
+            .chain(grouped)
+            .for_each(|command| self.queue.discard(command));
+        if !self.is_finishing {
+            self.capture
+                .iter()
+                .for_each(|capture| capture.command(self.now, &Command::Close));
+        }
+    }
+}

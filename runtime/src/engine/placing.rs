@@ -1,0 +1,336 @@
+//! Step 5 of the tick: works out how each changed sound is heard, and moves voices in and out of
+//! the mix. A sound that nothing has touched costs nothing here.
+
+use super::Engine;
+use super::budget::Claim;
+use super::buses::Buses;
+use super::hearing::{self, Emission};
+use super::jobs::{Job, Ticket};
+use super::library::Fetched;
+use super::sounds::{Kind, Sound, SoundId, Stage};
+use super::space::Space;
+use super::teller::Subject;
+use super::voice::{Output, Voice};
+use crate::media::Media;
+use crate::mixer::Placement;
+use crate::notice::{Ending, Notice};
+use crate::units::{Gain, Seconds};
+
+/// Live, a one-shot that could not start within this time is dropped.
+const LATE: Seconds = Seconds(0.25);
+/// How long before its onset a streamed sound is made ready.
+const STREAM_LEAD: Seconds = Seconds(0.5);
+/// A sound that falls silent within this time no longer counts against the voice budget.
+const BRIEF: Seconds = Seconds(0.06);
+
+/// Works out the gains, speed and filter of each voice. Their playheads are up to date.
+pub(super) fn listen(sound: &mut Sound, space: &Space, buses: &Buses) {
+    let body = sound
+        .remains
+        .as_deref()
+        .unwrap_or_else(|| space.body(sound.firing.on));
+    let mut loudness = 0.0_f32;
+    for voice in sound.voices.iter_mut().filter(|voice| !voice.is_done()) {
+        let format = voice.media.as_ref().map(|(media, _)| media.format());
+        let emission = Emission {
+            settings: &voice.settings,
+            gain: voice.gain,
+            speed: voice.speed,
+            is_stereo: format.is_some_and(|format| format.is_stereo),
+        };
+        let (heard, route) = (
+            hearing::hear(emission, &sound.firing, body, &space.listener),
+            buses.route(voice.settings.bus),
+        );
+        let placement = Placement {
+            gains: heard.gains,
+            speed: heard.speed,
+            lowpass: heard.lowpass,
+            bus: route.slot,
+        };
+        voice.placement = Some((placement, voice.placement == Some((placement, true))));
+        voice.heard = heard.gain;
+        voice.head.is_paused = route.is_paused;
+        voice.head.frames_per_second = format.map_or(0.0, |format| {
+            f64::from(heard.speed.0) * format.rate.per_second()
+        });
+        if !route.is_paused {
+            loudness = loudness.max(heard.gain.0 * route.gain.0);
+        }
+    }
+    sound.loudness = Gain(loudness);
+}
+
+impl Sound {
+    fn is_loaded(&self) -> bool {
+        self.live_voices().all(|voice| voice.media.is_some())
+    }
+
+    fn is_ready(&self) -> bool {
+        self.is_loaded()
+            && !self
+                .voices
+                .iter()
+                .any(|voice| matches!(voice.output, Output::Opening(..)))
+    }
+
+    fn is_paused(&self) -> bool {
+        self.live_voices().all(|voice| voice.head.is_paused)
+    }
+
+    fn is_almost_gone(&self) -> bool {
+        self.ending.is_some()
+            && self.live_voices().all(|voice| {
+                voice.is_real() && voice.fall.is_some_and(|(fall, _)| fall.length <= BRIEF)
+            })
+    }
+
+    /// How long until it must be ready to go to the mixer; not more than zero if it must be now.
+    fn slack(&self, lead: Seconds) -> Seconds {
+        let lead = if self.voices.iter().any(Voice::is_streamed) {
+            STREAM_LEAD.max(lead)
+        } else {
+            lead
+        };
+        Seconds::ZERO - self.age() - lead
+    }
+}
+
+impl Engine {
+    pub(super) fn place(&mut self) {
+        // Orders would only pile up; what is dirty stays so.
+        if self.link.is_behind() {
+            return;
+        }
+        let mut touched = std::mem::take(&mut self.touched);
+        self.sounds.take_dirty(self.now, &mut touched);
+        touched.iter().for_each(|&id| self.measure(id));
+        self.budget.decide(self.catalog.voice_budget(), |index| {
+            touched.extend(self.sounds.id_at(index))
+        });
+        touched.iter().for_each(|&id| self.prepare(id));
+        self.cohorts.retain(|cohort| {
+            let is_waiting = cohort
+                .iter()
+                .any(|&id| self.sounds.get(id).is_some_and(|sound| !sound.is_ready()));
+            for &id in cohort.iter().filter(|_| !is_waiting) {
+                self.sounds
+                    .get_mut(id)
+                    .into_iter()
+                    .for_each(|sound| sound.is_held = false);
+                touched.push(id);
+            }
+            is_waiting
+        });
+        touched.drain(..).for_each(|id| self.play_on(id));
+        self.touched = touched;
+    }
+
+    /// Brings a sound up to now, and says whether it wants a voice.
+    fn measure(&mut self, id: SoundId) {
+        let Some(sound) = self.sounds.get_mut(id) else {
+            return;
+        };
+        for index in 0..sound.voices.len() {
+            let voice = &mut sound.voices[index];
+            voice.advance(self.now);
+            if voice.is_done() {
+                continue;
+            }
+            if voice.media.is_none() {
+                match self.library.fetch(&voice.asset, Some(id), &mut self.jobs) {
+                    Fetched::Ready(media) => {
+                        voice.take_media(media, &sound.source.layers[voice.layer], sound.may_loop)
+                    }
+                    Fetched::Pending => {}
+                    Fetched::Failed => {
+                        sound.fail(index);
+                        let file = || Some(sound.voices[index].asset.name());
+                        self.teller.note(
+                            self.now,
+                            "failed",
+                            Subject::of(sound, &self.space, &self.catalog),
+                            file,
+                        );
+                    }
+                }
+            } else if sound.stage > Stage::Preparing
+                && !voice.is_real()
+                && voice.remaining().is_some_and(|left| left.0 <= 1e-6)
+            {
+                voice.output = Output::Done;
+            }
+        }
+        if sound.live_voices().next().is_none() {
+            // A very short sound may be over before a tick has seen it begin.
+            if sound.stage == Stage::Scheduled && sound.ending.is_none() {
+                self.announce(id);
+            }
+            return self.retire(id);
+        }
+        listen(sound, &self.space, &self.buses);
+        let is_due = sound.is_loaded() && sound.slack(self.lead) <= Seconds::ZERO;
+        let wants_voice = is_due && sound.loudness > Gain::FAINTEST && !sound.is_almost_gone();
+        let claim = Claim {
+            priority: sound.settings.priority,
+            loudness: sound.loudness,
+        };
+        self.budget.claim(id.index, wants_voice.then_some(claim));
+    }
+
+    /// Takes out of the mix the voices that should not be there, and opens the streams of those that should.
+    fn prepare(&mut self, id: SoundId) {
+        let Some(sound) = self.sounds.get_mut(id) else {
+            return;
+        };
+        let is_granted = self.budget.is_granted(id.index) || sound.is_almost_gone();
+        for (index, voice) in sound.voices.iter_mut().enumerate() {
+            voice.advance(self.now);
+            match (
+                &voice.output,
+                is_granted && !voice.head.is_paused,
+                &voice.media,
+            ) {
+                (&Output::Real(slot), false, _) => {
+                    self.link.leave(slot);
+                    self.mixed.leave(slot);
+                    voice.output = Output::Virtual;
+                }
+                (Output::Opening(..) | Output::Opened(..), false, _) => {
+                    voice.output = Output::Virtual
+                }
+                (Output::Virtual, true, Some((Media::Streamed(file, _), region))) => {
+                    self.tickets += 1;
+                    let ticket = Ticket {
+                        sound: id,
+                        voice: index,
+                        number: self.tickets,
+                    };
+                    let played = if sound.stage == Stage::Preparing {
+                        0.0
+                    } else {
+                        voice.head.played.floor()
+                    };
+                    self.jobs.push(Job::Open {
+                        ticket,
+                        file: file.clone(),
+                        region: *region,
+                        played: played as u64,
+                    });
+                    voice.output = Output::Opening(ticket, played);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Starts what is ready, tells the mixer what has changed, and sets the sound's next alarm.
+    fn play_on(&mut self, id: SoundId) {
+        let Some(sound) = self.sounds.get_mut(id) else {
+            return;
+        };
+        sound
+            .voices
+            .iter_mut()
+            .for_each(|voice| voice.advance(self.now));
+        let is_ready = sound.is_ready();
+        if sound.stage == Stage::Preparing {
+            let slack = sound.slack(self.lead);
+            if !is_ready || sound.is_held || sound.is_paused() {
+                return;
+            } else if slack > Seconds::ZERO {
+                return self.sounds.set_alarm(id, self.now + slack);
+            }
+            let lateness = sound.age().max(Seconds::ZERO);
+            if self.is_live
+                && lateness > LATE
+                && matches!(sound.kind, Kind::OneShot | Kind::Parting)
+            {
+                return self.cut(id, Ending::Late);
+            }
+            for voice in &mut sound.voices {
+                (voice.head.age, voice.head.played) = (voice.head.age - lateness, 0.0);
+            }
+            sound.stage = Stage::Scheduled;
+        }
+
+        // Layers enter the mix in one tick, so that they stay in step.
+        let may_enter = is_ready && self.budget.is_granted(id.index);
+        for (index, voice) in sound.voices.iter_mut().enumerate() {
+            if let (&Output::Real(slot), Some((placement, is_told))) =
+                (&voice.output, &mut voice.placement)
+            {
+                if !std::mem::replace(is_told, true) {
+                    self.link.place(slot, *placement);
+                }
+            } else if may_enter
+                && !voice.head.is_paused
+                && let Some(start) = voice.start(sound.rise)
+            {
+                let slot = self.link.start(start);
+                self.mixed.enter(slot, id, index);
+                voice.output = Output::Real(slot);
+            }
+        }
+
+        let until_onset = Some(Seconds::ZERO - sound.age()).filter(|left| left.0 > 1e-9);
+        let unmixed = sound
+            .live_voices()
+            .filter(|voice| !voice.is_real() && !voice.head.is_paused);
+        let alarm = unmixed
+            .filter_map(Voice::remaining)
+            .chain(until_onset.filter(|_| !sound.is_paused()))
+            .reduce(Seconds::min);
+        if until_onset.is_none() && is_ready && sound.ending.is_none() {
+            self.announce(id);
+        }
+        if let Some(left) = alarm {
+            self.sounds
+                .set_alarm(id, self.now + left.max(Seconds::ZERO));
+        }
+    }
+
+    /// Tells that a sound has begun, and notes when it goes virtual.
+    fn announce(&mut self, id: SoundId) {
+        let Some(sound) = self.sounds.get_mut(id) else {
+            return;
+        };
+        let is_new = std::mem::replace(&mut sound.stage, Stage::Playing) != Stage::Playing;
+        let is_mixed = self.budget.is_granted(id.index);
+        let has_changed =
+            !(sound.is_paused() && !is_new) && sound.was_mixed.replace(is_mixed) != Some(is_mixed);
+        let has_played = sound.has_played;
+        sound.has_played |= is_mixed;
+
+        let subject = Subject::of(sound, &self.space, &self.catalog);
+        let loaded = || sound.voices.iter().filter(|voice| voice.media.is_some());
+        if has_changed && !(is_mixed && has_played) {
+            let time = if is_new {
+                self.now - sound.age()
+            } else {
+                self.now
+            };
+            for voice in loaded() {
+                self.teller.note(
+                    time,
+                    if is_mixed { "play" } else { "virtual" },
+                    subject,
+                    || Some(voice.asset.name()),
+                );
+            }
+        }
+        if is_new {
+            self.stats.started += 1;
+            self.teller.tell(subject, |cause| Notice::Started {
+                cause,
+                file: loaded()
+                    .next()
+                    .map(|voice| voice.asset.name())
+                    .unwrap_or_default(),
+                subtitle: sound.settings.subtitle.clone(),
+                data: sound.settings.data.clone(),
+                in_earshot: loaded().any(|voice| voice.heard > Gain::FAINTEST),
+            });
+        }
+    }
+}

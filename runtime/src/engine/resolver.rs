@@ -1,0 +1,54 @@
+//! Matches events against the catalog, each kind once.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use tagtone_registry::{SiteId, Tag};
+
+use crate::catalog::cascade::Query;
+use crate::catalog::{Catalog, Settings};
+use crate::command::Firing;
+
+/// Past this many kinds of event, all are forgotten: tags made at run time have no other bound.
+const REMEMBERED: usize = 65_536;
+
+#[derive(Default)]
+pub(super) struct Resolver {
+    /// By the site, and the hashes of the written, the `with`, the emitter's and the context's tags.
+    known: HashMap<(Option<SiteId>, [u64; 4]), Arc<Settings>>,
+    /// How often the cascade has been worked out.
+    pub resolutions: u64,
+}
+
+impl Resolver {
+    pub fn resolve(
+        &mut self,
+        catalog: &Catalog,
+        firing: &Firing,
+        surrounding: [&[Tag]; 2],
+    ) -> Arc<Settings> {
+        if self.known.len() >= REMEMBERED {
+            self.forget();
+        }
+        let hashes =
+            [&*firing.tags, &*firing.with, surrounding[0], surrounding[1]].map(Tag::set_hash);
+        let settings = self.known.entry((firing.id, hashes)).or_insert_with(|| {
+            self.resolutions += 1;
+            let query = Query {
+                site: firing.id,
+                written: &firing.tags,
+                with: &firing.with,
+                surrounding,
+            };
+            Arc::new(Settings::new(
+                &catalog.cascade(query),
+                catalog.units_per_metre(),
+            ))
+        });
+        settings.clone()
+    }
+
+    pub fn forget(&mut self) {
+        self.known.clear();
+    }
+}

@@ -1,0 +1,158 @@
+//! What the game can read of the engine's state.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::Engine;
+use super::sounds::Stage;
+use super::teller::Subject;
+use crate::notice::Cause;
+
+/// Counts since the start, and the state after the engine's last tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Events that reached the engine, in any mode.
+    pub fired: u64,
+    /// Events and other commands that did not: the queue was full, or the engine had closed.
+    pub dropped: u64,
+    /// `with` tags that were dropped for being past the first 8.
+    pub dropped_tags: u64,
+    /// Numbers from the game that were ignored for being NaN or infinite.
+    pub invalid_numbers: u64,
+    /// One-shots and starts that no rule gave a source.
+    pub unbound: u64,
+    /// Sounds that began, mixed or virtual.
+    pub started: u64,
+    /// Sounds that were refused by a limit, a cooldown or a paused bus.
+    pub refused: u64,
+    /// Sounds that gave way under a limit.
+    pub stolen: u64,
+    /// One-shots that were dropped because their file took over 250 ms to load.
+    pub late: u64,
+    /// Sounds whose file is missing or broken.
+    pub failed: u64,
+    /// Sounds that are mixed now.
+    pub real_voices: usize,
+    /// Sounds that are alive but not mixed: out of earshot, over the budget, paused or waiting.
+    pub virtual_voices: usize,
+    /// Emitters that the game has set and not despawned.
+    pub emitters: usize,
+    /// The memory that decoded clips take.
+    pub clip_bytes: usize,
+    /// Times that the device ran out of samples.
+    pub underruns: u64,
+    /// Times that a stream ran out of samples, because its disk or its decoder was slow.
+    pub stream_underruns: u64,
+    /// Times that the catalog was replaced, by a hot reload or a change of packs.
+    pub reloads: u64,
+    /// Times that a changed catalog did not load, and the last good one stayed.
+    pub failed_reloads: u64,
+    /// Times that a kind of event was matched against the rules.
+    pub resolutions: u64,
+    /// Steps of the engine. This stands still while nothing plays.
+    pub ticks: u64,
+}
+
+/// One layer of a sound that has begun.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Voice {
+    /// The event, or the playlist.
+    pub cause: Cause,
+    /// The file that plays.
+    pub file: String,
+    /// The bus that it plays on.
+    pub bus: String,
+    /// Its amplitude at the listener, before the buses: 1 is the file's own level.
+    pub gain: f32,
+    /// Seconds into the file.
+    pub time: f64,
+    /// Whether it keeps its place in time without being mixed.
+    pub is_virtual: bool,
+    /// Whether its bus, or one above, is paused.
+    pub is_paused: bool,
+    /// Whether it loops until it is stopped.
+    pub is_looping: bool,
+}
+
+/// The stats and the shake, copied out after each tick so that reading them never waits for one.
+#[derive(Default)]
+pub(crate) struct Status(Mutex<(Stats, f32)>);
+
+impl Status {
+    pub fn get(&self) -> (Stats, f32) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Engine {
+    pub(super) fn publish(&mut self) {
+        self.stats.ticks += 1;
+        let stats = Stats {
+            real_voices: self.mixed.sounds(),
+            virtual_voices: self.sounds.len() - self.mixed.sounds(),
+            emitters: self.space.emitters(),
+            clip_bytes: self.library.bytes(),
+            resolutions: self.resolver.resolutions,
+            ..self.stats
+        };
+        let shake = self.shake();
+        *self.status.0.lock().unwrap_or_else(PoisonError::into_inner) = (stats, shake);
+    }
+
+    fn shake(&mut self) -> f32 {
+        let mut shake = 0.0;
+        for at in 0..self.sounds.shaking.get(()).len() {
+            let id = self.sounds.shaking.get(())[at];
+            let Some(sound) = self
+                .sounds
+                .get_mut(id)
+                .filter(|sound| sound.stage == Stage::Playing)
+            else {
+                continue;
+            };
+            sound
+                .voices
+                .iter_mut()
+                .for_each(|voice| voice.advance(self.now));
+            let heard = sound.live_voices().filter(|voice| voice.heard.0 > 0.0);
+            let loudness = heard
+                .map(|voice| voice.heard.0 * voice.envelope(sound.rise))
+                .fold(0.0, f32::max);
+            shake += sound.settings.shake * loudness;
+        }
+        shake
+    }
+
+    /// Oldest first.
+    pub fn voices(&self) -> Vec<Voice> {
+        let mut ids = self.sounds.ids();
+        ids.sort_unstable();
+        let sounds = ids
+            .into_iter()
+            .filter_map(|id| self.sounds.get(id))
+            .filter(|sound| sound.stage == Stage::Playing);
+        let voices = sounds.flat_map(|sound| {
+            let cause = Subject::of(sound, &self.space, &self.catalog).cause();
+            sound.live_voices().filter_map(move |voice| {
+                let (media, region) = voice.media.as_ref()?;
+                let played = voice.head.at(self.now).played;
+                Some(Voice {
+                    cause: cause.clone(),
+                    file: voice.asset.name(),
+                    bus: self.catalog.bus(voice.settings.bus).name.clone(),
+                    gain: voice.heard.0,
+                    time: media
+                        .format()
+                        .rate
+                        .time_of(region.frame_after(played as u64))
+                        .0,
+                    is_virtual: !voice.is_real(),
+                    is_paused: voice.head.is_paused,
+                    is_looping: region.loop_from.is_some(),
+                })
+            })
+        });
+        voices.collect()
+    }
+}

@@ -1,0 +1,221 @@
+//! One layer of a sound. It keeps its place in time whether or not it is mixed.
+
+use std::sync::Arc;
+
+use super::chance::Draw;
+use super::jobs::Ticket;
+use crate::catalog::{Layer, VoiceSettings};
+use crate::media::{Asset, Media, Region, StreamReader};
+use crate::mixer::{Entry, Fade, Placement, Samples, Slot, Start};
+use crate::units::{Decibels, Gain, Seconds, Semitones, Speed};
+
+/// The most that a stream skips to make up for the time it took to open: half of its first helping.
+const MOST_SKIPPED: f64 = 8192.0;
+
+pub(super) enum Output {
+    Virtual,
+    /// Its stream is being opened, this many frames in.
+    Opening(Ticket, f64),
+    Opened(StreamReader, f64),
+    Real(Slot),
+    Done,
+}
+
+/// How far a voice has come.
+#[derive(Clone, Copy)]
+pub(super) struct Playhead {
+    /// When the rest was true.
+    as_of: Seconds,
+    /// Since its onset, without pauses. Negative during its delay.
+    pub age: Seconds,
+    /// Frames of the file, all loops counted.
+    pub played: f64,
+    pub frames_per_second: f64,
+    pub is_paused: bool,
+}
+
+impl Playhead {
+    pub fn at(self, now: Seconds) -> Self {
+        let age = if self.is_paused {
+            self.age
+        } else {
+            self.age + (now - self.as_of)
+        };
+        Self {
+            as_of: now,
+            age,
+            played: self.played + self.frames_per_second * (age.0.max(0.0) - self.age.0.max(0.0)),
+            ..self
+        }
+    }
+}
+
+pub(super) struct Voice {
+    /// An index into the layers of the sound's source.
+    pub layer: usize,
+    pub asset: Asset,
+    pub settings: Arc<VoiceSettings>,
+    /// The sound's draw, and the layer's own.
+    draws: [Draw; 2],
+    /// What the draws come to.
+    pub gain: Gain,
+    pub speed: Speed,
+    pub media: Option<(Media, Region)>,
+    pub head: Playhead,
+    pub output: Output,
+    /// How it should be mixed, and whether the mixer has been told.
+    pub placement: Option<(Placement, bool)>,
+    /// Its amplitude at the listener, before its bus.
+    pub heard: Gain,
+    /// The fall that ends it, with the age at which that began.
+    pub fall: Option<(Fade, Seconds)>,
+}
+
+impl Voice {
+    pub fn new(
+        layer: usize,
+        asset: Asset,
+        settings: Arc<VoiceSettings>,
+        draws: [Draw; 2],
+        now: Seconds,
+    ) -> Self {
+        let delay = settings.delay[0].at(draws[0].delay) + settings.delay[1].at(draws[1].delay);
+        let mut voice = Self {
+            layer,
+            asset,
+            settings: settings.clone(),
+            draws,
+            gain: Gain(1.0),
+            speed: Speed(1.0),
+            media: None,
+            head: Playhead {
+                as_of: now,
+                age: Seconds(-delay),
+                played: 0.0,
+                frames_per_second: 0.0,
+                is_paused: false,
+            },
+            output: Output::Virtual,
+            placement: None,
+            heard: Gain(0.0),
+            fall: None,
+        };
+        voice.follow(settings);
+        voice
+    }
+
+    pub fn follow(&mut self, settings: Arc<VoiceSettings>) {
+        let [shared, own] = self.draws;
+        let volume = settings.volume[0].at(shared.volume) + settings.volume[1].at(own.volume);
+        let pitch = settings.pitch[0].at(shared.pitch) + settings.pitch[1].at(own.pitch);
+        self.gain = Decibels(volume as f32).gain();
+        self.speed = Semitones(pitch.clamp(-120.0, 120.0) as f32).speed();
+        self.settings = settings;
+    }
+
+    pub fn take_media(&mut self, media: Media, layer: &Layer, may_loop: bool) {
+        let region = Region::new(
+            layer.trim,
+            media.format(),
+            may_loop && self.settings.loops,
+            self.settings.fade_out,
+        );
+        self.media = Some((media, region));
+    }
+
+    pub fn advance(&mut self, now: Seconds) {
+        self.head = self.head.at(now);
+    }
+
+    pub fn is_done(&self) -> bool {
+        matches!(self.output, Output::Done)
+    }
+
+    pub fn is_real(&self) -> bool {
+        matches!(self.output, Output::Real(_))
+    }
+
+    pub fn is_streamed(&self) -> bool {
+        matches!(self.media, Some((Media::Streamed(..), _)))
+    }
+
+    fn fall_now(&self) -> Option<Fade> {
+        self.fall.map(|(fade, since)| Fade {
+            elapsed: self.head.age - since,
+            ..fade
+        })
+    }
+
+    /// How long until it ends by itself at its present speed, if it does.
+    pub fn remaining(&self) -> Option<Seconds> {
+        let frames = self.media.as_ref().and_then(|(_, region)| region.length());
+        let natural = frames.map(|frames| {
+            Seconds(
+                (frames as f64 - self.head.played) / self.head.frames_per_second
+                    - self.head.age.0.min(0.0),
+            )
+        });
+        let fallen = self.fall_now().map(|fall| fall.length - fall.elapsed);
+        natural.into_iter().chain(fallen).reduce(Seconds::min)
+    }
+
+    /// How loud its samples and its fades are now, from 0 to 1.
+    pub fn envelope(&self, rise: Option<Fade>) -> f32 {
+        let samples = match &self.media {
+            _ if self.head.is_paused || self.head.age < Seconds::ZERO => 0.0,
+            Some((Media::Clip(clip), region)) => {
+                clip.envelope(region.frame_after(self.head.played as u64))
+            }
+            _ => 1.0,
+        };
+        samples * self.rise_now(rise).rising() * self.fall_now().map_or(1.0, |fall| fall.falling())
+    }
+
+    fn rise_now(&self, instead: Option<Fade>) -> Fade {
+        let mut rise = instead.unwrap_or(Fade::linear(self.settings.fade_in));
+        if self
+            .media
+            .as_ref()
+            .is_some_and(|(_, region)| region.first > 0)
+        {
+            rise.length = rise.length.max(Region::EDGE);
+        }
+        Fade {
+            elapsed: self.head.age.max(Seconds::ZERO),
+            ..rise
+        }
+    }
+
+    /// The order that puts it in the mix, if it is ready for that. The caller sets `output`.
+    pub fn start(&mut self, rise: Option<Fade>) -> Option<Start> {
+        let (placement, is_told) = self.placement.as_mut()?;
+        let (samples, played) = match (self.media.as_ref()?, &self.output) {
+            ((Media::Clip(clip), region), Output::Virtual) => {
+                (Samples::Clip(clip.clone(), *region), self.head.played)
+            }
+            ((Media::Streamed(_, format), _), Output::Opened(..)) => {
+                let Output::Opened(reader, from) =
+                    std::mem::replace(&mut self.output, Output::Virtual)
+                else {
+                    return None;
+                };
+                (
+                    Samples::Stream(reader, *format),
+                    (self.head.played - from).clamp(0.0, MOST_SKIPPED),
+                )
+            }
+            _ => return None,
+        };
+        *is_told = true;
+        Some(Start {
+            samples,
+            entry: match self.head.age > Seconds::ZERO {
+                true => Entry::Midway(played),
+                false => Entry::After(Seconds::ZERO - self.head.age),
+            },
+            placement: *placement,
+            rise: self.rise_now(rise),
+            fall: self.fall_now(),
+        })
+    }
+}

@@ -1,0 +1,241 @@
+//! The files of a catalog with its packs laid over it, found by path or glob as people write them.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::sync::Arc;
+
+use glob::{MatchOptions, Pattern};
+use tagtone_registry::hash;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Files, Listed, Reader, decode_text, has_extension, is_sound};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+
+/// Tells files apart, and a file from what it was before it changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FileId(pub u64);
+
+pub(crate) struct File {
+    pub id: FileId,
+    /// Within the catalog, in composed Unicode form.
+    pub path: String,
+    /// As its tree spells it.
+    stored: String,
+    tree: Arc<dyn Files>,
+}
+
+impl File {
+    pub fn open(&self) -> io::Result<Box<dyn Reader>> {
+        self.tree.open(&self.stored)
+    }
+
+    /// How messages name the file.
+    pub fn shown(&self) -> String {
+        self.tree.show(&self.stored)
+    }
+
+    pub fn read_text(&self) -> Result<String, Diagnostic> {
+        let refuse = |cause: String| Diagnostic::invalid(cause).in_file(self.shown(), None);
+        let mut bytes = Vec::new();
+        self.open()
+            .and_then(|reader| reader.take(limits::TOML_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| refuse(format!("cannot read this file: {error}")))?;
+        if bytes.len() as u64 > limits::TOML_BYTES {
+            return Err(refuse(format!(
+                "this file is larger than {} MiB",
+                limits::TOML_BYTES >> 20
+            )));
+        }
+        decode_text(&self.shown(), bytes)
+    }
+}
+
+/// What a path or glob stands for.
+#[derive(Default)]
+pub(crate) struct Found {
+    /// In the byte order of their paths.
+    pub files: Vec<Arc<File>>,
+    /// One of them whose path differs in case from what was written.
+    pub miscased: Option<Arc<File>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Index {
+    /// By lower-case path. Files of one tree may differ in case alone.
+    files: BTreeMap<String, Vec<Arc<File>>>,
+    /// The tree at the bottom.
+    base: Arc<dyn Files>,
+}
+
+impl Index {
+    pub fn new(tree: &Arc<dyn Files>, listed: Vec<Listed>) -> Self {
+        Self::with_prefix(tree, listed, "")
+    }
+
+    fn with_prefix(tree: &Arc<dyn Files>, mut listed: Vec<Listed>, prefix: &str) -> Self {
+        listed.sort_by(|a, b| a.path.cmp(&b.path));
+        let mut files = BTreeMap::<_, Vec<_>>::new();
+        for Listed {
+            path: stored,
+            version,
+            ..
+        } in listed
+        {
+            let path: String = prefix.chars().chain(stored.nfc()).collect();
+            files
+                .entry(path.to_lowercase())
+                .or_default()
+                .push(Arc::new(File {
+                    id: FileId(hash::chain(hash::text(&tree.show(&stored)), version)),
+                    path,
+                    stored,
+                    tree: tree.clone(),
+                }));
+        }
+        Self {
+            files,
+            base: tree.clone(),
+        }
+    }
+
+    /// Puts a pack's files in place of those at the same paths.
+    pub fn overlay(&mut self, pack: &Index) {
+        for (key, files) in &pack.files {
+            let below = self.files.entry(key.clone()).or_default();
+            for file in files {
+                let same = below.iter().position(|old| old.path == file.path);
+                match same.or((!below.is_empty()).then_some(0)) {
+                    None => below.push(file.clone()),
+                    // The original's spelling stays, because the rules use it.
+                    Some(at) => {
+                        below[at] = Arc::new(File {
+                            id: file.id,
+                            path: below[at].path.clone(),
+                            stored: file.stored.clone(),
+                            tree: file.tree.clone(),
+                        })
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<File>> {
+        self.files.values().flatten()
+    }
+
+    /// The `*.toml` directly in the tree, but for those named.
+    pub fn documents<'a>(&'a self, but: &'a [&str]) -> impl Iterator<Item = &'a Arc<File>> {
+        self.iter().filter(|file| {
+            let is_excepted = but.iter().any(|name| file.path.eq_ignore_ascii_case(name));
+            has_extension(&file.path, "toml") && !file.path.contains('/') && !is_excepted
+        })
+    }
+
+    pub fn has_folder(&self, name: &str) -> bool {
+        let prefix = name.nfc().collect::<String>().to_lowercase() + "/";
+        self.below(&prefix).next().is_some()
+    }
+
+    fn below<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a Arc<File>> {
+        let from = self.files.range(prefix.to_owned()..);
+        from.take_while(move |(key, _)| key.starts_with(prefix))
+            .flat_map(|(_, files)| files)
+    }
+
+    /// `pattern` is a path or glob as [`Self::tidy`] gives it.
+    pub fn find(&self, pattern: &str) -> Found {
+        if !Self::leads_out(pattern) {
+            return self.find_inside(pattern);
+        }
+        let literal = &pattern[..pattern.find(['*', '?']).unwrap_or(pattern.len())];
+        let (folder, rest) = pattern.split_at(literal.rfind('/').map_or(0, |at| at + 1));
+        let depth = if rest.contains("**") {
+            usize::MAX
+        } else {
+            rest.split('/').count()
+        };
+        let outside = self
+            .base
+            .outside(folder, depth)
+            .and_then(|tree| Some(Self::with_prefix(&tree, tree.list().ok()?, folder)));
+        outside
+            .map(|index| index.find_inside(pattern))
+            .unwrap_or_default()
+    }
+
+    fn find_inside(&self, pattern: &str) -> Found {
+        let folded = pattern.to_lowercase();
+        let Some(wild) = folded.find(['*', '?']) else {
+            let files = self.files.get(&folded).map_or(&[][..], Vec::as_slice);
+            let exact = files.iter().find(|file| file.path == pattern);
+            return Found {
+                files: exact.or(files.first()).cloned().into_iter().collect(),
+                miscased: files.first().filter(|_| exact.is_none()).cloned(),
+            };
+        };
+        let (Some(exact), Some(any_case)) = (glob(pattern), glob(&folded)) else {
+            return Found::default();
+        };
+        let options = MatchOptions {
+            require_literal_separator: true,
+            ..MatchOptions::new()
+        };
+        // `ui/*` means the sounds there, not the notes and project files beside them.
+        let names_its_kind = pattern
+            .rsplit_once('.')
+            .is_some_and(|(_, end)| !end.contains(['*', '?', '/']));
+        let candidates = self
+            .below(&folded[..wild])
+            .filter(|file| names_its_kind || is_sound(&file.path));
+        let mut files: Vec<_> = candidates
+            .filter(|file| any_case.matches_with(&file.path.to_lowercase(), options))
+            .cloned()
+            .collect();
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        let miscased = files
+            .iter()
+            .find(|file| !exact.matches_with(&file.path, options))
+            .cloned();
+        Found { files, miscased }
+    }
+
+    /// A written path with `/` alone between its parts, no idle `.` or `..`, and composed accents.
+    pub fn tidy(written: &str) -> String {
+        let written: String = written.trim().replace('\\', "/").nfc().collect();
+        let mut parts = Vec::new();
+        for part in written.split('/').filter(|part| !matches!(*part, "" | ".")) {
+            match (part, parts.last()) {
+                ("..", Some(&last)) if last != ".." => drop(parts.pop()),
+                _ => parts.push(part),
+            }
+        }
+        let root = if written.starts_with('/') { "/" } else { "" };
+        format!("{root}{}", parts.join("/"))
+    }
+
+    /// Whether a tidy path is absolute or climbs out of its folder.
+    pub fn leads_out(path: &str) -> bool {
+        path.starts_with('/')
+            || path.split('/').next() == Some("..")
+            || path.get(1..3) == Some(":/")
+    }
+}
+
+/// Brackets are plain characters in our globs, and `a/**.ogg` means `a/**/*.ogg`.
+fn glob(pattern: &str) -> Option<Pattern> {
+    let parts = pattern.split('/').map(|part| {
+        let mut spelt = part.replace('[', "[[]");
+        let is_deep = part.starts_with("**");
+        while spelt.contains("**") {
+            spelt = spelt.replace("**", "*");
+        }
+        match (is_deep, &*spelt) {
+            (true, "*") => "**".to_owned(),
+            (true, _) => format!("**/{spelt}"),
+            (false, _) => spelt,
+        }
+    });
+    Pattern::new(&parts.collect::<Vec<_>>().join("/")).ok()
+}

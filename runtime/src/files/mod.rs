@@ -1,0 +1,70 @@
+//! Where a catalog's files come from: a folder, a zip, or the program itself. Read at start-up and
+//! on workers, never on a game thread while it plays.
+
+mod embedded;
+mod encoding;
+mod folder;
+mod index;
+mod pack;
+mod zip;
+
+use std::io::{self, Read, Seek};
+use std::sync::Arc;
+
+pub use embedded::Embedded;
+pub(crate) use encoding::decode_text;
+pub(crate) use folder::Folder;
+pub(crate) use index::{File, FileId, Index};
+pub(crate) use pack::open_pack;
+
+/// An open file.
+pub(crate) trait Reader: Read + Seek + Send + Sync {}
+
+impl<R: Read + Seek + Send + Sync> Reader for R {}
+
+/// One file of a listing.
+pub(crate) struct Listed {
+    /// From the root, with `/` between its parts.
+    pub path: String,
+    pub bytes: u64,
+    /// Changes when the content does.
+    pub version: u64,
+}
+
+/// A tree of files.
+pub(crate) trait Files: Send + Sync {
+    /// Every file but the hidden ones. An error says why the tree cannot be used.
+    fn list(&self) -> Result<Vec<Listed>, String>;
+
+    fn open(&self, path: &str) -> io::Result<Box<dyn Reader>>;
+
+    /// How messages name the file.
+    fn show(&self, path: &str) -> String;
+
+    /// The folder at a path that leads out of this tree, where that is allowed.
+    fn outside(&self, _folder: &str, _depth: usize) -> Option<Arc<dyn Files>> {
+        None
+    }
+}
+
+/// Whether a file or folder of this name is one that systems and editors leave behind.
+pub(crate) fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') || name == "__MACOSX"
+}
+
+/// Whether the path ends in this extension, in any case.
+pub(crate) fn has_extension(path: &str, extension: &str) -> bool {
+    path.rsplit_once('.')
+        .is_some_and(|(_, found)| found.eq_ignore_ascii_case(extension))
+}
+
+/// Whether the name is that of a sound file, playable or not.
+pub(crate) fn is_sound(path: &str) -> bool {
+    const SOUNDS: &[&str] = &[
+        "wav", "wave", "flac", "ogg", "oga", "mp3", "aif", "aiff", "aifc", "opus", "m4a", "aac",
+        "wma",
+    ];
+    SOUNDS
+        .iter()
+        .any(|extension| has_extension(path, extension))
+}

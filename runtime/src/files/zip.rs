@@ -1,0 +1,166 @@
+//! A zip from a stranger. Nothing is ever unpacked to disk, and no size in it is believed.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use zip::{CompressionMethod, ZipArchive};
+
+use super::{Files, Listed, Reader, is_hidden};
+use crate::limits;
+
+pub(super) struct Zip {
+    shown: PathBuf,
+    archive: Mutex<ZipArchive<BufReader<File>>>,
+    entries: HashMap<String, Entry>,
+}
+
+struct Entry {
+    index: usize,
+    bytes: u64,
+    checksum: u32,
+}
+
+impl Zip {
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let unreadable =
+            |error: &dyn std::fmt::Display| format!("it is not a readable zip: {error}");
+        let mut file = File::open(path).map_err(|error| error.to_string())?;
+        if declares_too_many(&mut file).map_err(|error| unreadable(&error))? {
+            return Err(format!("it has more than {} files", limits::PACK_ENTRIES));
+        }
+        let mut archive =
+            ZipArchive::new(BufReader::new(file)).map_err(|error| unreadable(&error))?;
+        if archive.len() > limits::PACK_ENTRIES {
+            return Err(format!("it has more than {} files", limits::PACK_ENTRIES));
+        }
+
+        let mut entries = HashMap::new();
+        for index in 0..archive.len() {
+            let entry = archive
+                .by_index_raw(index)
+                .map_err(|error| unreadable(&error))?;
+            // macOS writes UTF-8 names without the flag that says so.
+            let name = match std::str::from_utf8(entry.name_raw()) {
+                Ok(name) => name.to_owned(),
+                Err(_) => entry
+                    .name()
+                    .map_err(|error| unreadable(&error))?
+                    .into_owned(),
+            }
+            .replace('\\', "/");
+            let parts: Vec<_> = name
+                .split('/')
+                .filter(|part| !matches!(*part, "" | "."))
+                .collect();
+            let bytes = entry.size();
+            let problem = if name.starts_with('/') || name.as_bytes().get(1) == Some(&b':') {
+                "is an absolute path"
+            } else if parts.contains(&"..") {
+                "leads out of the pack"
+            } else if entry.is_symlink() {
+                "is a link"
+            } else if name.ends_with('/') || parts.iter().any(|part| is_hidden(part)) {
+                continue;
+            } else if entry.encrypted() {
+                "is encrypted"
+            } else if ![CompressionMethod::STORE, CompressionMethod::DEFLATE]
+                .contains(&entry.compression())
+            {
+                "is compressed with a method other than Deflate"
+            } else if bytes > 16 << 20
+                && bytes / entry.compressed_size().max(1) > limits::PACK_RATIO
+            {
+                "unpacks to far more than any sound would: a zip bomb"
+            } else {
+                let checksum = entry.crc32();
+                entries.insert(
+                    parts.join("/"),
+                    Entry {
+                        index,
+                        bytes,
+                        checksum,
+                    },
+                );
+                continue;
+            };
+            return Err(format!("`{name}` {problem}"));
+        }
+        Ok(Self {
+            shown: path.to_owned(),
+            archive: Mutex::new(archive),
+            entries,
+        })
+    }
+
+    /// The one folder that holds everything, if there is one.
+    pub fn top_folder(&self) -> Option<String> {
+        let mut tops = self
+            .entries
+            .keys()
+            .map(|path| path.split_once('/').map(|parts| parts.0));
+        let first = tops.next()??;
+        tops.all(|top| top == Some(first)).then(|| first.to_owned())
+    }
+
+    pub fn strip(&mut self, top: &str) {
+        let strip = |(path, entry): (String, _)| (path[top.len() + 1..].to_owned(), entry);
+        self.entries = self.entries.drain().map(strip).collect();
+        self.shown.push(top);
+    }
+}
+
+/// Looks at the counts in the zip's closing records, before the whole directory is read into memory.
+fn declares_too_many(file: &mut File) -> io::Result<bool> {
+    let length = file.metadata()?.len();
+    file.seek(SeekFrom::Start(length.saturating_sub(66_000)))?;
+    let mut tail = Vec::new();
+    file.take(66_000).read_to_end(&mut tail)?;
+    let count = |magic: &[u8], field: std::ops::Range<usize>| {
+        let record = &tail[tail.windows(4).rposition(|window| window == magic)?..];
+        Some(
+            record
+                .get(field)?
+                .iter()
+                .rfold(0, |count, &byte| count << 8 | u64::from(byte)),
+        )
+    };
+    let count = match count(b"PK\x05\x06", 10..12) {
+        Some(0xffff) => count(b"PK\x06\x06", 32..40),
+        count => count,
+    };
+    Ok(count.is_some_and(|count| count > limits::PACK_ENTRIES as u64))
+}
+
+impl Files for Zip {
+    fn list(&self) -> Result<Vec<Listed>, String> {
+        let listed = self.entries.iter().map(|(path, entry)| Listed {
+            path: path.clone(),
+            bytes: entry.bytes,
+            version: entry.bytes << 32 | u64::from(entry.checksum),
+        });
+        Ok(listed.collect())
+    }
+
+    fn open(&self, path: &str) -> io::Result<Box<dyn Reader>> {
+        let entry = self.entries.get(path).ok_or(io::ErrorKind::NotFound)?;
+        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut content = Vec::new();
+        archive
+            .by_index(entry.index)?
+            .take(entry.bytes + 1)
+            .read_to_end(&mut content)?;
+        if content.len() as u64 > entry.bytes {
+            return Err(io::Error::other(
+                "it unpacks to more than it declares: a zip bomb",
+            ));
+        }
+        Ok(Box::new(Cursor::new(content)))
+    }
+
+    fn show(&self, path: &str) -> String {
+        self.shown.join(path).display().to_string()
+    }
+}

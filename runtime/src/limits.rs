@@ -1,0 +1,30 @@
+//! The sizes past which input is refused. `docs/catalog.md` lists them.
+
+const MIB: u64 = 1 << 20;
+
+/// One TOML file.
+pub(crate) const TOML_BYTES: u64 = 16 * MIB;
+/// All the TOML of one pack.
+pub(crate) const PACK_TOML_BYTES: u64 = MIB;
+/// One file of a pack, unpacked. A zip's entry is held in memory while it is read.
+pub(crate) const PACK_FILE_BYTES: u64 = 128 * MIB;
+/// All files of a pack, unpacked.
+pub(crate) const PACK_BYTES: u64 = 2048 * MIB;
+/// Files and folders in a pack.
+pub(crate) const PACK_ENTRIES: usize = 20_000;
+/// How many times larger than in its zip an entry of over 16 MiB may be.
+pub(crate) const PACK_RATIO: u64 = 200;
+/// Files and folders in a catalog.
+pub(crate) const CATALOG_ENTRIES: usize = 500_000;
+/// The samples of one clip. A longer file is streamed, whatever its rule says.
+pub(crate) const CLIP_BYTES: u64 = 256 * MIB;
+/// Buses, with the master.
+pub(crate) const BUSES: usize = 128;
+/// Layers of one rule.
+pub(crate) const LAYERS: usize = 32;
+/// One-shots alive at once, virtual ones included.
+pub(crate) const ONE_SHOTS: usize = 32_768;
+/// Commands waiting for the engine.
+pub(crate) const QUEUED_COMMANDS: usize = 16_384;
+/// Notices waiting for one subscriber.
+pub(crate) const QUEUED_NOTICES: usize = 4_096;

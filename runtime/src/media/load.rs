@@ -1,0 +1,103 @@
+//! Makes an asset ready to play.
+
+use std::sync::Arc;
+
+use super::decode::Decoder;
+use super::{Asset, Clip, Format, Media, Origin, Planes, bad_file, builtin};
+use crate::diagnostic::Diagnostic;
+use crate::files::File;
+use crate::limits;
+use crate::units::{Rate, Seconds};
+
+/// A longer file is streamed, unless its rule says otherwise.
+const LONG: Seconds = Seconds(10.0);
+
+pub(crate) struct Loaded {
+    /// None if the file does not play at all.
+    pub media: Option<Media>,
+    pub problem: Option<Diagnostic>,
+}
+
+/// While a clip is decoded, `meanwhile` is offered the same sound as a stream, again and again.
+pub(crate) fn load(asset: &Asset, meanwhile: &mut dyn FnMut(&Media)) -> Loaded {
+    let loaded = match &asset.origin {
+        Origin::File(file) => load_file(file, asset.stream, meanwhile),
+        Origin::Builtin(name) => {
+            let clip = builtin::synthesise(name).zip(Rate::new(builtin::RATE));
+            Ok(Loaded {
+                media: clip.map(|(samples, rate)| {
+                    Media::Clip(Arc::new(Clip::new(rate, [samples, Vec::new()])))
+                }),
+                problem: None,
+            })
+        }
+    };
+    loaded.unwrap_or_else(|problem| Loaded {
+        media: None,
+        problem: Some(problem),
+    })
+}
+
+/// Decodes all of a file without keeping it, and says what is wrong with it.
+#[cfg(feature = "tools")]
+pub(crate) fn verify(file: &Arc<File>) -> Result<Format, Diagnostic> {
+    let (mut decoder, mut planes) = (Decoder::open(file)?, Planes::default());
+    while decoder.read(&mut planes) {
+        planes.iter_mut().for_each(Vec::clear);
+    }
+    if decoder.position == 0 {
+        return Err(holds_no_sound(file));
+    }
+    let format = Format {
+        rate: decoder.rate,
+        is_stereo: decoder.is_stereo,
+        frames: decoder.position,
+    };
+    decoder.damage(true).map_or(Ok(format), Err)
+}
+
+fn holds_no_sound(file: &File) -> Diagnostic {
+    bad_file(file, "holds no sound that can be decoded")
+}
+
+fn load_file(
+    file: &Arc<File>,
+    stream: Option<bool>,
+    meanwhile: &mut dyn FnMut(&Media),
+) -> Result<Loaded, Diagnostic> {
+    let mut decoder = Decoder::open(file)?;
+    let format = Format {
+        rate: decoder.rate,
+        is_stereo: decoder.is_stereo,
+        frames: match decoder.declared {
+            Some(frames) => frames,
+            None => Decoder::open(file)?.count_frames(),
+        },
+    };
+    let streamed = Media::Streamed(file.clone(), format);
+    let most = limits::CLIP_BYTES / if format.is_stereo { 8 } else { 4 };
+    let wants_stream = stream.unwrap_or(format.rate.time_of(format.frames) > LONG);
+    if format.frames > most || wants_stream && format.frames > 0 {
+        return Ok(Loaded {
+            media: Some(streamed),
+            problem: None,
+        });
+    }
+
+    let mut planes = Planes::default();
+    while decoder.read(&mut planes) {
+        if decoder.position > most {
+            return Err(bad_file(file, "is far longer than its header says"));
+        }
+        if stream.is_none() {
+            meanwhile(&streamed);
+        }
+    }
+    if planes[0].is_empty() {
+        return Err(holds_no_sound(file));
+    }
+    Ok(Loaded {
+        media: Some(Media::Clip(Arc::new(Clip::new(format.rate, planes)))),
+        problem: decoder.damage(true),
+    })
+}

@@ -1,0 +1,94 @@
+//! The part of a file that a voice plays, and the part of that which loops.
+
+use super::Format;
+use crate::units::{Frames, Seconds};
+
+/// The part as a rule gives it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Trim {
+    pub offset: Seconds,
+    pub length: Option<Seconds>,
+    pub loop_region: Option<(Seconds, Seconds)>,
+}
+
+/// The part in the file's frames. `first <= end`, and a loop is never empty and ends after `first`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Region {
+    pub first: Frames,
+    /// Where the sound ends, or where it goes back to `loop_from`.
+    pub end: Frames,
+    pub loop_from: Option<Frames>,
+    /// Over how many frames an end that cuts the file is faded.
+    taper: Frames,
+}
+
+impl Region {
+    /// The fade at a cut into a file, which would otherwise click.
+    pub const EDGE: Seconds = Seconds(0.002);
+
+    pub fn new(trim: Trim, format: Format, loops: bool, fade_out: Seconds) -> Self {
+        let frame = |time: Seconds| time.frames(format.rate).min(format.frames);
+        let first = frame(trim.offset);
+        let end = trim
+            .length
+            .map_or(format.frames, |length| frame(trim.offset + length));
+        let once = Self {
+            first,
+            end,
+            loop_from: None,
+            taper: match end < format.frames {
+                true => fade_out
+                    .max(Self::EDGE)
+                    .frames(format.rate)
+                    .min(end - first),
+                false => 0,
+            },
+        };
+        if !loops || first == end {
+            return once;
+        }
+        let looped = trim
+            .loop_region
+            .map(|(from, to)| (frame(from), frame(to).min(end)));
+        let (from, end) = looped
+            .filter(|&(from, to)| from < to && first < to)
+            .unwrap_or((first, end));
+        Self {
+            first,
+            end,
+            loop_from: Some(from),
+            taper: 0,
+        }
+    }
+
+    /// How many frames play; none for a loop.
+    pub fn length(&self) -> Option<Frames> {
+        self.loop_from.is_none().then_some(self.end - self.first)
+    }
+
+    /// The file's frame that is reached after `played` frames.
+    pub fn frame_after(&self, played: Frames) -> Frames {
+        let frame = self.first.saturating_add(played);
+        match self.loop_from {
+            Some(from) if frame >= self.end => from + (frame - from) % (self.end - from),
+            _ => frame.min(self.end),
+        }
+    }
+
+    /// The first frame that [`Self::taper`] changes.
+    pub fn taper_from(&self) -> Frames {
+        self.end - self.taper
+    }
+
+    /// Fades what lies just before a cut end. `samples` start at the file's frame `from`.
+    pub fn taper(&self, samples: &mut [f32], from: Frames) {
+        let untouched = self
+            .taper_from()
+            .saturating_sub(from)
+            .min(samples.len() as Frames);
+        for (frame, sample) in (from + untouched..self.end).zip(&mut samples[untouched as usize..])
+        {
+            *sample *= (self.end - frame) as f32 / self.taper as f32;
+        }
+    }
+}

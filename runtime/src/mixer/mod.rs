@@ -1,0 +1,317 @@
+//! The mixer. It runs on the audio thread, where nothing allocates, frees, locks, logs or panics,
+//! and knows voices and buses, not tags or files.
+//!
+//! It mixes whole blocks, so its output does not depend on the sizes in which it is read. Up to a
+//! block and the limiter's look-ahead are therefore mixed but not yet output. A new voice is added
+//! into those frames too, so it starts on exactly the next frame; every other change takes effect
+//! after them.
+
+mod buses;
+mod feed;
+mod limiter;
+mod link;
+mod lowpass;
+mod plan;
+mod ramp;
+mod simd;
+mod sinc;
+mod voice;
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use buses::Buses;
+use limiter::Limiter;
+pub(crate) use link::{Gauges, Link};
+pub(crate) use plan::{BusMix, BusSlot, Entry, Fade, Placement, Samples, Slot, Start};
+use plan::{Order, Slots, Spent};
+use rtrb::{Consumer, Producer};
+use simd::Slope;
+use voice::{Bench, Voice};
+
+use crate::units::Rate;
+
+/// Frames that are mixed at a time.
+pub(crate) const BLOCK: usize = 256;
+
+/// Planar frames.
+#[repr(align(32))]
+struct Stereo<const FRAMES: usize = BLOCK>([[f32; FRAMES]; 2]);
+
+impl<const FRAMES: usize> Default for Stereo<FRAMES> {
+    fn default() -> Self {
+        Self([[0.0; FRAMES]; 2])
+    }
+}
+
+impl<const FRAMES: usize> Stereo<FRAMES> {
+    fn sides(&mut self, frames: Range<usize>) -> [&mut [f32]; 2] {
+        self.0.each_mut().map(|side| &mut side[frames.clone()])
+    }
+}
+
+pub(crate) struct Mixer {
+    orders: Consumer<Order>,
+    spent: Producer<Spent>,
+    gauges: Arc<Gauges>,
+    voices: Slots,
+    playing: usize,
+    buses: Buses,
+    bench: Bench,
+    limiter: Limiter,
+    /// `waiting` is the range of it that is mixed but not yet output.
+    master: Stereo<{ 2 * BLOCK }>,
+    waiting: Range<usize>,
+    spare: Stereo<{ 2 * BLOCK }>,
+}
+
+impl Mixer {
+    /// The mixer, and the engine's end of it.
+    pub fn new(rate: Rate) -> (Box<Self>, Link) {
+        let (link, orders, spent) = Link::new();
+        let mixer = Self {
+            orders,
+            spent,
+            gauges: link.gauges().clone(),
+            voices: Slots::new(0),
+            playing: 0,
+            buses: Buses::new(),
+            bench: Bench::new(rate),
+            limiter: Limiter::new(rate),
+            master: Stereo::default(),
+            waiting: 0..0,
+            spare: Stereo::default(),
+        };
+        (Box::new(mixer), link)
+    }
+
+    pub fn rate(&self) -> Rate {
+        self.bench.rate
+    }
+
+    #[cfg(feature = "device")]
+    pub fn gauges(&self) -> &Arc<Gauges> {
+        &self.gauges
+    }
+
+    /// For a change of device.
+    #[cfg(feature = "device")]
+    pub fn set_rate(&mut self, rate: Rate) {
+        for voice in self.voices.0.iter_mut().flatten() {
+            voice.wait = self.bench.rate.time_of(voice.wait as u64).frames(rate) as usize;
+        }
+        (self.bench.rate, self.limiter, self.waiting) = (rate, Limiter::new(rate), 0..0);
+    }
+
+    /// Whether nothing plays, and no order waits.
+    pub fn is_idle(&self) -> bool {
+        self.playing == 0 && self.orders.is_empty()
+    }
+
+    /// Fills `out`, with no new orders taken.
+    pub fn fill(&mut self, mut out: &mut [[f32; 2]]) {
+        while !out.is_empty() {
+            if self.needs_block() {
+                self.mix_block();
+            }
+            let count = self.read(out);
+            out = &mut out[count..];
+        }
+    }
+
+    /// Whether the frames that are mixed but not yet output are all silent.
+    pub fn is_drained(&self) -> bool {
+        self.master
+            .0
+            .iter()
+            .all(|side| simd::peak(&side[self.waiting.clone()]) == 0.0)
+    }
+
+    /// Obeys the orders that have arrived, and returns whether it could obey all.
+    pub fn receive(&mut self) -> bool {
+        let mut has_late_frames = false;
+        for _ in 0..self.orders.slots() {
+            // Any order may have memory to hand back.
+            let Some(Ok(order)) = (!self.spent.is_full()).then(|| self.orders.pop()) else {
+                break;
+            };
+            has_late_frames |= matches!(order, Order::Start(..));
+            self.obey(order);
+        }
+        if has_late_frames {
+            self.inspect();
+        }
+        self.orders.is_empty()
+    }
+
+    fn obey(&mut self, order: Order) {
+        let rate = self.rate();
+        match order {
+            Order::Start(slot, start) => self.start(slot, start),
+            Order::Place(slot, placement) => {
+                self.with_voice(slot, |voice| voice.place(placement, rate))
+            }
+            Order::Stop(slot, fall) => self.with_voice(slot, |voice| voice.stop(fall)),
+            Order::Leave(slot) => self.with_voice(slot, Voice::leave),
+            Order::Bus(slot, mix) => self.buses.set(slot, mix, rate),
+            Order::Grow(mut room) => {
+                room.0
+                    .iter_mut()
+                    .zip(&mut self.voices.0)
+                    .for_each(|(new, old)| *new = old.take());
+                let _ = self
+                    .spent
+                    .push(Spent::Slots(std::mem::replace(&mut self.voices, room)));
+            }
+        }
+    }
+
+    /// An order may cross the news that its voice has ended.
+    fn with_voice(&mut self, slot: Slot, change: impl FnOnce(&mut Voice)) {
+        if let Some(voice) = &mut self.voices.0[slot.0 as usize] {
+            change(voice);
+        }
+    }
+
+    fn start(&mut self, slot: Slot, start: Start) {
+        let (ahead, rate) = (self.waiting.len(), self.rate());
+        let delay = match start.entry {
+            Entry::After(delay) => delay.frames(rate) as usize,
+            Entry::Midway(_) => ahead,
+        };
+        let mut voice = Voice::new(start, ahead, rate);
+        voice.wait = delay.saturating_sub(ahead);
+
+        let late = ahead.saturating_sub(delay);
+        if late > 0 {
+            self.spare = Stereo::default();
+            for from in (0..late).step_by(BLOCK) {
+                voice.mix(
+                    &mut self.bench,
+                    self.spare.sides(from..late.min(from + BLOCK)),
+                );
+            }
+            let gain = self
+                .buses
+                .pass_late(voice.bus, rate, self.spare.sides(0..late));
+            let sums = self.master.sides(self.waiting.end - late..self.waiting.end);
+            for (frames, sum) in self.spare.sides(0..late).into_iter().zip(sums) {
+                self.bench.simd.add(
+                    frames,
+                    Slope {
+                        start: gain,
+                        step: 0.0,
+                    },
+                    sum,
+                );
+            }
+        }
+        self.voices.0[slot.0 as usize] = Some(voice);
+        self.playing += 1;
+    }
+
+    /// Whether no frame can be read before the next block is mixed.
+    pub fn needs_block(&self) -> bool {
+        self.waiting.len() <= self.limiter.look_ahead()
+    }
+
+    /// Only when [`Self::needs_block`].
+    pub fn mix_block(&mut self) {
+        let mut left_to_find = self.playing;
+        for index in 0..self.voices.0.len() {
+            if left_to_find == 0 {
+                break;
+            }
+            if self.voices.0[index].is_some() {
+                left_to_find -= 1;
+                self.mix_voice(index);
+            }
+        }
+        let kept = self.waiting.len();
+        for side in &mut self.master.0 {
+            side.copy_within(self.waiting.clone(), 0);
+            side[kept..kept + BLOCK].fill(0.0);
+        }
+        self.waiting = 0..kept + BLOCK;
+        self.buses.mix_down(
+            self.bench.simd,
+            self.bench.rate,
+            self.master.sides(kept..kept + BLOCK),
+        );
+        self.inspect();
+        self.gauges.blocks.fetch_add(1, Ordering::Relaxed);
+        self.gauges.playing.store(self.playing, Ordering::Relaxed);
+    }
+
+    fn mix_voice(&mut self, index: usize) {
+        let Some(voice) = &mut self.voices.0[index] else {
+            return;
+        };
+        let from = voice.wait.min(BLOCK);
+        voice.wait -= from;
+        if from < BLOCK && !voice.is_over() {
+            let ran_dry = if voice.bus == voice.next_bus || !voice.has_begun {
+                voice.mix(
+                    &mut self.bench,
+                    self.buses.input(voice.next_bus).sides(from..BLOCK),
+                )
+            } else {
+                self.spare = Stereo::default();
+                let ran_dry = voice.mix(&mut self.bench, self.spare.sides(0..BLOCK));
+                for (bus, from, to) in [(voice.bus, 1.0, 0.0), (voice.next_bus, 0.0, 1.0)] {
+                    for (frames, sum) in self
+                        .spare
+                        .0
+                        .iter()
+                        .zip(self.buses.input(bus).sides(0..BLOCK))
+                    {
+                        self.bench
+                            .simd
+                            .add(frames, Slope::between(from, to, BLOCK), sum);
+                    }
+                }
+                ran_dry
+            };
+            voice.bus = voice.next_bus;
+            if ran_dry {
+                self.gauges.dry_streams.fetch_add(1, Ordering::Relaxed);
+            }
+        }
+        // With no room to hand its memory back, the voice stays, silent, until there is.
+        if let Some(voice) =
+            self.voices.0[index].take_if(|voice| voice.is_over() && !self.spent.is_full())
+        {
+            let _ = self
+                .spent
+                .push(Spent::Voice(Slot(index as u32), voice.into_samples()));
+            self.playing -= 1;
+        }
+    }
+
+    fn inspect(&mut self) {
+        let sides = self
+            .master
+            .0
+            .each_ref()
+            .map(|side| &side[..self.waiting.end]);
+        self.limiter
+            .inspect(sides, simd::peak(sides[0]).max(simd::peak(sides[1])));
+    }
+
+    /// Outputs as many frames as are ready and fit, and returns how many.
+    pub fn read(&mut self, out: &mut [[f32; 2]]) -> usize {
+        let count = self
+            .waiting
+            .len()
+            .saturating_sub(self.limiter.look_ahead())
+            .min(out.len());
+        self.limiter.output(
+            self.master.0.each_ref().map(|side| &side[..]),
+            self.waiting.start,
+            &mut out[..count],
+        );
+        self.waiting.start += count;
+        count
+    }
+}

@@ -1,0 +1,147 @@
+//! What passes between the engine and the mixer. Nothing in it depends on the output's rate, which
+//! changes with the device.
+
+use std::sync::Arc;
+
+use super::voice::Voice;
+use crate::media::{Clip, Format, Region, StreamReader};
+use crate::units::{Gain, Hertz, Seconds, Speed};
+
+/// A voice's place in the mixer. It is the engine's to use again once it has come back as [`Spent`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Slot(pub u32);
+
+/// A bus's place in the mixer. A bus's slot is higher than its parent's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct BusSlot(pub u16);
+
+/// How a voice is mixed. Every change is ramped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Placement {
+    /// From each of the sound's channels to the left and the right.
+    pub gains: [[f32; 2]; 2],
+    pub speed: Speed,
+    pub lowpass: Hertz,
+    pub bus: BusSlot,
+}
+
+/// A rise from silence, or a fall to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Fade {
+    pub length: Seconds,
+    pub elapsed: Seconds,
+    /// For crossfades. Otherwise the amplitude changes in a straight line.
+    pub equal_power: bool,
+}
+
+impl Fade {
+    /// The shortest fall, and the fade of a voice that enters or leaves in mid-sound.
+    pub const SHORTEST: Seconds = Seconds(0.005);
+
+    pub fn linear(length: Seconds) -> Self {
+        Self {
+            length,
+            ..Self::default()
+        }
+    }
+
+    pub fn crossfade(length: Seconds) -> Self {
+        Self {
+            equal_power: true,
+            ..Self::linear(length)
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.elapsed >= self.length
+    }
+
+    pub fn rising(&self) -> f32 {
+        if self.is_over() {
+            1.0
+        } else {
+            self.shape(self.elapsed.0 / self.length.0)
+        }
+    }
+
+    pub fn falling(&self) -> f32 {
+        if self.is_over() {
+            0.0
+        } else {
+            self.shape(1.0 - self.elapsed.0 / self.length.0)
+        }
+    }
+
+    fn shape(&self, level: f64) -> f32 {
+        match self.equal_power {
+            true => (level as f32 * std::f32::consts::FRAC_PI_2).sin(),
+            false => level as f32,
+        }
+    }
+}
+
+pub(crate) enum Samples {
+    Clip(Arc<Clip>, Region),
+    Stream(StreamReader, Format),
+}
+
+impl Samples {
+    pub fn format(&self) -> Format {
+        match self {
+            Self::Clip(clip, _) => clip.format,
+            Self::Stream(_, format) => *format,
+        }
+    }
+}
+
+/// When a voice begins.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Entry {
+    /// From its first frame, this long after the next frame that is output.
+    After(Seconds),
+    /// In mid-sound, this many frames into the region or the stream.
+    Midway(f64),
+}
+
+pub(crate) struct Start {
+    pub samples: Samples,
+    pub entry: Entry,
+    pub placement: Placement,
+    pub rise: Fade,
+    pub fall: Option<Fade>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct BusMix {
+    /// None for a bus that plays to the output.
+    pub parent: Option<BusSlot>,
+    pub gain: Gain,
+    pub lowpass: Hertz,
+}
+
+/// Room for voices. Only the engine makes or frees one.
+pub(crate) struct Slots(pub(super) Vec<Option<Voice>>);
+
+impl Slots {
+    pub fn new(count: usize) -> Self {
+        Self(std::iter::repeat_with(|| None).take(count).collect())
+    }
+}
+
+pub(crate) enum Order {
+    Start(Slot, Start),
+    Place(Slot, Placement),
+    /// Ends the voice with this fall.
+    Stop(Slot, Fade),
+    /// Ends the voice as fast as can be without a click.
+    Leave(Slot),
+    Bus(BusSlot, BusMix),
+    /// Moves the voices to more room.
+    Grow(Slots),
+}
+
+/// Memory that the audio thread is done with, on its way to be freed.
+pub(crate) enum Spent {
+    Voice(Slot, Samples),
+    Slots(Slots),
+}

@@ -1,0 +1,199 @@
+//! Hot reload: a thread that watches the catalog's folder and its packs, and loads them anew when a
+//! save has settled.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use notify::event::{AccessKind, AccessMode};
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::catalog::{Catalog, Recipe};
+use crate::command::{Command, Queue, Reloaded};
+use crate::diagnostic::Error;
+use crate::report;
+
+/// How long the files must be left alone before they are read.
+const SETTLE: Duration = Duration::from_millis(80);
+/// Files that never are left alone are read after this long.
+const SETTLE_AT_MOST: Duration = Duration::from_secs(2);
+/// How much longer to wait when what was read looks like half a save.
+const DOUBT: Duration = Duration::from_millis(600);
+
+enum Message {
+    Changed,
+    Follow(Box<Recipe>),
+    Close,
+}
+
+/// Dropping it ends the thread.
+pub(crate) struct Watcher {
+    messages: Sender<Message>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Watcher {
+    /// Is watching when it returns, so that no save after the first load is missed.
+    pub fn start(recipe: &Recipe, queue: Arc<Queue>) -> Option<Self> {
+        let (messages, received) = mpsc::channel();
+        let mut watch = Watch {
+            recipe: recipe.clone(),
+            messages: messages.clone(),
+            received,
+            watcher: None,
+            has_warned: false,
+        };
+        watch.rewatch();
+        let thread = thread::Builder::new()
+            .name("tagtone-reload".into())
+            .spawn(move || watch.run(&queue));
+        Some(Self {
+            messages,
+            thread: Some(thread.ok()?),
+        })
+    }
+
+    /// The packs have changed.
+    pub fn follow(&self, recipe: &Recipe) {
+        let _ = self
+            .messages
+            .send(Message::Follow(Box::new(recipe.clone())));
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.messages.send(Message::Close);
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+struct Watch {
+    recipe: Recipe,
+    messages: Sender<Message>,
+    received: Receiver<Message>,
+    watcher: Option<RecommendedWatcher>,
+    has_warned: bool,
+}
+
+/// The watch is over.
+struct Closed;
+
+impl Watch {
+    fn run(mut self, queue: &Queue) {
+        let mut size = self.recipe.toml_bytes();
+        while let Ok(catalog) = self.next_catalog(&mut size) {
+            queue.send(Command::Reloaded(Box::new(Reloaded {
+                packs: self.recipe.packs.clone(),
+                catalog,
+            })));
+        }
+    }
+
+    /// `size` is that of the TOML when it was last read.
+    fn next_catalog(&mut self, size: &mut u64) -> Result<Result<Catalog, Error>, Closed> {
+        while !self.wait(Duration::MAX)? {}
+        let (before, since) = (*size, Instant::now());
+        loop {
+            let is_patient = || since.elapsed() < SETTLE_AT_MOST;
+            while is_patient() && self.wait(SETTLE)? {}
+            // The folder itself may have been replaced.
+            self.rewatch();
+            *size = self.recipe.toml_bytes();
+            let catalog = self.recipe.load();
+            // A file that is cut off between two rules still loads, but has shrunk by more than an
+            // edited value would.
+            let is_doubtful = catalog.is_err() || *size + 16 < before || *size == 0;
+            if !is_doubtful || !is_patient() || !self.wait(DOUBT)? {
+                return Ok(catalog);
+            }
+        }
+    }
+
+    /// Returns whether a file changed within the time.
+    fn wait(&mut self, time: Duration) -> Result<bool, Closed> {
+        loop {
+            match self.received.recv_timeout(time) {
+                Ok(Message::Changed) => return Ok(true),
+                Err(RecvTimeoutError::Timeout) => return Ok(false),
+                Ok(Message::Close) | Err(RecvTimeoutError::Disconnected) => return Err(Closed),
+                Ok(Message::Follow(recipe)) => {
+                    self.recipe = *recipe;
+                    self.rewatch();
+                }
+            }
+        }
+    }
+
+    /// The new watch starts before the old one ends.
+    fn rewatch(&mut self) {
+        let packs = self
+            .recipe
+            .packs
+            .iter()
+            .filter_map(|pack| std::path::absolute(self.recipe.find_pack(pack)).ok());
+        let roots = self.recipe.folder.iter().cloned().chain(packs);
+        let roots: Vec<_> = roots
+            .map(|root| root.canonicalize().unwrap_or(root))
+            .collect();
+        match watch(roots, self.messages.clone()) {
+            Ok(watcher) => self.watcher = watcher,
+            Err(error) if !std::mem::replace(&mut self.has_warned, true) => {
+                report::warn(format_args!(
+                    "cannot watch the catalog, so changes need a restart: {error}"
+                ));
+            }
+            Err(_) => {}
+        }
+    }
+}
+
+/// Watches folders and not files, because a save by rename replaces the file. A root's parent is
+/// watched too, for the same reason.
+fn watch(
+    roots: Vec<PathBuf>,
+    messages: Sender<Message>,
+) -> notify::Result<Option<RecommendedWatcher>> {
+    if roots.is_empty() {
+        return Ok(None);
+    }
+    let watched = roots.clone();
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let Ok(event) = event else { return };
+        let is_read = matches!(event.kind, EventKind::Access(kind) if kind != AccessKind::Close(AccessMode::Write));
+        if event.need_rescan() || !is_read && event.paths.iter().any(|path| matters(path, &watched))
+        {
+            let _ = messages.send(Message::Changed);
+        }
+    })?;
+    for parent in roots.iter().filter_map(|root| root.parent()) {
+        // Without it, only the replacement of a whole root goes unnoticed.
+        let _ = watcher.watch(parent, RecursiveMode::NonRecursive);
+    }
+    for root in roots.iter().filter(|root| root.is_dir()) {
+        watcher.watch(root, RecursiveMode::Recursive)?;
+    }
+    Ok(Some(watcher))
+}
+
+/// Not editors' swap files, and not what the game itself may be writing there.
+fn matters(path: &Path, roots: &[PathBuf]) -> bool {
+    let own_output = ["TAGTONE_OUTPUT", "TAGTONE_CAPTURE"]
+        .into_iter()
+        .filter_map(std::env::var_os);
+    let is_own = own_output
+        .filter_map(|output| Path::new(&output).canonicalize().ok())
+        .any(|output| output == path);
+    let mut inside = roots.iter().filter_map(|root| path.strip_prefix(root).ok());
+    !is_own
+        && inside.any(|inside| {
+            let is_hidden = inside
+                .iter()
+                .any(|part| crate::files::is_hidden(&part.to_string_lossy()));
+            !is_hidden
+                && inside != Path::new("events.toml")
+                && !inside.to_string_lossy().ends_with('~')
+        })
+}

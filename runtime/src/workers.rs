@@ -1,0 +1,187 @@
+//! A pool of threads for whatever reads files or decodes. It knows nothing of the jobs but their
+//! order.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+/// How long closing waits for a worker that is stuck on a disk.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+pub(crate) trait Job: Send + 'static {
+    type Done: Send + 'static;
+
+    /// Whether a sound would run dry while this waits.
+    fn is_urgent(&self) -> bool;
+
+    /// The result to give if `run` panics.
+    fn failure(&self) -> Self::Done;
+
+    /// `early` hands over a result before the last.
+    fn run(self, early: &mut dyn FnMut(Self::Done)) -> Self::Done;
+}
+
+/// A result, with its job's number and whether it is that job's last.
+type Report<J> = (u64, bool, <J as Job>::Done);
+
+struct Backlog<J> {
+    urgent: VecDeque<(u64, J)>,
+    other: VecDeque<(u64, J)>,
+    /// How many more workers may take a job that is not urgent. One is kept free of them, so that
+    /// slow loads starve no stream.
+    spare: usize,
+    is_closed: bool,
+}
+
+struct Shared<J> {
+    backlog: Mutex<Backlog<J>>,
+    changed: Condvar,
+}
+
+impl<J> Shared<J> {
+    fn backlog(&self) -> MutexGuard<'_, Backlog<J>> {
+        self.backlog.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(crate) struct Workers<J: Job> {
+    shared: Arc<Shared<J>>,
+    threads: Vec<JoinHandle<()>>,
+    reports: Receiver<Report<J>>,
+    arrived: Vec<Report<J>>,
+    submitted: u64,
+    /// Jobs whose last result has not been taken.
+    outstanding: usize,
+}
+
+impl<J: Job> Workers<J> {
+    /// With no threads, jobs run as they are submitted. `on_result` is called on the workers.
+    pub fn new(count: usize, on_result: impl Fn() + Clone + Send + 'static) -> Self {
+        let backlog = Backlog {
+            urgent: VecDeque::new(),
+            other: VecDeque::new(),
+            spare: count.saturating_sub(1).max(1),
+            is_closed: false,
+        };
+        let shared = Arc::new(Shared {
+            backlog: Mutex::new(backlog),
+            changed: Condvar::new(),
+        });
+        let (sender, reports) = mpsc::channel();
+        let threads = (0..count).map_while(|_| {
+            let (shared, sender, on_result) = (shared.clone(), sender.clone(), on_result.clone());
+            let builder = thread::Builder::new().name("tagtone-worker".into());
+            builder
+                .spawn(move || work(&shared, &sender, &on_result))
+                .ok()
+        });
+        Self {
+            threads: threads.collect(),
+            shared,
+            reports,
+            arrived: Vec::new(),
+            submitted: 0,
+            outstanding: 0,
+        }
+    }
+
+    pub fn submit(&mut self, job: J) {
+        (self.submitted, self.outstanding) = (self.submitted + 1, self.outstanding + 1);
+        if self.threads.is_empty() {
+            return self
+                .arrived
+                .push((self.submitted, true, run(job, &mut drop)));
+        }
+        let mut backlog = self.shared.backlog();
+        let queue = if job.is_urgent() {
+            &mut backlog.urgent
+        } else {
+            &mut backlog.other
+        };
+        queue.push_back((self.submitted, job));
+        self.shared.changed.notify_one();
+    }
+
+    /// Whether results are here to be taken, with no worker having said so.
+    pub fn has_results(&self) -> bool {
+        !self.arrived.is_empty()
+    }
+
+    /// Blocks until every job is done. Returns whether there was any.
+    pub fn wait(&mut self) -> bool {
+        let mut running = self.outstanding - self.arrived.iter().filter(|report| report.1).count();
+        while running > 0 {
+            let Ok(report) = self.reports.recv() else {
+                return false;
+            };
+            running -= usize::from(report.1);
+            self.arrived.push(report);
+        }
+        self.outstanding > 0
+    }
+
+    /// The results so far, in the order in which their jobs were submitted.
+    pub fn take_results(&mut self) -> Vec<J::Done> {
+        if self.outstanding == 0 {
+            return Vec::new();
+        }
+        self.arrived.extend(self.reports.try_iter());
+        self.arrived.sort_by_key(|report| report.0);
+        self.outstanding -= self.arrived.iter().filter(|report| report.1).count();
+        self.arrived.drain(..).map(|report| report.2).collect()
+    }
+}
+
+fn run<J: Job>(job: J, early: &mut dyn FnMut(J::Done)) -> J::Done {
+    let failure = job.failure();
+    catch_unwind(AssertUnwindSafe(|| job.run(early))).unwrap_or(failure)
+}
+
+fn work<J: Job>(shared: &Shared<J>, reports: &Sender<Report<J>>, on_result: &dyn Fn()) {
+    let report = |report| {
+        // Nobody listens once the engine has closed.
+        let _ = reports.send(report);
+        on_result();
+    };
+    let mut backlog = shared.backlog();
+    while !backlog.is_closed {
+        let takes_spare = backlog.urgent.is_empty() && backlog.spare > 0;
+        let queue = if takes_spare {
+            &mut backlog.other
+        } else {
+            &mut backlog.urgent
+        };
+        let Some((number, job)) = queue.pop_front() else {
+            backlog = shared
+                .changed
+                .wait(backlog)
+                .unwrap_or_else(PoisonError::into_inner);
+            continue;
+        };
+        backlog.spare -= usize::from(takes_spare);
+        drop(backlog);
+        let done = run(job, &mut |early| report((number, false, early)));
+        report((number, true, done));
+        backlog = shared.backlog();
+        backlog.spare += usize::from(takes_spare);
+    }
+}
+
+impl<J: Job> Drop for Workers<J> {
+    fn drop(&mut self) {
+        self.shared.backlog().is_closed = true;
+        self.shared.changed.notify_all();
+        let since = Instant::now();
+        for thread in self.threads.drain(..) {
+            while !thread.is_finished() && since.elapsed() < PATIENCE {
+                thread::sleep(Duration::from_micros(200));
+            }
+            if thread.is_finished() {
+                let _ = thread.join();
+            }
+        }
+    }
+}
