@@ -1,0 +1,3 @@
+//! Benchmarks of Tagtone beside its peers.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The smallest program with sound.
+
+fn main() {}

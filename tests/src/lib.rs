@@ -1,0 +1,81 @@
+//! What the tests share. They see Tagtone's public API only.
+
+pub mod project;
+pub mod rig;
+pub mod signal;
+pub mod warnings;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+/// The root of the repository.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A folder of the outside data. Without `TAGTONE_TEST_DATA`, says that the test is skipped.
+pub fn outside_data(folder: &str) -> Option<PathBuf> {
+    let data = std::env::var_os("TAGTONE_TEST_DATA").map(|data| Path::new(&data).join(folder));
+    data.or_else(|| skip("TAGTONE_TEST_DATA is not set"))
+}
+
+/// Whether the slow suites run, as under `scripts/test --full`. If not, says that the test is skipped.
+pub fn is_full_run() -> bool {
+    std::env::var_os("TAGTONE_TEST_FULL")
+        .or_else(|| skip("TAGTONE_TEST_FULL is not set"))
+        .is_some()
+}
+
+fn skip<T>(reason: &str) -> Option<T> {
+    // Past the test harness, which shows what a test prints only if it fails.
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    std::io::Write::write_all(
+        &mut std::io::stderr(),
+        format!("skipped {test}: {reason}\n").as_bytes(),
+    )
+    .unwrap();
+    None
+}
+
+/// A command that runs `program` on a private sound device, and records that to `wav`.
+pub fn on_virtual_device(wav: &Path, program: &Path) -> Command {
+    let mut command = Command::new(root().join("scripts/with-virtual-device"));
+    command.arg(wav).arg(program).env_remove("TAGTONE_OUTPUT");
+    command
+}
+
+/// Runs a command that must succeed, and returns its stdout and stderr.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> (String, String) {
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let [out, err] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    assert!(
+        output.status.success(),
+        "{command:?}: {}\n{out}\n{err}",
+        output.status
+    );
+    (out, err)
+}
+
+/// Waits until `condition` holds. The limit is against hangs, and is no measure of speed.
+#[track_caller]
+pub fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
+    let since = Instant::now();
+    while !condition() {
+        assert!(
+            since.elapsed() < Duration::from_secs(60),
+            "gave up waiting until {what}"
+        );
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Writes a file, and the folders above it.
+pub fn write(path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
+    std::fs::write(path, content).unwrap();
+}
