@@ -8,7 +8,7 @@ use super::{Audio, Shared, lock};
 use crate::command::Queue;
 use crate::engine::Engine;
 use crate::mixer::Mixer;
-use crate::units::Frames;
+use crate::units::{Frames, Rate};
 
 /// Steps an offline [`Audio`] and gives its sound: for tests, tools, and your own output.
 ///
@@ -29,7 +29,9 @@ use crate::units::Frames;
 /// ```
 pub struct Renderer {
     pub(crate) engine: Arc<Mutex<Engine>>,
-    mixer: Box<Mixer>,
+    /// The mutex only makes the renderer `Sync`, as an ECS wants its resources.
+    mixer: Mutex<Box<Mixer>>,
+    rate: Rate,
     queue: Arc<Queue>,
     rendered: Frames,
     /// The right sample of a frame whose left one ended the last buffer.
@@ -50,7 +52,8 @@ impl Renderer {
             audio,
             Self {
                 engine,
-                mixer,
+                rate: mixer.rate(),
+                mixer: Mutex::new(mixer),
                 queue,
                 rendered: 0,
                 half_frame: None,
@@ -76,16 +79,16 @@ impl Renderer {
     }
 
     pub(crate) fn render_frames(&mut self, mut frames: &mut [[f32; 2]]) {
-        let is_about_to_step = self.mixer.needs_block() && !frames.is_empty();
+        let is_about_to_step = lock(&self.mixer).needs_block() && !frames.is_empty();
         if !self.queue.is_empty() && !is_about_to_step {
             self.step();
         }
         while !frames.is_empty() {
-            if self.mixer.needs_block() {
+            if lock(&self.mixer).needs_block() {
                 self.step();
-                self.mixer.mix_block();
+                lock(&self.mixer).mix_block();
             }
-            let count = self.mixer.read(frames);
+            let count = lock(&self.mixer).read(frames);
             self.rendered += count as Frames;
             frames = &mut frames[count..];
         }
@@ -93,10 +96,10 @@ impl Renderer {
 
     /// Ticks until nothing more happens at this moment.
     fn step(&mut self) {
-        let (mut engine, now) = (lock(&self.engine), self.mixer.rate().time_of(self.rendered));
+        let (mut engine, now) = (lock(&self.engine), self.rate.time_of(self.rendered));
         loop {
             engine.tick(now);
-            let has_obeyed_all = self.mixer.receive();
+            let has_obeyed_all = lock(&self.mixer).receive();
             if !engine.settle() && has_obeyed_all {
                 return;
             }
@@ -105,7 +108,7 @@ impl Renderer {
 
     /// Whether nothing plays or waits to: all that follows is silence, until the next event.
     pub fn is_silent(&self) -> bool {
-        self.queue.is_empty() && lock(&self.engine).is_silent() && self.mixer.is_drained()
+        self.queue.is_empty() && lock(&self.engine).is_silent() && lock(&self.mixer).is_drained()
     }
 }
 
@@ -120,6 +123,6 @@ impl fmt::Debug for Renderer {
 impl Drop for Renderer {
     /// A capture ends at the last frame, and not at the last tick.
     fn drop(&mut self) {
-        lock(&self.engine).close_at(self.mixer.rate().time_of(self.rendered));
+        lock(&self.engine).close_at(self.rate.time_of(self.rendered));
     }
 }
