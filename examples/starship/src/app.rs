@@ -1,0 +1,172 @@
+//! The whole game's state: loading, in a menu, in flight or paused.
+
+use std::sync::Arc;
+
+use tagtone::prelude::*;
+use tagtone::{Audio, Progress, Tag};
+
+use crate::captions::Captions;
+use crate::flight::Flight;
+use crate::input::Input;
+use crate::menu::{Item, Menu, Slider};
+use crate::tags::PAUSED;
+
+pub struct App {
+    pub audio: Audio,
+    /// Until every sound is in memory.
+    pub loading: Option<Progress>,
+    /// While a menu is open over it, the flight is paused.
+    pub flight: Option<Flight>,
+    pub menu: Option<Menu>,
+    pub sliders: [Slider; 2],
+    pub captions: Captions,
+    context: Vec<Tag>,
+    best_score: u32,
+    random: fastrand::Rng,
+    has_quit: bool,
+}
+
+impl App {
+    pub fn new(audio: Audio, seed: u64) -> Self {
+        Self {
+            loading: Some(audio.preload(&[])),
+            flight: None,
+            menu: None,
+            sliders: Slider::all(&audio),
+            captions: Captions::new(&audio),
+            context: Vec::new(),
+            best_score: 0,
+            random: fastrand::Rng::with_seed(seed),
+            has_quit: false,
+            audio,
+        }
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    pub fn best_score(&self) -> u32 {
+        self.best_score
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.flight.is_some() && self.menu.is_some()
+    }
+
+    pub fn handle(&mut self, input: Input) {
+        match (input, &mut self.menu, &mut self.flight) {
+            (Input::Quit, ..) => self.quit(),
+            (Input::Pause, None, Some(_)) => self.pause(),
+            (Input::Pause, Some(_), Some(_)) => {
+                audio_event!(GUI, MENU, BACK);
+                self.resume();
+            }
+            (_, Some(menu), _) => match menu.handle(input, &mut self.sliders) {
+                Some(Item::Launch) => self.launch(),
+                Some(Item::Resume) => self.resume(),
+                Some(Item::Quit) => self.quit(),
+                Some(Item::Slider(_)) | None => {}
+            },
+            (_, None, Some(flight)) => flight.handle(input),
+            (_, None, None) => {}
+        }
+    }
+
+    /// Gives the captions that are new.
+    pub fn update(&mut self, seconds: f32) -> Vec<Arc<str>> {
+        if self.loading.take_if(|loading| loading.is_done()).is_some() {
+            self.menu = Some(Menu::open("S T A R S H I P", Item::Launch));
+        }
+        if let (Some(flight), None) = (&mut self.flight, &self.menu) {
+            flight.update(seconds);
+            self.best_score = self.best_score.max(flight.score);
+            if flight.is_over() {
+                self.land();
+                self.menu = Some(Menu::open("SHIP LOST", Item::Launch));
+            }
+        }
+        self.update_context();
+        self.captions.update(seconds)
+    }
+
+    /// The context chooses the music, and muffles it under the pause menu.
+    fn update_context(&mut self) {
+        let in_combat = self.flight.as_ref().is_some_and(Flight::in_combat);
+        let context = [
+            in_combat.then_some(COMBAT),
+            self.is_paused().then_some(PAUSED),
+        ];
+        let context: Vec<_> = context.into_iter().flatten().collect();
+        if context != self.context {
+            self.audio.set_context(&context);
+            self.context = context;
+        }
+    }
+
+    fn launch(&mut self) {
+        self.menu = None;
+        self.flight = Some(Flight::launch(self.audio.clone(), self.random.fork()));
+    }
+
+    /// The menu's sounds and the music are on other buses, and play on.
+    fn pause(&mut self) {
+        self.audio.bus("game").set_paused(true);
+        self.menu = Some(Menu::open("PAUSED", Item::Resume));
+    }
+
+    fn resume(&mut self) {
+        self.audio.bus("game").set_paused(false);
+        self.menu = None;
+    }
+
+    fn land(&mut self) {
+        if let Some(flight) = self.flight.take() {
+            flight.end();
+        }
+    }
+
+    fn quit(&mut self) {
+        self.land();
+        self.has_quit = true;
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use tagtone::Renderer;
+
+    use super::*;
+
+    /// The game at its first menu, with its own catalog.
+    pub fn loaded() -> (App, Renderer) {
+        let catalog = concat!(env!("CARGO_MANIFEST_DIR"), "/audio");
+        let builder = Audio::builder().catalog(catalog).hot_reload(false);
+        let (audio, mut renderer) = builder.offline(48_000).unwrap();
+        let mut app = App::new(audio, 1);
+        for _ in 0..100 {
+            renderer.render(&mut [0.0; 1024]);
+            app.update(0.0);
+        }
+        assert!(app.menu.is_some(), "the preload never ended");
+        (app, renderer)
+    }
+
+    #[test]
+    fn the_pause_menu_freezes_the_game_and_leaves_the_interface_and_the_music() {
+        let (mut app, mut renderer) = loaded();
+        for input in [Input::Confirm, Input::Beam(0), Input::Pause] {
+            tagtone::scoped(&app.audio.clone(), || app.handle(input));
+            renderer.render(&mut [0.0; 2048]);
+        }
+        let voices = app.audio.voices();
+        let is_paused = |tag| {
+            let voice = voices
+                .iter()
+                .find(|voice| voice.cause.tags().contains(&tag));
+            voice.map(|voice| voice.is_paused)
+        };
+        assert_eq!([ENGINE, BEAM].map(is_paused), [Some(true); 2]);
+        assert_eq!([OPEN, MUSIC].map(is_paused), [Some(false); 2]);
+    }
+}
