@@ -1,0 +1,6 @@
+//! The measurements. Each prints one table.
+
+pub mod firing;
+pub mod mixing;
+pub mod quality;
+mod take;

@@ -1,0 +1,114 @@
+//! One peer playing one scene, and the check of what comes out.
+
+use std::collections::BTreeMap;
+
+use crate::Result;
+use crate::peers::{Mixer, Peer};
+use crate::scenes::{BUFFER_FRAMES, Position, RATE, Scene};
+use crate::timing::Rounds;
+use crate::tone::{self, Windowed};
+
+const BUFFERS_IN_A_SECOND: usize = (RATE as usize).div_ceil(BUFFER_FRAMES);
+
+pub struct Take<'a> {
+    peer: &'a dyn Peer,
+    scene: &'a Scene,
+    mixer: Box<dyn Mixer>,
+    buffers_done: usize,
+}
+
+impl<'a> Take<'a> {
+    /// Plays past the loading and the onset.
+    pub fn start(peer: &'a dyn Peer, scene: &'a Scene) -> Result<Self> {
+        let mut take = Self {
+            peer,
+            scene,
+            mixer: peer.mixer(scene)?,
+            buffers_done: 0,
+        };
+        let path = take.advance(8);
+        take.play(&path, &mut [[0.0; 2]; BUFFER_FRAMES * 8]);
+        Ok(take)
+    }
+
+    /// Adds a round of so many buffers, in voice-frames.
+    pub fn time(&mut self, buffers: usize, rounds: &mut Rounds) {
+        let path = self.advance(buffers);
+        // Not zero, so that its pages are mapped before the clock starts.
+        let mut frames = vec![[1.0; 2]; buffers * BUFFER_FRAMES];
+        rounds.time(frames.len() * self.scene.voices.len(), || {
+            self.play(&path, std::hint::black_box(&mut frames));
+        });
+    }
+
+    /// Gives the next second, if every voice is in it at its own frequency, level and pan.
+    pub fn check(&mut self) -> Result<Vec<[f32; 2]>> {
+        let path = self.advance(BUFFERS_IN_A_SECOND);
+        let mut frames = vec![[0.0; 2]; BUFFERS_IN_A_SECOND * BUFFER_FRAMES];
+        self.play(&path, &mut frames);
+
+        let windowed = Windowed::new(&frames);
+        for (hertz, expected) in self.expected_tones(&path) {
+            let found = windowed.amplitudes(hertz.into());
+            let error = (found[0] - expected[0]).hypot(found[1] - expected[1]);
+            let is_right = error <= self.scene.tolerance * expected[0].hypot(expected[1]);
+            if !is_right {
+                let (peer, scene) = (self.peer.name(), self.scene.name);
+                let what = format!("{hertz} Hz has the amplitudes {found:?}, not {expected:?}");
+                return Err(format!("{peer} is wrong in the scene `{scene}`: {what}").into());
+            }
+        }
+        Ok(frames)
+    }
+
+    /// The amplitudes on the left and the right, by frequency, as the window averages them.
+    fn expected_tones(&self, path: &[Vec<Position>]) -> BTreeMap<u32, [f64; 2]> {
+        let (mut tones, buffers) = (BTreeMap::new(), path.len() as f64);
+        for (index, voice) in self.scene.voices.iter().enumerate() {
+            let clip = &self.scene.clips[voice.clip];
+            let hertz = (clip.hertz as f32 * voice.pitch).round() as u32;
+            let sides: &mut [f64; 2] = tones.entry(hertz).or_default();
+            for (buffer, positions) in path.iter().enumerate() {
+                let weight = tone::window((buffer as f64 + 0.5) / buffers) / buffers;
+                for (side, gain) in sides.iter_mut().zip(self.peer.gains(positions[index])) {
+                    *side += weight * clip.amplitude * f64::from(voice.gain * gain);
+                }
+            }
+        }
+        tones
+    }
+
+    /// The positions for each of the next buffers.
+    fn advance(&mut self, buffers: usize) -> Vec<Vec<Position>> {
+        let numbers = self.buffers_done..self.buffers_done + buffers;
+        self.buffers_done = numbers.end;
+        numbers.map(|buffer| self.scene.positions(buffer)).collect()
+    }
+
+    fn play(&mut self, path: &[Vec<Position>], frames: &mut [[f32; 2]]) {
+        for (positions, buffer) in path.iter().zip(frames.chunks_mut(BUFFER_FRAMES)) {
+            if self.scene.is_moving() {
+                self.mixer.move_all(positions);
+            }
+            self.mixer.render(buffer);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{peers, scenes};
+
+    #[test]
+    fn the_check_notices_one_silent_voice() {
+        for make in scenes::ALL {
+            let (whole, mut lacking) = (make(1_024), make(1_024));
+            lacking.voices[11].gain = 1e-4;
+            let mut take = Take::start(peers::ALL[0], &lacking).unwrap();
+            take.check().unwrap();
+            take.scene = &whole;
+            assert!(take.check().is_err(), "{}", whole.name);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Clips at 44.1 kHz, pitches from 0.8 to 1.25, and every emitter on the move.
+
+use std::collections::HashSet;
+
+use super::{CLIPS, Scene, Voice};
+
+/// Each voice comes out on a multiple of this that no other has, so the check finds each alone.
+const SPACING_HERTZ: f32 = 3.0;
+
+pub fn scene(voices: usize) -> Scene {
+    let (clips, mut taken) = (super::clips(44_100, voices), HashSet::new());
+    let voice = |index: usize| {
+        let clip = index % CLIPS;
+        let slots = clips[clip].hertz as f32 / SPACING_HERTZ;
+        let (lowest, highest) = ((0.8 * slots).ceil() as u32, (1.25 * slots) as u32);
+        let wish = lowest + ((index as f32 * 0.754_878).fract() * (highest - lowest) as f32) as u32;
+        let slot = (wish..=highest)
+            .chain(lowest..wish)
+            .find(|&slot| taken.insert(slot))
+            .expect("more voices than frequencies");
+        Voice {
+            clip,
+            gain: super::gain(index),
+            pitch: slot as f32 / slots,
+        }
+    };
+    Scene {
+        name: "game",
+        voices: (0..voices).map(voice).collect(),
+        clips,
+        turns_per_second: 0.1,
+        // Linear interpolation dulls the highest tones by 13%.
+        tolerance: 0.2,
+    }
+}
