@@ -12,8 +12,16 @@ pub(crate) const PACK_FILE_BYTES: u64 = 128 * MIB;
 pub(crate) const PACK_BYTES: u64 = 2048 * MIB;
 /// Files and folders in a pack.
 pub(crate) const PACK_ENTRIES: usize = 20_000;
-/// How many times larger than in its zip an entry of over 16 MiB may be.
+/// How many times its packed size a zip, or one of its entries, may unpack to.
 pub(crate) const PACK_RATIO: u64 = 200;
+/// An entry that unpacks to no more than this is not held to [`PACK_RATIO`]: silence packs very well.
+pub(crate) const PACK_RATIO_FROM: u64 = 16 * MIB;
+/// The files that a pack's globs are tried on, summed over the globs.
+pub(crate) const PACK_GLOB_TRIES: usize = 1_000_000;
+/// One path or glob, as it is written.
+pub(crate) const PATH_BYTES: usize = 1024;
+/// The mistakes after which a catalog or a pack is read no further.
+pub(crate) const MISTAKES: usize = 500;
 /// Files and folders in a catalog.
 pub(crate) const CATALOG_ENTRIES: usize = 500_000;
 /// The samples of one clip. A longer file is streamed, whatever its rule says.

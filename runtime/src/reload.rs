@@ -44,6 +44,8 @@ impl Watcher {
             received,
             watcher: None,
             has_warned: false,
+            toml_bytes: recipe.toml_bytes(),
+            packs_left_out: 0,
         };
         watch.rewatch();
         let thread = thread::Builder::new()
@@ -76,6 +78,9 @@ struct Watch {
     received: Receiver<Message>,
     watcher: Option<RecommendedWatcher>,
     has_warned: bool,
+    /// Of the catalog that last loaded.
+    toml_bytes: u64,
+    packs_left_out: usize,
 }
 
 /// The watch is over.
@@ -83,8 +88,7 @@ struct Closed;
 
 impl Watch {
     fn run(mut self, queue: &Queue) {
-        let mut size = self.recipe.toml_bytes();
-        while let Ok(catalog) = self.next_catalog(&mut size) {
+        while let Ok(catalog) = self.next_catalog() {
             queue.send(Command::Reloaded(Box::new(Reloaded {
                 packs: self.recipe.packs.clone(),
                 catalog,
@@ -92,21 +96,24 @@ impl Watch {
         }
     }
 
-    /// `size` is that of the TOML when it was last read.
-    fn next_catalog(&mut self, size: &mut u64) -> Result<Result<Catalog, Error>, Closed> {
+    fn next_catalog(&mut self) -> Result<Result<Catalog, Error>, Closed> {
         while !self.wait(Duration::MAX)? {}
-        let (before, since) = (*size, Instant::now());
+        let since = Instant::now();
         loop {
             let is_patient = || since.elapsed() < SETTLE_AT_MOST;
             while is_patient() && self.wait(SETTLE)? {}
             // The folder itself may have been replaced.
             self.rewatch();
-            *size = self.recipe.toml_bytes();
-            let catalog = self.recipe.load();
+            let (size, catalog) = (self.recipe.toml_bytes(), self.recipe.load());
             // A file that is cut off between two rules still loads, but has shrunk by more than an
-            // edited value would.
-            let is_doubtful = catalog.is_err() || *size + 16 < before || *size == 0;
+            // edited value would. So does a catalog whose pack is half written.
+            let has_shrunk = size + 16 < self.toml_bytes || size == 0;
+            let left_out = catalog.as_ref().ok().map(|catalog| catalog.packs_left_out);
+            let is_doubtful = has_shrunk || left_out.is_none_or(|now| now > self.packs_left_out);
             if !is_doubtful || !is_patient() || !self.wait(DOUBT)? {
+                if let Some(left_out) = left_out {
+                    (self.toml_bytes, self.packs_left_out) = (size, left_out);
+                }
                 return Ok(catalog);
             }
         }

@@ -124,7 +124,7 @@ impl Recipe {
             return Err(Error::new(reading.errors));
         }
 
-        let mut problems = reading.warnings;
+        let (mut problems, mut packs_left_out) = (reading.warnings, 0);
         for path in &self.packs {
             match read_pack(&self.find_pack(path), &files, &tables) {
                 Ok((pack, merged, warnings)) => {
@@ -133,6 +133,7 @@ impl Recipe {
                     problems.extend(warnings);
                 }
                 Err(errors) => {
+                    packs_left_out += 1;
                     let left_out = format!("the pack `{}` is left out", path.display());
                     problems.extend(errors.into_iter().take(5).map(|error| {
                         let code = if error.code() == code::MISSING_FILE {
@@ -145,7 +146,11 @@ impl Recipe {
                 }
             }
         }
-        Ok(Catalog::link(tables, files, self.weights.clone(), problems))
+        problems.extend(validate::idle_keys(&tables));
+        Ok(Catalog {
+            packs_left_out,
+            ..Catalog::link(tables, files, self.weights.clone(), problems)
+        })
     }
 }
 
@@ -229,19 +234,20 @@ fn read_pack(
     below: &Tables,
 ) -> Result<(Index, Tables, Vec<Diagnostic>), Vec<Diagnostic>> {
     let pack = files::open_pack(path, files).map_err(|cause| {
-        let code = if path.exists() {
-            code::BAD_FILE
-        } else {
-            code::MISSING_FILE
+        let error = match path.exists() {
+            true => Diagnostic::error(code::BAD_FILE, cause),
+            false => Diagnostic::error(code::MISSING_FILE, "it was not found").help(
+                "a relative path is looked for as a catalog is, and then in the catalog's folder",
+            ),
         };
-        vec![Diagnostic::error(code, cause).in_file(path.display().to_string(), None)]
+        vec![error.in_file(path.display().to_string(), None)]
     })?;
     let mut reading = Reading {
         lenient: true,
         ..Reading::default()
     };
     let mut tables = read_tables(&pack, &["events.toml", "pack.toml"], &mut reading);
-    validate::confinement(&tables, &mut reading);
+    validate::confinement(&tables, [&pack, files], &mut reading);
     tables.fill_from(below);
     if reading.errors.is_empty() {
         validate::references(&tables, &mut reading);

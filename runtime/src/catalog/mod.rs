@@ -9,6 +9,8 @@ pub(crate) mod read;
 mod settings;
 mod source;
 pub(crate) mod tables;
+#[cfg(test)]
+mod tests;
 mod validate;
 
 use std::sync::Arc;
@@ -18,13 +20,14 @@ use foldhash::{HashMap, HashSet};
 pub use load::CatalogSource;
 pub(crate) use load::{Recipe, STARTER};
 pub(crate) use music::Playlist;
+use read::Part;
 pub(crate) use settings::{CurveInput, Settings, VoiceSettings};
 pub(crate) use source::{Layer, Source};
 use tables::{RuleKeys, SiteName, Tables, TagSet};
 use tagtone_registry::dump::Weights;
 use tagtone_registry::{SiteId, Tag, hash};
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Diagnostic, Place, code};
 use crate::files::Index;
 use crate::media::Asset;
 use crate::report;
@@ -80,6 +83,8 @@ pub(crate) struct Catalog {
     pub files: Index,
     /// What is wrong, but does not keep the rest from playing.
     pub problems: Vec<Diagnostic>,
+    /// How many packs are missing or were refused.
+    pub packs_left_out: usize,
     /// The program's weights, with the catalog's over them.
     pub weights: Weights,
     /// The narrower first, then alphabetically: the cascade's order among rules of one size.
@@ -148,6 +153,7 @@ impl Catalog {
             tables,
             files,
             problems,
+            packs_left_out: 0,
             weights,
             rules,
             by_tag,
@@ -156,18 +162,26 @@ impl Catalog {
         }
     }
 
-    /// Warns of each problem that the catalog `before` did not have.
+    /// Warns of each problem that the catalog `before` did not have, once however many rules share it.
     pub fn report_problems(&self, before: Option<&Self>) {
         const SHOWN: usize = 20;
-        let known: HashSet<_> = before
-            .iter()
-            .flat_map(|before| &before.problems)
-            .map(Diagnostic::message)
-            .collect();
+        // Without the line, which any edit may move.
+        fn identity(problem: &Diagnostic) -> (&str, Option<&str>) {
+            let is_of_a_sound = matches!(problem.code(), code::MISSING_FILE | code::CASE_MISMATCH);
+            (problem.message(), problem.file().filter(|_| !is_of_a_sound))
+        }
+        if before.is_none() && self.rules.is_empty() && self.tables.given().is_empty() {
+            let warning = Diagnostic::warning(code::UNUSED_RULE, "the catalog has no rules")
+                .in_file(self.files.shown(), None)
+                .help("rules go in a file whose name ends in `.toml`, directly in the folder");
+            report::warn(warning);
+        }
+        let earlier = before.iter().flat_map(|before| &before.problems);
+        let mut known: HashSet<_> = earlier.map(identity).collect();
         let mut new = self
             .problems
             .iter()
-            .filter(|problem| !known.contains(problem.message()));
+            .filter(|problem| known.insert(identity(problem)));
         new.by_ref()
             .take(SHOWN)
             .for_each(|problem| report::warn(problem.clone().into_warning()));

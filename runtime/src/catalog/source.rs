@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use tagtone_registry::hash;
 
 use super::RuleId;
@@ -43,6 +44,8 @@ pub(super) struct Linker<'a> {
     files: &'a Index,
     problems: &'a mut Vec<Diagnostic>,
     missing: usize,
+    /// The places that have a problem. Layers that share a `play` look it up once each.
+    told: HashSet<(String, usize)>,
 }
 
 impl<'a> Linker<'a> {
@@ -54,6 +57,7 @@ impl<'a> Linker<'a> {
             files,
             problems,
             missing: 0,
+            told: HashSet::default(),
         }
     }
 
@@ -158,10 +162,9 @@ impl<'a> Linker<'a> {
         if let Some(file) = found.miscased {
             let message = format!("`{path}` differs in case from the file `{}`", file.path);
             let warning = Diagnostic::warning(code::CASE_MISMATCH, message);
-            self.problems.push(
-                warning
-                    .at(place)
-                    .help("it plays, but spell it as the file is named"),
+            self.tell(
+                warning.help("it plays, but spell it as the file is named"),
+                place,
             );
         }
         if found.files.is_empty() {
@@ -194,10 +197,18 @@ impl<'a> Linker<'a> {
 
     fn miss(&mut self, message: String, place: &Place, mend: Option<String>) {
         self.missing += 1;
-        self.problems.push(
-            Diagnostic::error(code::MISSING_FILE, message)
-                .at(place)
-                .maybe_help(mend),
+        self.tell(
+            Diagnostic::error(code::MISSING_FILE, message).maybe_help(mend),
+            place,
         );
+    }
+
+    fn tell(&mut self, problem: Diagnostic, place: &Place) {
+        if self
+            .told
+            .insert((place.text.name.clone(), place.span.start))
+        {
+            self.problems.push(problem.at(place));
+        }
     }
 }

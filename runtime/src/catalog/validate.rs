@@ -21,36 +21,17 @@ fn rules(tables: &Tables) -> impl Iterator<Item = &RuleKeys> {
         .chain([&tables.defaults])
 }
 
-/// Checks the source keys of one catalog or one pack: they are never merged key by key.
+/// Checks the source keys of one catalog or one pack, before any are merged.
 pub(super) fn sources(tables: &Tables, reading: &mut Reading) {
-    let idle = |place: &Place, message: String, mend: &str| {
-        Diagnostic::warning(code::UNUSED_RULE, message)
-            .at(place)
-            .help(mend)
-    };
-    for rule in rules(tables) {
-        let (source, file) = (&rule.source, &rule.source.file);
-        trims(file, reading);
-        for (key, place) in [
-            ("pick", file.pick.place()),
-            ("play_on_stop", file.play_on_stop.place()),
-            ("stream", file.stream.place()),
-        ] {
-            if let Some(place) = place.filter(|_| !source.is_given()) {
-                let message = format!("`{key}` does nothing here, because it travels with `play`");
-                reading
-                    .warnings
-                    .push(idle(place, message, "move it to the rule that has `play`"));
-            }
-        }
+    for source in rules(tables).map(|rule| &rule.source) {
+        trims(&source.file, reading);
         for (index, (name, place, layer)) in source.layer.iter().enumerate() {
             trims(&layer.file, reading);
             if index == limits::LAYERS {
-                reading.refuse(
-                    Diagnostic::invalid(format!("a rule has at most {index} layers")).at(place),
-                );
+                let error = Diagnostic::invalid(format!("a rule has at most {index} layers"));
+                reading.refuse(error.at(place).help("mix some of them into one file"));
             }
-            if !layer.file.play.is_given() && !file.play.is_given() {
+            if !layer.file.play.is_given() && !source.file.play.is_given() {
                 let error = Diagnostic::invalid(format!("the layer `{name}` has no `play`"));
                 reading.refuse(
                     error
@@ -58,24 +39,50 @@ pub(super) fn sources(tables: &Tables, reading: &mut Reading) {
                         .help("layers do not cascade: give each its `play`"),
                 );
             }
-            for (key, written) in layer.sound.given() {
-                let message =
-                    format!("`{key}` does nothing in a layer, because layers count as one sound");
-                reading
-                    .warnings
-                    .push(idle(&written.place, message, "move it to the rule"));
-            }
+        }
+    }
+}
+
+/// Warns of keys that do nothing where they stand. For the tables with all packs merged in, because
+/// a pack's `pick` may join the catalog's `play`.
+pub(super) fn idle_keys(tables: &Tables) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    let mut warn = |place: &Place, message: String, mend: &str| {
+        warnings.push(
+            Diagnostic::warning(code::UNUSED_RULE, message)
+                .at(place)
+                .help(mend),
+        );
+    };
+    for source in rules(tables).map(|rule| &rule.source) {
+        for (key, written) in source.given().iter().filter(|_| !source.is_given()) {
+            let message = format!("`{key}` does nothing here, because it travels with `play`");
+            warn(
+                &written.place,
+                message,
+                "move it to the rule that has `play`",
+            );
+        }
+        for (key, written) in source
+            .layer
+            .iter()
+            .flat_map(|(_, _, layer)| layer.sound.given())
+        {
+            let message =
+                format!("`{key}` does nothing in a layer, because layers count as one sound");
+            warn(&written.place, message, "move it to the rule");
         }
     }
     let defaults = &tables.defaults.source;
     if let Some((_, written)) = defaults.given().first().filter(|_| defaults.is_given()) {
         let message = "`[defaults]` cannot give a sound, because it names no tag".into();
-        reading.warnings.push(idle(
+        warn(
             &written.place,
             message,
             "move it to a rule, such as `[on.GUI]`",
-        ));
+        );
     }
+    warnings
 }
 
 fn trims(file: &FileKeys, reading: &mut Reading) {
@@ -123,26 +130,47 @@ fn trims(file: &FileKeys, reading: &mut Reading) {
     }
 }
 
-/// Refuses the paths of a pack that lead out of it.
-pub(super) fn confinement(tables: &Tables, reading: &mut Reading) {
-    let files = rules(tables).flat_map(|rule| {
-        let layers = rule.source.layer.iter().map(|(_, _, layer)| &layer.file);
-        layers.chain([&rule.source.file])
+/// Refuses the paths of a pack that lead out of it, and more globs than can be expanded. `files`
+/// are the pack's and those below it.
+pub(super) fn confinement(tables: &Tables, files: [&Index; 2], reading: &mut Reading) {
+    let sources = rules(tables).flat_map(|rule| {
+        let (file, layers) = (&rule.source.file, rule.source.layer.iter());
+        let layers = layers.flat_map(move |(_, _, layer)| {
+            let has_own = layer.file.play.is_given();
+            [
+                if has_own {
+                    &layer.file.play
+                } else {
+                    &file.play
+                },
+                &layer.file.play_on_stop,
+            ]
+        });
+        [&file.play, &file.play_on_stop].into_iter().chain(layers)
     });
     let tracks = tables.music.iter().map(|(_, _, keys)| &keys.play);
-    let paths = files
-        .flat_map(|file| [&file.play, &file.play_on_stop])
-        .chain(tracks);
-    for given in paths.filter_map(Key::<Paths>::given) {
-        for (index, path) in given
-            .value
-            .0
-            .iter()
-            .enumerate()
-            .filter(|(_, path)| Index::leads_out(path))
-        {
-            let error = Diagnostic::invalid(format!("the path `{path}` leads out of the pack"));
-            reading.refuse(error.at(given.written.item_place(index)));
+    let mut tries = 0;
+    for given in sources.chain(tracks).filter_map(Key::<Paths>::given) {
+        for (index, path) in given.value.0.iter().enumerate() {
+            tries += files.iter().map(|files| files.tries(path)).sum::<usize>();
+            let (message, mend) = if Index::leads_out(path) {
+                (
+                    format!("the path `{path}` leads out of the pack"),
+                    "put the file in the pack, and give its path from there",
+                )
+            } else if tries > limits::PACK_GLOB_TRIES {
+                (
+                    format!(
+                        "its globs have over {} files to try",
+                        limits::PACK_GLOB_TRIES
+                    ),
+                    "start each glob with its folder, as in `ui/click*.ogg`",
+                )
+            } else {
+                continue;
+            };
+            let place = given.written.item_place(index);
+            return reading.refuse(Diagnostic::invalid(message).at(place).help(mend));
         }
     }
 }
@@ -159,7 +187,9 @@ pub(super) fn references(tables: &Tables, reading: &mut Reading) {
     let named = tables.bus.iter().filter(|(name, _, _)| *name != MASTER);
     if let Some((_, place, _)) = named.into_iter().nth(limits::BUSES - 1) {
         return reading.refuse(
-            Diagnostic::invalid(format!("a catalog has at most {} buses", limits::BUSES)).at(place),
+            Diagnostic::invalid(format!("a catalog has at most {} buses", limits::BUSES))
+                .at(place)
+                .help("let several rules share one"),
         );
     }
 
@@ -179,7 +209,7 @@ pub(super) fn references(tables: &Tables, reading: &mut Reading) {
         .map(|given| (given.value.trim(), &given.written.place));
     let ducks = tables.bus.iter().flat_map(|(_, _, keys)| keys.duck.iter());
     for (name, place) in by_key.chain(ducks.map(|(name, place, _)| (&**name, place))) {
-        if !declared().any(|known| known == name) {
+        if !reading.has_had_enough() && !declared().any(|known| known == name) {
             let error = Diagnostic::invalid(format!("the bus `{name}` is not declared")).at(place);
             reading.refuse(
                 error

@@ -32,8 +32,10 @@ pub(crate) fn decode_text(name: &str, bytes: Vec<u8>) -> Result<String, Diagnost
         })?,
     };
     text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    if !text.contains('\n') {
-        text = text.replace('\r', "\n");
+    if text.matches('\r').count() != text.matches("\r\n").count() {
+        // Converting a file to CRLF twice doubles its carriage returns.
+        let lines = text.split('\n').map(|line| line.trim_end_matches('\r'));
+        text = lines.collect::<Vec<_>>().join("\n").replace('\r', "\n");
     }
     Ok(text)
 }

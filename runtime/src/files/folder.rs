@@ -9,7 +9,7 @@ use std::time::UNIX_EPOCH;
 use tagtone_registry::hash;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Files, Listed, Reader, is_hidden};
+use super::{Files, Listed, Reader, has_extension, is_hidden};
 use crate::limits;
 
 pub(crate) struct Folder {
@@ -52,6 +52,15 @@ impl Folder {
         real.is_some_and(|(path, root)| path.starts_with(root))
     }
 
+    fn describe(&self, error: &walkdir::Error) -> String {
+        let name = self.relative(error.path().unwrap_or(&self.root));
+        match error.io_error() {
+            None => format!("the link `{name}` leads in a circle"),
+            Some(cause) if name.is_empty() => cause.to_string(),
+            Some(cause) => format!("`{name}` cannot be read: {cause}"),
+        }
+    }
+
     fn check_confinement(&self, entry: &DirEntry) -> Result<(), String> {
         let name = || self.relative(entry.path());
         if entry.path_is_symlink() && !self.stays_inside(entry.path()) {
@@ -85,14 +94,26 @@ impl Files for Folder {
             }
             let entry = match entry {
                 Ok(entry) => entry,
-                Err(error) if error.depth() == 0 || self.confined => return Err(error.to_string()),
-                // A broken link or a closed folder is reported by the rule that needs it.
-                Err(_) => continue,
+                Err(error) if error.depth() == 0 || self.confined => {
+                    return Err(self.describe(&error));
+                }
+                // A broken link or a closed folder is reported by the rule that needs it. No rule
+                // names a TOML file, so that is listed, and fails when it is read.
+                Err(error) => {
+                    let path = error.path().map(|path| self.relative(path));
+                    let rules = path.filter(|path| has_extension(path, "toml"));
+                    listed.extend(rules.map(|path| Listed {
+                        path,
+                        bytes: 0,
+                        version: 0,
+                    }));
+                    continue;
+                }
             };
             if self.confined {
                 self.check_confinement(&entry)?;
             }
-            if let Some(metadata) = entry.metadata().ok().filter(|metadata| !metadata.is_dir()) {
+            if let Some(metadata) = entry.metadata().ok().filter(Metadata::is_file) {
                 listed.push(Listed {
                     path: self.relative(entry.path()),
                     bytes: metadata.len(),

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use glob::{MatchOptions, Pattern};
 use tagtone_registry::hash;
 use unicode_normalization::UnicodeNormalization;
 
+use super::glob::Glob;
 use super::{Files, Listed, Reader, decode_text, has_extension, is_sound};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -121,6 +121,11 @@ impl Index {
         }
     }
 
+    /// How messages name the tree at the bottom.
+    pub fn shown(&self) -> String {
+        self.base.show("")
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Arc<File>> {
         self.files.values().flatten()
     }
@@ -142,6 +147,13 @@ impl Index {
         let from = self.files.range(prefix.to_owned()..);
         from.take_while(move |(key, _)| key.starts_with(prefix))
             .flat_map(|(_, files)| files)
+    }
+
+    /// How many files [`Self::find`] has to try the pattern on.
+    pub fn tries(&self, pattern: &str) -> usize {
+        let folded = pattern.to_lowercase();
+        let wild = folded.find(['*', '?']);
+        wild.map_or(1, |wild| self.below(&folded[..wild]).count())
     }
 
     /// `pattern` is a path or glob as [`Self::tidy`] gives it.
@@ -175,12 +187,8 @@ impl Index {
                 miscased: files.first().filter(|_| exact.is_none()).cloned(),
             };
         };
-        let (Some(exact), Some(any_case)) = (glob(pattern), glob(&folded)) else {
+        let (Some(exact), Some(any_case)) = (Glob::new(pattern), Glob::new(&folded)) else {
             return Found::default();
-        };
-        let options = MatchOptions {
-            require_literal_separator: true,
-            ..MatchOptions::new()
         };
         // `ui/*` means the sounds there, not the notes and project files beside them.
         let names_its_kind = pattern
@@ -190,13 +198,13 @@ impl Index {
             .below(&folded[..wild])
             .filter(|file| names_its_kind || is_sound(&file.path));
         let mut files: Vec<_> = candidates
-            .filter(|file| any_case.matches_with(&file.path.to_lowercase(), options))
+            .filter(|file| any_case.matches(&file.path.to_lowercase()))
             .cloned()
             .collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         let miscased = files
             .iter()
-            .find(|file| !exact.matches_with(&file.path, options))
+            .find(|file| !exact.matches(&file.path))
             .cloned();
         Found { files, miscased }
     }
@@ -221,21 +229,4 @@ impl Index {
             || path.split('/').next() == Some("..")
             || path.get(1..3) == Some(":/")
     }
-}
-
-/// Brackets are plain characters in our globs, and `a/**.ogg` means `a/**/*.ogg`.
-fn glob(pattern: &str) -> Option<Pattern> {
-    let parts = pattern.split('/').map(|part| {
-        let mut spelt = part.replace('[', "[[]");
-        let is_deep = part.starts_with("**");
-        while spelt.contains("**") {
-            spelt = spelt.replace("**", "*");
-        }
-        match (is_deep, &*spelt) {
-            (true, "*") => "**".to_owned(),
-            (true, _) => format!("**/{spelt}"),
-            (false, _) => spelt,
-        }
-    });
-    Pattern::new(&parts.collect::<Vec<_>>().join("/")).ok()
 }

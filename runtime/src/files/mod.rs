@@ -4,6 +4,7 @@
 mod embedded;
 mod encoding;
 mod folder;
+mod glob;
 mod index;
 mod pack;
 mod zip;

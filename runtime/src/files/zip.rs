@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use zip::{CompressionMethod, ZipArchive};
 
@@ -21,6 +21,32 @@ struct Entry {
     index: usize,
     bytes: u64,
     checksum: u32,
+    /// While the entry is open: all the streams of one file share its bytes.
+    unpacked: Mutex<Weak<Vec<u8>>>,
+}
+
+struct Unpacked(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for Unpacked {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+const TOO_DENSE: &str = "unpacks to far more than any sound would: a zip bomb";
+
+fn is_too_dense(bytes: u64, packed: u64) -> bool {
+    bytes > limits::PACK_RATIO_FROM && bytes / packed.max(1) > limits::PACK_RATIO
+}
+
+/// Deflate spends at most nine bits on a byte, and a little on each block. A smaller lie is found
+/// when the entry is unpacked.
+fn is_understated(bytes: u64, packed: u64) -> bool {
+    packed > bytes.saturating_add(bytes / 4 + 64)
 }
 
 impl Zip {
@@ -31,6 +57,7 @@ impl Zip {
         if declares_too_many(&mut file).map_err(|error| unreadable(&error))? {
             return Err(format!("it has more than {} files", limits::PACK_ENTRIES));
         }
+        let packed = file.metadata().map_err(|error| unreadable(&error))?.len();
         let mut archive =
             ZipArchive::new(BufReader::new(file)).map_err(|error| unreadable(&error))?;
         if archive.len() > limits::PACK_ENTRIES {
@@ -70,10 +97,10 @@ impl Zip {
                 .contains(&entry.compression())
             {
                 "is compressed with a method other than Deflate"
-            } else if bytes > 16 << 20
-                && bytes / entry.compressed_size().max(1) > limits::PACK_RATIO
-            {
-                "unpacks to far more than any sound would: a zip bomb"
+            } else if is_too_dense(bytes, entry.compressed_size()) {
+                TOO_DENSE
+            } else if is_understated(bytes, entry.compressed_size()) {
+                "unpacks to more than it declares: a zip bomb"
             } else {
                 let checksum = entry.crc32();
                 entries.insert(
@@ -82,11 +109,18 @@ impl Zip {
                         index,
                         bytes,
                         checksum,
+                        unpacked: Mutex::default(),
                     },
                 );
                 continue;
             };
             return Err(format!("`{name}` {problem}"));
+        }
+        // Against the file's length, because entries can share their packed bytes.
+        let sizes = entries.values().map(|entry| entry.bytes);
+        let total = sizes.fold(0, u64::saturating_add);
+        if total > limits::PACK_FILE_BYTES && is_too_dense(total, packed) {
+            return Err(format!("it {TOO_DENSE}"));
         }
         Ok(Self {
             shown: path.to_owned(),
@@ -127,10 +161,7 @@ fn declares_too_many(file: &mut File) -> io::Result<bool> {
                 .rfold(0, |count, &byte| count << 8 | u64::from(byte)),
         )
     };
-    let count = match count(b"PK\x05\x06", 10..12) {
-        Some(0xffff) => count(b"PK\x06\x06", 32..40),
-        count => count,
-    };
+    let count = count(b"PK\x05\x06", 10..12).max(count(b"PK\x06\x06", 32..40));
     Ok(count.is_some_and(|count| count > limits::PACK_ENTRIES as u64))
 }
 
@@ -146,18 +177,20 @@ impl Files for Zip {
 
     fn open(&self, path: &str) -> io::Result<Box<dyn Reader>> {
         let entry = self.entries.get(path).ok_or(io::ErrorKind::NotFound)?;
-        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut unpacked = lock(&entry.unpacked);
+        if let Some(content) = unpacked.upgrade() {
+            return Ok(Box::new(Cursor::new(Unpacked(content))));
+        }
         let mut content = Vec::new();
-        archive
+        content.try_reserve_exact(entry.bytes as usize + 1)?;
+        // The reader fails at the first byte past the declared size.
+        lock(&self.archive)
             .by_index(entry.index)?
             .take(entry.bytes + 1)
             .read_to_end(&mut content)?;
-        if content.len() as u64 > entry.bytes {
-            return Err(io::Error::other(
-                "it unpacks to more than it declares: a zip bomb",
-            ));
-        }
-        Ok(Box::new(Cursor::new(content)))
+        let content = Arc::new(content);
+        *unpacked = Arc::downgrade(&content);
+        Ok(Box::new(Cursor::new(Unpacked(content))))
     }
 
     fn show(&self, path: &str) -> String {

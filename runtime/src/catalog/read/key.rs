@@ -2,16 +2,24 @@
 
 use std::sync::Arc;
 
+use super::slips::{WRITE_A_POINT, has_decimal_comma};
 use super::{Node, Part, Reading, Shape};
 use crate::data::Data;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Diagnostic, Place, did_you_mean};
 
 /// Why a value is not accepted.
 pub(crate) enum Refusal {
     Type,
-    Range,
-    /// Completes a sentence that starts with the key's name.
-    Because(String),
+    /// A number, and what it should have been.
+    Range(f64, &'static Shape),
+    /// The rest of a sentence that starts with the key's name, and the mend.
+    Because(String, &'static str),
+}
+
+impl Refusal {
+    pub fn because(cause: &str, mend: &'static str) -> Self {
+        Self::Because(cause.into(), mend)
+    }
 }
 
 /// What a key holds.
@@ -124,29 +132,35 @@ impl<T: Value> Part for Key<T> {
 }
 
 fn explain(refusal: Refusal, node: &Node, data: &Data, shape: &Shape) -> Diagnostic {
-    let key = node.key;
-    let (message, hint) = match refusal {
-        Refusal::Because(cause) => {
-            return Diagnostic::invalid(format!("`{key}` {cause}")).at(&node.place());
+    let error =
+        |cause: &str| Diagnostic::invalid(format!("`{}` {cause}", node.key)).at(&node.place());
+    match refusal {
+        Refusal::Because(cause, mend) => error(&cause).help(mend),
+        Refusal::Range(number, range) => {
+            error("is out of range").help(format!("in place of {number}, write {range}"))
         }
-        Refusal::Range => (format!("`{key}` is out of range"), None),
         Refusal::Type => {
             let found = match data {
-                Data::Bool(_) => "`true` or `false`",
+                Data::Bool(value) => &format!("`{value}`"),
                 Data::Integer(_) | Data::Float(_) => "this number",
                 Data::Text(_) => "this text",
                 Data::List(_) => "this list",
                 Data::Table(_) => "a table",
             };
-            let hint =
-                unquote(data).or_else(|| super::syntax::decimal_comma(node.place().excerpt()));
-            (format!("`{key}` cannot be {found}"), hint)
+            let hint = match (shape, data) {
+                (Shape::Choice(words), Data::Text(word)) => {
+                    did_you_mean(word, words.iter().copied())
+                }
+                (Shape::Choice(_), _) => None,
+                _ => unquote(data).or_else(|| {
+                    has_decimal_comma(node.place().excerpt()).then(|| WRITE_A_POINT.into())
+                }),
+            };
+            error(&format!("cannot be {found}"))
+                .maybe_help(hint)
+                .help(format!("it takes {shape}"))
         }
-    };
-    Diagnostic::invalid(message)
-        .at(&node.place())
-        .maybe_help(hint)
-        .help(format!("it takes {shape}"))
+    }
 }
 
 /// The mend for a number or a truth value in quotes, such as `"-6dB"`.

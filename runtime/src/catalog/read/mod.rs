@@ -7,8 +7,10 @@ mod key;
 mod named;
 mod node;
 mod shape;
+mod slips;
 mod syntax;
 mod table;
+mod unknown;
 
 pub(crate) use key::{Key, Refusal, Value, Written};
 pub(crate) use named::{Name, Named};

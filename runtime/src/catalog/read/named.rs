@@ -8,10 +8,15 @@ use crate::diagnostic::{Diagnostic, Place};
 
 /// What such a key stands for. Two spellings of one name are equal.
 pub(crate) trait Name: Ord + Clone + Display {
+    /// How such a name is written: the mend for a wrong one.
+    const FORM: &'static str;
+
     fn read(key: &str) -> Result<Self, String>;
 }
 
 impl Name for String {
+    const FORM: &'static str = "write a name, such as `main`";
+
     fn read(key: &str) -> Result<Self, String> {
         match key.trim() {
             "" => Err("a name may not be empty".into()),
@@ -55,11 +60,14 @@ impl<N: Name, P: Part> Part for Named<N, P> {
         };
         let is_table = matches!(P::SHAPE, Shape::Table { .. });
         for entry in entries {
+            if reading.has_had_enough() {
+                return;
+            }
             let place = entry.key_place();
             let name = match N::read(entry.key) {
                 Ok(name) => name,
                 Err(cause) => {
-                    reading.refuse(Diagnostic::invalid(cause).at(&place));
+                    reading.refuse(Diagnostic::invalid(cause).at(&place).help(N::FORM));
                     continue;
                 }
             };

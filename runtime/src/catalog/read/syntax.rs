@@ -1,10 +1,12 @@
-//! Parses TOML, and names the cause of the mistakes that people make in it.
+//! Parses TOML, with the backslashes of Windows paths.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::slips::slip;
 use super::twice;
 use crate::diagnostic::{Diagnostic, Place, Text};
 
@@ -19,102 +21,42 @@ pub(crate) fn parse(text: &Arc<Text>) -> Result<Spanned<DeValue<'_>>, Diagnostic
             let first = error
                 .message()
                 .contains("duplicate")
-                .then(|| same_header_before(&place));
+                .then(|| first_definition(&place));
             Err(match first.flatten() {
                 Some(first) => twice(&format!("`{}`", first.excerpt()), &place, &first),
-                None => Diagnostic::invalid(error.message())
-                    .at(&place)
-                    .maybe_help(mend(&place)),
+                // The parser's own words would mislead: to it, `-6dB` is a string without quotes.
+                None => match slip(place.whole_line()) {
+                    Some((cause, mend)) => {
+                        Diagnostic::invalid(format!("syntax error: {cause}")).help(mend)
+                    }
+                    None => Diagnostic::invalid(format!("syntax error: {}", error.message())),
+                }
+                .at(&place),
             })
         }
     }
 }
 
-fn same_header_before(place: &Place) -> Option<Place> {
-    let header = |line: &str| {
-        let (header, _) = line.trim_start().strip_prefix('[')?.split_once(']')?;
-        Some(header.replace([' ', '"', '\''], ""))
-    };
-    let wanted = header(place.whole_line())?;
-    let mut start = 0;
-    for line in place
-        .text
-        .content
-        .split_inclusive('\n')
-        .take(place.line() - 1)
-    {
-        if header(line).as_ref() == Some(&wanted) {
-            return Some(
-                place
-                    .text
-                    .place(start + line.find('[')?..start + line.find(']')? + 1),
-            );
+/// The parser names only the second of two equal keys. With that one renamed, the first is the key
+/// beside it.
+fn first_definition(again: &Place) -> Option<Place> {
+    const RENAMED: &str = "the-second-of-two-equal-keys";
+    fn beside(table: &DeTable, name: &str) -> Option<Range<usize>> {
+        let key = |name: &str| table.keys().find(|key| key.get_ref() == name);
+        match key(RENAMED) {
+            Some(_) => key(name).map(Spanned::span),
+            None => table
+                .values()
+                .find_map(|value| beside(value.get_ref().as_table()?, name)),
         }
-        start += line.len();
     }
-    None
-}
-
-fn mend(place: &Place) -> Option<String> {
-    let line = place.whole_line().trim();
-    let code = line
-        .split_once(" #")
-        .map_or(line, |(code, _)| code.trim_end());
-    if code.contains(['“', '”', '„', '‘', '’']) {
-        return Some("curly quotes come from a word processor: write straight ones, `\"`".into());
-    }
-    if code.contains(['−', '–', '—']) {
-        return Some("write a minus as the plain hyphen, `-`".into());
-    }
-    if let Some(c) = code
-        .chars()
-        .find(|&c| !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')))
-    {
-        return Some(format!(
-            "this line has an invisible character, U+{:04X}: retype it",
-            u32::from(c)
-        ));
-    }
-    if code.starts_with("//") || code.starts_with(';') {
-        return Some("a comment starts with `#`".into());
-    }
-    if let Some(header) = code.strip_prefix('[') {
-        let (section, name) = header.strip_suffix(']')?.split_once('.')?;
-        let needs_quotes = !name.contains('"') && name.trim().contains([' ', ',', '+']);
-        return needs_quotes.then(|| {
-            format!(
-                "several tags need quotes: `[{section}.\"{}\"]`",
-                name.trim()
-            )
-        });
-    }
-    let (key, value) = code.split_once('=')?;
-    let (key, value) = (key.trim(), value.trim());
-    if value.starts_with(['"', '\'', '[', '{']) {
-        return None;
-    }
-    let number = value.trim_end_matches(|c: char| c.is_alphabetic() || c == ' ' || c == '%');
-    decimal_comma(value).or_else(|| {
-        Some(match (number.parse::<f64>(), &*value.to_lowercase()) {
-            (Ok(number), _) if value.ends_with("ms") => {
-                format!("times are seconds: `{key} = {}`", number / 1000.0)
-            }
-            (Ok(number), _) => {
-                format!("write the number plainly, with no unit: `{key} = {number}`")
-            }
-            (_, "") => format!("`{key}` needs a value"),
-            (_, "true" | "yes" | "on") => format!("write `{key} = true`"),
-            (_, "false" | "no" | "off") => format!("write `{key} = false`"),
-            _ => format!("text needs quotes: `{key} = \"{value}\"`"),
-        })
-    })
-}
-
-/// The mend, if `value` has a comma between two digits.
-pub(super) fn decimal_comma(value: &str) -> Option<String> {
-    let is_decimal = |w: &[u8]| w[0].is_ascii_digit() && w[1] == b',' && w[2].is_ascii_digit();
-    let found = value.as_bytes().windows(3).any(is_decimal);
-    found.then(|| "a decimal comma parts values in TOML: write a point, as in `0.5`".into())
+    let alone = format!("{} = 0", again.excerpt());
+    let alone = DeTable::parse(&alone).ok()?;
+    let name = alone.get_ref().keys().next()?.get_ref();
+    let mut content = again.text.content.clone();
+    content.replace_range(again.span.clone(), RENAMED);
+    let span = beside(DeTable::parse_recoverable(&content).0.get_ref(), name)?;
+    Some(again.text.place(span))
 }
 
 /// Turns the lone backslashes in paths into slashes, so that `"ui\new.ogg"` is neither an error nor
@@ -141,6 +83,8 @@ pub(crate) fn mend_backslashes(text: String) -> String {
             [b'"', ..] => basic_string(&mut bytes[at..], is_path),
             [b'=', ..] => {
                 let before = bytes[..at].trim_ascii_end();
+                let unquoted = before.strip_suffix(b"\"").or(before.strip_suffix(b"'"));
+                let before = unquoted.unwrap_or(before);
                 let key = before
                     .rsplit(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_')
                     .next();
@@ -162,6 +106,7 @@ fn basic_string(bytes: &mut [u8], is_path: bool) -> usize {
             [b'"' | b'\n', ..] => return at + 1,
             [b'\\', b'\\' | b'"', ..] => 2,
             [b'\\', b'u', digits @ ..] if digits.iter().take(4).all(u8::is_ascii_hexdigit) => 2,
+            [b'\\', b'U', digits @ ..] if digits.iter().take(8).all(u8::is_ascii_hexdigit) => 2,
             [b'\\', ..] if is_path => {
                 bytes[at] = b'/';
                 1

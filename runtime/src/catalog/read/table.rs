@@ -1,7 +1,9 @@
 //! Tables with fixed keys.
 
+use super::unknown::unknown_key;
 use super::{Node, Shape, Written};
-use crate::diagnostic::{Diagnostic, Place, closest};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::limits;
 
 /// What was found wrong while files were read.
 #[derive(Default)]
@@ -15,6 +17,20 @@ pub(crate) struct Reading {
 impl Reading {
     pub fn refuse(&mut self, error: Diagnostic) {
         self.errors.push(error);
+    }
+
+    /// A message costs a pass over its file, so a file that is all mistakes is not read to its end.
+    pub fn has_had_enough(&self) -> bool {
+        self.errors.len() >= limits::MISTAKES
+    }
+
+    /// In a pack, an unknown key is passed over.
+    fn unknown(&mut self, error: impl FnOnce() -> Diagnostic) {
+        if !self.lenient {
+            self.refuse(error());
+        } else if self.warnings.len() < limits::MISTAKES {
+            self.warnings.push(error().into_warning());
+        }
     }
 
     pub fn entries<'a>(&mut self, node: &Node<'a>, shape: &Shape) -> Option<Vec<Node<'a>>> {
@@ -48,7 +64,7 @@ pub(crate) fn twice(what: &str, again: &Place, first: &Place) -> Diagnostic {
     ))
     .at(again)
     .and_at(first, "first defined here")
-    .help("keep one, with the keys of both")
+    .help("keep one, and move into it what you need of the other")
 }
 
 /// Whatever stands under one key: a value, or a table.
@@ -78,68 +94,13 @@ pub(crate) trait Table: Part {
 
 pub(crate) fn read_table<T: Table>(table: &mut T, node: &Node, reading: &mut Reading) {
     for entry in reading.entries(node, &T::SHAPE).unwrap_or_default() {
+        if reading.has_had_enough() {
+            return;
+        }
         if !table.read_key(&entry, reading) {
-            let unknown = unknown_key(node, &entry, &T::SHAPE);
-            match reading.lenient {
-                true => reading.warnings.push(unknown.into_warning()),
-                false => reading.refuse(unknown),
-            }
+            reading.unknown(|| unknown_key(node, &entry, &T::SHAPE));
         }
     }
-}
-
-/// What other audio tools call our keys.
-const OTHER_WORDS: &[(&str, &[&str])] = &[
-    (
-        "play",
-        &["file", "files", "sound", "sounds", "path", "clip", "sample"],
-    ),
-    ("volume_db", &["gain", "gain_db", "db", "level"]),
-    ("loop", &["looping", "looped", "repeat"]),
-    (
-        "distance",
-        &["range", "radius", "min_distance", "max_distance"],
-    ),
-    ("lowpass_hz", &["low_pass", "cutoff", "lpf"]),
-    ("limit", &["max_instances", "max_voices", "polyphony"]),
-    ("on", &["event", "events", "rule", "rules"]),
-];
-
-fn unknown_key(table: &Node, entry: &Node, shape: &Shape) -> Diagnostic {
-    let (keys, key) = (shape.keys(), entry.key);
-    let named = |name: &str| keys.iter().find(|known| known.name() == name);
-    let other_word = OTHER_WORDS
-        .iter()
-        .find(|(_, words)| words.contains(&&*key.to_lowercase()));
-    let meant = other_word
-        .and_then(|(name, _)| named(name))
-        .or_else(|| named(closest(key, keys.iter().map(|known| known.name()))?));
-
-    let place = entry.key_place();
-    let header = place.whole_line().trim_start();
-    let dotted_tags = ["on", "music"].into_iter().find_map(|section| {
-        let tags = header
-            .strip_prefix('[')?
-            .strip_prefix(section)?
-            .strip_prefix('.')?;
-        let tags = tags.split(']').next()?.replace('.', " ").replace('"', "");
-        Some(format!(
-            "a dot makes a table inside `{}`; for several tags write `[{section}.\"{tags}\"]`",
-            table.key
-        ))
-    });
-    let is_tag_like = meant.is_none() || !key.contains(char::is_lowercase);
-    let mend = match (dotted_tags.filter(|_| is_tag_like), meant) {
-        (Some(mend), _) => mend,
-        (None, Some(meant)) => format!("did you mean `{}`? {}", meant.name(), meant.doc.trim()),
-        (None, None) => {
-            let names: Vec<_> = keys.iter().map(|known| known.name()).collect();
-            format!("the keys here are `{}`", names.join("`, `"))
-        }
-    };
-    Diagnostic::invalid(format!("unknown key `{key}`"))
-        .at(&place)
-        .help(mend)
 }
 
 /// Declares a table. Each field is a key, and its doc comment is what editors show for that key.

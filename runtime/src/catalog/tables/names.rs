@@ -69,12 +69,17 @@ impl fmt::Display for TagSet {
 }
 
 impl Name for TagSet {
+    const FORM: &'static str =
+        "write tags as in `GUI` or `\"GUI BUTTON\"`; keys for every event go in `[defaults]`";
+
     fn read(key: &str) -> Result<Self, String> {
         Self::parse(key)
     }
 }
 
 impl Name for Tag {
+    const FORM: &'static str = "write one tag and its weight on each line: `PICKUP_WEAPON = 30`";
+
     fn read(key: &str) -> Result<Self, String> {
         key.trim().parse::<Tag>().map_err(|error| error.to_string())
     }
@@ -85,6 +90,8 @@ impl Name for Tag {
 pub(crate) struct PlaylistName(pub TagSet);
 
 impl Name for PlaylistName {
+    const FORM: &'static str = "write `default`, or tags as in `COMBAT` or `\"COMBAT UNDERWATER\"`";
+
     fn read(key: &str) -> Result<Self, String> {
         match key.trim().eq_ignore_ascii_case("default") {
             true => Ok(Self(TagSet::default())),
@@ -110,6 +117,8 @@ pub(crate) struct SiteName {
 }
 
 impl Name for SiteName {
+    const FORM: &'static str = "`events.toml` lists the sites";
+
     fn read(key: &str) -> Result<Self, String> {
         Ok(match key.parse() {
             Ok(id) => Self { id, pinned: None },

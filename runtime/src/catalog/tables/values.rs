@@ -8,6 +8,7 @@ use super::TagSet;
 use crate::catalog::read::{Refusal, Shape, Value};
 use crate::data::Data;
 use crate::files::Index;
+use crate::limits;
 use crate::units::{Decibels, Hertz, Seconds, Semitones};
 
 /// A value that is one number.
@@ -28,7 +29,7 @@ macro_rules! numbers {
 
             fn read(data: &Data) -> Result<Self, Refusal> {
                 let number = data.as_f64().ok_or(Refusal::Type)?;
-                ($min..=$max).contains(&number).then_some(Self(number as $inner)).ok_or(Refusal::Range)
+                ($min..=$max).contains(&number).then_some(Self(number as $inner)).ok_or(Refusal::Range(number, &Self::SHAPE))
             }
         }
 
@@ -74,7 +75,7 @@ impl<const MIN: u32, const MAX: u32> Value for Whole<MIN, MAX> {
         let is_in_range = (f64::from(MIN)..=f64::from(MAX)).contains(&number);
         is_in_range
             .then_some(Self(number as u32))
-            .ok_or(Refusal::Range)
+            .ok_or(Refusal::Range(number, &Self::SHAPE))
     }
 }
 
@@ -134,7 +135,10 @@ impl<T: Number> Value for Span<T> {
         let (low, high) = (T::read(low)?, T::read(high)?);
         match low.number() <= high.number() {
             true => Ok(Self(low, high)),
-            false => Err(Refusal::Because("must have the lower number first".into())),
+            false => Err(Refusal::because(
+                "must have the lower number first",
+                "swap the two; a decimal takes a point, not a comma",
+            )),
         }
     }
 }
@@ -188,8 +192,9 @@ impl Value for Cone {
                 outer,
                 outside,
             }),
-            false => Err(Refusal::Because(
-                "must have the inner angle first, and no wider than the outer".into(),
+            false => Err(Refusal::because(
+                "has an inner angle that is wider than the outer",
+                "swap the two: it takes `[inner, outer, outer_db]`",
             )),
         }
     }
@@ -207,14 +212,16 @@ impl<T: Number> Value for Curve<T> {
         let points = data.as_list().ok_or(Refusal::Type)?.iter().map(point);
         let points = points.collect::<Result<Arc<[_]>, _>>()?;
         if points.is_empty() {
-            return Err(Refusal::Because(
-                "needs at least one point; `false` clears a curve".into(),
+            return Err(Refusal::because(
+                "needs at least one point",
+                "`false` clears a curve",
             ));
         }
         match points.is_sorted_by(|a, b| a.0.0 <= b.0.0) {
             true => Ok(Self(points)),
-            false => Err(Refusal::Because(
-                "must have its points in the order of rising x".into(),
+            false => Err(Refusal::because(
+                "must have its points in the order of rising x",
+                "each point is `[x, y]`, where x is the input: put the lowest first",
             )),
         }
     }
@@ -251,15 +258,29 @@ impl Value for Paths {
     fn read(data: &Data) -> Result<Self, Refusal> {
         let tidy = |written: &str| {
             let path = Index::tidy(written);
-            let cause = if path.is_empty() {
-                "has an empty path; for silence write `[]`"
+            let (cause, mend) = if path.is_empty() {
+                ("has an empty path", "for silence write `[]`")
+            } else if path.len() > limits::PATH_BYTES {
+                (
+                    "has a path that is too long",
+                    "give each file its own quotes, in a list",
+                )
             } else if path.contains(['{', '}']) {
-                "has braces in a path, and they are reserved; list the files, or use `*`"
+                (
+                    "has braces in a path, and they are reserved",
+                    "list the files, or use `*`",
+                )
             } else {
                 return Ok(path);
             };
-            Err(Refusal::Because(cause.into()))
+            Err(Refusal::because(cause, mend))
         };
+        if *data == Data::Bool(false) {
+            return Err(Refusal::because(
+                "cannot be `false`",
+                "for silence write `[]`",
+            ));
+        }
         strings(data)?
             .into_iter()
             .map(tidy)
@@ -276,11 +297,12 @@ impl Value for Retag {
     const SHAPE: Shape = Shape::Either(&Shape::List(&Shape::Text("a tag")), &Shape::Text("tags"));
 
     fn read(data: &Data) -> Result<Self, Refusal> {
+        let refuse = |cause| Refusal::Because(cause, "delete `retag` to use the tags in the code");
         let tags = TagSet::parse(&strings(data)?.join(" "))
-            .map_err(|cause| Refusal::Because(format!("is wrong: {cause}")))?;
+            .map_err(|cause| refuse(format!("is wrong: {cause}")))?;
         match tags.len() <= MAX_TAGS {
             true => Ok(Self(tags)),
-            false => Err(Refusal::Because(format!("has more than {MAX_TAGS} tags"))),
+            false => Err(refuse(format!("has more than {MAX_TAGS} tags"))),
         }
     }
 }
