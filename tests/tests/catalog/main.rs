@@ -1,0 +1,13 @@
+//! The catalog through the public API: matching, bad input, files, hot reload, packs and `embed!`.
+
+mod bad_input;
+mod embedding;
+mod globs;
+mod hostile_packs;
+mod listening;
+mod matching;
+mod mutation;
+mod packs;
+mod reload;
+mod saved_files;
+mod zips;
