@@ -4,6 +4,8 @@ pub(crate) mod builder;
 mod bus;
 pub(crate) mod live;
 mod offline;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::path::PathBuf;

@@ -103,12 +103,31 @@ impl Engine {
             return;
         }
         let mut touched = std::mem::take(&mut self.touched);
-        self.sounds.take_dirty(self.now, &mut touched);
+        self.place_touched(&mut touched);
+        self.touched = touched;
+    }
+
+    /// Offline, it stops short whenever it has asked for a file, and goes on once that is there: what
+    /// happens at one moment must not depend on what was loaded before.
+    fn place_touched(&mut self, touched: &mut Vec<SoundId>) {
+        let is_resumed = !touched.is_empty();
+        self.sounds.take_dirty(self.now, touched);
+        if is_resumed {
+            touched.sort_unstable();
+            touched.dedup();
+        }
+        let must_wait = |engine: &Self| !engine.is_live && !engine.jobs.is_empty();
         touched.iter().for_each(|&id| self.measure(id));
+        if must_wait(self) {
+            return;
+        }
         self.budget.decide(self.catalog.voice_budget(), |index| {
             touched.extend(self.sounds.id_at(index))
         });
         touched.iter().for_each(|&id| self.prepare(id));
+        if must_wait(self) {
+            return;
+        }
         self.cohorts.retain(|cohort| {
             let is_waiting = cohort
                 .iter()
@@ -123,7 +142,6 @@ impl Engine {
             is_waiting
         });
         touched.drain(..).for_each(|id| self.play_on(id));
-        self.touched = touched;
     }
 
     /// Brings a sound up to now, and says whether it wants a voice.

@@ -14,6 +14,7 @@ use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
+use super::container::{self, foreign_kind};
 use super::riff::Mended;
 use super::{Planes, bad_file, downmix};
 use crate::diagnostic::Diagnostic;
@@ -32,6 +33,11 @@ pub(super) struct Decoder {
     track: u32,
     /// The timestamp of the first frame: not 0 in an Ogg that was cut from a longer one.
     origin: i64,
+    /// The packet that was read to learn the origin.
+    first: Option<Packet>,
+    /// The timestamp at which the next packet starts, if none is lost.
+    expected: Option<i64>,
+    is_cut: bool,
     pub rate: Rate,
     pub is_stereo: bool,
     /// The length that the file states, if it does.
@@ -59,9 +65,10 @@ impl Decoder {
         let mut head = Vec::new();
         source
             .by_ref()
-            .take(64)
+            .take(container::HEAD)
             .read_to_end(&mut head)
             .map_err(unreadable)?;
+        let is_cut = container::is_cut_ogg(&head, &mut source).map_err(unreadable)?;
         std::io::Seek::rewind(&mut source).map_err(unreadable)?;
         let refuse = |cause: &dyn std::fmt::Display| refusal(file, &head, cause);
         // The probe would search these for MP3 frames, and may find some by chance.
@@ -87,31 +94,47 @@ impl Decoder {
         if is_seekable && params.codec == CODEC_ID_MP3 && track.delay.is_none() {
             return Self::open_as(file, false);
         }
-        Ok(Self {
+        let mut decoder = Self {
             file: file.clone(),
             track: track.id,
             rate: rate.ok_or_else(|| refuse(&"its sample rate is out of range"))?,
             is_stereo: params.channels.as_ref().map_or(2, Channels::count) > 1,
             declared: track.num_frames.filter(|&frames| frames > 0),
-            origin: (track
-                .start_ts
-                .get()
-                .saturating_add(track.delay.unwrap_or(0).into()))
-            .max(0),
+            origin: 0,
+            first: None,
+            expected: None,
+            is_cut,
             position: 0,
             is_seeking: false,
             is_damaged: false,
             packet: Vec::new(),
             reader,
             codec,
-        })
+        };
+        decoder.first = decoder.next_packet();
+        decoder.origin = decoder
+            .first
+            .as_ref()
+            .map_or(0, |first| span(first).start.max(0));
+        Ok(decoder)
     }
 
     fn next_packet(&mut self) -> Option<Packet> {
+        if let Some(first) = self.first.take() {
+            return Some(first);
+        }
         for _ in 0..PATIENCE {
             match self.reader.next_packet() {
                 Ok(Some(packet)) if packet.track_id != self.track => {}
-                Ok(packet) => return packet,
+                Ok(packet) => {
+                    // The readers skip a damaged page or frame in silence.
+                    let span = span(packet.as_ref()?);
+                    self.is_damaged |= self
+                        .expected
+                        .replace(span.end)
+                        .is_some_and(|expected| span.start > expected.max(0));
+                    return packet;
+                }
                 Err(Error::DecodeError(_)) => self.is_damaged = true,
                 // Whether this end is early shows against the declared length.
                 Err(Error::IoError(error)) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
@@ -144,11 +167,7 @@ impl Decoder {
             };
             decoded.copy_to_vecs_planar(&mut self.packet);
             if self.is_seeking {
-                let end = packet
-                    .pts
-                    .get()
-                    .saturating_sub(self.origin)
-                    .saturating_add_unsigned(packet.trim_start.get() + packet.dur.get());
+                let end = span(&packet).end.saturating_sub(self.origin);
                 let wanted = end
                     .saturating_sub_unsigned(self.position)
                     .clamp(0, decoded.frames() as i64) as usize;
@@ -195,6 +214,7 @@ impl Decoder {
             track_id: self.track,
         };
         self.codec.reset();
+        (self.first, self.expected) = (None, None);
         self.reader.seek(SeekMode::Accurate, to).is_ok()
     }
 
@@ -210,6 +230,9 @@ impl Decoder {
                 seconds(self.position),
                 seconds(declared)
             ),
+            None if self.is_cut && at_end => {
+                format!("is cut off after {:.3} seconds", seconds(self.position))
+            }
             None if self.is_damaged => "is damaged: a part of it is skipped".into(),
             None => return None,
         };
@@ -217,24 +240,13 @@ impl Decoder {
     }
 }
 
-/// The name of a kind of file that is known, but not played.
-fn foreign_kind(head: &[u8]) -> Option<&'static str> {
-    let has = |at: usize, magic: &[u8]| head.get(at..).is_some_and(|rest| rest.starts_with(magic));
-    let kinds: [(usize, &[u8], _); 9] = [
-        (28, b"OpusHead", "Ogg Opus"),
-        (28, b"Speex", "Ogg Speex"),
-        (4, b"ftyp", "MP4 (AAC or ALAC)"),
-        (0, b"\x1a\x45\xdf\xa3", "WebM or Matroska"),
-        (0, b"\x30\x26\xb2\x75", "WMA"),
-        (0, b"MThd", "MIDI"),
-        (0, b"RIFX", "big-endian WAV"),
-        (0, b"\xff\xf1", "AAC"),
-        (0, b"caff", "CAF"),
-    ];
-    kinds
-        .into_iter()
-        .find(|(at, magic, _)| has(*at, magic))
-        .map(|kind| kind.2)
+/// The timestamps of the frames that a packet gives.
+fn span(packet: &Packet) -> std::ops::Range<i64> {
+    let start = packet
+        .pts
+        .get()
+        .saturating_add_unsigned(packet.trim_start.get());
+    start..start.saturating_add_unsigned(packet.dur.get())
 }
 
 fn refusal(file: &File, head: &[u8], cause: &dyn std::fmt::Display) -> Diagnostic {
@@ -246,7 +258,10 @@ fn refusal(file: &File, head: &[u8], cause: &dyn std::fmt::Display) -> Diagnosti
     }
     let cause = match foreign_kind(head) {
         Some(kind) => format!("is {kind}, which Tagtone does not play"),
-        None => format!("cannot be decoded: {cause}"),
+        None => match container::wav_encoding(head) {
+            Some(encoding) => format!("is a WAV in {encoding}, and cannot be decoded: {cause}"),
+            None => format!("cannot be decoded: {cause}"),
+        },
     };
     let stem = file
         .path
@@ -256,4 +271,64 @@ fn refusal(file: &File, head: &[u8], cause: &dyn std::fmt::Display) -> Diagnosti
         "WAV, AIFF, FLAC, Ogg Vorbis and MP3 play; to convert: ffmpeg -i \"{}\" \"{stem}-new.flac\"",
         file.path
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::{Files, Folder, Index};
+
+    #[test]
+    fn every_outside_file_decodes_to_its_frames_and_level() {
+        let Some(data) = std::env::var_os("TAGTONE_TEST_DATA") else {
+            let note = b"skipped media::decode: TAGTONE_TEST_DATA is not set\n";
+            return std::io::Write::write_all(&mut std::io::stderr(), note).unwrap();
+        };
+        let folder = std::path::Path::new(&data).join("formats");
+        let tree: Arc<dyn Files> = Arc::new(Folder::new(&folder));
+        let index = Index::new(&tree, tree.list().unwrap());
+        let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
+        let mut wrong = Vec::new();
+        for row in table.lines().skip(1) {
+            let fields: Vec<_> = row.split('\t').collect();
+            let [channels, rate, frames, level] =
+                [2, 3, 4, 5].map(|at| fields[at].parse::<f64>().unwrap());
+            let mut decoder = match Decoder::open(&index.find(fields[0]).files[0]) {
+                Ok(decoder) => decoder,
+                Err(refusal) => {
+                    wrong.push(refusal.to_string());
+                    continue;
+                }
+            };
+            let mut energy = 0.0;
+            // `packet` has every channel, before they are mixed down.
+            while decoder.read(&mut Planes::default()) {
+                energy += decoder
+                    .packet
+                    .iter()
+                    .flatten()
+                    .map(|&sample| f64::from(sample).powi(2))
+                    .sum::<f64>();
+            }
+            let found = (
+                decoder.rate.per_second(),
+                decoder.position as f64,
+                10.0 * (energy / frames / channels).log10(),
+            );
+            if (found.0, found.1) != (rate, frames)
+                || (found.2 - level).abs() > 0.01
+                || decoder.damage(true).is_some()
+            {
+                wrong.push(format!(
+                    "{found:?} for {row}: {:?}",
+                    decoder.damage(true).map(|damage| damage.to_string())
+                ));
+            }
+        }
+        assert!(
+            wrong.is_empty() && table.lines().count() > 1,
+            "{}",
+            wrong.join("\n")
+        );
+    }
 }

@@ -1,6 +1,7 @@
 //! Sound data: decoded whole into clips, or streamed. All that is slow here runs on workers.
 
 pub(crate) mod builtin;
+mod container;
 mod decode;
 mod downmix;
 mod load;

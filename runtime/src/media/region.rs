@@ -18,6 +18,8 @@ pub(crate) struct Region {
     /// Where the sound ends, or where it goes back to `loop_from`.
     pub end: Frames,
     pub loop_from: Option<Frames>,
+    /// Whether `end` is the file's.
+    pub is_to_the_end: bool,
     /// Over how many frames an end that cuts the file is faded.
     taper: Frames,
 }
@@ -36,6 +38,7 @@ impl Region {
             first,
             end,
             loop_from: None,
+            is_to_the_end: end == format.frames,
             taper: match end < format.frames {
                 true => fade_out
                     .max(Self::EDGE)
@@ -57,6 +60,7 @@ impl Region {
             first,
             end,
             loop_from: Some(from),
+            is_to_the_end: end == format.frames,
             taper: 0,
         }
     }

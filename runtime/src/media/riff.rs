@@ -1,5 +1,5 @@
-//! Mends the sizes in a WAV's header as it is read. Recorders leave them short or at zero, RF64
-//! keeps them elsewhere, and symphonia believes them.
+//! Gives a WAV a clean header as it is read. Recorders leave its sizes short or at zero, RF64 keeps
+//! them elsewhere, old tools write odd `fmt` chunks, and symphonia is strict about all of that.
 
 use std::io::{self, Read, Seek, SeekFrom};
 
@@ -7,83 +7,124 @@ use symphonia::core::io::MediaSource;
 
 use crate::files::Reader;
 
-/// A file with a few of its bytes replaced.
+/// A header of our own, followed by the rest of a file.
 pub(super) struct Mended {
+    header: Vec<u8>,
     inner: Box<dyn Reader>,
+    /// How many of the file's bytes the header stands for.
+    replaced: u64,
     length: u64,
     position: u64,
     /// What the decoder is told.
     is_seekable: bool,
-    patches: Vec<(u64, [u8; 4])>,
 }
 
 impl Mended {
     /// Any other kind of file passes unchanged.
     pub fn new(mut inner: Box<dyn Reader>, is_seekable: bool) -> io::Result<Self> {
         let length = inner.seek(SeekFrom::End(0))?;
-        // A header that ends early is for the decoder to complain about.
-        let patches = patches(&mut *inner, length).unwrap_or_default();
-        inner.rewind()?;
+        // A header that cannot be followed is for the decoder to complain about.
+        let (header, replaced) = clean_header(&mut *inner, length).unwrap_or_default();
+        inner.seek(SeekFrom::Start(replaced))?;
         Ok(Self {
+            length: length - replaced + header.len() as u64,
+            header,
             inner,
-            length,
+            replaced,
             position: 0,
             is_seekable,
-            patches,
         })
     }
 }
 
-fn read_at<const N: usize>(file: &mut dyn Reader, at: u64) -> io::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    file.seek(SeekFrom::Start(at))?;
-    file.read_exact(&mut bytes)?;
-    Ok(bytes)
+fn read_at(file: &mut dyn Reader, at: u64, count: usize) -> Option<Vec<u8>> {
+    let mut bytes = vec![0; count];
+    file.seek(SeekFrom::Start(at))
+        .and_then(|_| file.read_exact(&mut bytes))
+        .ok()?;
+    Some(bytes)
 }
 
-fn patches(file: &mut dyn Reader, length: u64) -> io::Result<Vec<(u64, [u8; 4])>> {
-    let head: [u8; 12] = read_at(file, 0)?;
+/// The header, and where the file's samples start.
+fn clean_header(file: &mut dyn Reader, length: u64) -> Option<(Vec<u8>, u64)> {
+    let head = read_at(file, 0, 12)?;
     if !matches!(&head[..4], b"RIFF" | b"RF64" | b"BW64") || &head[8..] != b"WAVE" {
-        return Ok(Vec::new());
+        return None;
     }
-    let (mut at, mut long_size) = (12, None);
+    let (mut at, mut long_size, mut format) = (12, None, None);
     for _ in 0..1000 {
-        let [a, b, c, d, size @ ..]: [u8; 8] = read_at(file, at)?;
-        let size = u32::from_le_bytes(size);
-        match &[a, b, c, d] {
-            b"ds64" => long_size = Some(u64::from_le_bytes(read_at(file, at + 16)?)),
+        let chunk = read_at(file, at, 8)?;
+        let size = u32::from_le_bytes(*chunk.last_chunk()?);
+        at += 8;
+        match &chunk[..4] {
+            b"ds64" => {
+                long_size = Some(u64::from_le_bytes(
+                    *read_at(file, at + 8, 8)?.first_chunk()?,
+                ))
+            }
+            b"fmt " if (16..1024).contains(&size) => {
+                format = Some(clean_format(read_at(file, at, size as usize)?))
+            }
             b"data" => {
                 let size = match size {
-                    0 | 0x7fff_f000.. => long_size.unwrap_or(length - at - 8),
+                    0 | 0x7fff_f000.. => long_size.unwrap_or(length.checked_sub(at)?),
                     size => size.into(),
                 };
-                let word = |size: u64| u32::try_from(size).unwrap_or(u32::MAX).to_le_bytes();
-                return Ok(vec![
-                    (0, *b"RIFF"),
-                    (4, word(at.saturating_add(size))),
-                    (at + 4, word(size)),
-                ]);
+                let (format, word) = (format?, |size: u64| {
+                    u32::try_from(size).unwrap_or(u32::MAX).to_le_bytes()
+                });
+                let sizes = [
+                    size.saturating_add(format.len() as u64 + 20),
+                    format.len() as u64,
+                    size,
+                ]
+                .map(word);
+                let parts: [&[u8]; 7] = [
+                    b"RIFF",
+                    &sizes[0],
+                    b"WAVEfmt ",
+                    &sizes[1],
+                    &format,
+                    b"data",
+                    &sizes[2],
+                ];
+                return (at <= length).then(|| (parts.concat(), at));
             }
             _ => {}
         }
-        at += 8 + u64::from(size).next_multiple_of(2);
+        at += u64::from(size).next_multiple_of(2);
     }
-    Ok(Vec::new())
+    None
+}
+
+/// `format` has at least 16 bytes.
+fn clean_format(mut format: Vec<u8>) -> Vec<u8> {
+    format.resize(format.len().next_multiple_of(2), 0);
+    match (&format[..2], format.get(24..26)) {
+        // PCM of 12 or 20 bits fills whole bytes from the top.
+        ([1, 0], _) => {
+            format.truncate(16);
+            format[14] = format[14].checked_next_multiple_of(8).unwrap_or(0);
+        }
+        // A-law and µ-law, plain or extensible.
+        (&[law @ (6 | 7), 0], _) | ([0xfe, 0xff], Some(&[law @ (6 | 7), 0])) => {
+            format.splice(..2, [law, 0]);
+            format.splice(16.., [0, 0]);
+        }
+        _ => {}
+    }
+    format
 }
 
 impl Read for Mended {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.inner.read(buffer)?;
-        for &(start, patch) in &self.patches {
-            for (at, byte) in (start..).zip(patch) {
-                if let Some(offset) = at
-                    .checked_sub(self.position)
-                    .filter(|&offset| offset < count as u64)
-                {
-                    buffer[offset as usize] = byte;
-                }
-            }
-        }
+        let count = match usize::try_from(self.position)
+            .ok()
+            .and_then(|at| self.header.get(at..))
+        {
+            Some(mut header) if !header.is_empty() => header.read(buffer)?,
+            _ => self.inner.read(buffer)?,
+        };
         self.position += count as u64;
         Ok(count)
     }
@@ -91,7 +132,15 @@ impl Read for Mended {
 
 impl Seek for Mended {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.position = self.inner.seek(to)?;
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::End(offset) => self.length.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        let past_header = self.position.saturating_sub(self.header.len() as u64);
+        self.inner
+            .seek(SeekFrom::Start(self.replaced.saturating_add(past_header)))?;
         Ok(self.position)
     }
 }

@@ -94,10 +94,10 @@ impl Feeder {
             self.region.taper(&mut plane[before..], from);
             self.has_advanced = true;
         }
-        self.problem = self
-            .problem
-            .take()
-            .or_else(|| self.decoder.damage(file_ended));
+        self.problem = self.problem.take().or_else(|| {
+            self.decoder
+                .damage(file_ended || wanted == 0 && self.region.is_to_the_end)
+        });
         if wanted > 0 && !file_ended {
             return;
         }

@@ -17,10 +17,10 @@ pub(super) struct Limiter {
     look_ahead: usize,
     /// How much of a peak's reduction applies at each distance before it, the farthest first.
     window: [f32; BLOCK + 1],
-    /// The reduction that each waiting frame needs: 0 for none.
-    needed: [f32; 2 * BLOCK],
+    /// The most gain that each waiting frame may have.
+    allowed: [f32; 2 * BLOCK],
     is_needed: bool,
-    reduction: f32,
+    gain: f32,
     held_for: usize,
     hold: usize,
     release: (f32, f32),
@@ -35,9 +35,9 @@ impl Limiter {
             window: std::array::from_fn(|index| {
                 0.5 - 0.5 * (std::f32::consts::PI * rise(index)).cos()
             }),
-            needed: [0.0; 2 * BLOCK],
+            allowed: [1.0; 2 * BLOCK],
             is_needed: false,
-            reduction: 0.0,
+            gain: 1.0,
             held_for: 0,
             hold: HOLD.frames(rate) as usize,
             release: (
@@ -58,14 +58,14 @@ impl Limiter {
         if !self.is_needed {
             return;
         }
-        self.needed.fill(0.0);
+        self.allowed.fill(1.0);
         for (at, (left, right)) in left.iter().zip(right).enumerate() {
-            let depth = 1.0 - CEILING / left.abs().max(right.abs());
-            if depth > 0.0 {
+            let gain = CEILING / left.abs().max(right.abs());
+            if gain < 1.0 {
                 let before = at.min(self.look_ahead);
                 let window = &self.window[self.look_ahead - before..=self.look_ahead];
-                for (needed, weight) in self.needed[at - before..=at].iter_mut().zip(window) {
-                    *needed = needed.max(depth * weight);
+                for (allowed, weight) in self.allowed[at - before..=at].iter_mut().zip(window) {
+                    *allowed = allowed.min((1.0 - weight) + gain * weight);
                 }
             }
         }
@@ -74,25 +74,26 @@ impl Limiter {
     /// Outputs the inspected frames from `from` on.
     pub fn output(&mut self, [left, right]: [&[f32]; 2], from: usize, out: &mut [[f32; 2]]) {
         let frames = left[from..].iter().zip(&right[from..]);
-        if !self.is_needed && self.reduction == 0.0 {
+        if !self.is_needed && self.gain == 1.0 {
             return out
                 .iter_mut()
                 .zip(frames)
                 .for_each(|(out, (left, right))| *out = [*left, *right]);
         }
-        for ((out, (left, right)), &needed) in out.iter_mut().zip(frames).zip(&self.needed[from..])
+        for ((out, (left, right)), &allowed) in
+            out.iter_mut().zip(frames).zip(&self.allowed[from..])
         {
-            let needed = if self.is_needed { needed } else { 0.0 };
+            let allowed = if self.is_needed { allowed } else { 1.0 };
             // A peak that is almost as high as the last one renews the hold too.
-            if needed > 0.0 && 1.0 - needed <= (1.0 - self.reduction) * 1.02 {
+            if allowed < 1.0 && allowed <= self.gain * 1.02 {
                 self.held_for = 0;
             } else if self.held_for < self.hold {
                 self.held_for += 1;
             } else {
-                self.reduction = self.reduction * self.release.0 - self.release.1;
+                self.gain += (1.0 - self.gain) * (1.0 - self.release.0) + self.release.1;
             }
-            self.reduction = self.reduction.max(needed);
-            *out = [left, right].map(|sample| (sample * (1.0 - self.reduction)).clamp(-1.0, 1.0));
+            self.gain = self.gain.min(allowed);
+            *out = [left, right].map(|sample| (sample * self.gain).clamp(-1.0, 1.0));
         }
     }
 }

@@ -109,3 +109,72 @@ impl Drop for MixerSource {
         let _ = self.mixer.take().map(|mixer| self.home.push(mixer));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::media::{Clip, Region, Trim};
+    use crate::mixer::{BusSlot, Entry, Fade, Placement, Samples, Start};
+    use crate::units::{Hertz, Rate, Seconds, Speed};
+
+    /// What a device gets, through rodio's own mixer, of half a second of 0.5 left and 0.25 right.
+    fn played(rate: u32, channels: u16) -> Vec<f32> {
+        let (mut mixer, mut link) = Mixer::new(Rate::STANDARD);
+        mixer.set_rate(Rate::new(rate).unwrap());
+        let (home, channels) = (
+            Arc::new(ArrayQueue::new(1)),
+            NonZero::new(channels).unwrap(),
+        );
+        let (input, output) = rodio::mixer::mixer(channels, NonZero::new(rate).unwrap());
+        input.add(MixerSource::new(mixer, channels, home.clone()));
+
+        let clip = Arc::new(Clip::new(
+            Rate::STANDARD,
+            [vec![0.5; 24_000], vec![0.25; 24_000]],
+        ));
+        let region = Region::new(Trim::default(), clip.format, false, Seconds::ZERO);
+        link.start(Start {
+            samples: Samples::Clip(clip, region),
+            entry: Entry::After(Seconds::ZERO),
+            placement: Placement {
+                gains: [[1.0, 0.0], [0.0, 1.0]],
+                speed: Speed(1.0),
+                lowpass: Hertz::OPEN,
+                bus: BusSlot(0),
+            },
+            rise: Fade::default(),
+            fall: None,
+        });
+        link.commit();
+        let samples = output
+            .take(rate as usize * usize::from(channels.get()))
+            .collect();
+        drop(input);
+        assert!(home.pop().is_some(), "the mixer outlives the device");
+        samples
+    }
+
+    #[test]
+    fn mono_gets_the_mix_and_surround_the_front_pair_at_any_rate() {
+        for rate in [8_000, 44_100, 48_000, 192_000] {
+            for frame in [&[0.375][..], &[0.5, 0.25], &[0.5, 0.25, 0.0, 0.0, 0.0, 0.0]] {
+                let samples = played(rate, frame.len() as u16);
+                let frames: Vec<_> = samples.chunks(frame.len()).collect();
+                let middle = frames[rate as usize / 4];
+                assert!(
+                    middle.iter().zip(frame).all(|(a, b)| (a - b).abs() < 1e-5),
+                    "{middle:?} at {rate}"
+                );
+                let length = frames
+                    .iter()
+                    .filter(|found| found[0] > frame[0] / 2.0)
+                    .count();
+                // Within one frame of the file, or of the device if that is longer.
+                assert!(
+                    length.abs_diff(rate as usize / 2) <= (rate as usize).div_ceil(48_000),
+                    "{length} at {rate}"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! A live engine, with its threads and its device. Each test runs in a process of its own.
+
+mod allocator;
+mod device;
+mod memory;
+mod threads;
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::Mutex;
+use std::time::Duration;
+
+/// Whether this process is the one that a test started for itself.
+fn is_child() -> bool {
+    std::env::var_os("TAGTONE_TEST_CHILD").is_some()
+}
+
+/// Runs the calling test again under `command`, which gets this program's arguments. Returns stderr.
+fn run_child(mut command: Command) -> String {
+    // Real-time sound needs the cores to itself.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    let test = std::thread::current().name().unwrap().to_owned();
+    let (out, err) = tagtone_tests::succeed(
+        command
+            .args(["--exact", &test, "--nocapture"])
+            .env("TAGTONE_TEST_CHILD", "1"),
+    );
+    assert!(out.contains("1 passed"), "{out}");
+    err
+}
+
+/// This program, with `TAGTONE_OUTPUT` set.
+fn with_output(output: impl AsRef<std::ffi::OsStr>) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.env("TAGTONE_OUTPUT", output);
+    command
+}
+
+/// This program, on a virtual device that records to `wav`.
+fn on_device(wav: &Path) -> Command {
+    tagtone_tests::on_virtual_device(wav, &std::env::current_exe().unwrap())
+}
+
+/// Runs `body` in a process of its own, with no output.
+fn isolated(body: impl FnOnce()) {
+    if is_child() {
+        body()
+    } else {
+        drop(run_child(with_output("none")))
+    }
+}
+
+fn sleep(seconds: f64) {
+    std::thread::sleep(Duration::from_secs_f64(seconds));
+}

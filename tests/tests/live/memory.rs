@@ -1,0 +1,152 @@
+//! Who allocates, and how much.
+
+use std::process::Command;
+
+use tagtone::Pose;
+use tagtone::prelude::*;
+use tagtone_tests::rig::{Folder, Rig, TONE};
+use tagtone_tests::signal::*;
+use tagtone_tests::wait_until;
+
+use crate::allocator::{self, AUDIO_THREAD};
+use crate::{is_child, isolated, on_device, run_child, sleep};
+
+#[test]
+fn firing_allocates_nothing_not_even_a_threads_first_event() {
+    isolated(|| {
+        let folder = Folder::new(r#"on.GUI = { play = "500.wav", length = 0.01 }"#);
+        let audio = tagtone::init(folder.path()).unwrap();
+        let fire_everything = || {
+            // Enough to fill the queue, if the engine falls behind.
+            for round in 0..200 {
+                audio_event!(start GUI; on = round, with = [GRASS, STONE], params(a = 1.0, b = 2.0));
+                audio_event!(update GUI; on = round, at = [1.0, 2.0, 3.0]);
+                audio.together(|| audio_event!(GUI, OK; to = &audio));
+                tagtone::scoped(&audio, || audio_event!(stop GUI; on = round));
+                audio.set_emitter(round, Pose::at([1.0; 3]));
+                audio.set_emitter_tags(round, &[METAL]);
+                audio.set_listener(Pose::at([0.0; 3]));
+                audio.set_context(&[COMBAT, MENU]);
+                audio.despawn(round);
+            }
+            (0..40_000).for_each(|_| audio_event!(HIT));
+        };
+        let calls = std::thread::scope(|scope| {
+            scope
+                .spawn(|| allocator::calls_here(fire_everything))
+                .join()
+                .unwrap()
+        });
+        assert_eq!(calls, 0);
+        assert_eq!(
+            allocator::calls_here(|| drop(std::hint::black_box(vec![1]))),
+            2
+        );
+        audio.finish();
+        assert!(audio.stats().fired >= 800);
+    });
+}
+
+#[test]
+fn the_audio_callback_neither_allocates_nor_frees() {
+    if !is_child() {
+        let recording = Folder::new("");
+        run_child(on_device(&recording.join("out.wav")));
+        return assert!(peak(&Stereo::read(recording.join("out.wav")).right) > 0.5);
+    }
+    let folder = Folder::new(
+        r#"bus.game.lowpass_hz = 3000
+        on.HIT = { play = "500.wav", length = 0.03, pitch_semitones = [-5, 5], lowpass_hz = 900, bus = "game" }
+        on.BEAM = { play = "700.wav", stream = true, play_on_stop = "builtin:click" }"#,
+    );
+    let pack = Folder::new("bus.top = {}\nbus.game.parent = 'top'");
+    // With no budget, the mixer often holds the last reference to a clip.
+    let audio = folder.builder().memory_budget(0).build().unwrap();
+    audio_event!(HIT; to = &audio);
+    wait_until("the first sound has played", || {
+        audio.stats().started == 1 && audio.voices().is_empty()
+    });
+    assert_eq!(
+        crate::threads::named(AUDIO_THREAD).len(),
+        1,
+        "{:?}",
+        tagtone_tests::warnings::containing("")
+    );
+
+    let calls = allocator::calls_on_the_audio_thread(|| {
+        for round in 0..20 {
+            (0..round * 6).for_each(|_| audio_event!(HIT; at = [1.0, 0.0, 0.0], to = &audio));
+            audio_event!(start BEAM; to = &audio);
+            sleep(0.03);
+            audio.bus("game").set_paused(round % 5 == 3);
+            audio.set_packs((round % 2 == 0).then_some(pack.path()));
+            audio_event!(stop BEAM; to = &audio);
+            sleep(0.03);
+        }
+        wait_until("all has ended", || audio.voices().is_empty());
+    });
+    assert!(audio.stats().started > 500);
+    assert_eq!(calls, 0);
+}
+
+#[test]
+fn a_ten_minute_track_adds_under_four_megabytes() {
+    isolated(|| {
+        let folder = Folder::new("on.MUSIC.play = 'long.flac'");
+        let tone = [
+            "-v",
+            "error",
+            "-f",
+            "lavfi",
+            "-i",
+            "sine=500:r=48000:d=600",
+            "-ac",
+            "2",
+            "-compression_level",
+            "0",
+        ];
+        tagtone_tests::succeed(
+            Command::new("ffmpeg")
+                .args(tone)
+                .arg(folder.join("long.flac")),
+        );
+        let (mut rig, mut second) = (folder.rig(), vec![0.0; 2 * frames(1.0)]);
+        let idle = allocator::peak_bytes(|| rig.renderer.render(&mut second));
+        audio_event!(MUSIC; to = &rig);
+        let playing =
+            allocator::peak_bytes(|| (0..600).for_each(|_| rig.renderer.render(&mut second)));
+        assert!(rms(&second) > 0.05);
+        eprintln!("a ten-minute track adds {} bytes", playing - idle);
+        assert!(playing - idle < 4_000_000, "{}", playing - idle);
+    });
+}
+
+#[test]
+fn a_hundred_thousand_one_shots_a_minute_leave_the_important_one_playing_and_memory_flat() {
+    isolated(|| {
+        let mut rig = Rig::new(
+            r#"world.voices = 32
+            on.HIT = { play = "3000.wav", volume_db = -40, cooldown = 5 }
+            on.ALARM = { play = "500.wav", priority = 90, volume_db = -60 }"#,
+        );
+        audio_event!(start ALARM; to = &rig);
+        let mut emitters = 0_u32..;
+        let peaks = [(); 6].map(|()| {
+            allocator::peak_bytes(|| {
+                for _ in 0..100 {
+                    emitters
+                        .by_ref()
+                        .take(167)
+                        .for_each(|emitter| audio_event!(HIT; on = emitter, to = &rig));
+                    assert_level(amplitude(&rig.render(0.1).left, 500.0), TONE / 1000.0, 1.0);
+                }
+            })
+        });
+        let stats = rig.audio.stats();
+        assert_eq!(
+            (stats.started, stats.real_voices, stats.dropped),
+            (100_201, 32, 0)
+        );
+        assert!(peaks[5] <= peaks[2] + peaks[2] / 20, "{peaks:?}");
+    });
+}

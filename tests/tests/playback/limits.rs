@@ -1,0 +1,157 @@
+//! Limits, cooldowns, priorities and virtual voices.
+
+use tagtone::prelude::*;
+use tagtone::{Ending, Pose};
+use tagtone_tests::rig::{Folder, Rig, TONE};
+use tagtone_tests::signal::*;
+
+use crate::{endings, noise, started, tones};
+
+const FOUR: [u32; 4] = [300, 500, 700, 900];
+const PLAY_FOUR: &str = r#"play = ["300.wav", "500.wav", "700.wav", "900.wav"]
+    pick = 'sequence'"#;
+
+#[test]
+fn at_a_limit_the_named_sound_gives_way() {
+    for (steal, distances, left, why) in [
+        ("oldest", [1.0, 9.0, 2.0], [500, 700], Ending::Stolen),
+        ("quietest", [1.0, 9.0, 2.0], [300, 700], Ending::Stolen),
+        ("quietest", [1.0, 2.0, 9.0], [300, 500], Ending::Limit),
+        ("none", [1.0, 9.0, 2.0], [300, 500], Ending::Limit),
+    ] {
+        let mut rig = Rig::new(&format!(
+            "[on.HIT]\n{PLAY_FOUR}\nlimit = 2\nsteal = '{steal}'"
+        ));
+        let notices = rig.audio.subscribe(&[]);
+        for distance in distances {
+            audio_event!(HIT; at = [distance, 0.0, 0.0], to = &rig);
+            rig.render(0.02);
+        }
+        assert_eq!(tones(&rig.settled(), &FOUR), left, "{steal}");
+        assert_eq!(endings(&notices), [why]);
+    }
+}
+
+#[test]
+fn a_limit_counts_all_that_take_it_from_one_rule_and_layers_as_one() {
+    let mut rig = Rig::new(
+        r#"on.WEAPON = { limit = 2, steal = 'none' }
+        on."WEAPON BEAM".layer = { a.play = "300.wav", b.play = "500.wav" }
+        on."WEAPON CANNON".play = "700.wav"
+        on."WEAPON MELEE" = { play = "900.wav", limit = false }"#,
+    );
+    audio_event!(WEAPON, BEAM; to = &rig);
+    for _ in 0..3 {
+        audio_event!(WEAPON, MELEE; to = &rig);
+        audio_event!(WEAPON, CANNON; to = &rig);
+    }
+    rig.audio.bus("master").set_volume_db(-20.0);
+    let sound = rig.settled().left;
+    for (hertz, count) in [(300.0, 1.0), (500.0, 1.0), (700.0, 1.0), (900.0, 3.0)] {
+        assert_level(amplitude(&sound, hertz), 0.1 * TONE * count, 0.02);
+    }
+}
+
+#[test]
+fn a_cooldown_is_for_one_source_on_one_emitter() {
+    let mut rig = Rig::new(&format!("[on.HURT]\n{PLAY_FOUR}\ncooldown = 0.1"));
+    let notices = rig.audio.subscribe(&[]);
+    let mut plays = |after: f64, emitter: u32| {
+        rig.render(after);
+        audio_event!(HURT; on = emitter, to = &rig);
+        rig.render(0.0);
+        started(&notices).concat()
+    };
+    let heard = [
+        plays(0.0, 1),
+        plays(0.05, 1),
+        plays(0.0, 2),
+        plays(0.049, 1),
+        plays(0.001, 1),
+    ];
+    assert_eq!(heard, ["300.wav", "", "500.wav", "", "700.wav"]);
+}
+
+#[test]
+fn the_budget_goes_by_priority_and_then_by_loudness() {
+    let mut rig = Rig::new(&format!(
+        "world.voices = 2\non.ALARM.priority = 90\n[on.ENGINE]\n{PLAY_FOUR}"
+    ));
+    for (emitter, distance) in [(0, 3.0), (1, 2.0), (2, 8.0)] {
+        rig.audio
+            .set_emitter(emitter, Pose::at([distance, 0.0, 0.0]));
+        audio_event!(start ENGINE; on = emitter, to = &rig);
+    }
+    assert_eq!(tones(&rig.settled(), &FOUR), [300, 500]);
+    audio_event!(start ENGINE, ALARM; at = [20.0, 0.0, 0.0], to = &rig);
+    assert_eq!(tones(&rig.settled(), &FOUR), [500, 900]);
+    rig.audio.set_emitter(2, Pose::at([1.0, 0.0, 0.0]));
+    assert_eq!(tones(&rig.settled(), &FOUR), [700, 900]);
+    audio_event!(stop ENGINE, ALARM; to = &rig);
+    assert_eq!(tones(&rig.settled(), &FOUR), [500, 700]);
+    let stats = rig.audio.stats();
+    assert_eq!((stats.real_voices, stats.virtual_voices), (2, 1));
+}
+
+#[test]
+fn a_voice_comes_back_from_out_of_earshot_at_its_place_in_time() {
+    for (stream, semitones) in [(false, 0), (true, 0), (false, 5), (true, -5)] {
+        let [mut absent, mut present] = [(); 2].map(|()| {
+            let folder = Folder::new(&format!(
+                "on.ENGINE = {{ play = 'a.wav', stream = {stream}, pitch_semitones = {semitones} }}"
+            ));
+            write_wav(folder.join("a.wav"), RATE, &[&noise(frames(0.7), 1)]);
+            let rig = folder.rig();
+            audio_event!(start ENGINE; at = [1.0, 0.0, 0.0], to = &rig);
+            rig
+        });
+        absent.render(0.1);
+        absent.audio.set_listener(Pose::at([500.0, 0.0, 0.0]));
+        absent.render(2.03);
+        assert_eq!(absent.audio.stats().real_voices, 0);
+        absent.audio.set_listener(Pose::at([0.0; 3]));
+        present.render(2.13);
+        let (absent, present) = (absent.settled().right, present.settled().right);
+        let difference: Vec<_> = absent.iter().zip(&present).map(|(a, b)| a - b).collect();
+        assert!(
+            peak(&present) > 0.3 && peak(&difference) < 1e-3,
+            "{stream} {semitones}: {}",
+            peak(&difference)
+        );
+    }
+}
+
+#[test]
+fn a_virtual_one_shot_ends_on_time() {
+    let mut rig = Rig::new(r#"on.HIT = { play = "500.wav", pitch_semitones = 12 }"#);
+    let notices = rig.audio.subscribe(&[]);
+    audio_event!(HIT; at = [500.0, 0.0, 0.0], to = &rig);
+    rig.render(0.49);
+    assert_eq!(endings(&notices), []);
+    rig.render(0.02);
+    assert_eq!(endings(&notices), [Ending::Finished]);
+}
+
+#[test]
+fn more_voices_than_one_plan_holds_all_start_on_one_frame() {
+    let folder = Folder::new("world.voices = 6000\non.HIT.play = 'a.wav'");
+    write_wav(folder.join("a.wav"), RATE, &[&[1.0 / 8192.0; 10]]);
+    let mut rig = folder.rig();
+    for _ in 0..2 {
+        (0..6000).for_each(|_| audio_event!(HIT; to = &rig));
+        let sound = rig.render(0.05).left;
+        assert!(sound[..10] == [6000.0 / 8192.0; 10] && peak(&sound[10..]) == 0.0);
+    }
+    assert!(rig.renderer.is_silent());
+}
+
+#[test]
+fn a_full_queue_drops_one_shots_but_never_a_start_or_a_stop() {
+    let mut rig = Rig::new(&format!("[on.BEAM]\n{PLAY_FOUR}"));
+    (0..20_000).for_each(|_| audio_event!(HIT; to = &rig));
+    (0..3).for_each(|slot| audio_event!(start BEAM; sub = slot, to = &rig));
+    audio_event!(stop BEAM; sub = 1, to = &rig);
+    assert_eq!(tones(&rig.settled(), &FOUR), [300, 700]);
+    let stats = rig.audio.stats();
+    assert!(stats.dropped > 0 && stats.fired + stats.dropped == 20_004);
+}
