@@ -104,11 +104,13 @@ mod tests {
     fn the_check_notices_one_silent_voice() {
         for make in scenes::ALL {
             let (whole, mut lacking) = (make(1_024), make(1_024));
+            Take::start(peers::ALL[0], &whole).unwrap().check().unwrap();
             lacking.voices[11].gain = 1e-4;
             let mut take = Take::start(peers::ALL[0], &lacking).unwrap();
-            take.check().unwrap();
             take.scene = &whole;
-            assert!(take.check().is_err(), "{}", whole.name);
+            let hertz = whole.clips[11].hertz as f32 * whole.voices[11].pitch;
+            let error = take.check().unwrap_err().to_string();
+            assert!(error.contains(&format!(" {hertz:.0} Hz")), "{error}");
         }
     }
 }
