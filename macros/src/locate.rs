@@ -23,42 +23,47 @@ pub struct Place {
 
 /// Never fails: a site that cannot be located gets a constant key.
 pub fn locate<'a>(tags: impl Iterator<Item = &'a Ident>) -> Place {
-    let mut fallback = None;
-    for tag in tags {
-        let span = tag.span().unwrap();
-        let position = Position {
-            line: span.line(),
-            column: span.column(),
-        };
-        let outline = span.local_file().and_then(|path| outline(&path));
-        let found = outline
-            .as_ref()
-            .and_then(|outline| outline.find(position, &tag.to_string()));
-        let file = shown_path(&span);
-        if let Some(call) = found {
-            return Place {
-                item: call.item.clone(),
-                ordinal: match &call.through {
-                    Some(wrapper) => format!("{wrapper}!{}", call.ordinal),
-                    None => call.ordinal.to_string(),
-                },
-                file,
-                line: call.start.line,
-                column: if call.through.is_none() {
-                    call.start.column
-                } else {
-                    0
-                },
-            };
-        }
-        fallback.get_or_insert(Place {
+    let tags: Vec<_> = tags.map(|tag| (tag.span().unwrap(), tag)).collect();
+    // Inside a wrapper macro, the tags may come from several files.
+    let mut files: Vec<_> = tags
+        .iter()
+        .map(|(span, _)| (span.local_file(), span))
+        .collect();
+    files.dedup_by(|a, b| a.0 == b.0);
+    let located = files.iter().find_map(|(file, span)| {
+        let here = tags.iter().filter(|(span, _)| span.local_file() == *file);
+        let here: Vec<_> = here
+            .map(|(span, tag)| (position(span), tag.to_string()))
+            .collect();
+        let found = outline(file.as_ref()?)?.locate(&here)?;
+        Some(Place {
+            item: found.item,
+            ordinal: found.ordinal,
+            file: shown_path(span),
+            line: found.start.line,
+            column: if found.is_wrapped {
+                0
+            } else {
+                found.start.column
+            },
+        })
+    });
+    let fallback = || {
+        tags.first().map(|(span, _)| Place {
             ordinal: "0".into(),
-            file,
-            line: position.line,
+            file: shown_path(span),
+            line: span.line(),
             ..Place::default()
-        });
+        })
+    };
+    located.or_else(fallback).unwrap_or_default()
+}
+
+fn position(span: &proc_macro::Span) -> Position {
+    Position {
+        line: span.line(),
+        column: span.column(),
     }
-    fallback.unwrap_or_default()
 }
 
 /// The file as `file!()` gives it, but relative to its package where that is absolute.
@@ -108,10 +113,9 @@ mod tests {
             };
             outline(&path)
                 .unwrap()
-                .find(position, "GUI")
+                .locate(&[(position, "GUI".into())])
                 .unwrap()
                 .item
-                .clone()
         };
         assert_eq!([item("first"), item("renamed")], ["first", "renamed"]);
         std::fs::remove_file(&path).unwrap();

@@ -3,9 +3,31 @@
 
 use super::lexer::{Kind, Token};
 
+/// A name without its `r#`.
+pub fn unraw(word: &str) -> &str {
+    word.strip_prefix("r#").unwrap_or(word)
+}
+
+/// Whether the bracket at `at` follows `name!`.
+pub fn opens_macro_call(tokens: &[Token], at: usize) -> bool {
+    let keywords = [
+        "break", "for", "if", "in", "match", "mut", "return", "while",
+    ];
+    matches!(&tokens[..at], [.., name, bang]
+        if bang.text == "!" && name.kind == Kind::Word && !keywords.contains(&name.text))
+}
+
+/// The index of the `{` or `;` that ends the head of the item that `tokens` start with.
+pub fn end(tokens: &[Token]) -> Option<usize> {
+    find_outside_brackets(tokens, |at| match tokens[at].text {
+        "{" => !opens_macro_call(tokens, at),
+        text => text == ";",
+    })
+}
+
 /// The index of the first token outside all brackets, `<>` included, that `wanted` accepts.
 /// An unmatched closing bracket ends the search.
-pub fn find_outside_brackets(tokens: &[Token], wanted: impl Fn(usize) -> bool) -> Option<usize> {
+fn find_outside_brackets(tokens: &[Token], wanted: impl Fn(usize) -> bool) -> Option<usize> {
     let (mut groups, mut angles) = (0_usize, 0_usize);
     for (index, token) in tokens.iter().enumerate() {
         if groups == 0 && angles == 0 && wanted(index) {
@@ -37,7 +59,8 @@ pub fn impl_name(head: &[Token]) -> String {
         Some(at) => format!(
             "<{} as {}>",
             spell(&head[at + 1..], &own),
-            spell(&head[..at], &own)
+            // `Mul<T>` and `Mul` are two traits.
+            spell(&head[..at], &[])
         ),
         None => spell(head, &own),
     }
@@ -57,8 +80,10 @@ fn own_parameters<'a>(generics: &[Token<'a>]) -> Vec<&'a str> {
     let mut names = Vec::new();
     let mut rest = generics.get(1..).unwrap_or_default();
     loop {
-        let name = rest.iter().find(|token| token.text != "const");
-        names.extend(name.map(|token| token.text));
+        let name = find_outside_brackets(rest, |at| {
+            matches!(rest[at].kind, Kind::Word | Kind::Lifetime) && rest[at].text != "const"
+        });
+        names.extend(name.map(|at| rest[at].text));
         match find_outside_brackets(rest, |at| rest[at].text == ",") {
             Some(comma) => rest = &rest[comma + 1..],
             None => return names,
@@ -66,33 +91,38 @@ fn own_parameters<'a>(generics: &[Token<'a>]) -> Vec<&'a str> {
     }
 }
 
-/// A type without what tells no two impls apart: layout, lifetimes, trailing commas, and lists of
-/// nothing but the impl's own parameters.
+/// A type without what tells no two impls apart, or what rustfmt changes: layout, lifetimes, spare
+/// punctuation, the default ABI, and lists of nothing but `own` parameters.
 fn spell(tokens: &[Token], own: &[&str]) -> String {
     let is_idle = |token: &Token| {
         token.kind == Kind::Lifetime
             || matches!(token.text, "<" | ">" | ",")
             || own.contains(&token.text)
     };
+    let ends_list = |next: &Token| next.kind == Kind::Close || next.text == ">";
     let mut text = String::new();
     let mut rest = tokens;
     while let [token, after @ ..] = rest {
         let list = generic_list(rest);
-        if list > 0 && rest[..list].iter().all(is_idle) {
-            rest = &rest[list..];
-            continue;
-        }
-        let ends_list = |next: &Token| next.kind == Kind::Close || next.text == ">";
-        let is_spare_comma =
-            token.text == "," && (text.ends_with('<') || after.first().is_none_or(ends_list));
-        if token.kind != Kind::Lifetime && !is_spare_comma {
-            if token.kind == Kind::Word && text.ends_with(|c: char| c.is_alphanumeric() || c == '_')
-            {
+        let next = |offset: usize| after.get(offset).map_or("", |next| next.text);
+        let is_last = after.first().is_none_or(ends_list);
+        let skipped = match token.text {
+            "<" if rest[..list].iter().all(is_idle) => list,
+            ":" if [next(0), next(1)] == [":", "<"] => 2,
+            "," if is_last || text.ends_with('<') => 1,
+            "+" if is_last || after[0].kind == Kind::Lifetime => 1,
+            "\"C\"" => 1,
+            _ => usize::from(token.kind == Kind::Lifetime),
+        };
+        if skipped == 0 {
+            let follows_word = text.ends_with(|c: char| c.is_alphanumeric() || c == '_');
+            if token.kind == Kind::Word && follows_word {
                 text.push(' ');
             }
-            text.push_str(token.text);
+            // A literal may span lines, and their endings must not matter.
+            text.extend(unraw(token.text).chars().filter(|c| !c.is_control()));
         }
-        rest = after;
+        rest = &rest[skipped.max(1)..];
     }
     text
 }

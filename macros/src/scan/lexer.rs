@@ -1,7 +1,7 @@
 //! Cuts Rust source into tokens, only as finely as an outline needs. Any text is accepted.
 
 /// A place in a file, counted as rustc does: from 1, and columns in characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     pub line: usize,
     pub column: usize,
@@ -26,8 +26,18 @@ pub struct Token<'a> {
     pub start: Position,
 }
 
+/// Whether a word is spelt as a tag must be.
+pub fn is_tag_name(word: &str) -> bool {
+    let continues = |c: char| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_';
+    word.starts_with(|c: char| c.is_ascii_uppercase()) && word.chars().all(continues)
+}
+
 pub fn tokens(source: &str) -> Vec<Token<'_>> {
     let mut rest = source.strip_prefix('\u{feff}').unwrap_or(source);
+    let after_shebang = rest.strip_prefix("#!");
+    if after_shebang.is_some_and(|after| !after.trim_start().starts_with('[')) {
+        rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+    }
     let mut position = Position { line: 1, column: 1 };
     let mut tokens = Vec::new();
     while let Some(first) = rest.chars().next() {
@@ -67,15 +77,20 @@ fn next(text: &str, first: char) -> (Option<Kind>, usize) {
         }
         '(' | '[' | '{' => (Some(Kind::Open), 1),
         ')' | ']' | '}' => (Some(Kind::Close), 1),
-        _ if first.is_whitespace() => (None, first.len_utf8()),
+        _ if is_space(first) => (None, first.len_utf8()),
         _ if first.is_ascii_digit() => (Some(Kind::Literal), word(text)),
         _ if continues_word(first) => word_or_raw_string(text),
         _ => (Some(Kind::Mark), first.len_utf8()),
     }
 }
 
+/// Rust also counts the two marks of writing direction as space.
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}')
+}
+
 fn continues_word(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || c.is_whitespace())
+    c.is_ascii_alphanumeric() || c == '_' || !(c.is_ascii() || is_space(c))
 }
 
 fn word(text: &str) -> usize {
