@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
+use syn::spanned::Spanned;
 
 use crate::call::{Argument, Call};
 use crate::locate::locate;
@@ -11,13 +12,29 @@ use crate::locate::locate;
 /// An expression that evaluates the arguments in order, and then fires.
 pub fn event(root: &TokenStream, call: &Call) -> TokenStream {
     let site = site(root, call);
-    let arguments = call.arguments.iter().map(|argument| match argument {
-        // Borrowed, so that a `Vec` of tags is not moved.
-        Argument::Keyed(key, value) if key == "with" => quote!(.#key(&(#value))),
-        Argument::Keyed(key, value) => quote!(.#key(#value)),
-        Argument::Param(_, value) => quote!(.param(#value)),
-    });
+    let arguments = call.arguments.iter().map(|argument| step(root, argument));
     quote!(#root::__private::Draft::new(#site) #(#arguments)* .fire())
+}
+
+/// The call that hands one argument to the draft. Each value is checked before it gets there, so
+/// that a wrong type is reported in the user's terms, with no note about the draft's methods.
+fn step(root: &TokenStream, argument: &Argument) -> TokenStream {
+    let (Argument::Keyed(key, value) | Argument::Param(key, value)) = argument;
+    let typed = |name| quote!({ let __number: ::core::primitive::#name = #value; __number });
+    // Only this name has the value's span: errors point at it, and lints pass over the rest.
+    let local = Ident::new("__tagtone_value", value.span());
+    // A `Vec` of tags or a service is not moved. Unlike `let`, `match` keeps temporaries alive.
+    let borrowed = |check| quote!(match &(#value) { #local => #check(#local) });
+    let traits = quote!(#root::__private);
+    let (method, value) = match (argument, &*key.to_string()) {
+        (Argument::Param(..), _) => (quote!(param), typed(quote!(f32))),
+        (_, "sub") => (quote!(sub), typed(quote!(u32))),
+        (_, "at") => (quote!(at), quote!(#traits::At::at(#value))),
+        (_, "on") => (quote!(on), quote!(#traits::On::on(#value))),
+        (_, "with") => (quote!(with), borrowed(quote!(#traits::With::with))),
+        _ => (quote!(to), borrowed(quote!(#traits::To::to))),
+    };
+    quote!(.#method(#value))
 }
 
 /// An expression that registers the site and is a `&'static Site`.

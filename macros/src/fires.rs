@@ -33,12 +33,29 @@ fn rewrite(arguments: TokenStream, item: TokenStream) -> Result<TokenStream> {
     };
     let (attributes, statements) = inner_attributes.parse2(body.stream())?;
     let event = expand::event(&root, &call);
-    let mut fired = Group::new(
-        Delimiter::Brace,
-        quote!(#(#attributes)* #event; #statements),
-    );
+    let statements = prepend(&event, statements);
+    let mut fired = Group::new(Delimiter::Brace, quote!(#(#attributes)* #statements));
     fired.set_span(body.span());
     Ok(quote!(#head #fired))
+}
+
+/// The body gets a block of its own, so that its items neither shadow what the arguments name nor
+/// follow a statement, which clippy dislikes.
+fn prepend(event: &TokenStream, statements: TokenStream) -> TokenStream {
+    let tokens: Vec<_> = statements.into_iter().collect();
+    let has = |name: &str| {
+        let mut tokens = tokens.iter();
+        tokens.any(|token| matches!(token, TokenTree::Ident(word) if word == name))
+    };
+    match tokens.split_last() {
+        // An earlier `#[fires]` has been here, and its event comes first.
+        Some((TokenTree::Group(body), events))
+            if body.delimiter() == Delimiter::Brace && has("__private") && has("Draft") =>
+        {
+            quote!(#(#events)* #event; #body)
+        }
+        _ => quote!(#event; { #(#tokens)* }),
+    }
 }
 
 fn split_function(input: ParseStream) -> Result<(TokenStream, Group)> {

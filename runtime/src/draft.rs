@@ -6,10 +6,10 @@ use tagtone_registry::{Site, Tag};
 use crate::event::{EmitterId, Event};
 use crate::service::{self, Service};
 
-/// An event that is being put together for the service `To`.
-pub struct Draft<To> {
+/// An event that is being put together for the service `S`.
+pub struct Draft<S> {
     event: Event,
-    to: To,
+    to: S,
 }
 
 /// The scoped service, or else the installed one.
@@ -32,16 +32,16 @@ impl Draft<Current> {
     }
 }
 
-impl<To: Service> Draft<To> {
+impl<S: Service> Draft<S> {
     #[inline]
-    pub fn at(mut self, position: impl Into<[f32; 3]>) -> Self {
-        self.event.at = Some(position.into());
+    pub fn at(mut self, position: [f32; 3]) -> Self {
+        self.event.at = Some(position);
         self
     }
 
     #[inline]
-    pub fn on(mut self, emitter: impl Into<EmitterId>) -> Self {
-        self.event.on = Some(emitter.into());
+    pub fn on(mut self, emitter: EmitterId) -> Self {
+        self.event.on = Some(emitter);
         self
     }
 
@@ -53,8 +53,8 @@ impl<To: Service> Draft<To> {
     }
 
     #[inline]
-    pub fn with(mut self, tags: &(impl Tags + ?Sized)) -> Self {
-        self.event.set_with(tags.as_tags());
+    pub fn with(mut self, tags: &[Tag]) -> Self {
+        self.event.set_with(tags);
         self
     }
 
@@ -65,7 +65,7 @@ impl<To: Service> Draft<To> {
     }
 
     #[inline]
-    pub fn to<S: Service + ?Sized>(self, service: &S) -> Draft<&S> {
+    pub fn to<T: Service>(self, service: T) -> Draft<T> {
         Draft {
             event: self.event,
             to: service,
@@ -78,48 +78,88 @@ impl<To: Service> Draft<To> {
     }
 }
 
-/// What `with` takes.
+/// What `at` takes.
 #[diagnostic::on_unimplemented(
-    message = "`with` takes a `Tag`, or an array or slice of them, not `{Self}`",
-    note = "`Tag::named(\"grass\")` makes a tag from a string"
+    message = "`at` takes what converts into `[f32; 3]`, not `{Self}`",
+    label = "not a position"
 )]
-pub trait Tags {
-    fn as_tags(&self) -> &[Tag];
-}
-
-impl Tags for Tag {
-    fn as_tags(&self) -> &[Tag] {
-        std::slice::from_ref(self)
-    }
-}
-
-impl Tags for Option<Tag> {
-    fn as_tags(&self) -> &[Tag] {
-        self.as_slice()
-    }
-}
-
-impl Tags for [Tag] {
-    fn as_tags(&self) -> &[Tag] {
-        self
-    }
-}
-
-impl<const N: usize> Tags for [Tag; N] {
-    fn as_tags(&self) -> &[Tag] {
-        self
-    }
-}
-
-impl Tags for Vec<Tag> {
-    fn as_tags(&self) -> &[Tag] {
-        self
-    }
+pub trait At {
+    fn at(self) -> [f32; 3];
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Tags + ?Sized> Tags for &T {
-    fn as_tags(&self) -> &[Tag] {
-        (**self).as_tags()
+impl<T: Into<[f32; 3]>> At for T {
+    #[inline]
+    fn at(self) -> [f32; 3] {
+        self.into()
     }
+}
+
+/// What `on` takes.
+#[diagnostic::on_unimplemented(
+    message = "`on` takes an integer, or what converts into an `EmitterId`, not `{Self}`",
+    label = "not an emitter"
+)]
+pub trait On {
+    fn on(self) -> EmitterId;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<EmitterId>> On for T {
+    #[inline]
+    fn on(self) -> EmitterId {
+        self.into()
+    }
+}
+
+/// What `to` takes.
+#[diagnostic::on_unimplemented(
+    message = "`to` takes a reference to a `Service`, not `{Self}`",
+    label = "not a service"
+)]
+pub trait To {
+    fn to(&self) -> &dyn Service;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Service> To for S {
+    #[inline]
+    fn to(&self) -> &dyn Service {
+        self
+    }
+}
+
+/// What `with` takes.
+#[diagnostic::on_unimplemented(
+    message = "`with` takes a `Tag`, or an array or slice of them, not `{Self}`",
+    label = "not tags",
+    note = "`Tag::named(\"grass\")` makes a tag from a string"
+)]
+pub trait With {
+    fn with(&self) -> &[Tag];
+}
+
+macro_rules! with {
+    ($([$($generics:tt)*] $type:ty => |$this:ident| $tags:expr;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> With for $type {
+            #[inline]
+            fn with(&self) -> &[Tag] {
+                let $this = self;
+                $tags
+            }
+        }
+    )*};
+}
+
+with! {
+    [] Tag => |tag| std::slice::from_ref(tag);
+    [] Option<Tag> => |tag| tag.as_slice();
+    [] [Tag] => |tags| tags;
+    [const N: usize] [Tag; N] => |tags| tags;
+    [] Vec<Tag> => |tags| tags;
+    [T: With + ?Sized] &T => |tags| T::with(tags);
+    [T: With + ?Sized] &mut T => |tags| T::with(tags);
+    [T: With + ?Sized] Box<T> => |tags| T::with(tags);
+    [T: With + ?Sized] std::sync::Arc<T> => |tags| T::with(tags);
 }

@@ -56,7 +56,7 @@ macro_rules! through_pointers {
     )*};
 }
 
-through_pointers!(&S, Box<S>, Arc<S>);
+through_pointers!(&S, &mut S, Box<S>, Arc<S>);
 
 /// Hands the event to this thread's scoped service, or else to the installed one.
 #[inline]
