@@ -1,0 +1,36 @@
+//! Tagtone as crates outside the workspace get it. Their sources are in `programs/`.
+
+mod features;
+mod git;
+mod ids;
+mod linking;
+mod playing;
+mod recording;
+mod registry;
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tagtone_tests::project::{Project, tagtone};
+
+/// Runs the tests in turn: builds would queue for the target folder anyway, and one beside a
+/// recording could starve the sound device.
+fn alone() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A package that depends on `tagtone` with no features.
+fn silent_project(name: &str) -> Project {
+    Project::new(
+        name,
+        &format!("tagtone = {}", tagtone("default-features = false")),
+    )
+}
+
+/// What a program prints.
+#[track_caller]
+fn run(program: &Path) -> String {
+    tagtone_tests::succeed(&mut Command::new(program)).0
+}
