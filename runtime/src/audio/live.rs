@@ -15,7 +15,7 @@ use crate::units::Seconds;
 /// Between two ticks while voices are mixed. Firing then needs no system call to wake the engine.
 const TICK: Duration = Duration::from_millis(2);
 
-pub(super) fn start(
+pub(crate) fn start(
     assembly: Assembly,
     destination: Destination,
     device: Option<String>,

@@ -316,7 +316,7 @@ impl Engine {
         let is_new = std::mem::replace(&mut sound.stage, Stage::Playing) != Stage::Playing;
         let is_mixed = self.budget.is_granted(id.index);
         let has_changed =
-            !(sound.is_paused() && !is_new) && sound.was_mixed.replace(is_mixed) != Some(is_mixed);
+            (is_new || !sound.is_paused()) && sound.was_mixed.replace(is_mixed) != Some(is_mixed);
         let has_played = sound.has_played;
         sound.has_played |= is_mixed;
 

@@ -214,7 +214,8 @@ impl Voice {
             simd.add(samples, slopes[2 * channel], left);
             simd.add(samples, slopes[2 * channel + 1], right);
         };
-        let is_plain = walk.step == ONE && walk.acceleration == 0 && walk.position % ONE == 0;
+        let is_plain =
+            walk.step == ONE && walk.acceleration == 0 && walk.position.is_multiple_of(ONE);
         if is_plain && !self.lowpass.is_on() {
             return (0..count).for_each(|channel| {
                 pan(

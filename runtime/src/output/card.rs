@@ -22,6 +22,9 @@ const BUFFER: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(
 /// The first and the longest wait between two tries of a missing device.
 const RETRY: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(2)];
 const CHECK: Duration = Duration::from_millis(500);
+/// Errors that go on for this long, with no samples taken, mean that the device is lost. A few
+/// mean nothing: PulseAudio's plugin gives some as a stream starts.
+const FAILING: Duration = Duration::from_millis(150);
 /// A device that takes no samples for this long is lost, whatever it says.
 const STALL: Duration = Duration::from_secs(3);
 /// Time for the last frames to leave a sound server's own buffers.
@@ -116,8 +119,15 @@ struct Card {
     rate: Rate,
     /// The ID of the device that was wanted when this one was opened, which it need not be.
     wanted: Option<String>,
-    is_lost: Arc<AtomicBool>,
+    trouble: Arc<Trouble>,
     gauges: Arc<Gauges>,
+}
+
+/// What the device's error callback has seen.
+#[derive(Default)]
+struct Trouble {
+    is_gone: AtomicBool,
+    has_failed: AtomicBool,
 }
 
 /// The device that the game chose if it is there, and else the default.
@@ -135,14 +145,21 @@ fn wanted(control: &Control) -> Option<cpal::Device> {
 impl Card {
     fn open(control: &Control, buffer: Duration, gauges: &Arc<Gauges>) -> Result<Self, String> {
         let device = wanted(control).ok_or("the system has none")?;
-        let (wanted, is_lost) = (devices::id_of(&device), Arc::new(AtomicBool::new(false)));
-        let (lost, counts, owner) = (is_lost.clone(), gauges.clone(), thread::current());
+        let (wanted, trouble) = (devices::id_of(&device), Arc::<Trouble>::default());
+        let (seen, counts, owner) = (trouble.clone(), gauges.clone(), thread::current());
         // On the audio thread, and without pause once a sound server has died: only flags here.
         let on_error = move |error: cpal::Error| match error.kind() {
             ErrorKind::Xrun => drop(counts.underruns.fetch_add(1, Ordering::Relaxed)),
             ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
-            _ if !lost.swap(true, Ordering::Release) => owner.unpark(),
-            _ => {}
+            kind => {
+                let flag = match kind {
+                    ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => &seen.is_gone,
+                    _ => &seen.has_failed,
+                };
+                if !flag.swap(true, Ordering::AcqRel) {
+                    owner.unpark();
+                }
+            }
         };
         let sink = open_sink(device, buffer, on_error.clone()).or_else(|cause| {
             let default = devices::default().filter(|default| devices::id_of(default) != wanted);
@@ -153,7 +170,7 @@ impl Card {
                 .ok_or("its sample rate is out of range")?,
             sink,
             wanted,
-            is_lost,
+            trouble,
             gauges: gauges.clone(),
         })
     }
@@ -167,7 +184,18 @@ impl Card {
             if count(&self.gauges.blocks) != progress.0 {
                 progress = (count(&self.gauges.blocks), Instant::now());
             }
-            if self.is_lost.load(Ordering::Acquire) || progress.1.elapsed() > STALL {
+            let mut is_failing = self.trouble.has_failed.load(Ordering::Acquire);
+            if is_failing {
+                thread::sleep(FAILING);
+                self.trouble.has_failed.store(false, Ordering::Release);
+                thread::sleep(FAILING / 10);
+                is_failing = self.trouble.has_failed.load(Ordering::Acquire)
+                    && count(&self.gauges.blocks) == progress.0;
+            }
+            if is_failing
+                || self.trouble.is_gone.load(Ordering::Acquire)
+                || progress.1.elapsed() > STALL
+            {
                 return Outcome::Lost(progress.1);
             }
             if control.is_closing() {
