@@ -36,6 +36,8 @@ mod notice;
 mod output;
 #[cfg(feature = "engine")]
 mod reload;
+#[cfg(feature = "tools")]
+pub mod tools;
 #[cfg(feature = "engine")]
 mod units;
 #[cfg(feature = "engine")]
@@ -84,5 +86,5 @@ pub mod __private {
     pub use tagtone_macros::{embed, event, site, tags};
     pub use tagtone_registry::{TagName, register};
 
-    pub use crate::draft::Draft;
+    pub use crate::draft::{At, Draft, On, To, With};
 }

@@ -66,11 +66,10 @@ impl Capture {
     fn send(&self, time: Seconds, action: Action) {
         // Finer than a frame at any rate, and short to read.
         let t = (time.0 * 1e7).round() / 1e7;
-        // The writer has said why, if it has gone.
-        let _ = self
-            .0
-            .as_ref()
-            .map(|(lines, _)| lines.send(Line { t, action }));
+        if let Some((lines, _)) = &self.0 {
+            // The writer has said why, if it has gone.
+            let _ = lines.send(Line { t, action });
+        }
     }
 }
 

@@ -16,6 +16,23 @@ pub(crate) mod code {
     pub const BAD_FILE: &str = "bad-file";
     pub const CASE_MISMATCH: &str = "case-mismatch";
     pub const UNUSED_RULE: &str = "unused-rule";
+
+    #[cfg(feature = "tools")]
+    pub use of_check::*;
+
+    /// Those that only `tagtone check` finds.
+    #[cfg(feature = "tools")]
+    mod of_check {
+        pub const UNBOUND: &str = "unbound";
+        pub const ORPHAN_OVERRIDE: &str = "orphan-override";
+        pub const UNKNOWN_TAG: &str = "unknown-tag";
+        pub const AMBIGUOUS: &str = "ambiguous";
+        pub const UNUSED_FILE: &str = "unused-file";
+        pub const NEVER_STOPPED: &str = "never-stopped";
+        pub const UNKNOWN_PARAM: &str = "unknown-param";
+        pub const UNPINNED_TWIN: &str = "unpinned-twin";
+        pub const FLAGGED: &str = "flagged";
+    }
 }
 
 /// How much a [`Diagnostic`] matters.

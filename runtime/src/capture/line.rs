@@ -1,0 +1,234 @@
+//! Turns one line of a capture into the engine's commands.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use tagtone_registry::dump::Dump;
+use tagtone_registry::{Mode, SiteId, Tag};
+
+use super::action::{Action, Emitter, EventFields, Words};
+use crate::catalog::tables::TagSet;
+use crate::command::{BusChange, Command, Firing, Pose};
+use crate::diagnostic::did_you_mean;
+use crate::event::EmitterId;
+use crate::units::{Decibels, Seconds};
+
+/// What is wrong with a line.
+pub(super) struct Fault {
+    pub cause: String,
+    pub mend: Option<String>,
+}
+
+impl Fault {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self {
+            cause: cause.into(),
+            mend: None,
+        }
+    }
+
+    pub fn help(mut self, mend: impl Into<String>) -> Self {
+        self.mend = Some(mend.into());
+        self
+    }
+}
+
+pub(super) fn parse(mut fields: Map<String, Value>) -> Result<(Seconds, Action), Fault> {
+    let time = match fields.remove("t") {
+        None => Err(Fault::new("`t` is missing")),
+        Some(t) => t
+            .as_f64()
+            .filter(|t| *t >= 0.0)
+            .ok_or_else(|| Fault::new(format!("`t` cannot be {t}"))),
+    };
+    let time =
+        time.map_err(|fault| fault.help("it is the seconds from the start, without quotes"))?;
+    match fields.get_mut("do") {
+        Some(Value::String(verb)) => *verb = verb.trim().to_ascii_lowercase(),
+        _ => {
+            let fault = Fault::new("`do` is missing, or is not a word in quotes");
+            return Err(fault.help("it names the command, as in `\"do\": \"fire\"`"));
+        }
+    }
+    // Some programs write every number with a point.
+    for key in ["on", "sub"] {
+        let number = fields.get(key).and_then(Value::as_f64);
+        if let Some(whole) = number.filter(|number| number.fract() == 0.0 && number.abs() < 1e15) {
+            fields[key] = (whole as i64).into();
+        }
+    }
+    match Action::deserialize(&fields) {
+        Ok(action) => Ok((Seconds(time), action)),
+        Err(error) => Err(blame(&fields).unwrap_or_else(|| Fault::new(error.to_string()))),
+    }
+}
+
+/// Finds the field that is wrong by trying each alone: serde's error does not name it.
+fn blame(fields: &Map<String, Value>) -> Option<Fault> {
+    let verb = ("do", &fields["do"]);
+    let mut all = [verb]
+        .into_iter()
+        .chain(fields.iter().map(|(key, value)| (&**key, value)));
+    all.find_map(|(key, value)| {
+        let alone = [verb, (key, value)].map(|(key, value)| (key.to_owned(), value.clone()));
+        let error = Action::deserialize(Map::from_iter(alone))
+            .err()?
+            .to_string();
+        if !error.starts_with("unknown ") {
+            let expected = match key {
+                "at" | "facing" | "up" | "velocity" => "three numbers, `[x, y, z]`",
+                "volume_db" => "a number",
+                "sub" => "a whole number that is not negative",
+                "params" => "an object of numbers, such as `{\"charge\": 0.7}`",
+                _ => error.rsplit("expected ").next()?,
+            };
+            return Some(
+                Fault::new(format!("`{key}` cannot be {value}"))
+                    .help(format!("it takes {expected}")),
+            );
+        }
+        let word = if key == "do" { value.as_str()? } else { key };
+        let listed = error
+            .rsplit_once("`, expected ")
+            .map_or("", |parts| parts.1);
+        let known: Vec<_> = listed.split('`').skip(1).step_by(2).collect();
+        let all = || (!known.is_empty()).then(|| format!("it takes `{}`", known.join("`, `")));
+        Some(Fault {
+            cause: match key {
+                "do" => format!("unknown command `{word}`"),
+                _ => format!("`{}` has no field `{key}`", verb.1.as_str()?),
+            },
+            mend: did_you_mean(word, known.iter().copied()).or_else(all),
+        })
+    })
+}
+
+/// A pack that is not found from the working directory is looked for in `folder`.
+pub(super) fn commands(
+    action: Action,
+    sites: Option<&Dump>,
+    folder: &Path,
+) -> Result<Vec<Command>, Fault> {
+    let needs = |field: &str| Fault::new(format!("`{field}` is missing"));
+    let event =
+        |mode, fields| Ok::<_, Fault>(Command::Firing(Box::new(firing(mode, fields, sites)?)));
+    let command = match action {
+        Action::Fire(fields) => event(Mode::Once, fields)?,
+        Action::Start(fields) => event(Mode::Start, fields)?,
+        Action::Update(fields) => event(Mode::Update, fields)?,
+        Action::Stop(fields) => event(Mode::Stop, fields)?,
+        Action::Listener(fields) => Command::Listener(Pose {
+            at: fields.at,
+            facing: fields.facing,
+            up: fields.up,
+            velocity: fields.velocity,
+        }),
+        Action::Emitter(fields) => {
+            let on = fields.on.ok_or_else(|| needs("on"))?.into();
+            let pose = Pose {
+                at: fields.at,
+                facing: fields.facing,
+                up: None,
+                velocity: fields.velocity,
+            };
+            let tags = fields.tags.map(tags).transpose()?;
+            let pose =
+                (tags.is_none() || pose != Pose::default()).then_some(Command::Emitter(on, pose));
+            let tags = tags.map(|tags| Command::EmitterTags(on, tags.into()));
+            return Ok(pose.into_iter().chain(tags).collect());
+        }
+        Action::Despawn(fields) => Command::Despawn(fields.on.ok_or_else(|| needs("on"))?.into()),
+        Action::Context(fields) => match fields.tags {
+            Some(words) => Command::Context(tags(words)?.into()),
+            None => return Ok(Vec::new()),
+        },
+        Action::Bus(fields) => {
+            let change = BusChange {
+                volume: fields.volume_db.map(Decibels),
+                muted: fields.muted,
+                paused: fields.paused,
+            };
+            Command::Bus(
+                fields.name.ok_or_else(|| needs("name"))?.trim().into(),
+                change,
+            )
+        }
+        Action::Packs(fields) => {
+            let Some(paths) = fields.paths else {
+                return Ok(Vec::new());
+            };
+            let find = |path: String| {
+                let path = path.replace('\\', "/");
+                let beside = Some(folder.join(&path)).filter(|beside| beside.exists());
+                beside
+                    .filter(|_| !Path::new(&path).exists())
+                    .unwrap_or(path.into())
+            };
+            Command::Packs(paths.into_vec().into_iter().map(find).collect())
+        }
+        Action::End(_) => return Ok(Vec::new()),
+    };
+    Ok(vec![command])
+}
+
+fn firing(mode: Mode, fields: EventFields, sites: Option<&Dump>) -> Result<Firing, Fault> {
+    let id = fields
+        .id
+        .as_ref()
+        .map(|id| id.parse().unwrap_or_else(|_| SiteId::named(id)));
+    let mut written = fields.tags.map(tags).transpose()?.unwrap_or_default();
+    if written.is_empty() {
+        let (name, id) = fields.id.zip(id).ok_or_else(|| {
+            Fault::new("an event needs `tags` or an `id`").help("add `\"tags\": [\"GUI\", \"OK\"]`")
+        })?;
+        let first = sites.and_then(|dump| dump.sites.get(&id)).ok_or_else(|| {
+            Fault::new(format!(
+                "the site `{name}` is not in events.toml, so its tags are unknown"
+            ))
+            .help("give `tags` too, or run `tagtone dump`")
+        })?;
+        let site = first.and_namesakes().find(|site| site.mode == mode);
+        written.clone_from(&site.unwrap_or(first).tags);
+    }
+    let params = fields.params.into_iter().flatten();
+    Ok(Firing {
+        id,
+        with: fields
+            .with
+            .map(tags)
+            .transpose()?
+            .unwrap_or_default()
+            .into(),
+        at: fields.at,
+        on: fields.on.map(EmitterId::from),
+        sub: fields.sub.unwrap_or(0),
+        params: params.map(|(name, value)| (name.into(), value)).collect(),
+        ..Firing::bare(mode, &written)
+    })
+}
+
+fn tags(words: Words) -> Result<Vec<Tag>, Fault> {
+    match words.into_vec().join(" ").trim() {
+        "" => Ok(Vec::new()),
+        text => Ok(TagSet::parse(text).map_err(Fault::new)?.to_vec()),
+    }
+}
+
+impl Words {
+    fn into_vec(self) -> Vec<String> {
+        match self {
+            Self::Many(words) => words,
+            Self::One(word) => vec![word],
+        }
+    }
+}
+
+impl From<Emitter> for EmitterId {
+    fn from(emitter: Emitter) -> Self {
+        match emitter {
+            Emitter::Unsigned(number) => number.into(),
+            Emitter::Signed(number) => number.into(),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The findings about sound files.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use crate::catalog::{Catalog, Recipe};
+use crate::diagnostic::{Diagnostic, Error, code};
+use crate::files::{File, is_sound};
+use crate::media::{self, Asset, Origin};
+use crate::tools::Project;
+use crate::units::Seconds;
+
+type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
+
+/// The length of each file, or what is wrong with it. All cores work on it.
+pub(in crate::tools) fn decode_all(
+    files: &[Arc<File>],
+    progress: Progress,
+) -> Vec<Result<Seconds, Diagnostic>> {
+    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let work = || {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let results = indices.map_while(|index| {
+            let format = media::verify(files.get(index)?);
+            progress(
+                done.fetch_add(1, Ordering::Relaxed) as u64 + 1,
+                files.len() as u64,
+            );
+            Some((
+                index,
+                format.map(|format| format.rate.time_of(format.frames)),
+            ))
+        });
+        results.collect::<BTreeMap<_, _>>()
+    };
+    thread::scope(|scope| {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
+        let others: Vec<_> = (1..cores.min(files.len())).filter_map(spawn).collect();
+        let mut results = work();
+        for other in others {
+            results.extend(
+                other
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
+        }
+        results.into_values().collect()
+    })
+}
+
+/// The files that do not decode, and those that end before their rule starts them.
+pub(super) fn broken(catalog: &Catalog, progress: Progress) -> Vec<Diagnostic> {
+    let files = catalog.assets().filter_map(|asset| match &asset.origin {
+        Origin::File(file) => Some((&file.path, file.clone())),
+        Origin::Builtin(_) => None,
+    });
+    let (paths, files): (Vec<_>, Vec<_>) = files.collect::<BTreeMap<_, _>>().into_iter().unzip();
+    let lengths: BTreeMap<_, _> = paths
+        .into_iter()
+        .zip(decode_all(&files, progress))
+        .collect();
+
+    let mut findings: Vec<_> = lengths
+        .values()
+        .filter_map(|length| length.clone().err())
+        .collect();
+    for rule in catalog
+        .rules
+        .iter()
+        .chain(catalog.overrides.values().map(|site| &site.rule))
+    {
+        for layer in rule.source.iter().flat_map(|source| &source.layers) {
+            findings.extend(layer.variations.iter().map(Asset::name).filter_map(|name| {
+                let (length, offset) = (lengths.get(&name)?.as_ref().ok()?.0, layer.trim.offset.0);
+                let place = rule
+                    .keys
+                    .source
+                    .file
+                    .offset
+                    .place()
+                    .or(rule.place.as_ref())?;
+                (offset >= length).then(|| {
+                    let message =
+                        format!("`{name}` ends at {length:.3} s, before its `offset` of {offset}");
+                    Diagnostic::error(code::BAD_FILE, message).at(place)
+                })
+            }));
+        }
+    }
+    findings
+}
+
+pub(super) fn unused(
+    project: &Project,
+    catalog: &Catalog,
+    mut recipe: Recipe,
+) -> Result<Vec<Diagnostic>, Error> {
+    let mut played: HashSet<_> = catalog.assets().map(Asset::name).collect();
+    let mut packs = vec!["packs/".to_owned()];
+    for pack in std::mem::take(&mut recipe.packs) {
+        packs.extend(
+            project
+                .path_within(&recipe.find_pack(&pack))
+                .map(|path| path + "/"),
+        );
+    }
+    // What a pack's rule displaces is still played without the pack.
+    if !project.packs.is_empty() {
+        played.extend(recipe.load()?.assets().map(Asset::name));
+    }
+    let credits = catalog
+        .files
+        .iter()
+        .filter_map(|file| file.path.strip_suffix("pack.toml"));
+    packs.extend(
+        credits
+            .filter(|folder| folder.ends_with('/'))
+            .map(str::to_owned),
+    );
+
+    let unused = catalog.files.iter().filter(|file| {
+        let is_in_pack = packs.iter().any(|pack| file.path.starts_with(pack));
+        is_sound(&file.path) && !played.contains(&file.path) && !is_in_pack
+    });
+    let findings = unused.map(|file| {
+        Diagnostic::warning(code::UNUSED_FILE, format!("no rule plays `{}`", file.path))
+            .in_file(file.shown(), None)
+            .help("name it in a `play`, or move it out of the catalog")
+    });
+    Ok(findings.collect())
+}

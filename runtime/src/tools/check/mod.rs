@@ -1,0 +1,141 @@
+//! Finds what is silent, unused or broken, before anyone plays.
+
+mod files;
+mod overrides;
+mod reach;
+mod rules;
+mod sites;
+
+use std::path::PathBuf;
+
+pub(super) use files::decode_all;
+
+use super::Project;
+use super::program::{Listed, Program};
+use super::project::counted;
+use crate::catalog::Catalog;
+use crate::catalog::cascade::{Cascade, Query};
+use crate::catalog::tables::TagSet;
+use crate::diagnostic::{Diagnostic, Error};
+
+/// What [`Project::check`] found.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The errors and then the warnings, each by file and line.
+    pub findings: Vec<Diagnostic>,
+    /// What is neither, such as which checks were skipped.
+    pub notes: Vec<String>,
+    /// How many sites have a sound, and how many there are. None without an `events.toml`, or if
+    /// the catalog does not load.
+    pub coverage: Option<(usize, usize)>,
+}
+
+/// The catalog together with the game's sites.
+struct Game<'a> {
+    catalog: &'a Catalog,
+    program: &'a Program,
+    sites: Vec<Site<'a>>,
+    /// Where the sites' source files may be.
+    roots: Vec<PathBuf>,
+}
+
+struct Site<'a> {
+    listed: Listed<'a>,
+    /// The tags in the code, which key its sound.
+    written: TagSet,
+    /// With no run-time tags.
+    cascade: Cascade<'a>,
+}
+
+impl Project {
+    /// Checks the catalog, decodes every file that it plays, and compares it with `events.toml`.
+    /// A catalog that does not load is a finding too.
+    pub fn check(&self) -> Report {
+        let mut report = Report::default();
+        if let Err(error) = self.check_into(&mut report) {
+            report.findings.extend_from_slice(error.diagnostics());
+        }
+        report.findings.sort_by_cached_key(|finding| {
+            let place = (finding.file().map(str::to_owned), finding.line());
+            (finding.severity(), place, finding.message().to_owned())
+        });
+        report
+    }
+
+    fn check_into(&self, report: &mut Report) -> Result<(), Error> {
+        let events = self.events().unwrap_or_else(|error| {
+            report.findings.extend_from_slice(error.diagnostics());
+            None
+        });
+        let recipe = self.recipe(events.as_ref())?;
+        let catalog = recipe.load()?;
+        report.findings.extend_from_slice(&catalog.problems);
+        report
+            .findings
+            .extend(files::broken(&catalog, &*self.progress));
+        report
+            .findings
+            .extend(files::unused(self, &catalog, recipe)?);
+        report
+            .findings
+            .extend(overrides::flagged(&catalog, events.as_ref()));
+        let Some(program) = &events else {
+            report.notes.push(format!(
+                "without a readable {}, the checks of sites are skipped; `tagtone dump` writes it",
+                self.events_path().display()
+            ));
+            return Ok(());
+        };
+
+        let game = Game::new(self, &catalog, program);
+        let (unbound, silent) = game.unbound();
+        let total = program.dump.sites.len();
+        report.coverage = Some((total - silent, total));
+        report.findings.extend(unbound);
+        report.findings.extend(game.never_stopped());
+        report.findings.extend(game.orphans());
+        report.findings.extend(game.unpinned_twins());
+        report.findings.extend(game.unknown_tags());
+        report.findings.extend(game.unused_rules());
+        report.findings.extend(game.ambiguities());
+        report.findings.extend(game.unknown_params());
+        let retags = catalog
+            .overrides
+            .values()
+            .filter(|site| site.retag.is_some());
+        if let count @ 1.. = retags.count() {
+            let retags = counted(count, "retag");
+            report.notes.push(format!(
+                "`tagtone apply` would write {retags} into the source"
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Game<'a> {
+    fn new(project: &Project, catalog: &'a Catalog, program: &'a Program) -> Self {
+        let sites = program.sites().into_iter().map(|listed| Site {
+            listed,
+            written: listed.tags(),
+            cascade: catalog.cascade(query(listed)),
+        });
+        let folder = std::path::absolute(&project.folder).unwrap_or_default();
+        Self {
+            catalog,
+            program,
+            sites: sites.collect(),
+            roots: folder.ancestors().map(PathBuf::from).collect(),
+        }
+    }
+}
+
+fn query(site: Listed<'_>) -> Query<'_> {
+    Query {
+        site: Some(site.id),
+        written: &site.entry.tags,
+        with: &[],
+        surrounding: [&[], &[]],
+    }
+}

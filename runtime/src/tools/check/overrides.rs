@@ -1,0 +1,108 @@
+//! The findings about `[site.ID]` tables.
+
+use std::collections::HashMap;
+
+use super::{Game, Site};
+use crate::catalog::Catalog;
+use crate::catalog::tables::{SiteKeys, SiteName};
+use crate::diagnostic::{Diagnostic, closest, code};
+use crate::tools::Program;
+use crate::tools::program::parse_was;
+
+pub(super) fn flagged(catalog: &Catalog, program: Option<&Program>) -> Vec<Diagnostic> {
+    let findings = catalog.tables.site.iter().filter_map(|(name, _, keys)| {
+        let (note, place) = (keys.flag.get()?.as_ref()?, keys.flag.place()?);
+        let site = match program.and_then(|program| program.get(name.id)) {
+            Some(site) => site.describe(),
+            None => keys
+                .was
+                .get()
+                .map_or_else(|| format!("the site {name}"), |was| was.to_string()),
+        };
+        let finding = Diagnostic::warning(code::FLAGGED, format!("{site} is flagged: {note}"));
+        Some(
+            finding
+                .at(place)
+                .help("delete the `flag` once it is dealt with"),
+        )
+    });
+    findings.collect()
+}
+
+impl Game<'_> {
+    pub(super) fn orphans(&self) -> Vec<Diagnostic> {
+        let all = self.catalog.tables.site.iter();
+        let lost = all.filter(|(name, ..)| self.program.get(name.id).is_none());
+        let findings = lost.map(|(name, place, keys)| {
+            let mut message = format!("the game has no site {name}");
+            message.extend(keys.was.get().map(|was| format!(", which was {was}")));
+            let candidates = self.candidates(name, keys);
+            let shown = candidates.iter().take(8);
+            let shown: Vec<_> = shown
+                .map(|site| format!("{} {}", site.listed.header(), site.listed.describe()))
+                .collect();
+            let mend = match shown.is_empty() {
+                true => "if the site is new, run `tagtone dump`; if it is gone, delete this table",
+                false => {
+                    message += &format!("; it may now be {}", shown.join(" or "));
+                    "give this table the header of the site that it is for, or delete it"
+                }
+            };
+            Diagnostic::warning(code::ORPHAN_OVERRIDE, message)
+                .at(place)
+                .help(mend)
+        });
+        findings.collect()
+    }
+
+    /// The sites that an orphan may be meant for, the likeliest first.
+    fn candidates(&self, name: &SiteName, keys: &SiteKeys) -> Vec<&Site<'_>> {
+        let all: Vec<_> = self.sites.iter().map(|site| site.listed.key()).collect();
+        let written = name.pinned.clone().unwrap_or_else(|| name.id.to_string());
+        let meant = closest(&written, all.iter().map(String::as_str));
+        let was = keys.was.get().and_then(|was| parse_was(was));
+        let ranked = self.sites.iter().zip(&all).filter_map(|(site, key)| {
+            let (same_item, same_tags) = was.as_ref().map_or((false, false), |(item, tags)| {
+                (site.listed.entry.item == *item, site.written == *tags)
+            });
+            let signs = [meant == Some(key), same_tags, same_item];
+            signs
+                .contains(&true)
+                .then_some((signs.map(|sign| !sign), site))
+        });
+        let mut ranked: Vec<_> = ranked.collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, site)| site).collect()
+    }
+
+    pub(super) fn unpinned_twins(&self) -> Vec<Diagnostic> {
+        let mut families = HashMap::<_, Vec<_>>::new();
+        for site in self
+            .sites
+            .iter()
+            .filter(|site| site.listed.entry.name.is_none())
+        {
+            let entry = site.listed.entry;
+            let likeness = (&entry.item, entry.mode, site.written.id());
+            families.entry(likeness).or_default().push(site.listed);
+        }
+        let findings = families.values().flat_map(|twins| {
+            twins.iter().filter_map(|site| {
+                let place = self.catalog.overrides.get(&site.id)?.rule.place.as_ref()?;
+                let twin = twins.iter().find(|twin| twin.id != site.id)?.entry.line;
+                let message = format!(
+                    "{} has a twin on line {twin}, and this override follows their order",
+                    site.describe()
+                );
+                let mend =
+                    "pin the site with `name = \"..\"`; `tagtone dump` then moves the override";
+                Some(
+                    Diagnostic::warning(code::UNPINNED_TWIN, message)
+                        .at(place)
+                        .help(mend),
+                )
+            })
+        });
+        findings.collect()
+    }
+}

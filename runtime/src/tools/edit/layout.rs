@@ -1,0 +1,198 @@
+//! Where a key stands in a TOML text, and the least change that sets, removes or renames it.
+//!
+//! Printing a parsed document would regroup dotted keys and change line ends, so the parser gives
+//! only the places, and every other byte stays.
+
+use std::ops::Range;
+
+use toml_edit::{Item, Key, Value};
+
+use super::Splice;
+use crate::catalog::read::{Name, mend_backslashes};
+use crate::catalog::tables::{SiteName, TagSet};
+
+pub(super) struct Layout<'a> {
+    text: &'a str,
+    parsed: toml_edit::Document<String>,
+}
+
+/// The deepest item that exists along a path.
+struct Reached<'a> {
+    item: &'a Item,
+    depth: usize,
+    key: Range<usize>,
+    is_in_braces: bool,
+}
+
+/// Whether two keys under `section` name one rule or site.
+fn is_same_name(section: &str, a: &str, b: &str) -> bool {
+    match section {
+        "on" | "music" => TagSet::parse(a).is_ok_and(|a| Ok(a) == TagSet::parse(b)),
+        "site" => SiteName::read(a).is_ok_and(|a| Ok(a) == SiteName::read(b)),
+        _ => false,
+    }
+}
+
+fn dotted(path: &[&str]) -> String {
+    let keys: Vec<_> = path.iter().map(|key| Key::new(*key).to_string()).collect();
+    keys.join(".")
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(text: &'a str) -> Option<Self> {
+        let parsed = toml_edit::Document::parse(mend_backslashes(text.to_owned())).ok()?;
+        Some(Self { text, parsed })
+    }
+
+    fn reach(&self, path: &[&str]) -> Reached<'_> {
+        let mut reached = Reached {
+            item: self.parsed.as_item(),
+            depth: 0,
+            key: 0..0,
+            is_in_braces: false,
+        };
+        while let Some((table, name)) = reached.item.as_table_like().zip(path.get(reached.depth)) {
+            let respelt = || {
+                let mut keys = table.iter().map(|(key, _)| key);
+                let is_meant = |key: &&str| reached.depth == 1 && is_same_name(path[0], key, name);
+                table.get_key_value(keys.find(is_meant)?)
+            };
+            let Some((key, item)) = table.get_key_value(name).or_else(respelt) else {
+                break;
+            };
+            reached = Reached {
+                item,
+                depth: reached.depth + 1,
+                key: key.span().unwrap_or_default(),
+                is_in_braces: reached.item.is_inline_table(),
+            };
+        }
+        reached
+    }
+
+    pub fn get(&self, path: &[&str]) -> Option<&Item> {
+        let reached = self.reach(path);
+        (reached.depth == path.len()).then_some(reached.item)
+    }
+
+    fn line_end(&self) -> &'static str {
+        if self.text.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        }
+    }
+
+    /// Where the `a.b.c = ..` begins of which the reached key is a part.
+    fn statement_start(&self, reached: &Reached) -> usize {
+        let marks: &[char] = if reached.is_in_braces {
+            &['\n', '{', ',']
+        } else {
+            &['\n']
+        };
+        let before = &self.text[..reached.key.start];
+        let lead = &before[before.rfind(marks).map_or(0, |at| at + 1)..];
+        before.len() - lead.trim_start().len()
+    }
+
+    fn indent_at(&self, at: usize) -> &str {
+        let before = &self.text[..at];
+        &before[before.trim_end_matches([' ', '\t']).len()..]
+    }
+
+    /// None where the path leads through a value, or to a table with a header.
+    pub fn set(&self, path: &[&str], value: &Value) -> Option<Splice> {
+        let (reached, end) = (self.reach(path), self.line_end());
+        if reached.depth == path.len() {
+            return Some((reached.item.as_value()?.span()?, value.to_string()));
+        }
+        let pair = |from: usize| format!("{} = {value}", dotted(&path[from..]));
+        let rest = pair(reached.depth);
+        let (at, new) = match reached.item {
+            item if item.as_table_like()?.is_dotted() => {
+                let start = self.statement_start(&reached);
+                let parting = match reached.is_in_braces {
+                    true => ", ".to_owned(),
+                    false => format!("{end}{}", self.indent_at(start)),
+                };
+                let lead = &self.text[start..reached.key.end];
+                (start, format!("{lead}.{rest}{parting}"))
+            }
+            Item::Value(Value::InlineTable(table)) => {
+                let parting = if table.is_empty() { " " } else { "," };
+                (table.span()?.start + 1, format!(" {rest}{parting}"))
+            }
+            Item::Table(table) if reached.depth > 0 && !table.is_implicit() => {
+                let header = table.span()?.start;
+                let line = self.text[header..].lines().next()?;
+                (header + line.len(), format!("{end}{rest}"))
+            }
+            _ if path.len() == 1 => (0, format!("{rest}{end}")),
+            _ => {
+                let depth = reached.depth.max(2).min(path.len() - 1);
+                let gap = match self.text.chars().last() {
+                    None => 0,
+                    Some('\n') => 1,
+                    Some(_) => 2,
+                };
+                let (gap, header) = (end.repeat(gap), dotted(&path[..depth]));
+                let table = format!("{gap}[{header}]{end}{}{end}", pair(depth));
+                (self.text.len(), table)
+            }
+        };
+        Some((at..at, new))
+    }
+
+    /// Takes out a key with its value. The comments in and beside it stay.
+    pub fn remove(&self, path: &[&str]) -> Option<Splice> {
+        let reached = self.reach(path);
+        let value = self.get(path)?.as_value()?;
+        let (start, span) = (self.statement_start(&reached), value.span()?);
+        let (indent, after) = (self.indent_at(start), &self.text[span.end..]);
+        let comments = comments(&self.text[span]);
+        let kept = comments.map(|comment| format!("{comment}{}{indent}", self.line_end()));
+        let kept: String = kept.collect();
+
+        let spaces = [' ', '\t'];
+        let mut rest = after.trim_start_matches(spaces);
+        let mut from = start;
+        if reached.is_in_braces {
+            let before = self.text[..start].trim_end();
+            match rest.strip_prefix(',') {
+                Some(next) => rest = next.trim_start_matches(spaces),
+                None if before.ends_with(',') => (from, rest) = (before.len() - 1, after),
+                None => {}
+            }
+        } else if !rest.starts_with('#') {
+            let next_line = rest.split_once('\n').map_or("", |(_, next)| next);
+            let whole = start - indent.len()..self.text.len() - next_line.len();
+            let kept = format!("{indent}{kept}");
+            return Some((whole, kept[..kept.len() - indent.len()].to_owned()));
+        }
+        Some((from..self.text.len() - rest.len(), kept))
+    }
+
+    /// Renames the first mention of a key: each header and dotted key below it has its own.
+    pub fn rename(&self, path: &[&str], name: &str) -> Option<Splice> {
+        let reached = self.reach(path);
+        (reached.depth == path.len()).then(|| (reached.key, dotted(&[name])))
+    }
+}
+
+/// The comments within the text of a value.
+fn comments(value: &str) -> impl Iterator<Item = &str> {
+    let (mut quote, mut is_escaped) = (None, false);
+    value.lines().filter_map(move |line| {
+        let at = line.find(|c| {
+            match (quote, c) {
+                _ if std::mem::take(&mut is_escaped) => {}
+                (Some('"'), '\\') => is_escaped = true,
+                (None, '"' | '\'') => quote = Some(c),
+                (Some(open), _) if open == c => quote = None,
+                _ => {}
+            }
+            quote.is_none() && c == '#'
+        });
+        at.map(|at| &line[at..])
+    })
+}

@@ -1,0 +1,164 @@
+//! Changes to a catalog's files that leave all else in them as it was.
+
+mod layout;
+mod overrides;
+pub(super) mod preview;
+mod saved;
+mod staged;
+
+use layout::Layout;
+pub(super) use overrides::{Override, Overrides};
+pub(super) use saved::{Saved, Splice, spliced};
+pub(super) use staged::{Staged, is_same_file};
+use toml_edit::Value;
+
+use super::Project;
+use super::project::EVENTS;
+use crate::catalog::read;
+use crate::data::Data;
+use crate::diagnostic::{Diagnostic, Error, Text};
+use crate::files::{has_extension, is_hidden};
+
+/// One TOML file of a catalog, open for changes. Comments, order, line ends and encoding stay.
+///
+/// ```
+/// use tagtone::Data;
+/// use tagtone::tools::Project;
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// let project = Project::new(folder.path());
+/// # project.init()?;
+/// let mut document = project.edit("catalog.toml")?;
+/// document.set(&["on", "GUI", "volume_db"], &Data::Integer(-6))?;
+/// document.save()?;
+/// # Ok::<(), tagtone::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Document {
+    project: Project,
+    name: String,
+    saved: Saved,
+    text: String,
+}
+
+/// Whether a file of this name in a catalog's folder is read for its rules.
+pub(super) fn holds_rules(name: &str) -> bool {
+    has_extension(name, "toml")
+        && !is_hidden(name)
+        && !name.contains(['/', '\\'])
+        && !name.eq_ignore_ascii_case(EVENTS)
+}
+
+impl Project {
+    /// Opens one of the catalog's TOML files, by its name.
+    ///
+    /// # Errors
+    /// If the catalog has no such file, or it is not TOML.
+    pub fn edit(&self, name: &str) -> Result<Document, Error> {
+        if !holds_rules(name) {
+            let message = format!("`{name}` is not one of the catalog's files of rules");
+            return Err(Diagnostic::invalid(message).into());
+        }
+        let saved = Saved::read(&self.folder.join(name))?;
+        read::parse(&Text::new(
+            saved.name(),
+            read::mend_backslashes(saved.text.clone()),
+        ))?;
+        Ok(Document {
+            project: self.clone(),
+            name: name.to_owned(),
+            text: saved.text.clone(),
+            saved,
+        })
+    }
+
+    /// The names of the files that hold rules.
+    pub(super) fn rule_files(&self) -> Vec<String> {
+        let entries = self.folder.read_dir().into_iter().flatten().flatten();
+        let files = entries.filter(|entry| entry.path().is_file());
+        let names = files.filter_map(|entry| entry.file_name().into_string().ok());
+        let mut names: Vec<_> = names.filter(|name| holds_rules(name)).collect();
+        names.sort();
+        names
+    }
+}
+
+impl Document {
+    /// Gives a key a value, and adds the tables that it needs. A rule or a site in the path is
+    /// found however the file spells it.
+    ///
+    /// # Errors
+    /// If the path leads through a value, or to a table that has a header.
+    pub fn set(&mut self, path: &[&str], value: &Data) -> Result<(), Error> {
+        let splice = self.layout()?.set(path, &to_value(value));
+        self.change(vec![splice.ok_or_else(|| self.refusal(path))?])
+    }
+
+    /// Takes out a key, if it is there.
+    ///
+    /// # Errors
+    /// If the path leads to a table that has a header.
+    pub fn remove(&mut self, path: &[&str]) -> Result<(), Error> {
+        let layout = self.layout()?;
+        let splice = layout
+            .get(path)
+            .map(|_| layout.remove(path).ok_or_else(|| self.refusal(path)));
+        self.change(splice.transpose()?.into_iter().collect())
+    }
+
+    /// Replaces the file in one step.
+    ///
+    /// # Errors
+    /// If the catalog would not load, or the file has changed since it was read. It is then left
+    /// as it is.
+    pub fn save(&mut self) -> Result<(), Error> {
+        let mut recipe = self.project.recipe(None)?;
+        recipe.packs.clear();
+        recipe.files = preview::with(recipe.files, &self.name, &self.text);
+        recipe.load()?;
+        self.stage()?.map(Staged::commit).transpose()?;
+        self.saved = self.saved.with_text(&self.text)?;
+        Ok(())
+    }
+
+    fn stage(&self) -> Result<Option<Staged>, Diagnostic> {
+        let stage = || self.saved.stage(&self.saved.with_text(&self.text)?);
+        (self.text != self.saved.text).then(stage).transpose()
+    }
+
+    fn layout(&self) -> Result<Layout<'_>, Diagnostic> {
+        Layout::of(&self.text).ok_or_else(|| self.refusal(&[]))
+    }
+
+    fn change(&mut self, splices: Vec<Splice>) -> Result<(), Error> {
+        let text = spliced(&self.text, splices);
+        Layout::of(&text).ok_or_else(|| self.refusal(&[]))?;
+        self.text = text;
+        Ok(())
+    }
+
+    fn refusal(&self, path: &[&str]) -> Diagnostic {
+        let what = match path {
+            [] => "this file".to_owned(),
+            _ => format!("`{}`", path.join(".")),
+        };
+        Diagnostic::invalid(format!(
+            "cannot change {what} in the form in which it is written"
+        ))
+        .in_file(self.saved.name(), None)
+    }
+}
+
+pub(super) fn to_value(data: &Data) -> Value {
+    match data {
+        Data::Bool(value) => (*value).into(),
+        Data::Integer(value) => (*value).into(),
+        Data::Float(value) => (*value).into(),
+        Data::Text(text) => text.into(),
+        Data::List(items) => items.iter().map(to_value).collect(),
+        Data::Table(table) => table
+            .iter()
+            .map(|(key, data)| (key, to_value(data)))
+            .collect(),
+    }
+}

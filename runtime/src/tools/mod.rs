@@ -1,0 +1,38 @@
+//! What the `tagtone` command does, for other tools to do too. Every call runs on the caller's
+//! thread and may wait for the disk.
+//!
+//! ```
+//! use tagtone::tools::{Project, Question};
+//!
+//! # let folder = tempfile::tempdir().unwrap();
+//! let project = Project::new(folder.path().join("audio"));
+//! project.init()?;
+//! assert!(project.check().findings.is_empty());
+//! assert!(project.explain(&Question::new("GUI BUTTON OK"))?.is_bound());
+//! # Ok::<(), tagtone::Error>(())
+//! ```
+
+mod apply;
+mod check;
+mod dump;
+mod edit;
+mod explain;
+mod init;
+mod pack;
+mod play;
+mod program;
+mod project;
+mod question;
+mod render;
+mod schema;
+
+pub use apply::{Retagging, Workspace};
+pub use check::Report;
+pub use edit::Document;
+pub use explain::Explanation;
+pub use play::Audition;
+pub use program::Program;
+pub use project::{Outcome, Project};
+pub use question::Question;
+pub use render::Rendering;
+pub use schema::schema;

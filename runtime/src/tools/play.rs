@@ -1,0 +1,105 @@
+//! Plays one event on the sound card.
+
+use std::time::Duration;
+
+use tagtone_registry::{Mode, Tag};
+
+use super::edit::preview;
+use super::{Outcome, Project, Question};
+use crate::audio::{Audio, live};
+use crate::catalog::tables::spell;
+use crate::command::{Command, Firing};
+use crate::diagnostic::{Diagnostic, Error, code};
+use crate::notice::Notice;
+use crate::output::Destination;
+
+/// How to play an event.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Audition {
+    /// Where the event is. The listener is at the origin, facing −Z.
+    pub at: Option<[f32; 3]>,
+    /// The event's params.
+    pub params: Vec<(String, f32)>,
+    /// Starts the sound and stops it after so long. Without this, it is a one-shot.
+    pub hold: Option<Duration>,
+    /// Fixes the random choices.
+    pub seed: Option<u64>,
+}
+
+impl Project {
+    /// Plays an event without the catalog's music, and returns when it has rung out.
+    ///
+    /// # Errors
+    /// If the catalog does not load, the event is unbound, or its file does not play.
+    pub fn play(&self, question: &Question, audition: &Audition) -> Result<Outcome, Error> {
+        let events = self.events()?;
+        let mut recipe = self.recipe(events.as_ref())?;
+        let catalog = recipe.load()?;
+        let params = audition.params.iter();
+        let firing = Firing {
+            at: audition.at,
+            params: params
+                .map(|(name, value)| (name.clone().into(), *value))
+                .collect(),
+            ..question.firing(events.as_ref())?
+        };
+        let cascade = question.cascade(&firing, &catalog);
+        let tags = spell(&catalog.weights.heaviest_first(&cascade.own));
+        let rule = cascade.source_rule().ok_or_else(|| {
+            Diagnostic::error(code::UNBOUND, format!("{tags} has no sound"))
+                .help("`tagtone explain` shows the rules that apply")
+        })?;
+
+        let mut builder = Audio::builder().hot_reload(false);
+        if let Some(seed) = audition.seed {
+            builder = builder.seed(seed);
+        }
+        // The playlist with the most of the context's tags plays, and this one is silent.
+        let context = [&question.surrounding[..], &[Tag::named("TAGTONE_PLAY")]].concat();
+        let silence = format!("[music.\"{}\"]\nplay = []\ncrossfade = 0", spell(&context));
+        recipe.files = preview::with(recipe.files, "tagtone play.toml", &silence);
+        let assembly = builder.assemble(recipe, None)?;
+        assembly.queue.send(Command::Context(context[..].into()));
+        let audio = live::start(assembly, Destination::from_environment()?, None)?;
+        // A one-shot that had to wait long for its file would be dropped.
+        let loading = audio.preload(rule.tags());
+        while !loading.is_done() {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        let notices = audio.subscribe(&[]);
+        let fire = |mode| {
+            audio.send(Command::Firing(Box::new(Firing {
+                mode,
+                ..firing.clone()
+            })))
+        };
+        match audition.hold {
+            None => fire(Mode::Once),
+            Some(time) => {
+                fire(Mode::Start);
+                std::thread::sleep(time);
+                fire(Mode::Stop);
+            }
+        }
+        audio.finish();
+
+        if audio.stats().failed > 0 {
+            let message = format!("{tags} did not play: its file is missing or broken");
+            return Err(Diagnostic::error(code::BAD_FILE, message).into());
+        }
+        let mut outcome = Outcome::default();
+        outcome
+            .done
+            .extend(notices.drain().filter_map(|notice| match notice {
+                Notice::Started { file, .. } => Some(format!("{tags} played {file}")),
+                _ => None,
+            }));
+        if outcome.done.is_empty() {
+            outcome
+                .done
+                .push(format!("{tags} is bound, and played nothing"));
+        }
+        Ok(outcome)
+    }
+}

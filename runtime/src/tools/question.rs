@@ -1,0 +1,73 @@
+//! An event that someone asks about, by its tags or its site.
+
+use tagtone_registry::{Mode, SiteId, Tag};
+
+use super::Program;
+use crate::catalog::Catalog;
+use crate::catalog::cascade::{Cascade, Query};
+use crate::catalog::tables::TagSet;
+use crate::command::Firing;
+use crate::diagnostic::{Diagnostic, did_you_mean};
+
+/// An event to explain or to play.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Question {
+    /// Tags, as a rule's header has them; or a site's ID, or its pinned name.
+    pub subject: String,
+    /// The tags that the event adds at run time.
+    pub with: Vec<Tag>,
+    /// The tags of its emitter and of the context.
+    pub surrounding: Vec<Tag>,
+}
+
+impl Question {
+    /// The event with these tags, or of this site.
+    pub fn new(subject: impl Into<String>) -> Self {
+        Self {
+            subject: subject.into(),
+            with: Vec::new(),
+            surrounding: Vec::new(),
+        }
+    }
+
+    pub(super) fn firing(&self, events: Option<&Program>) -> Result<Firing, Diagnostic> {
+        let (subject, id) = (
+            self.subject.trim(),
+            self.subject.trim().parse::<SiteId>().ok(),
+        );
+        let site = events.and_then(|events| events.get(id.unwrap_or(SiteId::named(subject))));
+        let tags = match (site, TagSet::parse(subject)) {
+            (Some(site), _) => site.tags(),
+            (None, Ok(tags)) if id.is_none() => tags,
+            (None, tags) => {
+                let sites = events.iter().flat_map(|events| events.dump.sites.values());
+                let meant = did_you_mean(subject, sites.filter_map(|site| site.name.as_deref()));
+                let message = match events {
+                    Some(_) => format!("events.toml has no site `{subject}`"),
+                    None => {
+                        format!("there is no events.toml in which to find the site `{subject}`")
+                    }
+                };
+                return Err(Diagnostic::invalid(message)
+                    .maybe_help(meant)
+                    .maybe_help(tags.err().filter(|_| id.is_none()))
+                    .help("`tagtone dump` lists the game's sites"));
+            }
+        };
+        Ok(Firing {
+            id: site.map(|site| site.id),
+            with: self.with[..].into(),
+            ..Firing::bare(Mode::Once, &tags)
+        })
+    }
+
+    pub(super) fn cascade<'a>(&self, firing: &Firing, catalog: &'a Catalog) -> Cascade<'a> {
+        catalog.cascade(Query {
+            site: firing.id,
+            written: &firing.tags,
+            with: &firing.with,
+            surrounding: [&self.surrounding, &[]],
+        })
+    }
+}

@@ -1,0 +1,194 @@
+//! Renders a capture to a WAV file.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::edit::{Staged, is_same_file};
+use super::{Outcome, Project};
+use crate::audio::builder::offline_rate;
+use crate::audio::{Audio, Renderer, lock};
+use crate::capture::Script;
+use crate::catalog::Recipe;
+use crate::command::Command;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::files::{has_extension, is_sound};
+use crate::limits;
+use crate::output::WavFile;
+use crate::units::{Frames, Seconds};
+
+/// How to render a capture.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rendering {
+    /// Frames a second: 48,000 by default.
+    pub rate: u32,
+    /// Fixes the random choices: 0 by default.
+    pub seed: u64,
+    /// How many threads load and stream. The result does not depend on it.
+    pub workers: Option<usize>,
+    /// A file for the engine's decisions, as JSON Lines.
+    pub log: Option<PathBuf>,
+}
+
+impl Default for Rendering {
+    fn default() -> Self {
+        Self {
+            rate: 48_000,
+            seed: 0,
+            workers: None,
+            log: None,
+        }
+    }
+}
+
+/// Takes the renderer's frames and decisions to their files.
+struct Take<'a> {
+    renderer: Renderer,
+    frames: Frames,
+    wav: WavFile,
+    log: Option<(BufWriter<File>, &'a Staged)>,
+}
+
+impl Project {
+    /// Plays a capture against the catalog, into a stereo WAV file of 32-bit floats.
+    ///
+    /// # Errors
+    /// If the capture or the catalog is wrong, or a file cannot be written. Files that were there
+    /// are then left as they were.
+    pub fn render(
+        &self,
+        capture: &Path,
+        wav: &Path,
+        options: &Rendering,
+    ) -> Result<Outcome, Error> {
+        let rate = offline_rate(options.rate)?;
+        let events = self.events()?;
+        let recipe = self.recipe(events.as_ref())?;
+        self.refuse_overwriting(capture, wav, options.log.as_deref(), &recipe)?;
+        let sites = events.as_ref().map(|events| &events.dump);
+        let script = Script::read(capture, sites, rate.time_of(WavFile::MAX_FRAMES))?;
+
+        let mut builder = Audio::builder().seed(options.seed).hot_reload(false);
+        builder.capture = None;
+        if let Some(workers) = options.workers {
+            builder = builder.workers(workers);
+        }
+        let (audio, renderer) = Renderer::new(builder.assemble(recipe, Some(rate))?);
+        let staged_wav = Staged::new(wav)?;
+        let staged_log = options.log.as_deref().map(Staged::new).transpose()?;
+        let mut take = Take {
+            renderer,
+            frames: 0,
+            wav: WavFile::create(staged_wav.path(), rate)?,
+            log: None,
+        };
+        if let Some(staged) = &staged_log {
+            let file = File::create(staged.path()).map_err(|error| staged.refusal(error))?;
+            take.log = Some((BufWriter::new(file), staged));
+            take.write_log()?;
+        }
+
+        let last = script.last_time.frames(rate);
+        let advance = |take: &mut Take, time: Seconds| {
+            while take.frames < time.frames(rate) {
+                take.render(time.frames(rate) - take.frames)?;
+                (self.progress)(take.frames, last);
+            }
+            Ok::<(), Diagnostic>(())
+        };
+        for (count, step) in script.commands().enumerate() {
+            let (time, mut command) = step?;
+            advance(&mut take, time)?;
+            if let Command::Packs(packs) = &mut command {
+                packs.extend_from_slice(&self.packs);
+            }
+            audio.send(command);
+            // However many commands come at one time, the queue must drop none.
+            if (count + 1).is_multiple_of(limits::QUEUED_COMMANDS / 2) {
+                take.render(0)?;
+            }
+        }
+        advance(&mut take, script.last_time)?;
+        take.render(0)?;
+        if !script.has_end {
+            audio.finish();
+            take.render(0)?;
+            while !take.renderer.is_silent() {
+                take.render(64)?;
+            }
+        }
+
+        let length = rate.time_of(take.close()?).0;
+        staged_wav.commit()?;
+        staged_log.map(Staged::commit).transpose()?;
+        Ok(Outcome {
+            done: vec![format!("wrote {}: {length:.2} s", wav.display())],
+            warnings: script.warnings,
+        })
+    }
+
+    fn refuse_overwriting(
+        &self,
+        capture: &Path,
+        wav: &Path,
+        log: Option<&Path>,
+        recipe: &Recipe,
+    ) -> Result<(), Error> {
+        for output in [Some(wav), log].into_iter().flatten() {
+            let name = output.to_string_lossy();
+            let is_in_catalog = match self.path_within(output) {
+                Some(inner) if is_sound(&inner) => {
+                    recipe.load()?.assets().any(|asset| asset.name() == inner)
+                }
+                inner => inner.is_some_and(|inner| has_extension(&inner, "toml")),
+            };
+            let cause = if is_same_file(output, capture) {
+                "it is the capture"
+            } else if is_in_catalog || self.packs.iter().any(|pack| is_same_file(output, pack)) {
+                "it is a part of the catalog"
+            } else if log.is_some_and(|log| is_same_file(log, wav)) {
+                "it is named for both the sound and the log"
+            } else if is_sound(&name) && !has_extension(&name, "wav") {
+                "the only format is WAV"
+            } else {
+                continue;
+            };
+            let error = Diagnostic::invalid(format!("will not write `{name}`: {cause}"));
+            return Err(error.help("choose another name").into());
+        }
+        Ok(())
+    }
+}
+
+impl Take<'_> {
+    /// Renders up to so many frames. With none, it only steps the engine.
+    fn render(&mut self, most: Frames) -> Result<(), Diagnostic> {
+        let mut buffer = [[0.0; 2]; 1024];
+        let frames = &mut buffer[..most.min(1024) as usize];
+        self.renderer.render_frames(frames);
+        self.frames += frames.len() as Frames;
+        self.wav.write(frames)?;
+        self.write_log()
+    }
+
+    fn write_log(&mut self) -> Result<(), Diagnostic> {
+        let Some((log, staged)) = &mut self.log else {
+            return Ok(());
+        };
+        let decisions = lock(&self.renderer.engine).take_decisions();
+        let written: io::Result<()> = decisions.iter().try_for_each(|decision| {
+            serde_json::to_writer(&mut *log, decision)?;
+            writeln!(log)
+        });
+        written.map_err(|error| staged.refusal(error))
+    }
+
+    fn close(mut self) -> Result<Frames, Diagnostic> {
+        self.wav.flush()?;
+        if let Some((log, staged)) = &mut self.log {
+            log.flush().map_err(|error| staged.refusal(error))?;
+        }
+        Ok(self.frames)
+    }
+}
