@@ -1,0 +1,16 @@
+//! The `tagtone` command, run as its users run it.
+
+mod apply;
+mod check;
+mod desk;
+mod dump;
+mod editing;
+mod explain;
+mod init;
+mod pack;
+mod play;
+mod render;
+mod shell;
+mod starship;
+mod succession;
+mod whole_loop;
