@@ -11,6 +11,8 @@ pub mod tags;
 #[cfg(feature = "engine")]
 mod audio;
 #[cfg(feature = "engine")]
+mod blocks;
+#[cfg(feature = "engine")]
 mod capture;
 #[cfg(feature = "engine")]
 mod catalog;
@@ -25,11 +27,15 @@ mod engine;
 #[cfg(feature = "engine")]
 mod files;
 #[cfg(feature = "engine")]
+mod geometry;
+#[cfg(feature = "engine")]
 mod limits;
 #[cfg(feature = "engine")]
 mod media;
 #[cfg(feature = "engine")]
 mod mixer;
+#[cfg(feature = "engine")]
+mod model;
 #[cfg(feature = "engine")]
 mod notice;
 #[cfg(feature = "engine")]
@@ -70,12 +76,12 @@ pub use tagtone_registry::{
 pub use output::{Device, devices};
 #[cfg(feature = "engine")]
 pub use {
-    audio::{Audio, Builder, Bus, Renderer, init},
+    audio::{Audio, Blocks, Builder, Bus, Geometry, Renderer, init},
     catalog::CatalogSource,
     command::{Pose, Progress},
     data::Data,
     diagnostic::{Diagnostic, Error, Severity},
-    engine::{Stats, Voice},
+    engine::{Shape, Stats, Voice},
     files::Embedded,
     notice::{Cause, Ending, Notice, Subscription},
 };

@@ -1,6 +1,6 @@
 //! Points and directions in the game's space.
 
-use std::ops::{Mul, Sub};
+use std::ops::{Add, Mul, Sub};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Vector(pub [f32; 3]);
@@ -28,6 +28,15 @@ impl Vector {
     pub fn unit(self) -> Option<Self> {
         let length = self.length();
         (length > 1e-9).then(|| self * length.recip())
+    }
+}
+
+impl Add for Vector {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let ([a, b, c], [x, y, z]) = (self.0, other.0);
+        Self([a + x, b + y, c + z])
     }
 }
 

@@ -6,6 +6,7 @@ pub(crate) mod live;
 mod offline;
 #[cfg(test)]
 mod tests;
+mod world;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -17,6 +18,7 @@ pub use builder::Builder;
 pub use bus::Bus;
 pub use offline::Renderer;
 use tagtone_registry::Tag;
+pub use world::{Blocks, Geometry};
 
 use crate::catalog::CatalogSource;
 use crate::command::{Command, Pose, Progress, Queue};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use tagtone_registry::{Mode, Tag};
 
-use crate::command::{Command, Firing, Pose};
+use crate::command::{BlocksChange, Command, Firing, Pose};
 
 type Point = Option<[f32; 3]>;
 
@@ -43,10 +43,20 @@ fields! {
         sub: Option<u32>, params: Option<BTreeMap<String, f32>>
     }
     ListenerFields { at: Point, facing: Point, up: Point, velocity: Point }
-    EmitterFields { on: Option<Emitter>, at: Point, facing: Point, velocity: Point, tags: Option<Words> }
+    EmitterFields { on: Option<Emitter>, at: Point, facing: Point, up: Point, velocity: Point, tags: Option<Words> }
     DespawnFields { on: Option<Emitter> }
     ContextFields { tags: Option<Words> }
     BusFields { name: Option<String>, volume_db: Option<f32>, muted: Option<bool>, paused: Option<bool> }
+    GeometryFields {
+        name: Option<String>, material: Option<String>, vertices: Option<Vec<[f32; 3]>>,
+        triangles: Option<Vec<[u32; 3]>>, transform: Option<[f32; 16]>, open: Option<f32>,
+        remove: Option<bool>
+    }
+    NameFields { name: Option<String> }
+    BlocksFields {
+        on: Option<Emitter>, tags: Option<Words>, id: Option<String>, add: Option<Vec<[f32; 3]>>,
+        remove: Option<Vec<[f32; 3]>>
+    }
     PackFields { paths: Option<Words> }
     NoFields {}
 }
@@ -63,12 +73,25 @@ pub(crate) enum Action {
     Despawn(DespawnFields),
     Context(ContextFields),
     Bus(BusFields),
+    Geometry(GeometryFields),
+    Level(NameFields),
+    Trigger(NameFields),
+    Blocks(BlocksFields),
     Packs(PackFields),
     End(NoFields),
 }
 
 fn words(tags: &[Tag]) -> Option<Words> {
     Some(Words::Many(tags.iter().map(Tag::to_string).collect()))
+}
+
+/// JSON has no NaN or infinity. A mesh refuses this number just the same.
+fn writable(coordinate: f32) -> f32 {
+    if coordinate.is_finite() {
+        coordinate
+    } else {
+        1e30
+    }
 }
 
 impl Action {
@@ -94,7 +117,7 @@ impl Action {
         }
     }
 
-    /// None for events, and for commands that do not change what is heard.
+    /// None for events and blocks, and for commands that do not change what is heard.
     pub fn of_command(command: &Command) -> Option<Self> {
         let number = |emitter: &crate::EmitterId| Some(Emitter::Unsigned(emitter.as_u64()));
         Some(match command {
@@ -114,13 +137,14 @@ impl Action {
                 Pose {
                     at,
                     facing,
+                    up,
                     velocity,
-                    ..
                 },
             ) => Self::Emitter(EmitterFields {
                 on: number(on),
                 at: *at,
                 facing: *facing,
+                up: *up,
                 velocity: *velocity,
                 tags: None,
             }),
@@ -137,11 +161,40 @@ impl Action {
                 muted: change.muted,
                 paused: change.paused,
             }),
+            Command::Geometry(name, change) => Self::Geometry(GeometryFields {
+                name: Some(name.to_string()),
+                material: change.material.clone(),
+                vertices: change
+                    .vertices
+                    .as_ref()
+                    .map(|vertices| vertices.iter().map(|vertex| vertex.map(writable)).collect()),
+                triangles: change.triangles.as_deref().map(<[_]>::to_vec),
+                transform: change.transform,
+                open: change.open,
+                remove: change.remove.then_some(true),
+            }),
+            Command::Level(name, _) => Self::Level(NameFields {
+                name: Some(name.clone()),
+            }),
+            Command::Trigger(name) => Self::Trigger(NameFields {
+                name: Some(name.clone()),
+            }),
             Command::Packs(paths) => Self::of_packs(paths),
             // A capture with no `end` finishes at its last line. This one changes nothing else.
             Command::Finish => Self::Listener(ListenerFields::default()),
             Command::Close => Self::End(NoFields {}),
             _ => return None,
+        })
+    }
+
+    pub fn of_blocks(firing: &Firing, change: &BlocksChange) -> Self {
+        let list = |blocks: &[[f32; 3]]| (!blocks.is_empty()).then(|| blocks.to_vec());
+        Self::Blocks(BlocksFields {
+            on: firing.on.map(|on| Emitter::Unsigned(on.as_u64())),
+            tags: words(&firing.tags),
+            id: firing.id.map(|id| id.to_string()),
+            add: list(&change.add),
+            remove: list(&change.remove),
         })
     }
 

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::FORMAT;
 use super::action::Action;
-use crate::command::{Command, Firing};
+use crate::command::{BlocksChange, Command, Firing};
 use crate::diagnostic::Diagnostic;
 use crate::report;
 use crate::units::Seconds;
@@ -51,6 +51,10 @@ impl Capture {
             capture.send(Seconds::ZERO, Action::of_packs(packs));
         }
         Ok(capture)
+    }
+
+    pub fn blocks(&self, time: Seconds, firing: &Firing, change: &BlocksChange) {
+        self.send(time, Action::of_blocks(firing, change));
     }
 
     pub fn event(&self, time: Seconds, firing: &Firing) {

@@ -65,7 +65,11 @@ impl Catalog {
             .unwrap_or(query.written);
         let mut cascade = Cascade {
             own: tags.iter().chain(query.with).copied().collect(),
-            rules: site.map(|site| &site.rule).into_iter().collect(),
+            rules: site
+                .map(|site| &site.rule)
+                .or_else(|| self.speakers.get(&query.site?))
+                .into_iter()
+                .collect(),
         };
         let all: TagSet = cascade
             .own

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use tagtone_registry::dump::Weights;
 
 use super::read::{self, Node, Part, Reading};
-use super::tables::{FORMAT, Tables};
-use super::{Catalog, validate};
+use super::tables::{FORMAT, LevelKeys, Tables};
+use super::{Catalog, level_key, validate};
 use crate::diagnostic::{Diagnostic, Error, Text, code};
-use crate::files::{self, Embedded, Files, Folder, Index};
+use crate::files::{self, Embedded, File, Files, Folder, Index};
 
 /// The catalog that plays when a game names none, and that `tagtone init` writes.
 pub(crate) const STARTER: &str = include_str!("starter.toml");
@@ -195,20 +195,34 @@ fn find_folder(path: &Path) -> Result<PathBuf, Diagnostic> {
 fn read_tables(files: &Index, but: &[&str], reading: &mut Reading) -> Tables {
     let mut tables = Tables::default();
     for file in files.documents(but) {
-        let read = file.read_text().and_then(|content| {
-            let text = Text::new(file.shown(), read::mend_backslashes(content));
-            let value = read::parse(&text)?;
-            let root = Node::root(&value, &text);
-            check_format(&root)?;
-            tables.read(&root, reading);
-            Ok(())
-        });
-        reading.errors.extend(read.err());
+        read_file(file, &mut tables, reading);
+    }
+    for file in files.find("levels/*.toml").files {
+        let mut level = LevelKeys::default();
+        if let Some(text) = read_file(&file, &mut level, reading) {
+            let name = &file.path["levels/".len()..file.path.len() - ".toml".len()];
+            tables
+                .levels
+                .0
+                .insert(level_key(name), text.place(0..0), level);
+        }
     }
     if reading.errors.is_empty() {
         validate::sources(&tables, reading);
     }
     tables
+}
+
+fn read_file(file: &File, table: &mut impl Part, reading: &mut Reading) -> Option<Arc<Text>> {
+    let read = file.read_text().and_then(|content| {
+        let text = Text::new(file.shown(), read::mend_backslashes(content));
+        let value = read::parse(&text)?;
+        let root = Node::root(&value, &text);
+        check_format(&root)?;
+        table.read(&root, reading);
+        Ok(text.clone())
+    });
+    read.map_err(|error| reading.errors.push(error)).ok()
 }
 
 /// A newer file is refused as a whole, before its keys are found unknown one by one.

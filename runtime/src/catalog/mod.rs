@@ -3,6 +3,7 @@
 
 mod buses;
 pub(crate) mod cascade;
+mod level;
 mod load;
 mod music;
 pub(crate) mod read;
@@ -13,10 +14,12 @@ pub(crate) mod tables;
 mod tests;
 mod validate;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use buses::{Bus, BusId};
 use foldhash::{HashMap, HashSet};
+pub(crate) use level::{Level, Pattern, Reverb, Speaker, Zone, level_key};
 pub use load::CatalogSource;
 pub(crate) use load::{Recipe, STARTER};
 pub(crate) use music::Playlist;
@@ -29,6 +32,7 @@ use tagtone_registry::{SiteId, Tag, hash};
 
 use crate::diagnostic::{Diagnostic, Place, code};
 use crate::files::Index;
+use crate::geometry::Shares;
 use crate::media::Asset;
 use crate::report;
 
@@ -98,6 +102,10 @@ pub(crate) struct Catalog {
     pub buses: Vec<Bus>,
     /// The strongest first.
     pub playlists: Vec<Playlist>,
+    /// By [`level_key`].
+    pub levels: BTreeMap<String, Level>,
+    /// The own keys of every level's speakers.
+    pub speakers: HashMap<SiteId, Rule>,
 }
 
 impl Catalog {
@@ -139,9 +147,12 @@ impl Catalog {
         let overrides: HashMap<_, _> = overrides.collect();
         let defaults = rule(Selector::Defaults, None, &tables.defaults);
 
+        let (levels, speakers) = level::levels(&tables, &mut linker);
+
         let all = rules
             .iter()
-            .chain(overrides.values().map(|site| &site.rule));
+            .chain(overrides.values().map(|site| &site.rule))
+            .chain(speakers.values());
         let sources = all.filter_map(|rule| rule.source.as_ref());
         let sources = sources
             .flat_map(|source| [Some(source), source.on_stop.as_ref()])
@@ -159,6 +170,8 @@ impl Catalog {
             by_tag,
             overrides,
             defaults,
+            levels,
+            speakers,
         }
     }
 
@@ -253,11 +266,44 @@ impl Catalog {
     }
 
     pub fn units_per_metre(&self) -> f32 {
+        self.tables.units_per_metre()
+    }
+
+    pub fn has_echoes(&self) -> bool {
+        self.tables.world.echoes.or(false)
+    }
+
+    pub fn cluster_distance(&self) -> f32 {
         self.tables
             .world
-            .units_per_metre
+            .cluster_distance
             .get()
-            .map_or(1.0, |scale| scale.0)
+            .map_or(2.0 * self.units_per_metre(), |distance| distance.0)
+    }
+
+    /// What a closed piece of this material blocks. What it leaves out is as for `none`.
+    pub fn material(&self, name: &str) -> Shares {
+        let listed = [name, "none"].map(|name| {
+            let exact = self.tables.material.get(&name.to_owned());
+            exact.or_else(|| {
+                self.tables
+                    .material
+                    .iter()
+                    .find(|(known, ..)| known.eq_ignore_ascii_case(name))
+                    .map(|(.., keys)| keys)
+            })
+        });
+        let listed = listed.iter().flatten();
+        Shares {
+            direct: listed
+                .clone()
+                .find_map(|keys| keys.direct.get())
+                .map_or(0.5, |share| share.0),
+            reverb: listed
+                .clone()
+                .find_map(|keys| keys.reverb.get())
+                .map_or(0.5, |share| share.0),
+        }
     }
 
     /// How many sounds are mixed at once.

@@ -8,7 +8,7 @@ use super::tables::values::{Cone, Curve, Falloff, Random, Share, Span, Steal};
 use super::tables::{CurveKeys, SoundKeys, TagSet, VoiceKeys};
 use super::{BusId, Layer, RuleId, Source};
 use crate::data::Data;
-use crate::units::{Decibels, Hertz, Seconds, Semitones};
+use crate::units::{Decibels, Gain, Hertz, Seconds, Semitones};
 
 /// How an event sounds.
 pub(crate) struct Settings {
@@ -52,6 +52,9 @@ pub(crate) struct VoiceSettings {
     pub doppler: f32,
     pub cone: Option<Cone>,
     pub global: bool,
+    pub is_occluded: bool,
+    /// The reverb send.
+    pub send: Gain,
     pub curves: Vec<Curves>,
 }
 
@@ -186,6 +189,11 @@ impl Settings {
                 .map_or(1.0, |factor| factor.map_or(0.0, |factor| factor.0)),
             cone: keys.cone.or(None),
             global: keys.global.or(false),
+            is_occluded: keys.occlusion.or(true),
+            send: keys
+                .reverb_db
+                .or(Some(Decibels(0.0)))
+                .map_or(Gain(0.0), Decibels::gain),
             curves: inputs
                 .into_iter()
                 .chain(params)

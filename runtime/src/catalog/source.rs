@@ -10,7 +10,7 @@ use super::read::{Key, Part};
 use super::tables::values::{Paths, Pick, Span};
 use super::tables::{FileKeys, SourceKeys, VoiceKeys};
 use crate::diagnostic::{Diagnostic, Place, code, did_you_mean};
-use crate::files::Index;
+use crate::files::{File, Index};
 use crate::media::{Asset, Origin, Trim, builtin};
 
 pub(crate) struct Source {
@@ -127,6 +127,14 @@ impl<'a> Linker<'a> {
             },
             keys: keys.clone(),
         })
+    }
+
+    /// The one file at a path.
+    pub fn file(&mut self, path: &str, place: &Place) -> Option<Arc<File>> {
+        match self.find(path, place).pop()? {
+            Origin::File(file) => Some(file),
+            Origin::Builtin(_) => None,
+        }
     }
 
     fn origins(&mut self, paths: &Key<Paths>) -> Vec<Origin> {

@@ -5,19 +5,25 @@ use std::sync::Arc;
 use super::buses::{self, MASTER};
 use super::read::{Key, Part, Reading};
 use super::tables::values::{Paths, Span};
-use super::tables::{FileKeys, RuleKeys, Tables};
+use super::tables::{FileKeys, LevelKeys, RuleKeys, Tables};
 use crate::diagnostic::{Diagnostic, Place, code, did_you_mean};
 use crate::files::Index;
 use crate::limits;
 use crate::units::Seconds;
 
 fn rules(tables: &Tables) -> impl Iterator<Item = &RuleKeys> {
+    let speakers = tables
+        .levels
+        .0
+        .iter()
+        .flat_map(|(_, _, level)| level.speaker.iter());
     let sites = tables.site.iter().map(|(_, _, keys)| &keys.rule);
     tables
         .on
         .iter()
         .map(|(_, _, keys)| keys)
         .chain(sites)
+        .chain(speakers.map(|(_, _, keys)| &keys.rule))
         .chain([&tables.defaults])
 }
 
@@ -133,6 +139,26 @@ fn trims(file: &FileKeys, reading: &mut Reading) {
 /// Refuses the paths of a pack that lead out of it, and more globs than can be expanded. `files`
 /// are the pack's and those below it.
 pub(super) fn confinement(tables: &Tables, files: [&Index; 2], reading: &mut Reading) {
+    for given in tables
+        .levels
+        .0
+        .iter()
+        .filter_map(|(_, _, level)| level.geometry.given())
+    {
+        if let Some(path) = given
+            .value
+            .as_ref()
+            .map(|path| path.in_levels())
+            .filter(|path| Index::leads_out(path))
+        {
+            let error = Diagnostic::invalid(format!("the path `{path}` leads out of the pack"));
+            reading.refuse(
+                error
+                    .at(&given.written.place)
+                    .help("put the file beside the level's"),
+            );
+        }
+    }
     let sources = rules(tables).flat_map(|rule| {
         let (file, layers) = (&rule.source.file, rule.source.layer.iter());
         let layers = layers.flat_map(move |(_, _, layer)| {
@@ -177,6 +203,11 @@ pub(super) fn confinement(tables: &Tables, files: [&Index; 2], reading: &mut Rea
 
 /// Checks what the tables say of each other, once the packs so far are merged in.
 pub(super) fn references(tables: &Tables, reading: &mut Reading) {
+    tables
+        .levels
+        .0
+        .iter()
+        .for_each(|(_, _, level)| self::level(level, reading));
     let declared = || {
         tables
             .bus
@@ -237,6 +268,63 @@ pub(super) fn references(tables: &Tables, reading: &mut Reading) {
     {
         let error = Diagnostic::invalid(format!("the playlist `{name}` has no `play`"));
         reading.refuse(error.at(place).help("for silence write `play = []`"));
+    }
+}
+
+fn level(level: &LevelKeys, reading: &mut Reading) {
+    let mut refuse = |place: &Place, message: String, mend: &str| {
+        reading.refuse(Diagnostic::invalid(message).at(place).help(mend))
+    };
+    for (name, place, keys) in level.speaker.iter() {
+        if !keys.rule.source.is_given() && keys.tags.get().is_none_or(|tags| tags.0.is_empty()) {
+            refuse(
+                place,
+                format!("the speaker `{name}` has nothing to play"),
+                "give it `play`, or `tags` that a rule binds",
+            );
+        }
+        match keys
+            .every
+            .given()
+            .and_then(|given| Some((given.value?, &given.written.place)))
+        {
+            Some((_, place)) if keys.rule.voice.r#loop.or(false) => {
+                refuse(
+                    place,
+                    format!("the speaker `{name}` has both `every` and `loop = true`"),
+                    "it either repeats or loops: keep one",
+                );
+            }
+            Some((every, place)) if every.1 == Seconds::ZERO => {
+                refuse(
+                    place,
+                    "`every` must be more than 0".into(),
+                    "to play without a pause, write `loop = true`",
+                );
+            }
+            _ => {}
+        }
+    }
+    for (name, place, keys) in level.zone.iter() {
+        if !keys.r#box.is_given() {
+            refuse(
+                place,
+                format!("the zone `{name}` has no `box`"),
+                "give two opposite corners: `box = [[0, 0, 0], [30, 10, 40]]`",
+            );
+        }
+        if let Some(place) = keys
+            .wet_db
+            .place()
+            .or(keys.damping.place())
+            .filter(|_| !keys.decay.is_given())
+        {
+            refuse(
+                place,
+                format!("the zone `{name}` has no `decay`, and so no reverb to set"),
+                "add `decay = 2.0`, in seconds",
+            );
+        }
     }
 }
 

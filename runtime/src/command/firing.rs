@@ -6,9 +6,17 @@ use smallvec::SmallVec;
 use tagtone_registry::{Mode, Site, SiteId, Tag};
 
 use crate::event::{EmitterId, Event};
+use crate::vector::Vector;
 
 /// Holds as many tags as a call is likely to have without allocating.
 pub(crate) type TagList = SmallVec<[Tag; 16]>;
+
+/// Where on its ship a cluster of blocks sounds, and how many they are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Anchor {
+    pub offset: Vector,
+    pub count: f32,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Firing {
@@ -21,6 +29,9 @@ pub(crate) struct Firing {
     pub at: Option<[f32; 3]>,
     pub on: Option<EmitterId>,
     pub sub: u32,
+    /// Not 0 for a speaker or a cluster, whose sounds the game's keys must not find.
+    pub owner: u64,
+    pub anchor: Option<Anchor>,
     pub params: Vec<(Cow<'static, str>, f32)>,
 }
 
@@ -36,7 +47,18 @@ impl Firing {
             at: None,
             on: None,
             sub: 0,
+            owner: 0,
+            anchor: None,
             params: Vec::new(),
+        }
+    }
+
+    /// An event of a site, with no arguments.
+    pub fn at_site(mode: Mode, site: &'static Site) -> Self {
+        Self {
+            site: Some(site),
+            id: Some(site.id()),
+            ..Self::bare(mode, site.written_tags())
         }
     }
 
@@ -70,10 +92,7 @@ impl Firing {
 
 impl From<&Event> for Firing {
     fn from(event: &Event) -> Self {
-        let site = event.site();
         Self {
-            site: Some(site),
-            id: Some(site.id()),
             with: event.with().into(),
             at: event.at(),
             on: event.on(),
@@ -82,7 +101,7 @@ impl From<&Event> for Firing {
                 .params()
                 .map(|(name, value)| (name.into(), value))
                 .collect(),
-            ..Self::bare(event.mode(), site.written_tags())
+            ..Self::at_site(event.mode(), event.site())
         }
     }
 }

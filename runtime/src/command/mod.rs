@@ -4,15 +4,17 @@ mod firing;
 mod pose;
 mod progress;
 mod queue;
+mod world;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use firing::{Firing, TagList};
+pub(crate) use firing::{Anchor, Firing, TagList};
 pub use pose::Pose;
 pub use progress::Progress;
 pub(crate) use queue::{Group, Queue};
-use tagtone_registry::Mode;
+use tagtone_registry::{Mode, Site};
+pub(crate) use world::{BlocksChange, GeometryChange};
 
 use crate::catalog::Catalog;
 use crate::diagnostic::Error;
@@ -45,6 +47,13 @@ pub(crate) enum Command {
     Despawn(EmitterId),
     Context(TagList),
     Bus(Arc<str>, BusChange),
+    Geometry(Arc<str>, GeometryChange),
+    Blocks(EmitterId, &'static Site, BlocksChange),
+    /// Blocks whose ship, tags and ID are those of an event.
+    BlocksAs(Box<Firing>, BlocksChange),
+    /// An empty name only unloads.
+    Level(String, Progress),
+    Trigger(String),
     Packs(Vec<PathBuf>),
     Reloaded(Box<Reloaded>),
     Preload(TagList, Progress),
@@ -72,6 +81,8 @@ impl Command {
         match self {
             Self::Firing(firing) => firing.sanitise(),
             Self::Listener(pose) | Self::Emitter(_, pose) => pose.sanitise(),
+            Self::Geometry(_, change) => change.sanitise(),
+            Self::Blocks(_, _, change) | Self::BlocksAs(_, change) => change.sanitise(),
             Self::Bus(_, change) => {
                 let is_bad = change
                     .volume

@@ -32,7 +32,7 @@ impl Pose {
         self
     }
 
-    /// The direction above, of any length. Only the listener's matters.
+    /// The direction above, of any length. An emitter's matters only to its blocks.
     pub fn up(mut self, up: impl Into<[f32; 3]>) -> Self {
         self.up = Some(up.into());
         self

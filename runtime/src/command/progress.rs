@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-/// How far a preload has come, for a loading screen. Dropping it does not stop the load.
+/// How far a preload or a level has come, for a loading screen. Dropping it does not stop the load.
 #[derive(Clone, Debug)]
 pub struct Progress(Arc<AtomicU32>);
 

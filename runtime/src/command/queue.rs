@@ -81,7 +81,7 @@ impl Queue {
     /// Counts a command that will never be applied.
     pub fn discard(&self, command: Command) {
         match command {
-            Command::Preload(_, progress) => progress.set(0, 0),
+            Command::Preload(_, progress) | Command::Level(_, progress) => progress.set(0, 0),
             Command::Finish | Command::Close | Command::Release(_) | Command::Reloaded(_) => {}
             _ => drop(self.dropped.fetch_add(1, Ordering::Relaxed)),
         }

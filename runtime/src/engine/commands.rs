@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use tagtone_registry::Mode;
+
 use super::Engine;
 use super::jobs::Job;
 use crate::catalog::Catalog;
-use crate::command::{Command, Firing, Reloaded};
+use crate::command::{BlocksChange, Command, Firing, Reloaded};
 use crate::report;
 
 impl Engine {
@@ -43,11 +45,13 @@ impl Engine {
             Command::Listener(pose) => {
                 if self.space.set_listener(pose) {
                     self.has_listener_moved = true;
+                    self.update_context();
                 }
             }
             Command::Emitter(emitter, pose) => {
                 if self.space.set_emitter(emitter, pose) {
                     self.sounds.touch_emitter(emitter);
+                    self.ambience.note_move(Some(emitter));
                 }
             }
             Command::EmitterTags(emitter, tags) => {
@@ -65,12 +69,23 @@ impl Engine {
             }
             Command::Despawn(emitter) => self.despawn(emitter),
             Command::Context(tags) => {
-                if std::mem::replace(&mut self.space.context, tags.into_iter().collect())
-                    != self.space.context
-                {
-                    self.refresh_all();
-                }
+                self.space.game_context = tags.into_iter().collect();
+                self.update_context();
             }
+            Command::Geometry(name, change) => {
+                self.scenery
+                    .change(name, change, self.level.of(&self.catalog).is_some())
+            }
+            Command::Blocks(ship, site, change) => self.change_blocks(
+                Firing {
+                    on: Some(ship),
+                    ..Firing::at_site(Mode::Start, site)
+                },
+                &change,
+            ),
+            Command::BlocksAs(firing, change) => self.change_blocks(*firing, &change),
+            Command::Level(name, progress) => self.load_level(&name, progress),
+            Command::Trigger(name) => self.trigger(&name),
             Command::Bus(name, change) => {
                 if self.buses.control(&name, change, &self.catalog) {
                     self.sounds.touch_all();
@@ -101,6 +116,14 @@ impl Engine {
             .iter()
             .for_each(|capture| capture.event(self.now, &firing));
         self.handle_event(firing);
+    }
+
+    fn change_blocks(&mut self, firing: Firing, change: &BlocksChange) {
+        self.capture
+            .iter()
+            .for_each(|capture| capture.blocks(self.now, &firing, change));
+        self.ambience
+            .change(firing, change, self.catalog.cluster_distance());
     }
 
     fn count_invalid(&mut self, count: u64) {
@@ -152,6 +175,9 @@ impl Engine {
         self.music.retry();
         self.refresh_all();
         self.sounds.touch_all();
+        self.scenery.follow_catalog();
+        self.ambience.set_width(self.catalog.cluster_distance());
+        self.follow_level();
         self.wake_dormant();
     }
 }

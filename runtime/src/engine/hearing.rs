@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
-use super::space::{Body, Listener};
+use super::space::Body;
 use crate::catalog::tables::values::{Cone, Falloff};
 use crate::catalog::{CurveInput, VoiceSettings};
 use crate::command::Firing;
@@ -10,7 +10,7 @@ use crate::units::{Decibels, Gain, Hertz, Semitones, Speed};
 use crate::vector::Vector;
 
 /// Metres a second.
-const SPEED_OF_SOUND: f32 = 343.0;
+pub(super) const SPEED_OF_SOUND: f32 = 343.0;
 
 pub(super) struct Heard {
     /// The amplitude before panning.
@@ -19,6 +19,7 @@ pub(super) struct Heard {
     pub gains: [[f32; 2]; 2],
     pub speed: Speed,
     pub lowpass: Hertz,
+    pub is_positioned: bool,
 }
 
 /// A layer, with the random volume and pitch that it drew.
@@ -32,10 +33,13 @@ pub(super) struct Emission<'a> {
 
 /// Where a sound is: at its `at`, or else with its emitter.
 pub(super) fn position(firing: &Firing, body: &Body) -> Option<Vector> {
-    firing.at.map(Vector).or(body.at)
+    match firing.anchor {
+        Some(anchor) => body.place(anchor.offset),
+        None => firing.at.map(Vector).or(body.at),
+    }
 }
 
-pub(super) fn hear(emission: Emission, firing: &Firing, body: &Body, listener: &Listener) -> Heard {
+pub(super) fn hear(emission: Emission, firing: &Firing, body: &Body, listener: &Body) -> Heard {
     let Emission {
         settings,
         gain: Gain(mut gain),
@@ -44,7 +48,7 @@ pub(super) fn hear(emission: Emission, firing: &Firing, body: &Body, listener: &
     } = emission;
     let offset = position(firing, body)
         .filter(|_| !settings.global)
-        .map(|at| at - listener.body.at.unwrap_or_default());
+        .map(|at| at - listener.origin());
     let distance = offset.map_or(0.0, Vector::length);
 
     let mut lowpass = settings.lowpass;
@@ -52,7 +56,7 @@ pub(super) fn hear(emission: Emission, firing: &Firing, body: &Body, listener: &
         let x = match &curves.input {
             CurveInput::Distance => distance,
             CurveInput::Speed => body.velocity.length(),
-            CurveInput::Count => 1.0,
+            CurveInput::Count => firing.anchor.map_or(1.0, |anchor| anchor.count),
             CurveInput::Param(name) => firing.param(name).unwrap_or(0.0),
         };
         gain *= curves
@@ -96,7 +100,7 @@ pub(super) fn hear(emission: Emission, firing: &Firing, body: &Body, listener: &
             speed *= doppler(
                 settings,
                 velocity.dot(direction),
-                listener.body.velocity.dot(direction),
+                listener.velocity.dot(direction),
             );
             side = direction.dot(listener.right) * (distance / settings.near).min(1.0);
         }
@@ -105,6 +109,7 @@ pub(super) fn hear(emission: Emission, firing: &Firing, body: &Body, listener: &
         }
     }
     Heard {
+        is_positioned: offset.is_some(),
         gain: Gain(gain),
         gains: gains.map(|sides| sides.map(|side| side * gain)),
         speed: Speed(speed.clamp(1.0 / 64.0, 16.0)),
@@ -154,13 +159,20 @@ fn doppler(settings: &VoiceSettings, sound: f32, listener: f32) -> f32 {
     (1.0 + mach(listener)) / (1.0 + mach(sound))
 }
 
-/// `side` is from −1 on the left to 1 on the right. As the spread grows, a stereo sound's channels
+/// The gains to the left and the right. `side` is from −1 on the left to 1 on the right.
+pub(super) fn equal_power(side: f32) -> [f32; 2] {
+    let (right, left) = ((side.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4).sin_cos();
+    [left.max(0.0), right]
+}
+
+/// The frequency above which a sound is dulled, when a share of it gets through the geometry.
+pub(super) fn muffle(passing: f32) -> Hertz {
+    Hertz(1000.0 + (Hertz::OPEN.0 - 1000.0) * passing.powi(4))
+}
+
+/// As the spread grows, a stereo sound's channels
 /// part from one point until each is on its own side.
 fn pan(side: f32, spread: f32, is_stereo: bool) -> [[f32; 2]; 2] {
-    let equal_power = |side: f32| {
-        let (right, left) = ((side.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4).sin_cos();
-        [left.max(0.0), right]
-    };
     let centre = side * (1.0 - spread);
     if !is_stereo {
         return [equal_power(centre), [0.0; 2]];

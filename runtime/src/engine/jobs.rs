@@ -3,13 +3,17 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::scenery::NamedMesh;
 use super::sounds::SoundId;
-use crate::catalog::Recipe;
+use crate::catalog::{Catalog, Recipe};
 use crate::command::Reloaded;
 use crate::diagnostic::{Diagnostic, code};
 use crate::files::{File, FileId};
+use crate::geometry::{Mesh, Reflection, Scene, Shares};
 use crate::media::{self, Asset, AssetId, Feeder, Loaded, Media, Region, StreamReader};
+use crate::model;
 use crate::units::Frames;
+use crate::vector::Vector;
 use crate::workers;
 
 /// After this long, a clip that is still being decoded is streamed to those who wait for it. In a
@@ -37,6 +41,15 @@ pub(super) enum Job {
     },
     Feed(Box<Feeder>),
     Catalog(Box<Recipe>),
+    Model {
+        number: u64,
+        file: Arc<File>,
+        catalog: Arc<Catalog>,
+    },
+    /// Builds the scene's trees before a ray has to wait for them.
+    Prepare(Arc<Scene>),
+    Rays(Arc<Scene>, Vec<(SoundId, Vector, Vector)>),
+    Echoes(Arc<Scene>, Vector),
 }
 
 pub(super) enum Done {
@@ -50,13 +63,17 @@ pub(super) enum Done {
     Fed(Box<Feeder>),
     FeedFailed(FileId, Diagnostic),
     Catalog(Box<Reloaded>),
+    Model(u64, Option<Vec<NamedMesh>>, Vec<Diagnostic>),
+    Prepared,
+    Rays(Vec<(SoundId, Shares)>),
+    Echoes(Vec<Reflection>),
 }
 
 impl workers::Job for Job {
     type Done = Done;
 
     fn is_urgent(&self) -> bool {
-        matches!(self, Self::Feed(_))
+        matches!(self, Self::Feed(_) | Self::Rays(..))
     }
 
     fn failure(&self) -> Done {
@@ -64,6 +81,12 @@ impl workers::Job for Job {
             Diagnostic::error(code::BAD_FILE, format!("`{name}` made its decoder panic"))
         };
         match self {
+            Self::Model { number, file, .. } => Done::Model(*number, None, vec![crash(&file.path)]),
+            Self::Prepare(_) => Done::Prepared,
+            Self::Rays(_, rays) => {
+                Done::Rays(rays.iter().map(|&(id, ..)| (id, Shares::ALL)).collect())
+            }
+            Self::Echoes(..) => Done::Echoes(Vec::new()),
             Self::Load { asset, .. } => Done::Loaded(
                 asset.id(),
                 Loaded {
@@ -104,6 +127,34 @@ impl workers::Job for Job {
                 region,
                 played,
             } => Done::Opened(ticket, file.id, Feeder::open(&file, region, played)),
+            Self::Model {
+                number,
+                file,
+                catalog,
+            } => match model::read(&file, &catalog.files) {
+                Ok(model) => {
+                    let meshes = model.parts.into_iter().map(|part| {
+                        (
+                            part.name,
+                            part.material,
+                            Arc::new(Mesh::new(&part.vertices, &part.triangles).0),
+                        )
+                    });
+                    let meshes = meshes.inspect(|(.., mesh)| mesh.prepare());
+                    Done::Model(number, Some(meshes.collect()), model.warnings)
+                }
+                Err(problem) => Done::Model(number, None, vec![problem]),
+            },
+            Self::Prepare(scene) => {
+                scene.prepare();
+                Done::Prepared
+            }
+            Self::Rays(scene, rays) => Done::Rays(
+                rays.into_iter()
+                    .map(|(id, from, to)| (id, scene.passing(from, to)))
+                    .collect(),
+            ),
+            Self::Echoes(scene, listener) => Done::Echoes(scene.reflections(listener)),
             Self::Feed(mut feeder) => {
                 feeder.feed();
                 Done::Fed(feeder)

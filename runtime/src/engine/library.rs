@@ -166,6 +166,27 @@ impl Library {
         });
     }
 
+    /// Forgets the clips of `assets` that are not among `but`. A sound that plays one keeps it.
+    pub fn unload(&mut self, assets: &[Asset], but: &[Asset]) {
+        let kept: HashSet<_> = but.iter().map(Asset::id).collect();
+        let unwanted: HashSet<_> = assets
+            .iter()
+            .map(Asset::id)
+            .filter(|id| !kept.contains(id))
+            .collect();
+        self.preloads.iter_mut().for_each(|preload| {
+            preload
+                .to_request
+                .retain(|asset| !unwanted.contains(&asset.id()))
+        });
+        for id in &unwanted {
+            if let Some(Entry::Ready { media, .. }) = self.entries.get(id) {
+                self.bytes -= bytes(media);
+                self.entries.remove(id);
+            }
+        }
+    }
+
     /// A sound has let go of its clip.
     pub fn release(&mut self) {
         self.should_evict = true;

@@ -16,9 +16,25 @@ use crate::units::{Gain, Seconds};
 
 /// Where a sound departs from its rules.
 pub(super) struct Launch {
+    /// In place of its `delay`.
     pub delay: Option<Seconds>,
+    /// Before its `delay`.
+    pub wait: Seconds,
+    /// In place of its `fade_in`.
     pub rise: Option<Fade>,
     pub may_loop: bool,
+}
+
+impl Launch {
+    /// As the rules say.
+    pub fn of(kind: Kind) -> Self {
+        Self {
+            delay: None,
+            wait: Seconds::ZERO,
+            rise: None,
+            may_loop: kind == Kind::Started,
+        }
+    }
 }
 
 impl Engine {
@@ -49,7 +65,8 @@ impl Engine {
             );
             voice.head.age = launch
                 .delay
-                .map_or(voice.head.age, |delay| Seconds::ZERO - delay);
+                .map_or(voice.head.age, |delay| Seconds::ZERO - delay)
+                - launch.wait;
             voice
         });
         let mut sound = Sound {
@@ -66,6 +83,9 @@ impl Engine {
             remains: None,
             ending: None,
             loudness: Gain(0.0),
+            reach: Gain(0.0),
+            was_in_earshot: false,
+            occlusion: Default::default(),
             was_mixed: None,
             has_played: false,
         };
@@ -211,6 +231,7 @@ impl Engine {
     pub(super) fn despawn(&mut self, emitter: EmitterId) {
         let body = self.space.despawn(emitter);
         self.matching.forget_emitter(emitter);
+        self.ambience.forget_ship(emitter);
         for id in self.sounds.by_emitter.get(emitter).to_vec() {
             let Some(sound) = self.sounds.get_mut(id) else {
                 continue;
@@ -227,7 +248,7 @@ impl Engine {
 
     /// Stops all that would never end by itself or, if `at_once`, everything.
     pub(super) fn finish(&mut self, at_once: bool) {
-        self.is_finishing = true;
+        (self.is_finishing, self.is_closing) = (true, at_once);
         self.matching.forget_dormant();
         for id in self.sounds.ids() {
             let Some(sound) = self.sounds.get(id) else {

@@ -76,7 +76,10 @@ impl Engine {
         });
 
         match (firing.mode, self.sounds.started(key)) {
-            (Mode::Stop, started) => self.stop_key(key, started),
+            (Mode::Stop, _) => {
+                self.stop_one_shots(key);
+                self.stop_started(key);
+            }
             (Mode::Start | Mode::Update, Some(id)) => self.update(id, firing, serial),
             (Mode::Update, None) => self
                 .matching
@@ -86,9 +89,21 @@ impl Engine {
                 .for_each(|old| old.update(&firing)),
             (Mode::Start, None) => {
                 self.matching.dormant.remove(&key);
-                self.play(Kind::Started, serial, firing, settings, None);
+                self.play(
+                    Kind::Started,
+                    serial,
+                    firing,
+                    settings,
+                    Launch::of(Kind::Started),
+                );
             }
-            _ => self.play(Kind::OneShot, serial, firing, settings, None),
+            _ => self.play(
+                Kind::OneShot,
+                serial,
+                firing,
+                settings,
+                Launch::of(Kind::OneShot),
+            ),
         }
     }
 
@@ -131,14 +146,52 @@ impl Engine {
             serial,
             firing,
             settings,
-            Some(Fade::crossfade(length)),
+            Launch {
+                rise: Some(Fade::crossfade(length)),
+                ..Launch::of(Kind::Started)
+            },
         );
     }
 
-    fn stop_key(&mut self, key: Key, started: Option<SoundId>) {
+    fn stop_one_shots(&mut self, key: Key) {
         for id in self.sounds.by_key.get((key, Kind::OneShot)).to_vec() {
             self.stop(id, Ending::Stopped, None);
         }
+    }
+
+    /// Stops all that has this key, with no `play_on_stop`.
+    pub(super) fn silence(&mut self, key: Key) {
+        self.stop_one_shots(key);
+        self.matching.dormant.remove(&key);
+        self.sounds
+            .started(key)
+            .into_iter()
+            .for_each(|id| self.stop(id, Ending::Stopped, None));
+    }
+
+    /// Gives the started sound of this key the place that `moved` has.
+    pub(super) fn move_started(&mut self, key: Key, moved: &Firing) {
+        let id = self
+            .sounds
+            .started(key)
+            .inspect(|&id| self.sounds.touch(id));
+        let sound = id.and_then(|id| self.sounds.get_mut(id));
+        if let Some(firing) = sound
+            .map(|sound| &mut sound.firing)
+            .or(self.matching.dormant.get_mut(&key))
+        {
+            (firing.at, firing.anchor) = (moved.at, moved.anchor);
+        }
+    }
+
+    /// Plays what no event of the game asked for.
+    pub(super) fn play_own(&mut self, kind: Kind, firing: Firing, launch: Launch) {
+        let (serial, settings) = (self.next_serial(), self.resolve(&firing));
+        self.play(kind, serial, firing, settings, launch);
+    }
+
+    pub(super) fn stop_started(&mut self, key: Key) {
+        let started = self.sounds.started(key);
         let sound = started.and_then(|id| self.sounds.get(id));
         let stopped = match sound {
             Some(sound) => Some((
@@ -167,7 +220,7 @@ impl Engine {
         let launch = Launch {
             delay: Some(Seconds::ZERO),
             rise: Some(Fade::default()),
-            may_loop: false,
+            ..Launch::of(Kind::Parting)
         };
         let sound = self.compose(Kind::Parting, serial, firing, settings, source, launch);
         if !self.is_paused(&sound) {
@@ -175,15 +228,16 @@ impl Engine {
         }
     }
 
-    /// `rise` is for a sound that takes over from another, which no cooldown may refuse.
+    /// No cooldown refuses a loop that takes over from another, or that the engine keeps by itself.
     fn play(
         &mut self,
         kind: Kind,
         serial: u64,
         firing: Firing,
         settings: Arc<Settings>,
-        rise: Option<Fade>,
+        launch: Launch,
     ) {
+        let is_exempt = launch.rise.is_some() || kind == Kind::Started && firing.owner != 0;
         let Some(source) = settings
             .source
             .clone()
@@ -207,7 +261,7 @@ impl Engine {
             .map_or(Vec::new(), |limit| self.rivals(limit, settings.steal));
         let refusal = match kind {
             Kind::OneShot if is_paused => Some(Ending::Paused),
-            _ if is_cooling && rise.is_none() => Some(Ending::Cooldown),
+            _ if is_cooling && !is_exempt => Some(Ending::Cooldown),
             Kind::OneShot if self.sounds.len() >= limits::ONE_SHOTS => Some(Ending::Limit),
             _ if settings.limit.is_some_and(|(most, _)| most == 0) => Some(Ending::Limit),
             _ if !rivals.is_empty() && settings.steal == Steal::None => Some(Ending::Limit),
@@ -218,11 +272,6 @@ impl Engine {
             return self.refuse(serial, &firing, &settings, why);
         }
 
-        let launch = Launch {
-            delay: None,
-            rise,
-            may_loop: kind == Kind::Started,
-        };
         let sound = self.compose(kind, serial, firing, settings.clone(), source, launch);
         let is_louder = |id: &SoundId| {
             self.sounds
@@ -329,8 +378,7 @@ impl Engine {
         for (key, firing) in std::mem::take(&mut self.matching.dormant) {
             let settings = self.resolve(&firing);
             if settings.voices.iter().any(|voice| voice.loops) {
-                let serial = self.next_serial();
-                self.play(Kind::Started, serial, firing, settings, None);
+                self.play_own(Kind::Started, firing, Launch::of(Kind::Started));
             } else {
                 self.matching.dormant.insert(key, firing);
             }

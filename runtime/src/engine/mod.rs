@@ -1,21 +1,28 @@
 //! The engine: a plain struct, stepped by [`Engine::tick`]. Live, a thread of its own steps it;
 //! offline, the caller of `render` does. It may allocate and log, but never waits for a file.
 
+mod acoustics;
+mod ambience;
 mod budget;
 mod buses;
 mod chance;
 mod commands;
 mod hearing;
 mod jobs;
+mod level;
 mod library;
 mod lifecycle;
 mod matching;
 mod mixed;
 mod music;
+mod occlusion;
 mod placing;
 mod resolver;
+mod scenery;
+mod sketch;
 mod sounds;
 mod space;
+mod speakers;
 mod status;
 mod teller;
 mod voice;
@@ -25,6 +32,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use jobs::{Done, Job};
+pub use sketch::Shape;
 use sounds::{SoundId, Stage};
 pub(crate) use status::Status;
 pub use status::{Stats, Voice};
@@ -70,6 +78,8 @@ pub(crate) struct Engine {
     is_live: bool,
     lead: Seconds,
     is_finishing: bool,
+    /// Finishing, with no time to ring out.
+    is_closing: bool,
 
     queue: Arc<Queue>,
     inbox: VecDeque<(Command, Option<Group>)>,
@@ -90,6 +100,13 @@ pub(crate) struct Engine {
     chance: chance::Chance,
     music: music::Music,
     buses: buses::Buses,
+
+    level: level::Loaded,
+    speakers: speakers::Speakers,
+    ambience: ambience::Ambience,
+    scenery: scenery::Scenery,
+    rays: occlusion::Rays,
+    acoustics: acoustics::Acoustics,
 
     sounds: sounds::Sounds,
     serials: u64,
@@ -122,6 +139,7 @@ impl Engine {
             is_live: parts.is_live,
             lead: parts.lead,
             is_finishing: false,
+            is_closing: false,
             queue: parts.queue,
             inbox: VecDeque::new(),
             groups: HashMap::default(),
@@ -138,6 +156,12 @@ impl Engine {
             chance: chance::Chance::new(parts.seed),
             music: Default::default(),
             buses,
+            level: Default::default(),
+            speakers: Default::default(),
+            ambience: Default::default(),
+            scenery: Default::default(),
+            rays: Default::default(),
+            acoustics: Default::default(),
             sounds: Default::default(),
             serials: 0,
             cohort: None,
@@ -166,8 +190,13 @@ impl Engine {
         self.now = now;
         self.take_results();
         self.drain_commands();
+        if self.has_listener_moved {
+            self.ambience.note_move(None);
+        }
         // Offline, nothing may be decided with a catalog that is about to be replaced.
         if self.is_live || self.catalogs_awaited == 0 {
+            self.play_speakers();
+            self.play_ambience();
             self.play_music();
             self.place_voices();
         }
@@ -204,6 +233,19 @@ impl Engine {
                     }
                     vec![ticket.sound]
                 }
+                Done::Model(number, meshes, problems) => {
+                    self.take_model(number, meshes, problems);
+                    continue;
+                }
+                Done::Prepared => continue,
+                Done::Rays(results) => {
+                    self.take_rays(results);
+                    continue;
+                }
+                Done::Echoes(reflections) => {
+                    self.take_reflections(reflections);
+                    continue;
+                }
                 Done::Fed(feeder) => {
                     self.library.keep_feeding(feeder);
                     continue;
@@ -223,10 +265,23 @@ impl Engine {
     }
 
     fn place_voices(&mut self) {
-        if std::mem::take(&mut self.has_listener_moved) {
+        let (has_scene_changed, has_new_mesh) = self.scenery.refresh(&self.catalog);
+        self.rays.version += u64::from(has_scene_changed);
+        self.jobs.extend(
+            self.scenery
+                .scene()
+                .filter(|_| has_new_mesh)
+                .cloned()
+                .map(Job::Prepare),
+        );
+        if std::mem::take(&mut self.has_listener_moved) || has_scene_changed {
             self.sounds.touch_all();
         }
+        self.probe_for_echoes();
+        self.ease_occlusion();
         self.place();
+        self.cast_stale_rays();
+        self.steer_room();
         let heard = self.mixed.voices().filter_map(|(id, voice)| {
             let sound = self
                 .sounds
@@ -246,16 +301,20 @@ impl Engine {
     }
 
     pub fn demand(&self) -> Demand {
+        let is_mixing = self.link.voices() > 0 || self.link.is_behind() || self.is_finishing;
+        let is_unsettled =
+            self.sounds.has_dirty() || self.rays.is_busy() || self.acoustics.is_waiting;
         if self.workers.has_results() {
             Demand::Now
-        } else if self.link.voices() > 0
-            || self.link.is_behind()
-            || self.sounds.has_dirty()
-            || self.music.is_between_tracks(&self.sounds)
-        {
+        } else if is_mixing || is_unsettled || self.music.is_between_tracks(&self.sounds) {
             Demand::Steady
         } else {
-            self.sounds.next_alarm().map_or(Demand::None, Demand::At)
+            let times = self
+                .sounds
+                .next_alarm()
+                .into_iter()
+                .chain(self.speakers_due());
+            times.reduce(Seconds::min).map_or(Demand::None, Demand::At)
         }
     }
 
@@ -267,11 +326,16 @@ impl Engine {
 
     /// Whether no sound is alive, and none is fading out in the mixer.
     pub fn is_silent(&self) -> bool {
-        self.sounds.len() == 0 && self.link.voices() == 0
+        self.sounds.len() == 0 && self.link.voices() == 0 && self.speakers_due().is_none()
     }
 
     pub fn has_finished(&self) -> bool {
-        self.is_finishing && self.is_silent()
+        let is_ringing = self
+            .link
+            .gauges()
+            .is_ringing
+            .load(std::sync::atomic::Ordering::Relaxed);
+        self.is_finishing && self.is_silent() && (self.is_closing || !is_ringing)
     }
 
     /// Sets the time at which dropping the engine ends its capture.

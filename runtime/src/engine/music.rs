@@ -129,6 +129,7 @@ impl Engine {
             delay: Some(delay),
             rise,
             may_loop: playlist.is_one_loop(),
+            ..Launch::of(Kind::Music)
         };
         let track = self.compose(
             Kind::Music,

@@ -11,6 +11,7 @@ use super::sounds::{Kind, Sound, SoundId, Stage};
 use super::space::Space;
 use super::teller::Subject;
 use super::voice::{Output, Voice};
+use crate::geometry::Shares;
 use crate::media::Media;
 use crate::mixer::Placement;
 use crate::notice::{Ending, Notice};
@@ -29,7 +30,11 @@ pub(super) fn listen(sound: &mut Sound, space: &Space, buses: &Buses) {
         .remains
         .as_deref()
         .unwrap_or_else(|| space.body(sound.firing.on));
-    let mut loudness = 0.0_f32;
+    let (mut loudness, mut reach, passing) = (
+        0.0_f32,
+        0.0_f32,
+        sound.occlusion.passing().unwrap_or(Shares::ALL),
+    );
     for voice in sound.voices.iter_mut().filter(|voice| !voice.is_done()) {
         let format = voice.media.as_ref().map(|(media, _)| media.format());
         let emission = Emission {
@@ -42,28 +47,44 @@ pub(super) fn listen(sound: &mut Sound, space: &Space, buses: &Buses) {
             hearing::hear(emission, &sound.firing, body, &space.listener),
             buses.route(voice.settings.bus),
         );
+        let passing = if heard.is_positioned && voice.settings.is_occluded {
+            passing
+        } else {
+            Shares::ALL
+        };
+        let send = if heard.is_positioned {
+            heard.gain.0 * voice.settings.send.0
+        } else {
+            0.0
+        };
         let placement = Placement {
-            gains: heard.gains,
+            gains: heard
+                .gains
+                .map(|sides| sides.map(|side| side * passing.direct)),
+            send: Gain(send * passing.reverb * if emission.is_stereo { 0.5 } else { 1.0 }),
+            muffle: hearing::muffle(passing.direct),
             speed: heard.speed,
             lowpass: heard.lowpass,
             bus: route.slot,
         };
         voice.placement = Some((placement, voice.placement == Some((placement, true))));
-        voice.heard = heard.gain;
+        voice.heard = Gain(heard.gain.0 * passing.direct);
         voice.head.is_paused = route.is_paused;
         voice.head.frames_per_second = format.map_or(0.0, |format| {
             f64::from(heard.speed.0) * format.rate.per_second()
         });
         if !route.is_paused {
-            loudness = loudness.max(heard.gain.0 * route.gain.0);
+            loudness = loudness.max(voice.heard.0.max(send * passing.reverb) * route.gain.0);
+            reach = reach.max(heard.gain.0.max(send) * route.gain.0);
         }
     }
-    sound.loudness = Gain(loudness);
+    (sound.loudness, sound.reach) = (Gain(loudness), Gain(reach));
 }
 
 impl Sound {
+    /// Whether its files are there, and its first ray.
     fn is_loaded(&self) -> bool {
-        self.live_voices().all(|voice| voice.media.is_some())
+        self.occlusion.passing().is_some() && self.live_voices().all(|voice| voice.media.is_some())
     }
 
     fn is_ready(&self) -> bool {
@@ -107,7 +128,7 @@ impl Engine {
         self.touched = touched;
     }
 
-    /// Offline, it stops short whenever it has asked for a file, and goes on once that is there: what
+    /// Offline, it stops short whenever it has asked for a file or a ray, and goes on once that is there: what
     /// happens at one moment must not depend on what was loaded before.
     fn place_touched(&mut self, touched: &mut Vec<SoundId>) {
         let is_resumed = !touched.is_empty();
@@ -118,6 +139,7 @@ impl Engine {
         }
         let must_wait = |engine: &Self| !engine.is_live && !engine.jobs.is_empty();
         touched.iter().for_each(|&id| self.measure(id));
+        self.cast_first_rays();
         if must_wait(self) {
             return;
         }
@@ -187,6 +209,20 @@ impl Engine {
             return self.retire(id);
         }
         listen(sound, &self.space, &self.buses);
+        let is_occluded = self.scenery.scene().is_some()
+            && sound
+                .live_voices()
+                .any(|voice| voice.settings.is_occluded && !voice.settings.global);
+        let at = is_occluded
+            .then(|| hearing::position(&sound.firing, sound.body(&self.space)))
+            .flatten();
+        self.rays.watch(
+            id,
+            sound,
+            at.map(|at| (at, self.space.listener.origin())),
+            self.now,
+        );
+        sound.was_in_earshot = sound.reach > Gain::FAINTEST;
         let is_due = sound.is_loaded() && sound.slack(self.lead) <= Seconds::ZERO;
         let wants_voice = is_due && sound.loudness > Gain::FAINTEST && !sound.is_almost_gone();
         let claim = Claim {

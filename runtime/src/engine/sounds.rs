@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use tagtone_registry::Tag;
 
 use super::jobs::Ticket;
+use super::occlusion::Occlusion;
 use super::space::{Body, Space};
 use super::voice::{Output, Voice};
 use crate::catalog::{RuleId, Settings, Source};
@@ -40,7 +41,7 @@ impl Key {
     pub fn of(firing: &Firing) -> Self {
         Self {
             on: firing.on,
-            tags: Tag::set_hash(&firing.tags),
+            tags: Tag::set_hash(&firing.tags) ^ firing.owner,
             sub: firing.sub,
         }
     }
@@ -83,6 +84,10 @@ pub(super) struct Sound {
     pub ending: Option<Ending>,
     /// Its loudest layer's amplitude at the listener, after the buses.
     pub loudness: Gain,
+    /// The same with no geometry in the way, and whether that was audible when it was last placed.
+    pub reach: Gain,
+    pub was_in_earshot: bool,
+    pub occlusion: Occlusion,
     /// Whether it was mixed when the journal last heard of it, and whether it ever was.
     pub was_mixed: Option<bool>,
     pub has_played: bool,

@@ -13,6 +13,9 @@ pub(super) struct Body {
     pub at: Option<Vector>,
     /// Of length 1.
     pub facing: Vector,
+    up: Vector,
+    /// Of length 1, and square to `facing`.
+    pub right: Vector,
     pub velocity: Vector,
     pub tags: TagSet,
 }
@@ -22,6 +25,8 @@ impl Default for Body {
         Self {
             at: None,
             facing: Vector::FORWARD,
+            up: Vector::UP,
+            right: Vector::RIGHT,
             velocity: Vector::default(),
             tags: TagSet::default(),
         }
@@ -31,27 +36,52 @@ impl Default for Body {
 impl Body {
     /// Returns whether anything changed.
     fn take_pose(&mut self, pose: Pose) -> bool {
-        let before = (self.at, self.facing, self.velocity);
+        let before = (self.at, self.facing, self.right, self.velocity);
         self.at = pose.at.map(Vector).or(self.at);
         self.facing = pose
             .facing
             .and_then(|facing| Vector(facing).unit())
             .unwrap_or(self.facing);
         self.velocity = pose.velocity.map_or(self.velocity, Vector);
-        before != (self.at, self.facing, self.velocity)
+        if pose.facing.is_some() || pose.up.is_some() {
+            self.up = pose.up.and_then(|up| Vector(up).unit()).unwrap_or(self.up);
+            // Facing straight up or down, the sides stay as they were.
+            self.right = self.facing.cross(self.up).unit().unwrap_or(self.right);
+        }
+        before != (self.at, self.facing, self.right, self.velocity)
+    }
+
+    /// Its own X, Y and Z.
+    fn axes(&self) -> [Vector; 3] {
+        [
+            self.right,
+            self.right.cross(self.facing),
+            self.facing * -1.0,
+        ]
+    }
+
+    /// Where it is, or else the origin.
+    pub fn origin(&self) -> Vector {
+        self.at.unwrap_or_default()
+    }
+
+    /// From its own space to the world's.
+    pub fn place(&self, Vector([x, y, z]): Vector) -> Option<Vector> {
+        let [right, up, back] = self.axes();
+        Some(self.at? + right * x + up * y + back * z)
+    }
+
+    /// From the world's space to its own.
+    pub fn localise(&self, point: Vector) -> Vector {
+        Vector(self.axes().map(|axis| axis.dot(point - self.origin())))
     }
 }
 
-pub(super) struct Listener {
-    pub body: Body,
-    up: Vector,
-    /// Of length 1.
-    pub right: Vector,
-}
-
 pub(super) struct Space {
-    pub listener: Listener,
+    pub listener: Body,
     emitters: HashMap<EmitterId, Body>,
+    pub game_context: TagSet,
+    /// The game's, and the tags of the zones that the listener is in.
     pub context: TagSet,
     /// Stands in for no emitter, and for one that was never set.
     nobody: Body,
@@ -60,11 +90,8 @@ pub(super) struct Space {
 impl Space {
     pub fn new() -> Self {
         Self {
-            listener: Listener {
-                body: Body::default(),
-                up: Vector::UP,
-                right: Vector::RIGHT,
-            },
+            listener: Body::default(),
+            game_context: TagSet::default(),
             emitters: HashMap::default(),
             context: TagSet::default(),
             nobody: Body::default(),
@@ -83,20 +110,7 @@ impl Space {
 
     /// Returns whether anything changed.
     pub fn set_listener(&mut self, pose: Pose) -> bool {
-        let listener = &mut self.listener;
-        let (has_moved, right) = (listener.body.take_pose(pose), listener.right);
-        listener.up = pose
-            .up
-            .and_then(|up| Vector(up).unit())
-            .unwrap_or(listener.up);
-        // Looking straight up or down, the ears stay as they were.
-        listener.right = listener
-            .body
-            .facing
-            .cross(listener.up)
-            .unit()
-            .unwrap_or(right);
-        has_moved || listener.right != right
+        self.listener.take_pose(pose)
     }
 
     /// Returns whether anything changed.

@@ -49,6 +49,8 @@ pub struct Stats {
     pub failed_reloads: u64,
     /// Times that a kind of event was matched against the rules.
     pub resolutions: u64,
+    /// Rays that were cast from a sound to the listener.
+    pub rays: u64,
     /// Steps of the engine. This stands still while nothing plays.
     pub ticks: u64,
 }
@@ -63,7 +65,7 @@ pub struct Voice {
     pub file: String,
     /// The bus that it plays on.
     pub bus: String,
-    /// Its amplitude at the listener, before the buses: 1 is the file's own level.
+    /// Its amplitude at the listener, after the geometry and before the buses: 1 is the file's own level.
     pub gain: f32,
     /// Seconds into the file.
     pub time: f64,

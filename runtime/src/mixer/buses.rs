@@ -3,15 +3,16 @@
 use super::lowpass::Lowpass;
 use super::plan::{BusMix, BusSlot};
 use super::ramp::Ramp;
+use super::room::Room;
 use super::simd::{Simd, Slope};
-use super::{BLOCK, Stereo};
+use super::{BLOCK, Feeds, Planar};
 use crate::limits;
 use crate::units::{Hertz, Rate, Seconds};
 
 const RAMP: Seconds = Seconds(0.01);
 
 struct Bus {
-    input: Stereo,
+    input: Planar<3>,
     /// Whether `input` holds anything.
     is_fed: bool,
     /// Whether anything went through in the frames mixed last.
@@ -25,6 +26,8 @@ pub(super) struct Buses {
     slots: Box<[Bus]>,
     /// One past the highest slot in use.
     used: usize,
+    /// The master of the newer tree, which the room plays into.
+    master: usize,
 }
 
 impl Buses {
@@ -33,7 +36,7 @@ impl Buses {
 
     pub fn new() -> Self {
         let bus = |_| Bus {
-            input: Stereo::default(),
+            input: Planar::default(),
             is_fed: false,
             is_sounding: false,
             parent: None,
@@ -43,6 +46,7 @@ impl Buses {
         Self {
             slots: (0..Self::SLOTS).map(bus).collect(),
             used: 1,
+            master: 0,
         }
     }
 
@@ -53,6 +57,9 @@ impl Buses {
             RAMP.frames(rate) as usize,
         );
         bus.parent = mix.parent;
+        if mix.parent.is_none() {
+            self.master = slot.0.into();
+        }
         bus.gain.head_for([mix.gain.0], frames);
         bus.lowpass.head_for(mix.lowpass, frames);
         if !bus.is_sounding {
@@ -61,61 +68,101 @@ impl Buses {
     }
 
     /// Where to add to a bus's next block.
-    pub fn input(&mut self, slot: BusSlot) -> &mut Stereo {
+    pub fn input(&mut self, slot: BusSlot) -> &mut Planar<3> {
         self.slots[usize::from(slot.0)].feed()
     }
 
-    /// Adds the block to `out`, and leaves the inputs empty.
-    pub fn mix_down(&mut self, simd: Simd, rate: Rate, mut out: [&mut [f32]; 2]) {
+    /// Adds the block to `out`, and leaves the inputs empty. Sends follow every bus but the master,
+    /// and what the room gives back follows only that.
+    pub fn mix_down(&mut self, simd: Simd, rate: Rate, room: &mut Room, mut out: [&mut [f32]; 2]) {
+        let mut send = [0.0; BLOCK];
         for index in (0..self.used).rev() {
-            let (below, rest) = self.slots.split_at_mut(index);
-            let bus = &mut rest[0];
-            bus.is_sounding = bus.is_fed || bus.lowpass.is_ringing();
-            if !bus.is_sounding {
-                bus.settle();
+            let (below, [bus, ..]) = self.slots.split_at_mut(index) else {
                 continue;
-            }
-            bus.feed();
-            bus.is_fed = false;
-            let mut input = bus.input.sides(0..BLOCK);
-            bus.lowpass.process(&mut input, rate);
-            let [[from], [to]] = bus.gain.advance(BLOCK);
-            let sum = match bus
+            };
+            match bus
                 .parent
                 .and_then(|parent| below.get_mut(usize::from(parent.0)))
             {
-                Some(parent) => parent.feed().sides(0..BLOCK),
-                None => out.each_mut().map(|side| &mut **side),
-            };
-            for (input, sum) in input.into_iter().zip(sum) {
-                simd.add(input, Slope::between(from, to, BLOCK), sum);
+                Some(parent) if bus.wakes() => {
+                    bus.pass_on(simd, rate, &mut parent.feed().sides(0..BLOCK))
+                }
+                None if bus.is_fed && room.is_listening() => {
+                    simd.add(&bus.input.0[2], Slope::UNITY, &mut send)
+                }
+                _ => {}
+            }
+        }
+        if let Some(wet) = room.process(simd, &send) {
+            for (wet, sum) in wet.0.iter().zip(&mut self.slots[self.master].feed().0) {
+                simd.add(wet, Slope::UNITY, sum);
+            }
+        }
+        for bus in self.slots[..self.used]
+            .iter_mut()
+            .filter(|bus| bus.parent.is_none())
+        {
+            if bus.wakes() {
+                bus.pass_on(simd, rate, &mut out);
             }
         }
     }
 
     /// Takes frames that are added to a bus late, after it was mixed down up to their end, through
-    /// it and the buses above it. Returns the gain that is still to be applied.
-    pub fn pass_late(&mut self, slot: BusSlot, rate: Rate, mut frames: [&mut [f32]; 2]) -> f32 {
-        let (mut next, mut gain) = (Some(slot), 1.0);
-        while let Some(slot) = next {
+    /// it and the buses above it. Returns the gain that the left and the right still need.
+    pub fn pass_late(
+        &mut self,
+        mut slot: BusSlot,
+        rate: Rate,
+        mut frames: Feeds,
+        room: &mut Room,
+    ) -> f32 {
+        let mut gain = 1.0;
+        loop {
             let bus = &mut self.slots[usize::from(slot.0)];
+            let parent = bus.parent.filter(|parent| parent.0 < slot.0);
+            if parent.is_none() {
+                room.send_late(frames[2], gain);
+            }
             let mut lowpass = bus.lowpass.blank();
-            lowpass.process(&mut frames, rate);
+            lowpass.process(&mut frames[..if parent.is_some() { 3 } else { 2 }], rate);
             bus.lowpass.absorb(&lowpass, gain);
             bus.is_sounding = true;
             gain *= bus.gain.value()[0];
-            next = bus.parent.filter(|parent| parent.0 < slot.0);
+            match parent {
+                Some(parent) => slot = parent,
+                None => return gain,
+            }
         }
-        gain
     }
 }
 
 impl Bus {
-    fn feed(&mut self) -> &mut Stereo {
+    fn feed(&mut self) -> &mut Planar<3> {
         if !std::mem::replace(&mut self.is_fed, true) {
-            self.input = Stereo::default();
+            self.input = Planar::default();
         }
         &mut self.input
+    }
+
+    /// Whether it has anything to pass on in this block.
+    fn wakes(&mut self) -> bool {
+        self.is_sounding = self.is_fed || self.lowpass.is_ringing();
+        if !self.is_sounding {
+            self.settle();
+        }
+        self.is_sounding
+    }
+
+    fn pass_on(&mut self, simd: Simd, rate: Rate, sums: &mut [&mut [f32]]) {
+        self.feed();
+        self.is_fed = false;
+        let input = &mut self.input.sides(0..BLOCK)[..sums.len()];
+        self.lowpass.process(input, rate);
+        let [[from], [to]] = self.gain.advance(BLOCK);
+        for (input, sum) in input.iter().zip(sums) {
+            simd.add(input, Slope::between(from, to, BLOCK), sum);
+        }
     }
 
     fn settle(&mut self) {

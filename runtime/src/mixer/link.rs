@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use super::plan::{BusMix, BusSlot, Fade, Order, Placement, Slot, Slots, Spent, Start};
+use super::plan::{BusMix, BusSlot, Fade, Order, Placement, RoomMix, Slot, Slots, Spent, Start};
 
 const RING: usize = 4096;
 
@@ -15,6 +15,8 @@ const RING: usize = 4096;
 pub(crate) struct Gauges {
     pub blocks: AtomicU64,
     pub playing: AtomicUsize,
+    /// Whether a reverb or an echo has yet to end.
+    pub is_ringing: AtomicBool,
     /// Times that a stream ran dry.
     pub dry_streams: AtomicU64,
     /// Times that the device ran dry.
@@ -87,6 +89,14 @@ impl Link {
     pub fn set_bus(&mut self, slot: BusSlot, mix: BusMix) {
         self.buses.retain(|&(earlier, _)| earlier != slot);
         self.buses.push((slot, mix));
+    }
+
+    /// Goes before the plan's voices too.
+    pub fn set_room(&mut self, mix: RoomMix) {
+        match self.plan.front_mut() {
+            Some(Order::Room(unsent)) => *unsent = mix,
+            _ => self.plan.push_front(Order::Room(mix)),
+        }
     }
 
     /// Hands the plan over in one piece, so that its voices start on one frame. Returns whether

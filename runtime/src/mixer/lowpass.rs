@@ -15,7 +15,7 @@ pub(super) struct Lowpass {
     octave: Ramp<1>,
     /// 0 while the filter is off, and the samples are left untouched.
     wet: Ramp<1>,
-    state: [[f32; 2]; 2],
+    state: [[f32; 2]; 3],
 }
 
 impl Lowpass {
@@ -23,7 +23,7 @@ impl Lowpass {
         let mut filter = Self {
             octave: Ramp::at([0.0]),
             wet: Ramp::at([0.0]),
-            state: [[0.0; 2]; 2],
+            state: [[0.0; 2]; 3],
         };
         filter.head_for(cutoff, 1);
         filter.settle();
@@ -36,7 +36,7 @@ impl Lowpass {
 
     /// Whether the filter would still sound with no input.
     pub fn is_ringing(&self) -> bool {
-        self.state != [[0.0; 2]; 2]
+        self.state != [[0.0; 2]; 3]
     }
 
     pub fn head_for(&mut self, cutoff: Hertz, frames: usize) {
@@ -58,7 +58,7 @@ impl Lowpass {
     /// For a filter that is skipped, because nothing of it would be heard.
     pub fn forget(&mut self) {
         self.settle();
-        self.state = [[0.0; 2]; 2];
+        self.state = [[0.0; 2]; 3];
     }
 
     /// The filter as it is set now, with no memory of any input.
@@ -66,7 +66,7 @@ impl Lowpass {
         Self {
             octave: Ramp::at(self.octave.value()),
             wet: Ramp::at(self.wet.value()),
-            state: [[0.0; 2]; 2],
+            state: [[0.0; 2]; 3],
         }
     }
 

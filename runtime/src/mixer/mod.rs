@@ -9,10 +9,14 @@
 mod buses;
 mod feed;
 mod limiter;
+mod line;
 mod link;
 mod lowpass;
+mod muffle;
 mod plan;
 mod ramp;
+mod reverb;
+mod room;
 mod simd;
 mod sinc;
 mod voice;
@@ -24,8 +28,11 @@ use std::sync::atomic::Ordering;
 use buses::Buses;
 use limiter::Limiter;
 pub(crate) use link::{Gauges, Link};
-pub(crate) use plan::{BusMix, BusSlot, Entry, Fade, Placement, Samples, Slot, Start};
+pub(crate) use plan::{
+    BusMix, BusSlot, Echo, Entry, Fade, Placement, RoomMix, Samples, Slot, Start,
+};
 use plan::{Order, Slots, Spent};
+use room::Room;
 use rtrb::{Consumer, Producer};
 use simd::Slope;
 use voice::{Bench, Voice};
@@ -35,18 +42,21 @@ use crate::units::Rate;
 /// Frames that are mixed at a time.
 pub(crate) const BLOCK: usize = 256;
 
-/// Planar frames.
+/// Frames, with each channel in one piece.
 #[repr(align(32))]
-struct Stereo<const FRAMES: usize = BLOCK>([[f32; FRAMES]; 2]);
+struct Planar<const CHANNELS: usize, const FRAMES: usize = BLOCK>([[f32; FRAMES]; CHANNELS]);
 
-impl<const FRAMES: usize> Default for Stereo<FRAMES> {
+/// What voices add to and buses carry: left, right, and the send to the room.
+type Feeds<'a> = [&'a mut [f32]; 3];
+
+impl<const CHANNELS: usize, const FRAMES: usize> Default for Planar<CHANNELS, FRAMES> {
     fn default() -> Self {
-        Self([[0.0; FRAMES]; 2])
+        Self([[0.0; FRAMES]; CHANNELS])
     }
 }
 
-impl<const FRAMES: usize> Stereo<FRAMES> {
-    fn sides(&mut self, frames: Range<usize>) -> [&mut [f32]; 2] {
+impl<const CHANNELS: usize, const FRAMES: usize> Planar<CHANNELS, FRAMES> {
+    fn sides(&mut self, frames: Range<usize>) -> [&mut [f32]; CHANNELS] {
         self.0.each_mut().map(|side| &mut side[frames.clone()])
     }
 }
@@ -58,12 +68,13 @@ pub(crate) struct Mixer {
     voices: Slots,
     playing: usize,
     buses: Buses,
+    room: Room,
     bench: Bench,
     limiter: Limiter,
     /// `waiting` is the range of it that is mixed but not yet output.
-    master: Stereo<{ 2 * BLOCK }>,
+    master: Planar<2, { 2 * BLOCK }>,
     waiting: Range<usize>,
-    spare: Stereo<{ 2 * BLOCK }>,
+    spare: Planar<3, { 2 * BLOCK }>,
 }
 
 impl Mixer {
@@ -77,11 +88,12 @@ impl Mixer {
             voices: Slots::new(0),
             playing: 0,
             buses: Buses::new(),
+            room: Room::new(rate, RoomMix::default()),
             bench: Bench::new(rate),
             limiter: Limiter::new(rate),
-            master: Stereo::default(),
+            master: Planar::default(),
             waiting: 0..0,
-            spare: Stereo::default(),
+            spare: Planar::default(),
         };
         (Box::new(mixer), link)
     }
@@ -101,12 +113,13 @@ impl Mixer {
         for voice in self.voices.0.iter_mut().flatten() {
             voice.wait = self.bench.rate.time_of(voice.wait as u64).frames(rate) as usize;
         }
+        self.room = Room::new(rate, self.room.mix());
         (self.bench.rate, self.limiter, self.waiting) = (rate, Limiter::new(rate), 0..0);
     }
 
     /// Whether nothing plays, and no order waits.
     pub fn is_idle(&self) -> bool {
-        self.playing == 0 && self.orders.is_empty()
+        self.playing == 0 && self.orders.is_empty() && !self.room.is_ringing()
     }
 
     /// Fills `out`, with no new orders taken.
@@ -120,12 +133,14 @@ impl Mixer {
         }
     }
 
-    /// Whether the frames that are mixed but not yet output are all silent.
+    /// Whether the room has rung out, and the frames that are mixed but not yet output are silent.
     pub fn is_drained(&self) -> bool {
-        self.master
-            .0
-            .iter()
-            .all(|side| simd::peak(&side[self.waiting.clone()]) == 0.0)
+        !self.room.is_ringing()
+            && self
+                .master
+                .0
+                .iter()
+                .all(|side| simd::peak(&side[self.waiting.clone()]) == 0.0)
     }
 
     /// Obeys the orders that have arrived, and returns whether it could obey all.
@@ -155,6 +170,10 @@ impl Mixer {
             Order::Stop(slot, fall) => self.with_voice(slot, |voice| voice.stop(fall)),
             Order::Leave(slot) => self.with_voice(slot, Voice::leave),
             Order::Bus(slot, mix) => self.buses.set(slot, mix, rate),
+            Order::Room(mix) => {
+                self.room.set(mix);
+                self.bench.is_sending = self.room.is_listening();
+            }
             Order::Grow(mut room) => {
                 room.0
                     .iter_mut()
@@ -185,16 +204,16 @@ impl Mixer {
 
         let late = ahead.saturating_sub(delay);
         if late > 0 {
-            self.spare = Stereo::default();
+            self.spare = Planar::default();
             for from in (0..late).step_by(BLOCK) {
                 voice.mix(
                     &mut self.bench,
                     self.spare.sides(from..late.min(from + BLOCK)),
                 );
             }
-            let gain = self
-                .buses
-                .pass_late(voice.bus, rate, self.spare.sides(0..late));
+            let gain =
+                self.buses
+                    .pass_late(voice.bus, rate, self.spare.sides(0..late), &mut self.room);
             let sums = self.master.sides(self.waiting.end - late..self.waiting.end);
             for (frames, sum) in self.spare.sides(0..late).into_iter().zip(sums) {
                 self.bench.simd.add(
@@ -237,9 +256,14 @@ impl Mixer {
         self.buses.mix_down(
             self.bench.simd,
             self.bench.rate,
+            &mut self.room,
             self.master.sides(kept..kept + BLOCK),
         );
         self.inspect();
+        self.bench.is_sending = self.room.is_listening();
+        self.gauges
+            .is_ringing
+            .store(self.room.is_ringing(), Ordering::Relaxed);
         self.gauges.blocks.fetch_add(1, Ordering::Relaxed);
         self.gauges.playing.store(self.playing, Ordering::Relaxed);
     }
@@ -257,7 +281,7 @@ impl Mixer {
                     self.buses.input(voice.next_bus).sides(from..BLOCK),
                 )
             } else {
-                self.spare = Stereo::default();
+                self.spare = Planar::default();
                 let ran_dry = voice.mix(&mut self.bench, self.spare.sides(0..BLOCK));
                 for (bus, from, to) in [(voice.bus, 1.0, 0.0), (voice.next_bus, 0.0, 1.0)] {
                     for (frames, sum) in self

@@ -20,8 +20,12 @@ pub(crate) struct BusSlot(pub u16);
 pub(crate) struct Placement {
     /// From each of the sound's channels to the left and the right.
     pub gains: [[f32; 2]; 2],
+    /// From each channel to the room.
+    pub send: Gain,
     pub speed: Speed,
     pub lowpass: Hertz,
+    /// The dulling by walls, which the send does not get.
+    pub muffle: Hertz,
     pub bus: BusSlot,
 }
 
@@ -119,7 +123,25 @@ pub(crate) struct BusMix {
     pub lowpass: Hertz,
 }
 
-/// Room for voices. Only the engine makes or frees one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Echo {
+    /// In seconds.
+    pub delay: f32,
+    pub gains: [f32; 2],
+}
+
+pub(crate) type Echoes = [Echo; 6];
+
+/// What comes back of the sends. By default, nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct RoomMix {
+    pub wet: Gain,
+    pub decay: Seconds,
+    pub damping: f32,
+    pub echoes: Echoes,
+}
+
+/// Space for voices. Only the engine makes or frees one.
 pub(crate) struct Slots(pub(super) Vec<Option<Voice>>);
 
 impl Slots {
@@ -136,6 +158,7 @@ pub(crate) enum Order {
     /// Ends the voice as fast as can be without a click.
     Leave(Slot),
     Bus(BusSlot, BusMix),
+    Room(RoomMix),
     /// Moves the voices to more room.
     Grow(Slots),
 }

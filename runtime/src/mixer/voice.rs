@@ -2,11 +2,12 @@
 
 use super::feed::Feed;
 use super::lowpass::Lowpass;
+use super::muffle::Muffle;
 use super::plan::{BusSlot, Entry, Fade, Placement, Samples, Start};
 use super::ramp::Ramp;
 use super::simd::{ONE, Simd, Slope, Walk};
 use super::sinc::{Filters, MAX_STEP, MAX_TAPS};
-use super::{BLOCK, Stereo};
+use super::{BLOCK, Feeds, Planar};
 use crate::units::{Frames, Rate, Seconds};
 
 /// About a frame of a game, so that a value that is set each frame moves without stairs.
@@ -20,7 +21,9 @@ pub(super) struct Bench {
     pub simd: Simd,
     filters: &'static Filters,
     window: Box<[f32]>,
-    channels: Box<Stereo>,
+    channels: Box<Planar<2>>,
+    /// Whether the room takes sends.
+    pub is_sending: bool,
 }
 
 impl Bench {
@@ -31,6 +34,7 @@ impl Bench {
             filters: Filters::get(),
             window: vec![0.0; BLOCK * MAX_STEP as usize + MAX_TAPS + 2].into(),
             channels: Box::default(),
+            is_sending: false,
         }
     }
 }
@@ -41,8 +45,10 @@ pub(super) struct Voice {
     pub wait: usize,
     pub has_begun: bool,
     speed: Ramp<1>,
-    gains: Ramp<4>,
+    /// From each channel to each side, and then the send.
+    gains: Ramp<5>,
     lowpass: Lowpass,
+    muffle: Muffle,
     pub bus: BusSlot,
     /// The bus that it is to move to with the next block.
     pub next_bus: BusSlot,
@@ -52,6 +58,8 @@ pub(super) struct Voice {
     presence: Ramp<1>,
     is_leaving: bool,
     is_starved: bool,
+    /// Whether the room took its last frames' send.
+    is_sending: Option<bool>,
 }
 
 impl Voice {
@@ -80,8 +88,9 @@ impl Voice {
             wait: 0,
             has_begun: false,
             speed: Ramp::at([placement.speed.0]),
-            gains: Ramp::at(flatten(placement.gains)),
+            gains: Ramp::at(gains(&placement)),
             lowpass: Lowpass::new(placement.lowpass),
+            muffle: Muffle::new(placement.muffle, rate),
             bus: placement.bus,
             next_bus: placement.bus,
             rise,
@@ -89,19 +98,22 @@ impl Voice {
             presence: Ramp::at([if is_midway { 0.0 } else { 1.0 }]),
             is_leaving: false,
             is_starved: false,
+            is_sending: None,
         }
     }
 
     pub fn place(&mut self, placement: Placement, rate: Rate) {
         let frames = RAMP.frames(rate) as usize;
         self.speed.head_for([placement.speed.0], frames);
-        self.gains.head_for(flatten(placement.gains), frames);
+        self.gains.head_for(gains(&placement), frames);
         self.lowpass.head_for(placement.lowpass, frames);
+        self.muffle.head_for(placement.muffle, rate, frames);
         self.next_bus = placement.bus;
         if !self.has_begun {
             self.speed.finish();
             self.gains.finish();
             self.lowpass.settle();
+            self.muffle.forget();
         }
     }
 
@@ -130,7 +142,7 @@ impl Voice {
     }
 
     /// Adds the next frames, a block at most, to `out`. Returns whether its stream has just run dry.
-    pub fn mix(&mut self, bench: &mut Bench, out: [&mut [f32]; 2]) -> bool {
+    pub fn mix(&mut self, bench: &mut Bench, out: Feeds) -> bool {
         let (frames, rate) = (out[0].len(), bench.rate);
         self.has_begun = true;
         let steps = self
@@ -176,10 +188,22 @@ impl Voice {
             step: step as u64,
             acceleration: (last_step - step) / frames as i64,
         };
-        let slopes =
-            [0, 1, 2, 3].map(|at| Slope::between(from[at] * before, to[at] * after, frames));
+        let mut slopes =
+            [0, 1, 2, 3, 4].map(|at| Slope::between(from[at] * before, to[at] * after, frames));
+        // A room that wakes in mid-sound must not get a step.
+        let was_sending = self
+            .is_sending
+            .replace(bench.is_sending)
+            .unwrap_or(bench.is_sending);
+        let open = |is_sending: bool| f32::from(is_sending);
+        slopes[4] = Slope::between(
+            from[4] * before * open(was_sending),
+            to[4] * after * open(bench.is_sending),
+            frames,
+        );
         if slopes.iter().all(Slope::is_silent) {
             self.lowpass.forget();
+            self.muffle.forget();
         } else {
             self.render(bench, walk, fastest, slopes, out);
         }
@@ -192,8 +216,8 @@ impl Voice {
         bench: &mut Bench,
         walk: Walk,
         fastest: f64,
-        slopes: [Slope; 4],
-        out: [&mut [f32]; 2],
+        slopes: [Slope; 5],
+        out: Feeds,
     ) {
         let Bench {
             simd,
@@ -201,7 +225,7 @@ impl Voice {
             channels,
             ..
         } = bench;
-        let ([left, right], frame) = (out, self.feed.frame() as i64);
+        let ([left, right, send], frame) = (out, self.feed.frame() as i64);
         let (frames, count) = (
             left.len(),
             if self.feed.samples.format().is_stereo {
@@ -216,7 +240,7 @@ impl Voice {
         };
         let is_plain =
             walk.step == ONE && walk.acceleration == 0 && walk.position.is_multiple_of(ONE);
-        if is_plain && !self.lowpass.is_on() {
+        if is_plain && !self.lowpass.is_on() && !self.muffle.is_on() && slopes[4].is_silent() {
             return (0..count).for_each(|channel| {
                 pan(
                     channel,
@@ -248,13 +272,18 @@ impl Voice {
         self.lowpass.process(&mut channels[..count], bench.rate);
         channels[..count]
             .iter()
+            .for_each(|samples| simd.add(samples, slopes[4], send));
+        self.muffle.process(&mut channels[..count]);
+        channels[..count]
+            .iter()
             .enumerate()
             .for_each(|(channel, samples)| pan(channel, samples));
     }
 }
 
-fn flatten([[a, b], [c, d]]: [[f32; 2]; 2]) -> [f32; 4] {
-    [a, b, c, d]
+fn gains(placement: &Placement) -> [f32; 5] {
+    let [[a, b], [c, d]] = placement.gains;
+    [a, b, c, d, placement.send.0]
 }
 
 /// Frames of the file for each frame of output.

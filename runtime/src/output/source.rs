@@ -139,6 +139,8 @@ mod tests {
             placement: Placement {
                 gains: [[1.0, 0.0], [0.0, 1.0]],
                 speed: Speed(1.0),
+                send: Default::default(),
+                muffle: Hertz::OPEN,
                 lowpass: Hertz::OPEN,
                 bus: BusSlot(0),
             },

@@ -3,6 +3,7 @@
 //! A [`Value`] is what one key holds; a [`Table`] is declared with [`table!`]. Each has a [`Shape`],
 //! from which both the messages and the schema for editors are made.
 
+mod apart;
 mod key;
 mod named;
 mod node;
@@ -12,6 +13,7 @@ mod syntax;
 mod table;
 mod unknown;
 
+pub(crate) use apart::Apart;
 pub(crate) use key::{Key, Refusal, Value, Written};
 pub(crate) use named::{Name, Named};
 pub(crate) use node::Node;

@@ -40,6 +40,10 @@ impl<N: Ord, P> Named<N, P> {
         self.0.get(name).map(|(_, part)| part)
     }
 
+    pub fn insert(&mut self, name: N, place: Place, part: P) {
+        self.0.insert(name, (place, part));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -1,17 +1,20 @@
 //! The catalog's format: every table and key, as they are written.
 
+mod level;
 mod names;
 mod rule;
+pub(crate) mod spatial;
 pub(crate) mod values;
 
 use std::sync::Arc;
 
+pub(crate) use level::{LevelKeys, ZoneKeys};
 pub(crate) use names::{PlaylistName, SiteName, TagSet, spell};
 pub(crate) use rule::{CurveKeys, FileKeys, RuleKeys, SiteKeys, SoundKeys, SourceKeys, VoiceKeys};
 use tagtone_registry::Tag;
 use values::{Paths, Pick, Random, Scale, Share, Whole};
 
-use super::read::{Key, Named, table};
+use super::read::{Apart, Key, Named, table};
 use crate::data::Data;
 use crate::units::{Decibels, Hertz, Seconds};
 
@@ -21,6 +24,7 @@ pub(crate) const FORMAT: u32 = 1;
 table! {
     /// All the files of a catalog, or of one pack.
     struct Tables {
+        ..levels: Apart<Named<String, LevelKeys>>;
         /// The version of the catalog's format.
         format: Key<Whole<1, FORMAT>>,
         /// Weights of tags: the heavier, the broader. They beat those in the code.
@@ -39,6 +43,15 @@ table! {
         material: Named<String, MaterialKeys>,
         /// Settings for the whole game.
         world: WorldKeys,
+    }
+}
+
+impl Tables {
+    pub fn units_per_metre(&self) -> f32 {
+        self.world
+            .units_per_metre
+            .get()
+            .map_or(1.0, |scale| scale.0)
     }
 }
 
@@ -113,6 +126,8 @@ table! {
         units_per_metre: Key<Scale>,
         /// Whether geometry reflects sound, as a cliff does.
         echoes: Key<bool>,
+        /// Blocks within this distance of each other always sound as one. By default 2 metres.
+        cluster_distance: Key<Scale>,
         /// How many sounds are mixed at once. The rest go virtual and keep their place in time.
         voices: Key<Whole<1, 65_536>>,
     }

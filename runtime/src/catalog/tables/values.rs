@@ -54,7 +54,7 @@ numbers! {
     new Degrees(f32): 0.0 to 360.0;
     /// A length in the game's own units.
     new Distance(f32): 0.0 to 1e12;
-    /// The game's units in a metre.
+    /// A length that is more than nothing, in the game's own units.
     new Scale(f32): 1e-6 to 1e6;
     /// Any value that a curve's input may take.
     new Input(f32): -1e12 to 1e12;
@@ -117,7 +117,7 @@ impl<T: Value> Value for Option<T> {
     }
 }
 
-fn items<const N: usize>(data: &Data) -> Result<&[Data; N], Refusal> {
+pub(super) fn items<const N: usize>(data: &Data) -> Result<&[Data; N], Refusal> {
     data.as_list()
         .and_then(|items| items.try_into().ok())
         .ok_or(Refusal::Type)
@@ -237,7 +237,7 @@ impl<T: Number> Curve<T> {
     }
 }
 
-fn strings(data: &Data) -> Result<Vec<&str>, Refusal> {
+pub(super) fn strings(data: &Data) -> Result<Vec<&str>, Refusal> {
     let items = data.as_list().unwrap_or(std::slice::from_ref(data));
     items
         .iter()

@@ -56,6 +56,11 @@ pub(super) struct Slope {
 }
 
 impl Slope {
+    pub const UNITY: Self = Self {
+        start: 1.0,
+        step: 0.0,
+    };
+
     pub fn between(from: f32, to: f32, frames: usize) -> Self {
         Self {
             start: from,

@@ -1,0 +1,79 @@
+use super::*;
+
+/// The blocks in groups: two are in one if a chain of `are_near` joins them.
+fn groups(blocks: &[Vector], are_near: impl Fn(Vector, Vector) -> bool) -> Vec<usize> {
+    let mut group: Vec<_> = (0..blocks.len()).collect();
+    for a in 0..blocks.len() {
+        for b in (0..a).filter(|&b| are_near(blocks[a], blocks[b])) {
+            let (from, to) = (group[a], group[b]);
+            group
+                .iter_mut()
+                .filter(|group| **group == from)
+                .for_each(|group| *group = to);
+        }
+    }
+    group
+}
+
+#[test]
+fn after_any_changes_the_clusters_are_those_of_a_fresh_count() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for size in [10, 24, 40] {
+        let (mut grid, mut blocks, mut known) =
+            (Grid::new(2.0), Vec::<Vector>::new(), BTreeMap::new());
+        let mut listener = Vector::default();
+        for round in 0..400 {
+            let mut point =
+                || Vector([size, 4, size].map(|size| random.i32(-size..size) as f32 * 0.5));
+            let (new, moved) = (point(), point());
+            if blocks.len() > 30 && random.usize(..5) < 2 + round / 250 * 2 {
+                grid.remove(blocks.swap_remove(random.usize(..blocks.len())));
+            } else {
+                grid.add(new);
+                blocks.extend((!blocks.contains(&new)).then_some(new));
+            }
+            listener = if round % 7 == 0 {
+                moved * 2.0
+            } else {
+                listener
+            };
+            for id in grid.settle(listener) {
+                match grid.cluster(id) {
+                    Some(cluster) => known.insert(id, (cluster.count, cluster.nearest.unwrap())),
+                    None => known.remove(&id),
+                };
+            }
+
+            let ids: Vec<_> = blocks
+                .iter()
+                .map(|&block| grid.cells[&grid.coordinates(block)].cluster)
+                .collect();
+            let touching = groups(&blocks, |a, b| {
+                (0..3)
+                    .all(|axis| grid.coordinates(a)[axis].abs_diff(grid.coordinates(b)[axis]) <= 1)
+            });
+            let [near, far] =
+                [2.0, 8.0].map(|reach| groups(&blocks, |a, b| (a - b).length() <= reach));
+            for (a, b) in (0..blocks.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+                assert_eq!(ids[a] == ids[b], touching[a] == touching[b]);
+                assert!(if ids[a] == ids[b] {
+                    far[a] == far[b]
+                } else {
+                    near[a] != near[b]
+                });
+            }
+            assert_eq!(known.keys().collect::<BTreeSet<_>>(), ids.iter().collect());
+            for (id, (count, nearest)) in &known {
+                let own = blocks
+                    .iter()
+                    .zip(&ids)
+                    .filter(|(_, own)| *own == id)
+                    .map(|(&block, _)| (block - listener).length());
+                assert_eq!(
+                    (*count, (*nearest - listener).length()),
+                    (own.clone().count(), own.fold(f32::MAX, f32::min))
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The level that is loaded: its geometry, and the files that it keeps in memory.
+
+use super::Engine;
+use super::jobs::Job;
+use super::scenery::NamedMesh;
+use crate::catalog::cascade::Query;
+use crate::catalog::{Catalog, Level, level_key};
+use crate::command::Progress;
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::files::FileId;
+use crate::media::Asset;
+use crate::report;
+
+#[derive(Default)]
+pub(super) struct Loaded {
+    key: Option<String>,
+    assets: Vec<Asset>,
+    geometry: Option<FileId>,
+    /// The number of the request for geometry that is awaited, and those who wait with it.
+    awaited: Option<u64>,
+    progress: Vec<Progress>,
+}
+
+impl Loaded {
+    /// None also if a reload has taken the level's file away.
+    pub fn of<'a>(&self, catalog: &'a Catalog) -> Option<&'a Level> {
+        catalog.levels.get(self.key.as_ref()?)
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.awaited.is_some()
+    }
+}
+
+impl Drop for Loaded {
+    /// A loading screen must not wait for a level that is no longer wanted.
+    fn drop(&mut self) {
+        self.progress.iter().for_each(|progress| progress.set(0, 0));
+    }
+}
+
+/// The files of the level's `preload`, and of its speakers.
+fn assets(level: &Level, catalog: &Catalog) -> Vec<Asset> {
+    let speakers = level.speakers.iter().filter_map(|speaker| {
+        let query = Query {
+            site: Some(speaker.id),
+            written: &speaker.tags,
+            with: &[],
+            surrounding: [&[], &[]],
+        };
+        catalog.cascade(query).source_rule()?.source.as_ref()
+    });
+    let listed = level
+        .preload
+        .iter()
+        .flat_map(|tags| catalog.assets_with(tags));
+    speakers
+        .flat_map(|source| source.assets().cloned())
+        .chain(listed)
+        .collect()
+}
+
+impl Engine {
+    /// An empty name only unloads.
+    pub(super) fn load_level(&mut self, name: &str, progress: Progress) {
+        let key = level_key(name);
+        let level = self.catalog.levels.get(&key);
+        if level.is_none() && !name.is_empty() {
+            let mend = did_you_mean(&key, self.catalog.levels.keys().map(String::as_str));
+            let mend = mend.unwrap_or_else(|| format!("add `levels/{name}.toml` to the catalog"));
+            report::warn(format_args!(
+                "there is no level `{name}`, so none is loaded: {mend}"
+            ));
+        }
+        let assets = level
+            .map(|level| assets(level, &self.catalog))
+            .unwrap_or_default();
+        self.library.unload(&self.level.assets, &assets);
+        self.level = Loaded {
+            key: Some(key),
+            assets,
+            geometry: None,
+            awaited: None,
+            progress: vec![progress],
+        };
+        self.scenery.leave_level();
+        self.silence_speakers();
+        self.follow_level();
+    }
+
+    /// After a change of level or of catalog.
+    pub(super) fn follow_level(&mut self) {
+        let file = self
+            .level
+            .of(&self.catalog)
+            .and_then(|level| level.geometry.clone());
+        if std::mem::replace(&mut self.level.geometry, file.as_ref().map(|file| file.id))
+            != self.level.geometry
+        {
+            self.tickets += 1;
+            self.level.awaited = file.is_some().then_some(self.tickets);
+            match file {
+                Some(file) => self.jobs.push(Job::Model {
+                    number: self.tickets,
+                    file,
+                    catalog: self.catalog.clone(),
+                }),
+                None => self.scenery.furnish(Vec::new()),
+            }
+        }
+        self.preload_level();
+        self.follow_speakers();
+        self.update_context();
+    }
+
+    fn preload_level(&mut self) {
+        if !self.level.is_loading() {
+            self.level
+                .progress
+                .drain(..)
+                .for_each(|progress| self.library.preload(self.level.assets.clone(), progress));
+        }
+    }
+
+    /// `meshes` is none if the file is broken: then the last good geometry stays.
+    pub(super) fn take_model(
+        &mut self,
+        number: u64,
+        meshes: Option<Vec<NamedMesh>>,
+        problems: Vec<Diagnostic>,
+    ) {
+        if self
+            .level
+            .awaited
+            .take_if(|awaited| *awaited == number)
+            .is_some()
+        {
+            problems
+                .into_iter()
+                .for_each(|problem| report::warn(problem.into_warning()));
+            meshes
+                .into_iter()
+                .for_each(|meshes| self.scenery.furnish(meshes));
+            self.preload_level();
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The world as plain shapes, for any renderer to draw.
+
+use super::Engine;
+use super::hearing;
+use super::sounds::Stage;
+
+/// Something to draw, in the game's own space.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Where the listener is, and which way it looks.
+    #[non_exhaustive]
+    Listener {
+        /// Its place.
+        at: [f32; 3],
+        /// Of length 1.
+        facing: [f32; 3],
+    },
+    /// A positioned voice: two circles, or spheres, around one point.
+    #[non_exhaustive]
+    Voice {
+        /// The [`serial`](crate::Cause::serial) of its event.
+        serial: u64,
+        /// The file that plays.
+        file: String,
+        /// The centre of both circles.
+        at: [f32; 3],
+        /// The radius up to which it is at full volume.
+        min: f32,
+        /// The radius from which it is silent.
+        max: f32,
+        /// The share that the geometry blocks, from 0 to 1.
+        occlusion: f32,
+        /// That share as red, green and blue from 0 to 1: green when clear, red when blocked.
+        colour: [f32; 3],
+    },
+    /// A zone's box, along the axes.
+    #[non_exhaustive]
+    Zone {
+        /// Its name in the level.
+        name: String,
+        /// Its lowest corner.
+        low: [f32; 3],
+        /// Its highest corner.
+        high: [f32; 3],
+    },
+    /// A triangle of the geometry.
+    #[non_exhaustive]
+    Triangle {
+        /// Its corners.
+        corners: [[f32; 3]; 3],
+        /// The share of a sound that its piece blocks, as far as that is closed.
+        blocks: f32,
+    },
+}
+
+impl Engine {
+    /// The listener, the zones and the voices.
+    pub fn shapes(&self) -> Vec<Shape> {
+        let listener = &self.space.listener;
+        let mut shapes = vec![Shape::Listener {
+            at: listener.origin().0,
+            facing: listener.facing.0,
+        }];
+        shapes.extend(self.zones().iter().map(|zone| Shape::Zone {
+            name: zone.name.clone(),
+            low: zone.corners.low.0,
+            high: zone.corners.high.0,
+        }));
+        for sound in self
+            .sounds
+            .ids()
+            .into_iter()
+            .filter_map(|id| self.sounds.get(id))
+            .filter(|sound| sound.stage == Stage::Playing)
+        {
+            let Some(at) = hearing::position(&sound.firing, sound.body(&self.space)) else {
+                continue;
+            };
+            shapes.extend(
+                sound
+                    .live_voices()
+                    .filter(|voice| !voice.settings.global)
+                    .map(|voice| {
+                        let passing = sound
+                            .occlusion
+                            .passing()
+                            .filter(|_| voice.settings.is_occluded);
+                        let occlusion = passing.map_or(0.0, |passing| 1.0 - passing.direct);
+                        Shape::Voice {
+                            serial: sound.serial,
+                            file: voice.asset.name(),
+                            at: at.0,
+                            min: voice.settings.near,
+                            max: voice.settings.far,
+                            occlusion,
+                            colour: [
+                                (2.0 * occlusion).min(1.0),
+                                (2.0 - 2.0 * occlusion).min(1.0),
+                                0.0,
+                            ],
+                        }
+                    }),
+            );
+        }
+        shapes
+    }
+
+    /// The scene is shared, so the caller can list its triangles without holding up the engine.
+    pub fn triangles(&self) -> impl FnOnce() -> Vec<Shape> + use<> {
+        let scene = self.scenery.scene().cloned();
+        move || {
+            let triangles = scene
+                .iter()
+                .flat_map(|scene| &scene.pieces)
+                .flat_map(|piece| {
+                    piece.mesh.triangles.iter().map(|corners| Shape::Triangle {
+                        corners: corners.map(|corner| piece.transform.place(corner).0),
+                        blocks: piece.blocks.direct,
+                    })
+                });
+            triangles.collect()
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Sound geometry: meshes that block and reflect. A [`Scene`] never changes, so workers cast rays
+//! through it while the engine makes the next.
+
+mod bvh;
+mod echoes;
+mod mesh;
+mod transform;
+
+use std::sync::{Arc, OnceLock};
+
+use bvh::{Bounds, Bvh};
+pub(crate) use echoes::Reflection;
+pub(crate) use mesh::Mesh;
+pub(crate) use transform::Transform;
+
+use crate::vector::Vector;
+
+/// What lies this many metres from either end of a ray does not block it: a footstep is on the
+/// floor, and a door's creak in the door.
+const SKIN: f32 = 0.02;
+
+/// Shares of a sound's amplitude, on its direct path and to the reverb.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Shares {
+    pub direct: f32,
+    pub reverb: f32,
+}
+
+impl Shares {
+    pub const ALL: Self = Self {
+        direct: 1.0,
+        reverb: 1.0,
+    };
+}
+
+/// A mesh in its place.
+pub(crate) struct Piece {
+    pub mesh: Arc<Mesh>,
+    pub transform: Transform,
+    /// What it stops, with how far it is open taken into account.
+    pub blocks: Shares,
+}
+
+/// The stretch from `origin + near × span` to `origin + far × span`.
+#[derive(Clone, Copy)]
+struct Ray {
+    origin: Vector,
+    span: Vector,
+    near: f32,
+    far: f32,
+}
+
+pub(crate) struct Scene {
+    pub pieces: Vec<Piece>,
+    units_per_metre: f32,
+    /// Built by the first worker that needs it.
+    bvh: OnceLock<Bvh>,
+}
+
+impl Scene {
+    pub fn new(pieces: Vec<Piece>, units_per_metre: f32) -> Self {
+        Self {
+            pieces,
+            units_per_metre,
+            bvh: OnceLock::new(),
+        }
+    }
+
+    fn bvh(&self) -> &Bvh {
+        let bounds = |piece: &Piece| {
+            Bounds::around(
+                piece
+                    .mesh
+                    .bounds()
+                    .corners()
+                    .map(|corner| piece.transform.place(corner)),
+            )
+        };
+        self.bvh
+            .get_or_init(|| Bvh::new(&self.pieces.iter().map(bounds).collect::<Vec<_>>()))
+    }
+
+    /// Builds what the first ray would wait for.
+    pub fn prepare(&self) {
+        self.bvh();
+    }
+
+    /// What gets through from one point to another. Each piece counts once, however thick.
+    pub fn passing(&self, from: Vector, to: Vector) -> Shares {
+        let span = to - from;
+        let skin = SKIN * self.units_per_metre / span.length();
+        let (ray, mut passing) = (
+            Ray {
+                origin: from,
+                span,
+                near: skin,
+                far: 1.0 - skin,
+            },
+            Shares::ALL,
+        );
+        if skin < 0.5 {
+            self.bvh().visit(ray, |index, far| {
+                let piece = &self.pieces[index];
+                if piece.mesh.is_hit(piece.transform.localise(ray)) {
+                    passing.direct *= 1.0 - piece.blocks.direct;
+                    passing.reverb *= 1.0 - piece.blocks.reverb;
+                }
+                Some(far)
+            });
+        }
+        passing
+    }
+
+    /// How far along the ray the first surface is, with its normal and its piece.
+    fn first_hit(&self, ray: Ray) -> Option<(f32, Vector, &Piece)> {
+        let mut first = None;
+        self.bvh().visit(ray, |index, far| {
+            let piece = &self.pieces[index];
+            let Some((t, corners)) = piece
+                .mesh
+                .first_hit(piece.transform.localise(Ray { far, ..ray }))
+            else {
+                return Some(far);
+            };
+            let [a, b, c] = corners.map(|corner| piece.transform.place(corner));
+            first = (b - a)
+                .cross(c - a)
+                .unit()
+                .map(|normal| (t, normal, piece))
+                .or(first);
+            Some(t)
+        });
+        first
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_trees_find_what_testing_every_triangle_finds() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut point = |size: f32| Vector([(); 3].map(|()| (random.f32() - 0.5) * size));
+        let soups: Vec<Vec<[Vector; 3]>> = (0..12)
+            .map(|_| {
+                let centre = point(30.0);
+                (0..60)
+                    .map(|_| centre + point(15.0))
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .map(|at| [(); 3].map(|()| at + point(4.0)))
+                    .collect()
+            })
+            .collect();
+        let piece = |triangles: &[[Vector; 3]]| Piece {
+            mesh: Arc::new(Mesh::of(triangles.to_vec())),
+            transform: Transform::IDENTITY,
+            blocks: Shares {
+                direct: 0.5,
+                reverb: 0.25,
+            },
+        };
+        let scene = Scene::new(soups.iter().map(|soup| piece(soup)).collect(), 1e-6);
+        let mut hits = 0;
+        for _ in 0..2000 {
+            let (from, to) = (point(50.0), point(50.0));
+            // A segment crosses a triangle if its ends are on two sides of it, and it passes all edges one way round.
+            let volume =
+                |a: Vector, b: Vector, c: Vector, d: Vector| (b - a).cross(c - a).dot(d - a) > 0.0;
+            let crosses = |&[a, b, c]: &[Vector; 3]| {
+                volume(a, b, c, from) != volume(a, b, c, to)
+                    && volume(from, to, a, b) == volume(from, to, b, c)
+                    && volume(from, to, b, c) == volume(from, to, c, a)
+            };
+            let count = soups.iter().filter(|soup| soup.iter().any(crosses)).count() as i32;
+            assert_eq!(
+                scene.passing(from, to),
+                Shares {
+                    direct: 0.5_f32.powi(count),
+                    reverb: 0.75_f32.powi(count)
+                }
+            );
+            hits += count;
+        }
+        assert!(hits > 300, "{hits}");
+    }
+}
