@@ -72,14 +72,14 @@ macro_rules! tags {
 
 /// Builds a catalog's folder into the program. The path is relative to the crate's `Cargo.toml`.
 ///
-/// ```ignore
+/// ```text
 /// let audio = tagtone::init(tagtone::embed!("audio"))?;
 /// ```
 ///
 /// Cargo rebuilds when an embedded file changes. To have it notice added files too, give the crate
 /// this `build.rs`:
 ///
-/// ```
+/// ```text
 /// fn main() { println!("cargo::rerun-if-changed=audio"); }
 /// ```
 #[cfg(feature = "engine")]

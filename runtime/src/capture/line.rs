@@ -9,7 +9,7 @@ use tagtone_registry::{Mode, SiteId, Tag};
 
 use super::action::{Action, Emitter, EventFields, Words};
 use crate::catalog::tables::TagSet;
-use crate::command::{BusChange, Command, Firing, Pose};
+use crate::command::{BlocksChange, BusChange, Command, Firing, GeometryChange, Pose, Progress};
 use crate::diagnostic::did_you_mean;
 use crate::event::EmitterId;
 use crate::units::{Decibels, Seconds};
@@ -129,7 +129,7 @@ pub(super) fn commands(
             let pose = Pose {
                 at: fields.at,
                 facing: fields.facing,
-                up: None,
+                up: fields.up,
                 velocity: fields.velocity,
             };
             let tags = fields.tags.map(tags).transpose()?;
@@ -153,6 +153,40 @@ pub(super) fn commands(
                 fields.name.ok_or_else(|| needs("name"))?.trim().into(),
                 change,
             )
+        }
+        Action::Geometry(fields) => {
+            let change = GeometryChange {
+                material: fields.material,
+                vertices: fields.vertices.map(Into::into),
+                triangles: fields.triangles.map(Into::into),
+                transform: fields.transform,
+                open: fields.open,
+                remove: fields.remove.unwrap_or(false),
+            };
+            Command::Geometry(
+                fields.name.ok_or_else(|| needs("name"))?.trim().into(),
+                change,
+            )
+        }
+        Action::Level(fields) => {
+            Command::Level(fields.name.ok_or_else(|| needs("name"))?, Progress::new())
+        }
+        Action::Trigger(fields) => {
+            Command::Trigger(fields.name.ok_or_else(|| needs("name"))?.trim().into())
+        }
+        Action::Blocks(fields) => {
+            let on = Some(fields.on.ok_or_else(|| needs("on"))?);
+            let event = EventFields {
+                on,
+                tags: fields.tags,
+                id: fields.id,
+                ..EventFields::default()
+            };
+            let change = BlocksChange {
+                add: fields.add.unwrap_or_default().into(),
+                remove: fields.remove.unwrap_or_default().into(),
+            };
+            Command::BlocksAs(Box::new(firing(Mode::Start, event, sites)?), change)
         }
         Action::Packs(fields) => {
             let Some(paths) = fields.paths else {

@@ -21,7 +21,9 @@ pub(crate) use buses::{Bus, BusId};
 use foldhash::{HashMap, HashSet};
 pub(crate) use level::{Level, Pattern, Reverb, Speaker, Zone, level_key};
 pub use load::CatalogSource;
-pub(crate) use load::{Recipe, STARTER};
+pub(crate) use load::Recipe;
+#[cfg(feature = "tools")]
+pub(crate) use load::STARTER;
 pub(crate) use music::Playlist;
 use read::Part;
 pub(crate) use settings::{CurveInput, Settings, VoiceSettings};
@@ -51,6 +53,10 @@ pub(crate) enum Selector {
 pub(crate) struct Rule {
     pub selector: Selector,
     /// Of the header; `[defaults]` may have several or none.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only the tools read it")
+    )]
     pub place: Option<Place>,
     pub keys: RuleKeys,
     pub source: Option<Arc<Source>>,

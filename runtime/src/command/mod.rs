@@ -40,6 +40,10 @@ pub(crate) struct Reloaded {
 pub(crate) enum Command {
     Event(Event),
     /// An event that does not come from a site of this program.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only the tools make one")
+    )]
     Firing(Box<Firing>),
     Listener(Pose),
     Emitter(EmitterId, Pose),
@@ -50,6 +54,10 @@ pub(crate) enum Command {
     Geometry(Arc<str>, GeometryChange),
     Blocks(EmitterId, &'static Site, BlocksChange),
     /// Blocks whose ship, tags and ID are those of an event.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only the tools make one")
+    )]
     BlocksAs(Box<Firing>, BlocksChange),
     /// An empty name only unloads.
     Level(String, Progress),

@@ -17,7 +17,8 @@ struct Object {
     parts: Vec<(String, Arc<Mesh>)>,
     is_from_level: bool,
     /// As the game gave them: a capture may change one and keep the other.
-    given: (Arc<[[f32; 3]]>, Arc<[[u32; 3]]>),
+    vertices: Arc<[[f32; 3]]>,
+    triangles: Arc<[[u32; 3]]>,
     material: Option<String>,
     transform: Option<Transform>,
     open: f32,
@@ -30,7 +31,8 @@ impl Default for Object {
         Self {
             parts: Vec::new(),
             is_from_level: true,
-            given: Default::default(),
+            vertices: Arc::default(),
+            triangles: Arc::default(),
             material: None,
             transform: Some(Transform::IDENTITY),
             open: 0.0,
@@ -83,7 +85,7 @@ impl Scenery {
         object.material = change.material.or(object.material.take());
 
         if change.vertices.is_some() || change.triangles.is_some() {
-            let (vertices, triangles) = &mut object.given;
+            let (vertices, triangles) = (&mut object.vertices, &mut object.triangles);
             (*vertices, *triangles) = (
                 change.vertices.unwrap_or(vertices.clone()),
                 change.triangles.unwrap_or(triangles.clone()),

@@ -19,6 +19,10 @@ pub(crate) enum Shape {
     Choice(&'static [&'static str]),
     List(&'static Shape),
     /// An array of fixed length, with how it is written.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only the tools read it")
+    )]
     Tuple(&'static str, &'static [Shape]),
     Either(&'static Shape, &'static Shape),
     /// A table of anything.

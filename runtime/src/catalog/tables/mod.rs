@@ -9,7 +9,9 @@ pub(crate) mod values;
 use std::sync::Arc;
 
 pub(crate) use level::{LevelKeys, ZoneKeys};
-pub(crate) use names::{PlaylistName, SiteName, TagSet, spell};
+#[cfg(feature = "tools")]
+pub(crate) use names::spell;
+pub(crate) use names::{PlaylistName, SiteName, TagSet};
 pub(crate) use rule::{CurveKeys, FileKeys, RuleKeys, SiteKeys, SoundKeys, SourceKeys, VoiceKeys};
 use tagtone_registry::Tag;
 use values::{Paths, Pick, Random, Scale, Share, Whole};
