@@ -1,4 +1,29 @@
-//! Tag-based game audio.
+//! Tag-based game audio. Programmers say what happened, in one line; designers say how it sounds, in
+//! TOML, while the game runs.
+//!
+//! ```no_run
+//! use tagtone::prelude::*;
+//!
+//! let audio = tagtone::init("audio")?;
+//! audio_event!(GUI, BUTTON, OK);
+//! audio.finish();
+//! # Ok::<(), tagtone::Error>(())
+//! ```
+//! ```toml
+//! [on."GUI BUTTON"]           # audio/catalog.toml
+//! play = "ui/click.ogg"
+//! ```
+//!
+//! Start with [`audio_event!`]. [`registry()`] lists every call site of the program, and [`record`]
+//! gives a test what was fired. The manual is in the repository's `docs` folder.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | none | The macros, the registry and the services: for a server, or a library that only fires. |
+//! | `engine` | The catalog, the engine and the mixer. It needs no system library. |
+//! | `device` (default) | The sound card. On Linux this needs ALSA's headers. |
+//! | `gltf` | Levels whose geometry is a glTF file. |
+//! | `tools` | Checking, explaining, rendering and editing catalogs. |
 
 mod draft;
 mod event;

@@ -79,3 +79,21 @@ pub fn write(path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
     std::fs::create_dir_all(path.as_ref().parent().unwrap()).unwrap();
     std::fs::write(path, content).unwrap();
 }
+
+/// Compiles the manual's Rust snippets, and runs those that can.
+macro_rules! pages {
+    ($($name:ident $path:literal)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme "README.md"
+    catalog "docs/catalog.md"
+    cookbook "docs/cookbook.md"
+    events "docs/events.md"
+    packs "docs/packs.md"
+    world "docs/world.md"
+}

@@ -2,6 +2,7 @@
 
 mod buses;
 mod clicks;
+mod cookbook;
 mod decoding;
 mod determinism;
 mod keys;
