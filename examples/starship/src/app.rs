@@ -1,4 +1,4 @@
-//! The whole game's state: loading, in a menu, in flight or paused.
+//! The whole game's state: loading, in a menu, on the deck, in flight or paused.
 
 use std::sync::Arc;
 
@@ -6,6 +6,7 @@ use tagtone::prelude::*;
 use tagtone::{Audio, Progress, Tag};
 
 use crate::captions::Captions;
+use crate::deck::Deck;
 use crate::flight::Flight;
 use crate::input::Input;
 use crate::menu::{Item, Menu, Slider};
@@ -15,7 +16,8 @@ pub struct App {
     pub audio: Audio,
     /// Until every sound is in memory.
     pub loading: Option<Progress>,
-    /// While a menu is open over it, the flight is paused.
+    /// The deck comes before the flight. While a menu is open over either, it is paused.
+    pub deck: Option<Deck>,
     pub flight: Option<Flight>,
     pub menu: Option<Menu>,
     pub sliders: [Slider; 2],
@@ -30,6 +32,7 @@ impl App {
     pub fn new(audio: Audio, seed: u64) -> Self {
         Self {
             loading: Some(audio.preload(&[])),
+            deck: None,
             flight: None,
             menu: None,
             sliders: Slider::all(&audio),
@@ -51,39 +54,50 @@ impl App {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.flight.is_some() && self.menu.is_some()
+        self.is_playing() && self.menu.is_some()
+    }
+
+    fn is_playing(&self) -> bool {
+        self.deck.is_some() || self.flight.is_some()
     }
 
     pub fn handle(&mut self, input: Input) {
+        let is_playing = self.is_playing();
         match (input, &mut self.menu, &mut self.flight) {
             (Input::Quit, ..) => self.quit(),
-            (Input::Pause, None, Some(_)) => self.pause(),
-            (Input::Pause, Some(_), Some(_)) => {
+            (Input::Pause, None, _) if is_playing => self.pause(),
+            (Input::Pause, Some(_), _) if is_playing => {
                 audio_event!(GUI, MENU, BACK);
                 self.resume();
             }
             (_, Some(menu), _) => match menu.handle(input, &mut self.sliders) {
-                Some(Item::Launch) => self.launch(),
+                Some(Item::Board) => self.board(),
                 Some(Item::Resume) => self.resume(),
                 Some(Item::Quit) => self.quit(),
                 Some(Item::Slider(_)) | None => {}
             },
             (_, None, Some(flight)) => flight.handle(input),
-            (_, None, None) => {}
+            (_, None, None) => self.deck.iter_mut().for_each(|deck| deck.handle(input)),
         }
     }
 
     /// Gives the captions that are new.
     pub fn update(&mut self, seconds: f32) -> Vec<Arc<str>> {
         if self.loading.take_if(|loading| loading.is_done()).is_some() {
-            self.menu = Some(Menu::open("S T A R S H I P", Item::Launch));
+            self.menu = Some(Menu::open("S T A R S H I P", Item::Board));
+        }
+        if let (Some(deck), None) = (&mut self.deck, &self.menu) {
+            deck.update(seconds);
+            if deck.is_cleared {
+                self.launch();
+            }
         }
         if let (Some(flight), None) = (&mut self.flight, &self.menu) {
             flight.update(seconds);
             self.best_score = self.best_score.max(flight.score);
             if flight.is_over() {
                 self.land();
-                self.menu = Some(Menu::open("SHIP LOST", Item::Launch));
+                self.menu = Some(Menu::open("SHIP LOST", Item::Board));
             }
         }
         self.update_context();
@@ -104,8 +118,13 @@ impl App {
         }
     }
 
-    fn launch(&mut self) {
+    fn board(&mut self) {
         self.menu = None;
+        self.deck = Some(Deck::enter(self.audio.clone()));
+    }
+
+    fn launch(&mut self) {
+        self.leave_deck();
         self.flight = Some(Flight::launch(self.audio.clone(), self.random.fork()));
     }
 
@@ -120,6 +139,12 @@ impl App {
         self.menu = None;
     }
 
+    fn leave_deck(&mut self) {
+        if let Some(deck) = self.deck.take() {
+            deck.leave();
+        }
+    }
+
     fn land(&mut self) {
         if let Some(flight) = self.flight.take() {
             flight.end();
@@ -127,6 +152,7 @@ impl App {
     }
 
     fn quit(&mut self) {
+        self.leave_deck();
         self.land();
         self.has_quit = true;
     }
@@ -155,7 +181,9 @@ pub mod tests {
     #[test]
     fn the_pause_menu_freezes_the_game_and_leaves_the_interface_and_the_music() {
         let (mut app, mut renderer) = loaded();
-        for input in [Input::Confirm, Input::Beam(0), Input::Pause] {
+        app.menu = None;
+        tagtone::scoped(&app.audio.clone(), || app.launch());
+        for input in [Input::Beam(0), Input::Pause] {
             tagtone::scoped(&app.audio.clone(), || app.handle(input));
             renderer.render(&mut [0.0; 2048]);
         }

@@ -1,12 +1,26 @@
-//! Plays the game as a player would, by its keys: menu, combat, pause, more combat, quit.
+//! Plays the game as a player would, by its keys: menu, deck, combat, pause, more combat, quit.
 
 use crate::app::App;
+use crate::deck::{Deck, Tile};
 use crate::flight::Flight;
 use crate::input::Input;
 use crate::menu::{Item, Menu};
 
-/// What it does in a menu before it goes on: it tries a slider.
+/// What it does in the pause menu before it goes on: it tries a slider.
 const BROWSING: [Input; 4] = [Input::Down, Input::Left, Input::Right, Input::Up];
+
+/// Where it walks on the deck, and whether it uses what is there. It adds two blocks to the
+/// reactor, takes one out, starts the siren, and launches.
+const TOUR: [(Tile, bool); 8] = [
+    (Tile::new(13, 6), false),
+    (Tile::new(8, 6), true),
+    (Tile::new(7, 6), true),
+    (Tile::new(8, 6), true),
+    (Tile::new(13, 8), false),
+    (Tile::new(17, 8), false),
+    (Tile::new(19, 6), true),
+    (Tile::new(24, 8), true),
+];
 
 /// All times are in seconds.
 pub struct Autopilot {
@@ -16,6 +30,8 @@ pub struct Autopilot {
     busy_until: f64,
     /// How many keys it has pressed in this menu.
     pressed: usize,
+    /// How many stops of the tour are behind it.
+    visited: usize,
     has_paused: bool,
 }
 
@@ -26,21 +42,30 @@ impl Autopilot {
             elapsed: 0.0,
             busy_until: 0.0,
             pressed: 0,
+            visited: 0,
             has_paused: false,
         }
     }
 
-    /// The key for this frame, if any.
-    pub fn next(&mut self, app: &App, seconds: f32) -> Option<Input> {
-        if app.loading.is_some() {
-            return None;
+    /// Presses this frame's keys. In a short run, it takes several steps in a frame.
+    pub fn play(&mut self, app: &mut App, seconds: f32) {
+        let is_boarding = app.deck.as_ref().is_some_and(Deck::is_loading) && !app.is_paused();
+        if app.loading.is_some() || is_boarding {
+            return;
         }
+        self.busy_until = self.busy_until.max(self.elapsed);
         self.elapsed += f64::from(seconds);
-        if self.elapsed < self.busy_until {
+        while let Some(input) = self.next(app) {
+            app.handle(input);
+        }
+    }
+
+    fn next(&mut self, app: &App) -> Option<Input> {
+        if self.elapsed <= self.busy_until {
             return None;
         }
         // Between two keys in a menu. The shorter the run, the more it hurries.
-        let beat = (self.length / 40.0).min(0.35);
+        let beat = (self.length / 40.0).clamp(0.001, 0.35);
         let is_leaving = self.elapsed >= self.length - 2.0 * beat;
         if let Some(menu) = &app.menu {
             self.busy_until = self.elapsed + beat;
@@ -50,8 +75,29 @@ impl Autopilot {
             (self.has_paused, self.busy_until) = (true, self.elapsed + beat);
             return Some(Input::Pause);
         }
-        (self.pressed, self.busy_until) = (0, self.elapsed + 0.05);
+        self.pressed = 0;
+        if let Some(deck) = &app.deck {
+            self.busy_until += (self.length.powi(2) / 2_000.0).clamp(0.001, 0.2);
+            return self.tour(deck);
+        }
+        (self.visited, self.busy_until) = (0, self.elapsed + 0.05);
         fly(app.flight.as_ref()?)
+    }
+
+    fn tour(&mut self, deck: &Deck) -> Option<Input> {
+        let &(stop, is_used) = TOUR.get(self.visited)?;
+        Some(match (stop.x - deck.player.x, stop.y - deck.player.y) {
+            (..=-1, _) => Input::Left,
+            (1.., _) => Input::Right,
+            (_, ..=-1) => Input::Up,
+            (_, 1..) => Input::Down,
+            _ => {
+                self.visited += 1;
+                return is_used
+                    .then_some(Input::Confirm)
+                    .or_else(|| self.tour(deck));
+            }
+        })
     }
 
     fn browse(&mut self, menu: &Menu, is_leaving: bool) -> Input {
@@ -59,6 +105,7 @@ impl Autopilot {
         match (is_leaving, menu.selected()) {
             (true, Item::Quit) => Input::Confirm,
             (true, _) => Input::Up,
+            (false, Item::Board) => Input::Confirm,
             (false, _) => *BROWSING.get(self.pressed - 1).unwrap_or(&Input::Confirm),
         }
     }
@@ -99,12 +146,15 @@ mod tests {
 
     /// Gives the events, and the seconds that it played.
     fn play(seconds: f32) -> (Recording, f32) {
-        let ((mut app, _renderer), mut pilot) =
+        let ((mut app, mut renderer), mut pilot) =
             (crate::app::tests::loaded(), Autopilot::new(seconds));
         let mut frames = 0_u16;
         let fired = tagtone::record(|| {
             while !app.has_quit() {
-                pilot.next(&app, FRAME).inspect(|&input| app.handle(input));
+                pilot.play(&mut app, FRAME);
+                if app.deck.as_ref().is_some_and(Deck::is_loading) {
+                    renderer.render(&mut [0.0; 3200]);
+                }
                 app.update(FRAME);
                 frames = frames.checked_add(1).expect("it never quits");
             }
@@ -113,12 +163,14 @@ mod tests {
     }
 
     #[test]
-    fn four_seconds_hold_menu_combat_and_pause() {
+    fn four_seconds_hold_menu_deck_combat_and_pause() {
         let (fired, _) = play(4.0);
         for tags in [&[SLIDER][..], &[WAVE], &[BEAM], &[CANNON], &[EXPLOSION]] {
             assert!(fired.contains(tags), "no {tags:?} in {fired:#?}");
         }
-        // It pauses twice, and chooses Launch, Resume and Quit.
+        let on_deck = [[DOOR, OPEN], [ITEM, DROP], [ITEM, PICKUP]];
+        assert_eq!(on_deck.map(|tags| fired.count(&tags)), [2, 2, 1]);
+        // It pauses twice, and chooses Go aboard, Resume and Quit.
         assert_eq!(
             (fired.count(&[MENU, OPEN]), fired.count(&[MENU, OK])),
             (2, 3)

@@ -6,7 +6,7 @@ pub enum Input {
     Right,
     Up,
     Down,
-    /// Chooses in a menu, and fires the cannon in flight.
+    /// Chooses in a menu, uses things on the deck, and fires the cannon in flight.
     Confirm,
     /// Switches the beam in this slot on or off: a terminal does not tell when a key is let go.
     Beam(usize),

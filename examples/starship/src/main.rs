@@ -6,6 +6,7 @@
 mod app;
 mod autopilot;
 mod captions;
+mod deck;
 mod flight;
 mod input;
 mod menu;
@@ -77,8 +78,8 @@ fn run(audio: &Audio, mut autopilot: Option<Autopilot>) -> io::Result<u32> {
     let mut app = App::new(audio.clone(), seed);
     let mut due = Instant::now();
     while !app.has_quit() {
-        if let Some(input) = autopilot.as_mut().and_then(|pilot| pilot.next(&app, FRAME)) {
-            app.handle(input);
+        if let Some(pilot) = &mut autopilot {
+            pilot.play(&mut app, FRAME);
         }
         let news = app.update(FRAME);
         match &mut terminal {

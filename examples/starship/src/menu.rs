@@ -7,7 +7,7 @@ use crate::input::Input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Item {
-    Launch,
+    Board,
     Resume,
     /// An index into the sliders.
     Slider(usize),
@@ -99,7 +99,7 @@ mod tests {
 
     #[test]
     fn up_from_the_top_leads_to_quit() {
-        let (mut menu, mut sliders) = (Menu::open("", Item::Launch), sliders());
+        let (mut menu, mut sliders) = (Menu::open("", Item::Board), sliders());
         let fired = tagtone::record(|| {
             assert_eq!(menu.handle(Input::Up, &mut sliders), None);
             assert_eq!(menu.handle(Input::Confirm, &mut sliders), Some(Item::Quit));

@@ -20,6 +20,7 @@ fn it_plays_itself_into_a_wav_with_sound_and_no_warning() {
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
     assert!(output.status.success());
     let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(printed.contains("A siren"), "{printed}");
     assert!(printed.contains("Enemies ahead"), "{printed}");
     assert!(printed.contains("; 0 had no sound"), "{printed}");
 

@@ -3,7 +3,7 @@
 use crossterm::style::Color;
 
 use super::canvas::Canvas;
-use super::field;
+use super::{deck, field};
 use crate::app::App;
 use crate::flight::{Beam, COLUMNS, Flight, ROWS, Ship};
 use crate::menu::{Item, Menu, Slider};
@@ -15,14 +15,16 @@ const HEIGHT: i32 = ROWS as i32 + 2;
 
 pub fn draw(app: &App) -> Canvas {
     let mut canvas = Canvas::new(80, HEIGHT + 5);
-    match &app.flight {
-        Some(flight) => gauges(&mut canvas, flight),
-        None => drop(canvas.write(1, 0, &format!("Best {}", app.best_score()), Color::Reset)),
+    match (&app.flight, &app.deck) {
+        (Some(flight), _) => gauges(&mut canvas, flight),
+        (_, Some(aboard)) => drop(canvas.write(1, 0, deck::hint(aboard), Color::Reset)),
+        _ => drop(canvas.write(1, 0, &format!("Best {}", app.best_score()), Color::Reset)),
     }
     canvas.paste(0, 1, &window(app));
 
     let keys = match app.menu {
         Some(_) => "↑↓ choose   ←→ volume   Enter confirm   Q quit",
+        None if app.deck.is_some() => "←→↑↓ walk  Space use  P pause  Q quit",
         None => "←→ steer  ↑↓ throttle  Z X beams  Space cannon  P pause  Q quit",
     };
     let stats = app.audio.stats();
@@ -50,7 +52,11 @@ pub fn draw(app: &App) -> Canvas {
 
 fn window(app: &App) -> Canvas {
     let mut canvas = Canvas::new(WIDTH, HEIGHT);
-    canvas.paste(1 + shake(app), 1, &field::draw(app.flight.as_ref()));
+    let view = match &app.deck {
+        Some(aboard) => deck::draw(aboard),
+        None => field::draw(app.flight.as_ref()),
+    };
+    canvas.paste(1 + shake(app), 1, &view);
     canvas.frame(Color::DarkGrey);
     if let Some(loading) = &app.loading {
         let text = format!("Loading {}", bar(loading.fraction(), 20));
@@ -81,7 +87,7 @@ fn dialogue(menu: &Menu, sliders: &[Slider]) -> Canvas {
     canvas.centre(2, menu.title, Color::Cyan);
     for (row, item) in (4..).zip(menu.items) {
         let label = match item {
-            Item::Launch => "Launch".to_owned(),
+            Item::Board => "Go aboard".to_owned(),
             Item::Resume => "Resume".to_owned(),
             Item::Quit => "Quit".to_owned(),
             Item::Slider(index) => {
