@@ -52,15 +52,21 @@ pub(super) fn parse(mut fields: Map<String, Value>) -> Result<(Seconds, Action),
         }
     }
     // Some programs write every number with a point.
-    for key in ["on", "sub"] {
-        let number = fields.get(key).and_then(Value::as_f64);
-        if let Some(whole) = number.filter(|number| number.fract() == 0.0 && number.abs() < 1e15) {
-            fields[key] = (whole as i64).into();
-        }
+    for key in ["on", "sub", "triangles"] {
+        fields.get_mut(key).into_iter().for_each(drop_points);
     }
     match Action::deserialize(&fields) {
         Ok(action) => Ok((Seconds(time), action)),
         Err(error) => Err(blame(&fields).unwrap_or_else(|| Fault::new(error.to_string()))),
+    }
+}
+
+fn drop_points(value: &mut Value) {
+    let number = value.as_f64();
+    if let Some(whole) = number.filter(|number| number.fract() == 0.0 && number.abs() < 1e15) {
+        *value = (whole as i64).into();
+    } else if let Value::Array(items) = value {
+        items.iter_mut().for_each(drop_points);
     }
 }
 
@@ -71,22 +77,42 @@ fn blame(fields: &Map<String, Value>) -> Option<Fault> {
         .into_iter()
         .chain(fields.iter().map(|(key, value)| (&**key, value)));
     all.find_map(|(key, value)| {
-        let alone = [verb, (key, value)].map(|(key, value)| (key.to_owned(), value.clone()));
-        let error = Action::deserialize(Map::from_iter(alone))
-            .err()?
-            .to_string();
+        let try_alone = |value: &Value| {
+            let alone = [verb, (key, value)].map(|(key, value)| (key.to_owned(), value.clone()));
+            Action::deserialize(Map::from_iter(alone)).err()
+        };
+        let error = try_alone(value)?.to_string();
         if !error.starts_with("unknown ") {
             let expected = match key {
                 "at" | "facing" | "up" | "velocity" => "three numbers, `[x, y, z]`",
                 "volume_db" => "a number",
+                "open" => "a number from 0, closed, to 1",
+                "transform" => "16 numbers in one list: a matrix, column by column",
+                "triangles" => {
+                    "a list of triangles, each three indices into `vertices` from 0: `[[0, 1, 2]]`"
+                }
+                "remove" if verb.1 == "geometry" => "`true` or `false`",
+                "vertices" | "add" | "remove" => "a list of positions, `[[x, y, z], ..]`",
                 "sub" => "a whole number that is not negative",
                 "params" => "an object of numbers, such as `{\"charge\": 0.7}`",
                 _ => error.rsplit("expected ").next()?,
             };
-            return Some(
-                Fault::new(format!("`{key}` cannot be {value}"))
-                    .help(format!("it takes {expected}")),
-            );
+            // A mesh has thousands of items, so the wrong one is named.
+            let is_list = |value: &Value| try_alone(&Value::Array(vec![value.clone()])).is_none();
+            let items = value
+                .as_array()
+                .filter(|_| expected.starts_with("a list of"));
+            let items = items.filter(|items| items.iter().any(is_list));
+            let wrong = items
+                .into_iter()
+                .flatten()
+                .enumerate()
+                .find(|(_, item)| !is_list(item));
+            let cause = match wrong {
+                Some((index, item)) => format!("`{key}[{index}]` cannot be {}", brief(item)),
+                None => format!("`{key}` cannot be {}", brief(value)),
+            };
+            return Some(Fault::new(cause).help(format!("it takes {expected}")));
         }
         let word = if key == "do" { value.as_str()? } else { key };
         let listed = error
@@ -102,6 +128,14 @@ fn blame(fields: &Map<String, Value>) -> Option<Fault> {
             mend: did_you_mean(word, known.iter().copied()).or_else(all),
         })
     })
+}
+
+fn brief(value: &Value) -> String {
+    let text = value.to_string();
+    match text.char_indices().nth(80) {
+        Some((end, _)) => format!("{}..", &text[..end]),
+        None => text,
+    }
 }
 
 /// A pack that is not found from the working directory is looked for in `folder`.
@@ -169,7 +203,8 @@ pub(super) fn commands(
             )
         }
         Action::Level(fields) => {
-            Command::Level(fields.name.ok_or_else(|| needs("name"))?, Progress::new())
+            let missing = || needs("name").help("to leave no level loaded, write `\"name\": \"\"`");
+            Command::Level(fields.name.ok_or_else(missing)?, Progress::new())
         }
         Action::Trigger(fields) => {
             Command::Trigger(fields.name.ok_or_else(|| needs("name"))?.trim().into())

@@ -3,14 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 
-use super::{Outcome, Project, schema};
+use super::{Outcome, Project, level_schema, schema};
 use crate::catalog::STARTER;
 use crate::diagnostic::{Diagnostic, Error};
 
 const SCHEMA: &str = "catalog.schema.json";
 
 impl Project {
-    /// Writes the starter catalog, unless the folder has rules, and the schema for editors.
+    /// Writes the starter catalog, unless the folder has rules, and the schemas for editors.
     /// Overwrites nothing.
     ///
     /// # Errors
@@ -26,7 +26,8 @@ impl Project {
         let starter = rule_files
             .is_empty()
             .then(|| ("catalog.toml", format!("#:schema ./{SCHEMA}\n\n{STARTER}")));
-        for (name, text) in starter.into_iter().chain([(SCHEMA, schema())]) {
+        let schemas = [(SCHEMA, schema()), ("level.schema.json", level_schema())];
+        for (name, text) in starter.into_iter().chain(schemas) {
             let path = self.folder.join(name);
             let refusal =
                 |error| Diagnostic::invalid(format!("cannot write `{}`: {error}", path.display()));

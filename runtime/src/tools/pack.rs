@@ -8,9 +8,9 @@ use std::sync::Arc;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipWriter};
 
-use super::check::decode_all;
+use super::check::{broken_meshes, decode_all, meshes};
 use super::edit::{Staged, is_same_file};
-use super::project::counted;
+use super::project::{counted, is_geometry};
 use super::{Outcome, Project};
 use crate::catalog::{CatalogSource, Recipe, read};
 use crate::diagnostic::{Diagnostic, Error, Severity, Text, code};
@@ -21,7 +21,7 @@ impl Project {
     /// files always give the same zip. If the catalog's folder is missing, the starter stands in.
     ///
     /// # Errors
-    /// If a game would leave the pack out, or one of its sounds is missing or broken.
+    /// If a game would leave the pack out, or one of its sounds or meshes is missing or broken.
     pub fn pack(&self, folder: &Path, zip: &Path) -> Result<Outcome, Error> {
         let refuse = |cause: &str| {
             Diagnostic::error(
@@ -33,7 +33,7 @@ impl Project {
             return Err(refuse("it is not a folder").into());
         }
         let name = zip.to_string_lossy();
-        if is_sound(&name) || has_extension(&name, "toml") {
+        if is_sound(&name) || is_geometry(&name) || has_extension(&name, "toml") {
             return Err(refuse(&format!("`{name}` is no name for a zip")).into());
         }
         let has_catalog = self.folder.exists();
@@ -46,11 +46,10 @@ impl Project {
         let mut files: Vec<_> = pack.iter().cloned().collect();
         files.retain(|file| !is_same_file(&folder.join(&file.path), zip));
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        if !files
-            .iter()
-            .any(|file| is_sound(&file.path) || has_extension(&file.path, "toml"))
-        {
-            return Err(refuse("it holds no sound and no TOML").into());
+        if !files.iter().any(|file| {
+            is_sound(&file.path) || is_geometry(&file.path) || has_extension(&file.path, "toml")
+        }) {
+            return Err(refuse("it holds no sound, no geometry and no TOML").into());
         }
 
         recipe.packs.push(folder.to_owned());
@@ -58,6 +57,13 @@ impl Project {
         let known: HashSet<_> = below.problems.iter().map(Diagnostic::message).collect();
         let mut problems = above.problems.clone();
         problems.retain(|problem| !known.contains(problem.message()));
+        // A pack may also break the catalog's own glTF file, by replacing its buffer.
+        let known: HashSet<_> = broken_meshes(&below)
+            .iter()
+            .map(ToString::to_string)
+            .collect();
+        let broken = broken_meshes(&above).into_iter();
+        problems.extend(broken.filter(|problem| !known.contains(&problem.to_string())));
         let credits = files
             .iter()
             .filter(|file| file.path.eq_ignore_ascii_case("pack.toml"));
@@ -91,6 +97,16 @@ impl Project {
             Diagnostic::warning(code::UNUSED_FILE, format!("no rule plays `{}`", file.path))
                 .in_file(file.shown(), None)
                 .help("to replace a sound of the catalog, give it that sound's path")
+        }));
+        let used: HashSet<_> = meshes(&above).iter().map(|file| file.id).collect();
+        let idle = files.iter().filter(|file| {
+            let is_mesh = is_geometry(&file.path) && !has_extension(&file.path, "bin");
+            has_catalog && is_mesh && !used.contains(&file.id)
+        });
+        problems.extend(idle.map(|file| {
+            Diagnostic::warning(code::UNUSED_FILE, format!("no level uses `{}`", file.path))
+                .in_file(file.shown(), None)
+                .help("to replace a level's geometry, give it that file's path")
         }));
 
         let staged = Staged::new(zip)?;

@@ -5,6 +5,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::edit::{Staged, is_same_file};
+use super::map::Map;
+use super::project::is_geometry;
 use super::{Outcome, Project};
 use crate::audio::builder::offline_rate;
 use crate::audio::{Audio, Renderer, lock};
@@ -14,6 +16,7 @@ use crate::command::Command;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::files::{has_extension, is_sound};
 use crate::limits;
+use crate::mixer::BLOCK;
 use crate::output::WavFile;
 use crate::units::{Frames, Seconds};
 
@@ -29,6 +32,9 @@ pub struct Rendering {
     pub workers: Option<usize>,
     /// A file for the engine's decisions, as JSON Lines.
     pub log: Option<PathBuf>,
+    /// An SVG file for the world from above: geometry, zones, the listener's path and every
+    /// positioned voice.
+    pub map: Option<PathBuf>,
 }
 
 impl Default for Rendering {
@@ -38,6 +44,7 @@ impl Default for Rendering {
             seed: 0,
             workers: None,
             log: None,
+            map: None,
         }
     }
 }
@@ -48,6 +55,7 @@ struct Take<'a> {
     frames: Frames,
     wav: WavFile,
     log: Option<(BufWriter<File>, &'a Staged)>,
+    map: Option<(Map, &'a Audio)>,
 }
 
 impl Project {
@@ -65,7 +73,11 @@ impl Project {
         let rate = offline_rate(options.rate)?;
         let events = self.events()?;
         let recipe = self.recipe(events.as_ref())?;
-        self.refuse_overwriting(capture, wav, options.log.as_deref(), &recipe)?;
+        self.refuse_overwriting(capture, wav, options, &recipe)?;
+        let units_per_metre = match options.map {
+            Some(_) => recipe.load()?.units_per_metre(),
+            None => 1.0,
+        };
         let sites = events.as_ref().map(|events| &events.dump);
         let script = Script::read(capture, sites, rate.time_of(WavFile::MAX_FRAMES))?;
 
@@ -77,11 +89,13 @@ impl Project {
         let (audio, renderer) = Renderer::new(builder.assemble(recipe, Some(rate))?);
         let staged_wav = Staged::new(wav)?;
         let staged_log = options.log.as_deref().map(Staged::new).transpose()?;
+        let staged_map = options.map.as_deref().map(Staged::new).transpose()?;
         let mut take = Take {
             renderer,
             frames: 0,
             wav: WavFile::create(staged_wav.path(), rate)?,
             log: None,
+            map: staged_map.as_ref().map(|_| (Map::new(), &audio)),
         };
         if let Some(staged) = &staged_log {
             let file = File::create(staged.path()).map_err(|error| staged.refusal(error))?;
@@ -103,6 +117,9 @@ impl Project {
             if let Command::Packs(packs) = &mut command {
                 packs.extend_from_slice(&self.packs);
             }
+            take.map
+                .iter_mut()
+                .for_each(|(map, _)| map.expect(&command));
             audio.send(command);
             // However many commands come at one time, the queue must drop none.
             if (count + 1).is_multiple_of(limits::QUEUED_COMMANDS / 2) {
@@ -119,9 +136,14 @@ impl Project {
             }
         }
 
+        if let Some((staged, (map, _))) = staged_map.as_ref().zip(take.map.take()) {
+            std::fs::write(staged.path(), map.finish(&audio, units_per_metre))
+                .map_err(|error| staged.refusal(error))?;
+        }
         let length = rate.time_of(take.close()?).0;
         staged_wav.commit()?;
         staged_log.map(Staged::commit).transpose()?;
+        staged_map.map(Staged::commit).transpose()?;
         Ok(Outcome {
             done: vec![format!("wrote {}: {length:.2} s", wav.display())],
             warnings: script.warnings,
@@ -132,23 +154,36 @@ impl Project {
         &self,
         capture: &Path,
         wav: &Path,
-        log: Option<&Path>,
+        options: &Rendering,
         recipe: &Recipe,
     ) -> Result<(), Error> {
-        for output in [Some(wav), log].into_iter().flatten() {
+        let outputs = [
+            ("sound", Some(wav)),
+            ("log", options.log.as_deref()),
+            ("map", options.map.as_deref()),
+        ];
+        let outputs = outputs
+            .into_iter()
+            .filter_map(|(role, path)| Some((role, path?)));
+        for (role, output) in outputs.clone() {
+            let twin = outputs
+                .clone()
+                .find(|&(other, path)| other != role && is_same_file(path, output));
             let name = output.to_string_lossy();
             let is_in_catalog = match self.path_within(output) {
                 Some(inner) if is_sound(&inner) => {
                     recipe.load()?.assets().any(|asset| asset.name() == inner)
                 }
-                inner => inner.is_some_and(|inner| has_extension(&inner, "toml")),
+                inner => {
+                    inner.is_some_and(|inner| has_extension(&inner, "toml") || is_geometry(&inner))
+                }
             };
             let cause = if is_same_file(output, capture) {
                 "it is the capture"
             } else if is_in_catalog || self.packs.iter().any(|pack| is_same_file(output, pack)) {
                 "it is a part of the catalog"
-            } else if log.is_some_and(|log| is_same_file(log, wav)) {
-                "it is named for both the sound and the log"
+            } else if let Some((other, _)) = twin {
+                &format!("it is named for both the {role} and the {other}")
             } else if is_sound(&name) && !has_extension(&name, "wav") {
                 "the only format is WAV"
             } else {
@@ -166,8 +201,19 @@ impl Take<'_> {
     fn render(&mut self, most: Frames) -> Result<(), Diagnostic> {
         let mut buffer = [[0.0; 2]; 1024];
         let frames = &mut buffer[..most.min(1024) as usize];
-        self.renderer.render_frames(frames);
-        self.frames += frames.len() as Frames;
+        let mut rest = &mut *frames;
+        loop {
+            // The engine steps once a block, and the map must see the world after each step.
+            let room = BLOCK - (self.frames % BLOCK as Frames) as usize;
+            let (part, later) = rest.split_at_mut(room.min(rest.len()));
+            self.renderer.render_frames(part);
+            self.frames += part.len() as Frames;
+            self.map.iter_mut().for_each(|(map, audio)| map.look(audio));
+            rest = later;
+            if rest.is_empty() {
+                break;
+            }
+        }
         self.wav.write(frames)?;
         self.write_log()
     }

@@ -3,13 +3,22 @@
 use serde_json::{Map, Value, json};
 
 use crate::catalog::read::{Part, Shape};
-use crate::catalog::tables::Tables;
+use crate::catalog::tables::{LevelKeys, Tables};
 
 /// The JSON Schema with which editors complete and check a catalog's TOML files.
 pub fn schema() -> String {
-    let mut schema = describe(&Tables::SHAPE);
+    document(&Tables::SHAPE, "Tagtone catalog")
+}
+
+/// The same for a level's file, `levels/NAME.toml`.
+pub fn level_schema() -> String {
+    document(&LevelKeys::SHAPE, "Tagtone level")
+}
+
+fn document(shape: &Shape, title: &str) -> String {
+    let mut schema = describe(shape);
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
-    schema["title"] = "Tagtone catalog".into();
+    schema["title"] = title.into();
     format!("{schema:#}\n")
 }
 

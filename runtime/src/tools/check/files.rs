@@ -71,6 +71,7 @@ pub(super) fn broken(catalog: &Catalog, progress: Progress) -> Vec<Diagnostic> {
         .rules
         .iter()
         .chain(catalog.overrides.values().map(|site| &site.rule))
+        .chain(catalog.speakers.values())
     {
         for layer in rule.source.iter().flat_map(|source| &source.layers) {
             findings.extend(layer.variations.iter().map(Asset::name).filter_map(|name| {

@@ -1,6 +1,7 @@
 //! Finds what is silent, unused or broken, before anyone plays.
 
 mod files;
+mod levels;
 mod overrides;
 mod reach;
 mod rules;
@@ -9,13 +10,14 @@ mod sites;
 use std::path::PathBuf;
 
 pub(super) use files::decode_all;
+pub(super) use levels::{broken_meshes, meshes};
 
 use super::Project;
 use super::program::{Listed, Program};
 use super::project::counted;
-use crate::catalog::Catalog;
 use crate::catalog::cascade::{Cascade, Query};
 use crate::catalog::tables::TagSet;
+use crate::catalog::{Catalog, Speaker};
 use crate::diagnostic::{Diagnostic, Error};
 
 /// What [`Project::check`] found.
@@ -36,6 +38,7 @@ struct Game<'a> {
     catalog: &'a Catalog,
     program: &'a Program,
     sites: Vec<Site<'a>>,
+    speakers: Vec<(&'a Speaker, Cascade<'a>)>,
     /// Where the sites' source files may be.
     roots: Vec<PathBuf>,
 }
@@ -80,6 +83,8 @@ impl Project {
         report
             .findings
             .extend(overrides::flagged(&catalog, events.as_ref()));
+        report.findings.extend(broken_meshes(&catalog));
+        report.findings.extend(levels::unbound(&catalog));
         let Some(program) = &events else {
             report.notes.push(format!(
                 "without a readable {}, the checks of sites are skipped; `tagtone dump` writes it",
@@ -126,6 +131,7 @@ impl<'a> Game<'a> {
             catalog,
             program,
             sites: sites.collect(),
+            speakers: levels::speakers(catalog).collect(),
             roots: folder.ancestors().map(PathBuf::from).collect(),
         }
     }

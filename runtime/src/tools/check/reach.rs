@@ -35,6 +35,18 @@ impl Game<'_> {
         }
     }
 
+    /// A speaker has only its own tags, and the context's.
+    pub(super) fn may_apply_to_speaker(&self, rule: &Rule, needs_own_tag: bool) -> bool {
+        self.speakers.iter().any(|(speaker, _)| {
+            let is_own = |tag| speaker.tags.contains(tag);
+            (!needs_own_tag || rule.tags().iter().any(is_own))
+                && rule
+                    .tags()
+                    .iter()
+                    .all(|tag| is_own(tag) || self.may_surround(*tag))
+        })
+    }
+
     /// Whether a game may well set the tag as a state, a place or a material.
     fn may_surround(&self, tag: Tag) -> bool {
         const STATES: u32 = 80;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tagtone_registry::Tag;
 
-use super::{Game, Site};
+use super::{Game, Site, levels};
 use crate::catalog::cascade::breadth;
 use crate::catalog::read::{Part, Written};
 use crate::catalog::tables::TagSet;
@@ -15,12 +15,14 @@ use crate::media::Origin;
 use crate::tools::explain::{SUMS, header};
 
 impl Game<'_> {
-    /// The names of the playlists and of the buses' `when`.
+    /// The names of the playlists and of the buses' `when`, and the zones' tags.
     pub(super) fn context_tags(&self) -> impl Iterator<Item = (&TagSet, &Place)> {
         let tables = &self.catalog.tables;
         let music = tables.music.iter().map(|(name, place, _)| (&name.0, place));
         let when = tables.bus.iter().flat_map(|(_, _, bus)| bus.when.iter());
-        music.chain(when.map(|(tags, place, _)| (tags, place)))
+        music
+            .chain(when.map(|(tags, place, _)| (tags, place)))
+            .chain(levels::zone_tags(self.catalog))
     }
 
     fn is_known(&self, tag: Tag) -> bool {
@@ -37,7 +39,13 @@ impl Game<'_> {
             .filter_map(|(_, _, keys)| keys.retag.given());
         let retags = retags.map(|retag| (&retag.value.0, &retag.written.place));
         let mut findings = Vec::new();
-        for (tags, place) in rules.chain(retags).chain(self.context_tags()) {
+        let in_levels =
+            levels::speaker_tags(self.catalog).chain(levels::preload_tags(self.catalog));
+        for (tags, place) in rules
+            .chain(retags)
+            .chain(self.context_tags())
+            .chain(in_levels)
+        {
             findings.extend(tags.iter().filter(|&&tag| !self.is_known(tag)).map(|tag| {
                 let known = self.catalog.weights.iter().map(|(tag, _)| tag.name());
                 Diagnostic::warning(code::UNKNOWN_TAG, format!("nothing declares the tag {tag}"))
@@ -56,10 +64,15 @@ impl Game<'_> {
             let may_apply = |site| self.may_apply(rule, site, rule.source.is_some());
             !plays_only_builtins(rule)
                 && !self.sites.iter().any(may_apply)
+                && !self.may_apply_to_speaker(rule, rule.source.is_some())
+                && !levels::preload_tags(self.catalog).any(|(tags, _)| tags.is_within(rule.tags()))
                 && rule.tags().iter().all(|&tag| self.is_known(tag))
         });
         let findings = unused.filter_map(|rule| {
-            let message = format!("no site has the tags of {}", header(rule, self.catalog));
+            let message = format!(
+                "no site or speaker has the tags of {}",
+                header(rule, self.catalog)
+            );
             let finding =
                 Diagnostic::warning(code::UNUSED_RULE, message).at(rule.place.as_ref()?);
             Some(finding.help("if the game adds one of them at run time, list that under `[tags]`"))
@@ -79,9 +92,14 @@ impl Game<'_> {
         };
         let strength = |rule: &Rule| breadth(rule.tags(), &self.catalog.weights);
         let (mut seen, mut findings) = (HashSet::new(), Vec::new());
-        for site in self.sites.iter().filter(|site| site.starts_a_sound()) {
+        let sites = self.sites.iter().filter(|site| site.starts_a_sound());
+        let sites = sites.map(|site| (site.listed.describe(), &site.cascade));
+        let speakers = self.speakers.iter();
+        let speakers =
+            speakers.map(|(speaker, cascade)| (format!("the speaker `{}`", speaker.name), cascade));
+        for (site, cascade) in sites.chain(speakers) {
             let mut winners = HashMap::<String, &Rule>::new();
-            for &rule in &site.cascade.rules {
+            for &rule in &cascade.rules {
                 for key in contested_keys(rule) {
                     let winner = *winners.entry(key.clone()).or_insert(rule);
                     let is_tie = !rule.tags().is_empty() && strength(winner) == strength(rule);
@@ -90,7 +108,7 @@ impl Game<'_> {
                         && !(is_placeholder(winner, &key) && is_placeholder(rule, &key))
                         && seen.insert([winner, rule].map(|rule| Tag::set_hash(rule.tags())))
                     {
-                        findings.extend(self.ambiguity(site, [winner, rule], &key));
+                        findings.extend(self.ambiguity(&site, [winner, rule], &key));
                     }
                 }
             }
@@ -98,9 +116,8 @@ impl Game<'_> {
         findings
     }
 
-    fn ambiguity(&self, site: &Site, rules: [&Rule; 2], key: &str) -> Option<Diagnostic> {
+    fn ambiguity(&self, site: &str, rules: [&Rule; 2], key: &str) -> Option<Diagnostic> {
         let [winner, loser] = rules.map(|rule| header(rule, self.catalog));
-        let site = site.listed.describe();
         let message =
             format!("{winner} and {loser} are equally strong, and differ in `{key}` for {site}");
         let finding = Diagnostic::warning(code::AMBIGUOUS, message)
@@ -125,6 +142,14 @@ impl Game<'_> {
                 Some((rule, _)) => self.may_apply(rule, site, false),
                 None => true,
             };
+            let speaker = rule.and_then(|rule| match &rule.selector {
+                Selector::Site(name) => self.catalog.speakers.get(&name.id),
+                _ => None,
+            });
+            let is_for_speakers = speaker.is_some()
+                || rule.is_some_and(|rule| {
+                    !rule.tags().is_empty() && self.may_apply_to_speaker(rule, false)
+                });
             let mut seen = HashSet::new();
             for (name, place, is_flat) in keys
                 .iter()
@@ -134,22 +159,31 @@ impl Game<'_> {
                 let sites = self.sites.iter().filter(applies);
                 let mut given: Vec<_> = sites.map(|site| &by_key[&site.written.id()]).collect();
                 // A flat curve needs no input: it cancels a weaker rule's.
-                if given.is_empty() || is_flat {
+                if given.is_empty() && !is_for_speakers || is_flat {
                     given.extend(by_key.values());
                 }
                 if !given.iter().any(|params| params.contains(name)) {
-                    let message =
-                        format!("no site of this rule gives the param `{name}`, so it is always 0");
+                    let (cause, mend) = match speaker {
+                        Some(_) => (
+                            "a speaker has no",
+                            "use `by.distance`, or play it from a site".into(),
+                        ),
+                        None => (
+                            "no site of this rule gives the",
+                            format!("a site gives it as `params({name} = ..)`"),
+                        ),
+                    };
+                    let message = format!("{cause} param `{name}`, so it is always 0");
                     let finding = Diagnostic::warning(code::UNKNOWN_PARAM, message)
                         .at(place)
                         .maybe_help(did_you_mean(name, given.into_iter().flatten().copied()));
-                    findings
-                        .push(finding.help(format!("a site gives it as `params({name} = ..)`")));
+                    findings.push(finding.help(mend));
                 }
             }
         };
         let overrides = self.catalog.overrides.values().map(|site| &site.rule);
-        for rule in self.catalog.rules.iter().chain(overrides) {
+        let speakers = self.catalog.speakers.values();
+        for rule in self.catalog.rules.iter().chain(overrides).chain(speakers) {
             check(Some(rule), rule.keys.given());
         }
         check(None, self.catalog.tables.defaults.given());
