@@ -16,7 +16,12 @@ fn empty() {
     black_box(());
 }
 
-pub fn with_no_service() {
+pub fn all_cases() -> Result {
+    with_no_service();
+    into_busy_engines()
+}
+
+fn with_no_service() {
     const CALLS: usize = 200_000;
     let mut times = ["empty call", "Tagtone"].map(Rounds::new);
     for _ in 0..ROUNDS {
@@ -30,7 +35,7 @@ pub fn with_no_service() {
 }
 
 /// Goes on with the table of `with_no_service`.
-pub fn into_busy_engines() -> Result {
+fn into_busy_engines() -> Result {
     const LOOPS: usize = 64;
     const BURST: usize = 256;
     let background = scenes::ALL[0](LOOPS);

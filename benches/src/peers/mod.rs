@@ -1,7 +1,7 @@
 //! The libraries that are measured, behind one interface.
 
 mod rodio;
-mod tagtone;
+pub mod tagtone;
 
 use crate::Result;
 use crate::scenes::{Position, Scene};

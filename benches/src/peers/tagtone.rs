@@ -124,7 +124,8 @@ fn wait_until(audio: &Audio, condition: impl Fn() -> bool) -> Result {
     Ok(())
 }
 
-fn start_loops(audio: &Audio, scene: &Scene) {
+/// Each on the emitter with its own index.
+pub fn start_loops(audio: &Audio, scene: &Scene) {
     for (voice, position) in scene.positions(0).into_iter().enumerate() {
         audio.set_emitter(voice, Pose::at(position));
         audio_event!(start AMBIENCE; on = voice, with = Tag::named(&format!("V{voice}")), to = audio);
@@ -132,7 +133,7 @@ fn start_loops(audio: &Audio, scene: &Scene) {
 }
 
 /// With a rule for each voice.
-fn write_catalog(scene: &Scene, budget: usize) -> Result<TempDir> {
+pub fn write_catalog(scene: &Scene, budget: usize) -> Result<TempDir> {
     let folder = tempfile::tempdir()?;
     for (index, clip) in scene.clips.iter().enumerate() {
         write_wav(&folder.path().join(format!("{index}.wav")), clip)?;

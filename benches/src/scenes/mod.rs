@@ -1,7 +1,7 @@
 //! What is mixed, told in no library's terms.
 
 mod flat;
-mod game;
+pub mod game;
 
 use std::f32::consts::TAU;
 
