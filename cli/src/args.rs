@@ -6,6 +6,8 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueHint, value_parser};
 use tagtone::Tag;
 
+use crate::import::Import;
+
 /// Give a game its sound: list its events, check its catalog, and hear the result.
 #[derive(Parser)]
 #[command(
@@ -101,6 +103,12 @@ Examples:
         #[arg(short, long, value_name = "PACK.zip")]
         output: PathBuf,
     },
+    /// Turn another game's sound catalog or map into files of the catalog
+    #[command(after_help = "\
+Examples:
+  tagtone import veloren sfx.ron
+  tagtone import map keep.map --dialect doom3 --shaders sound")]
+    Import(Import),
     /// Print the catalog's JSON Schema
     #[command(after_help = "Example:\n  tagtone schema > audio/catalog.schema.json")]
     Schema,

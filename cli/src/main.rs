@@ -2,6 +2,7 @@
 
 mod args;
 mod cargo;
+mod import;
 mod terminal;
 mod verbs;
 

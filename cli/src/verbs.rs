@@ -9,6 +9,7 @@ use tagtone::Severity;
 use tagtone::tools::{self, Audition, Outcome, Program, Project, Question, Rendering};
 
 use crate::args::{Build, Call, Dump, Event, Play, Render, Verb};
+use crate::import::Imported;
 use crate::terminal::{self, print, print_line, tell, tell_all};
 
 /// Why the exit status is 1.
@@ -40,7 +41,7 @@ impl From<io::Error> for Failure {
 type Ending = Result<(), Failure>;
 
 pub fn run(call: Call) -> Ending {
-    let project = Project::new(call.catalog)
+    let project = Project::new(&call.catalog)
         .packs(call.packs)
         .on_progress(terminal::show_progress);
     match call.verb {
@@ -52,6 +53,11 @@ pub fn run(call: Call) -> Ending {
         Verb::Render(options) => render(&project, options),
         Verb::Apply { dry_run, build } => apply(&project, &build, dry_run),
         Verb::Pack { folder, output } => report(project.pack(&folder, &output)?),
+        Verb::Import(import) => {
+            let Imported { warnings, done } = import.run(&call.catalog)?;
+            warnings.iter().for_each(tell);
+            Ok(done.iter().try_for_each(print_line)?)
+        }
         Verb::Schema => Ok(print(tools::schema())?),
         Verb::Completions { shell } => {
             let mut script = Vec::new();

@@ -6,6 +6,7 @@ mod desk;
 mod dump;
 mod editing;
 mod explain;
+mod import;
 mod init;
 mod pack;
 mod play;

@@ -1,0 +1,8 @@
+//! `tagtone import`, on small cases and on a real catalog and map.
+
+mod broken;
+mod brushes;
+mod maps;
+mod speakers;
+mod veloren;
+mod writing;
