@@ -111,15 +111,16 @@ impl Pen {
         )
     }
 
-    /// `crowd` is the number of voices: the more, the fainter their outer circles.
+    /// `crowd` is the number of voices: the more, the fainter each, so that the walls show.
     fn voice(self, file: &str, voice: &Voice, crowd: usize) -> String {
         let [red, green, blue] = voice.colour.map(|share| (255.0 * share).round() as u8);
         let colour = format!("#{red:02x}{green:02x}{blue:02x}");
         let [x, y] = voice.trail.end().map(|x| self.number(x));
         let [min, max] = [voice.min, voice.max].map(|radius| self.number(radius.into()));
         let opacity = (4.0 / (crowd as f64).sqrt()).clamp(0.15, 1.0);
+        let fill = 0.12 * opacity;
         format!(
-            r#"<g class="voice" stroke="{colour}"><title>{}: {:.0}% blocked</title>{}<circle cx="{x}" cy="{y}" r="{min}" fill="{colour}" fill-opacity="0.35"/><circle cx="{x}" cy="{y}" r="{max}" fill="none" stroke-opacity="{opacity:.2}"/><path d="M{x} {y}h0" stroke-width="{}"/></g>"#,
+            r#"<g class="voice" stroke="{colour}"><title>{}: {:.0}% blocked</title>{}<circle cx="{x}" cy="{y}" r="{min}" fill="{colour}" fill-opacity="{fill:.3}"/><circle cx="{x}" cy="{y}" r="{max}" fill="none" stroke-opacity="{opacity:.2}"/><path d="M{x} {y}h0" stroke-width="{}"/></g>"#,
             escape(file),
             100.0 * voice.occlusion,
             self.trail(&voice.trail, ""),
