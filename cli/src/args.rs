@@ -36,7 +36,7 @@ pub struct Call {
 
 #[derive(Subcommand)]
 pub enum Verb {
-    /// Write the starter catalog and its schema; overwrites nothing
+    /// Write the starter catalog and its schemas; overwrites nothing
     #[command(after_help = "Examples:\n  tagtone init\n  tagtone init --catalog assets/sound")]
     Init,
     /// List the game's sites in events.toml, and keep each override with its site
@@ -82,7 +82,8 @@ Examples:
     #[command(after_help = "\
 Examples:
   TAGTONE_CAPTURE=run.jsonl cargo run
-  tagtone render run.jsonl -o run.wav --log decisions.jsonl")]
+  tagtone render run.jsonl -o run.wav --log decisions.jsonl
+  tagtone render run.jsonl -o run.wav --map run.svg")]
     Render(Render),
     /// Write each `retag` into the Rust source
     #[command(after_help = "Examples:\n  tagtone apply --dry-run\n  tagtone apply")]
@@ -110,8 +111,14 @@ Examples:
   tagtone import map keep.map --dialect doom3 --shaders sound")]
     Import(Import),
     /// Print the catalog's JSON Schema
-    #[command(after_help = "Example:\n  tagtone schema > audio/catalog.schema.json")]
-    Schema,
+    #[command(
+        after_help = "Examples:\n  tagtone schema > audio/catalog.schema.json\n  tagtone schema --level > audio/level.schema.json"
+    )]
+    Schema {
+        /// Print the schema of a level's file
+        #[arg(long)]
+        level: bool,
+    },
     /// Print a shell's completions for this command
     #[command(after_help = "Example:\n  source <(tagtone completions bash)")]
     Completions {
@@ -218,6 +225,9 @@ pub struct Render {
     /// Write a JSON line {t, what, tags, file} for each decision
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
+    /// Draw the geometry, the zones, the listener's path and the voices from above
+    #[arg(long, value_name = "OUT.svg")]
+    pub map: Option<PathBuf>,
 }
 
 fn number(text: &str) -> Option<f32> {

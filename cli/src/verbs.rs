@@ -58,7 +58,8 @@ pub fn run(call: Call) -> Ending {
             warnings.iter().for_each(tell);
             Ok(done.iter().try_for_each(print_line)?)
         }
-        Verb::Schema => Ok(print(tools::schema())?),
+        Verb::Schema { level: false } => Ok(print(tools::schema())?),
+        Verb::Schema { level: true } => Ok(print(tools::level_schema())?),
         Verb::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Call::command(), "tagtone", &mut script);
@@ -186,6 +187,7 @@ fn render(project: &Project, options: Render) -> Ending {
     let mut rendering = Rendering::default();
     (rendering.rate, rendering.seed) = (options.rate, options.seed);
     (rendering.workers, rendering.log) = (options.workers, options.log);
+    rendering.map = options.map;
     report(project.render(&options.capture, &options.output, &rendering)?)
 }
 

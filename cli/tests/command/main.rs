@@ -15,3 +15,4 @@ mod shell;
 mod starship;
 mod succession;
 mod whole_loop;
+mod world;
