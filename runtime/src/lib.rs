@@ -52,6 +52,8 @@ mod engine;
 #[cfg(feature = "engine")]
 mod files;
 #[cfg(feature = "engine")]
+mod firing;
+#[cfg(feature = "engine")]
 mod geometry;
 #[cfg(feature = "engine")]
 mod limits;

@@ -57,3 +57,18 @@ impl Mul<f32> for Vector {
         Self([x * factor, y * factor, z * factor])
     }
 }
+
+/// Beyond this, a coordinate's square would overflow.
+pub(crate) const LARGEST: f32 = 1e15;
+
+/// Takes out a vector that is not finite, and returns how many that was.
+pub(crate) fn sanitise(vector: &mut Option<[f32; 3]>) -> u64 {
+    let is_bad = vector
+        .take_if(|vector| !vector.iter().all(|x| x.is_finite()))
+        .is_some();
+    vector
+        .iter_mut()
+        .flatten()
+        .for_each(|x| *x = x.clamp(-LARGEST, LARGEST));
+    is_bad.into()
+}

@@ -11,11 +11,21 @@ use std::time::{Duration, Instant};
 /// How long closing waits for a worker that is stuck on a disk.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+/// Each class leaves one more worker free than the one before, so slow jobs hold up only their own
+/// kind and later ones.
+#[derive(Clone, Copy)]
+pub(crate) enum Class {
+    /// A sound that plays would suffer.
+    Playing,
+    /// A sound waits to begin.
+    Starting,
+    Loading,
+}
+
 pub(crate) trait Job: Send + 'static {
     type Done: Send + 'static;
 
-    /// Whether a sound would run dry while this waits.
-    fn is_urgent(&self) -> bool;
+    fn class(&self) -> Class;
 
     /// The result to give if `run` panics.
     fn failure(&self) -> Self::Done;
@@ -28,12 +38,23 @@ pub(crate) trait Job: Send + 'static {
 type Report<J> = (u64, bool, <J as Job>::Done);
 
 struct Backlog<J> {
-    urgent: VecDeque<(u64, J)>,
-    other: VecDeque<(u64, J)>,
-    /// How many more workers may take a job that is not urgent. One is kept free of them, so that
-    /// slow loads starve no stream.
-    spare: usize,
+    /// By class.
+    queues: [VecDeque<(u64, J)>; 3],
+    /// How many more jobs may run of each class and the later ones together.
+    room: [usize; 3],
     is_closed: bool,
+}
+
+impl<J> Backlog<J> {
+    fn take(&mut self) -> Option<(usize, u64, J)> {
+        let class = (0..3)
+            .take_while(|&class| self.room[class] > 0)
+            .find(|&class| !self.queues[class].is_empty())?;
+        self.room[..=class].iter_mut().for_each(|room| *room -= 1);
+        self.queues[class]
+            .pop_front()
+            .map(|(number, job)| (class, number, job))
+    }
 }
 
 struct Shared<J> {
@@ -61,9 +82,8 @@ impl<J: Job> Workers<J> {
     /// With no threads, jobs run as they are submitted. `on_result` is called on the workers.
     pub fn new(count: usize, on_result: impl Fn() + Clone + Send + 'static) -> Self {
         let backlog = Backlog {
-            urgent: VecDeque::new(),
-            other: VecDeque::new(),
-            spare: count.saturating_sub(1).max(1),
+            queues: Default::default(),
+            room: [0, 1, 2].map(|kept_free| count.saturating_sub(kept_free).max(1)),
             is_closed: false,
         };
         let shared = Arc::new(Shared {
@@ -95,13 +115,7 @@ impl<J: Job> Workers<J> {
                 .arrived
                 .push((self.submitted, true, run(job, &mut drop)));
         }
-        let mut backlog = self.shared.backlog();
-        let queue = if job.is_urgent() {
-            &mut backlog.urgent
-        } else {
-            &mut backlog.other
-        };
-        queue.push_back((self.submitted, job));
+        self.shared.backlog().queues[job.class() as usize].push_back((self.submitted, job));
         self.shared.changed.notify_one();
     }
 
@@ -148,25 +162,23 @@ fn work<J: Job>(shared: &Shared<J>, reports: &Sender<Report<J>>, on_result: &dyn
     };
     let mut backlog = shared.backlog();
     while !backlog.is_closed {
-        let takes_spare = backlog.urgent.is_empty() && backlog.spare > 0;
-        let queue = if takes_spare {
-            &mut backlog.other
-        } else {
-            &mut backlog.urgent
-        };
-        let Some((number, job)) = queue.pop_front() else {
+        let Some((class, number, job)) = backlog.take() else {
             backlog = shared
                 .changed
                 .wait(backlog)
                 .unwrap_or_else(PoisonError::into_inner);
             continue;
         };
-        backlog.spare -= usize::from(takes_spare);
+
         drop(backlog);
         let done = run(job, &mut |early| report((number, false, early)));
         report((number, true, done));
         backlog = shared.backlog();
-        backlog.spare += usize::from(takes_spare);
+        backlog.room[..=class]
+            .iter_mut()
+            .for_each(|room| *room += 1);
+        // This worker may take another class's job than the one that it made room for.
+        shared.changed.notify_one();
     }
 }
 

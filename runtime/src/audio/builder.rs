@@ -81,7 +81,7 @@ impl Builder {
         self
     }
 
-    /// How many threads load and stream, up to 64. The default follows the cores, from 3 to 8. With
+    /// How many threads load and stream, up to 64. The default follows the cores, from 4 to 8. With
     /// 0, the engine does that work itself, and other sounds wait for it.
     pub fn workers(mut self, workers: usize) -> Self {
         self.workers = Some(workers.min(64));
@@ -161,7 +161,7 @@ impl Builder {
 
         let rate = offline.unwrap_or(Rate::STANDARD);
         let (mixer, link) = Mixer::new(rate);
-        // Workers mostly wait for the disk, so even few cores get three.
+        // Workers mostly wait for the disk, so even few cores get four.
         let cores = || std::thread::available_parallelism().map_or(2, usize::from);
         let engine = Engine::new(Parts {
             catalog,
@@ -176,7 +176,7 @@ impl Builder {
                 .seed
                 .or(offline.map(|_| 0))
                 .unwrap_or_else(|| RandomState::new().hash_one(())),
-            workers: self.workers.unwrap_or_else(|| cores().clamp(3, 8)),
+            workers: self.workers.unwrap_or_else(|| cores().clamp(4, 8)),
             clip_budget: self.clip_budget,
         });
         Ok(Assembly {

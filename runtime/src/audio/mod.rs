@@ -107,7 +107,10 @@ impl Drop for Shared {
     fn drop(&mut self) {
         // Offline, what was fired is still the renderer's to render.
         if lock(&self.thread).is_some() {
-            self.close_with(Command::Close);
+            match crate::service::is_retiring_while_firing() {
+                true => self.queue.close_with(Command::Close),
+                false => self.close_with(Command::Close),
+            }
         }
     }
 }

@@ -91,7 +91,7 @@ impl Scene {
         });
         let assembly = Audio::builder()
             .hot_reload(false)
-            .workers(3)
+            .workers(4)
             .assemble(recipe, None)
             .unwrap();
         let audio = live::start(
@@ -186,4 +186,17 @@ fn a_stream_that_runs_dry_fades_out_and_in_and_leaves_the_others_alone() {
             .windows(2)
             .all(|pair| (pair[0] - pair[1]).abs() < 0.002)
     );
+}
+
+#[test]
+fn stalled_preloads_leave_room_for_a_sound_that_is_needed_now() {
+    let scene = Scene::new("on.GUI.play = 'fast.wav'\non.HIT.play = 'slow*.wav'");
+    scene.is_stalled.store(true, Ordering::SeqCst);
+    let loads = [(); 3].map(|()| scene.audio.preload(&[HIT]));
+    std::thread::sleep(Duration::from_millis(20));
+    audio_event!(start GUI; to = &scene.audio);
+    wait_until(|| scene.audio.stats().started == 1);
+    assert!(!loads[0].is_done());
+    scene.is_stalled.store(false, Ordering::SeqCst);
+    wait_until(|| loads.iter().all(Progress::is_done));
 }

@@ -60,9 +60,9 @@ impl Audio {
     /// thrusters.add([1.0, 0.0, 12.0]);
     /// # Ok::<(), tagtone::Error>(())
     /// ```
-    pub fn blocks(&self, ship: impl Into<EmitterId>, site: &'static Site) -> Blocks<'_> {
+    pub fn blocks(&self, ship: impl Into<EmitterId>, site: &'static Site) -> Blocks {
         Blocks {
-            audio: self,
+            audio: self.clone(),
             ship: ship.into(),
             site,
         }
@@ -140,14 +140,14 @@ impl Geometry {
 
 /// The blocks of one kind on one ship, from [`Audio::blocks`]. They stay when this handle is
 /// dropped, and go with [`Audio::despawn`].
-#[derive(Clone, Copy, Debug)]
-pub struct Blocks<'a> {
-    audio: &'a Audio,
+#[derive(Clone, Debug)]
+pub struct Blocks {
+    audio: Audio,
     ship: EmitterId,
     site: &'static Site,
 }
 
-impl Blocks<'_> {
+impl Blocks {
     /// Adds a block in the ship's own space, where −Z is its facing and +Y its up.
     pub fn add(&self, position: impl Into<[f32; 3]>) {
         let change = BlocksChange {

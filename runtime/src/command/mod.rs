@@ -1,6 +1,5 @@
 //! Commands: every call that changes the engine, on its way from a game thread.
 
-mod firing;
 mod pose;
 mod progress;
 mod queue;
@@ -9,18 +8,21 @@ mod world;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use firing::{Anchor, Firing, TagList};
 pub use pose::Pose;
 pub use progress::Progress;
 pub(crate) use queue::{Group, Queue};
-use tagtone_registry::{Mode, Site};
+use tagtone_registry::{Mode, Site, Tag};
 pub(crate) use world::{BlocksChange, GeometryChange};
 
 use crate::catalog::Catalog;
 use crate::diagnostic::Error;
 use crate::event::{EmitterId, Event};
+pub(crate) use crate::firing::{Anchor, Firing};
 use crate::notice::Inbox;
 use crate::units::Decibels;
+
+/// Holds as many tags as a call is likely to have without allocating.
+pub(crate) type TagList = smallvec::SmallVec<[Tag; 16]>;
 
 /// A change to the player's controls of a bus. What is left out keeps its value.
 #[derive(Clone, Copy, Debug, Default)]
@@ -103,18 +105,4 @@ impl Command {
             _ => 0,
         }
     }
-}
-
-/// Beyond this, a coordinate's square would overflow.
-const LARGEST: f32 = 1e15;
-
-fn sanitise_vector(vector: &mut Option<[f32; 3]>) -> u64 {
-    let is_bad = vector
-        .take_if(|vector| !vector.iter().all(|x| x.is_finite()))
-        .is_some();
-    vector
-        .iter_mut()
-        .flatten()
-        .for_each(|x| *x = x.clamp(-LARGEST, LARGEST));
-    is_bad.into()
 }

@@ -52,7 +52,7 @@ impl Pose {
             &mut self.velocity,
         ]
         .into_iter()
-        .map(super::sanitise_vector)
+        .map(crate::vector::sanitise)
         .sum()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::sanitise_vector;
+use crate::vector;
 
 /// What is left out keeps its value.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +23,7 @@ impl GeometryChange {
     pub(super) fn sanitise(&mut self) -> u64 {
         let transform = self
             .transform
-            .take_if(|matrix| !matrix.iter().all(|x| x.abs() <= super::LARGEST));
+            .take_if(|matrix| !matrix.iter().all(|x| x.abs() <= vector::LARGEST));
         u64::from(transform.is_some())
             + u64::from(self.open.take_if(|open| !open.is_finite()).is_some())
     }
@@ -42,7 +42,7 @@ impl BlocksChange {
         for blocks in [&mut self.add, &mut self.remove] {
             blocks.retain(|block| {
                 let mut checked = Some(*block);
-                sanitise_vector(&mut checked);
+                vector::sanitise(&mut checked);
                 checked.inspect(|checked| *block = *checked).is_some()
             });
         }

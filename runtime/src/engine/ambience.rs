@@ -29,6 +29,23 @@ struct Blocks {
     number: u64,
 }
 
+impl Blocks {
+    /// It has no anchor if the cluster has gone.
+    fn firing_of(&self, id: ClusterId) -> Firing {
+        let anchor = self.grid.cluster(id).and_then(|cluster| {
+            Some(Anchor {
+                offset: cluster.nearest?,
+                count: cluster.count as f32,
+            })
+        });
+        Firing {
+            owner: hash::chain(self.number, id.0),
+            anchor,
+            ..self.firing.clone()
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Ambience {
     groups: BTreeMap<Group, Blocks>,
@@ -106,25 +123,25 @@ impl Engine {
                 .space
                 .body(Some(group.0))
                 .localise(self.space.listener.origin());
-            let changed = blocks.grid.settle(listener);
+            let mut changed = blocks.grid.settle(listener);
+            // A cluster that lost to a `limit` tries again only when another has gone, or they
+            // would steal from each other at every move.
+            if changed.iter().any(|&id| blocks.grid.cluster(id).is_none()) {
+                let silent = |&id: &ClusterId| !self.is_started(Key::of(&blocks.firing_of(id)));
+                let silent: Vec<_> = blocks.sounding.iter().copied().filter(silent).collect();
+                blocks.sounding.retain(|id| !silent.contains(id));
+                changed.extend(silent);
+            }
+            // Those that have gone make room first.
+            let mut changed: Vec<_> = changed.into_iter().collect();
+            changed.sort_by_key(|&id| blocks.grid.cluster(id).is_some());
             // Only the first loop begins, and only the last ends, as the rules say.
             let handover = (!blocks.sounding.is_empty() && !blocks.grid.is_empty())
                 .then_some(Fade::crossfade(HANDOVER));
             for id in changed {
-                let cluster = blocks.grid.cluster(id);
-                let anchor = cluster.and_then(|cluster| {
-                    Some(Anchor {
-                        offset: cluster.nearest?,
-                        count: cluster.count as f32,
-                    })
-                });
-                let firing = Firing {
-                    owner: hash::chain(blocks.number, id.0),
-                    anchor,
-                    ..blocks.firing.clone()
-                };
+                let firing = blocks.firing_of(id);
                 let key = Key::of(&firing);
-                if anchor.is_none() {
+                if firing.anchor.is_none() {
                     blocks.sounding.remove(&id);
                     self.sounds
                         .started(key)

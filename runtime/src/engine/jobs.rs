@@ -14,7 +14,7 @@ use crate::media::{self, Asset, AssetId, Feeder, Loaded, Media, Region, StreamRe
 use crate::model;
 use crate::units::Frames;
 use crate::vector::Vector;
-use crate::workers;
+use crate::workers::{self, Class};
 
 /// After this long, a clip that is still being decoded is streamed to those who wait for it. In a
 /// debug build, the first play of any longer sound would otherwise be dropped as late.
@@ -72,8 +72,14 @@ pub(super) enum Done {
 impl workers::Job for Job {
     type Done = Done;
 
-    fn is_urgent(&self) -> bool {
-        matches!(self, Self::Feed(_) | Self::Rays(..))
+    fn class(&self) -> Class {
+        match self {
+            Self::Feed(_) => Class::Playing,
+            Self::Open { .. } | Self::Rays(..) | Self::Echoes(..) => Class::Starting,
+            Self::Load { .. } | Self::Catalog(_) | Self::Model { .. } | Self::Prepare(_) => {
+                Class::Loading
+            }
+        }
     }
 
     fn failure(&self) -> Done {

@@ -13,9 +13,6 @@ use crate::files::FileId;
 use crate::media::{Asset, AssetId, Feeder, Loaded, Media};
 use crate::report;
 
-/// Preloads that are with the workers at once. More would make sounds that are needed now wait.
-const PRELOADS_AT_ONCE: usize = 2;
-
 pub(super) enum Fetched {
     Ready(Media),
     Pending,
@@ -51,6 +48,8 @@ pub(super) struct Library {
     should_evict: bool,
     is_live: bool,
     preloads: Vec<Preload>,
+    /// How many of their files may be with the workers. More would hold up sounds that are needed now.
+    preloads_at_once: usize,
     /// The feeders that are not with a worker.
     #[expect(clippy::vec_box, reason = "they travel to the workers and back")]
     feeders: Vec<Box<Feeder>>,
@@ -65,7 +64,7 @@ fn bytes(media: &Media) -> usize {
 }
 
 impl Library {
-    pub fn new(budget: usize, is_live: bool) -> Self {
+    pub fn new(budget: usize, is_live: bool, workers: usize) -> Self {
         Self {
             entries: HashMap::default(),
             bytes: 0,
@@ -74,6 +73,7 @@ impl Library {
             should_evict: false,
             is_live,
             preloads: Vec::new(),
+            preloads_at_once: workers.saturating_sub(3).max(1),
             feeders: Vec::new(),
             warned: HashSet::default(),
         }
@@ -215,7 +215,8 @@ impl Library {
                 .map(Job::Feed),
         );
         let mut preloads = std::mem::take(&mut self.preloads);
-        preloads.retain_mut(|preload| self.advance(preload, jobs));
+        let mut room = self.preloads_at_once;
+        preloads.retain_mut(|preload| self.advance(preload, &mut room, jobs));
         self.preloads = preloads;
         if std::mem::take(&mut self.should_evict) && self.bytes > self.budget {
             self.evict();
@@ -223,12 +224,12 @@ impl Library {
     }
 
     /// Returns whether there is more to do.
-    fn advance(&mut self, preload: &mut Preload, jobs: &mut Vec<Job>) -> bool {
+    fn advance(&mut self, preload: &mut Preload, room: &mut usize, jobs: &mut Vec<Job>) -> bool {
         let is_loading = |library: &Self, id: &AssetId| {
             matches!(library.entries.get(id), Some(Entry::Loading { .. }))
         };
         preload.requested.retain(|id| is_loading(self, id));
-        while preload.requested.len() < PRELOADS_AT_ONCE {
+        while preload.requested.len() < *room {
             let Some(asset) = preload.to_request.pop() else {
                 break;
             };
@@ -237,6 +238,7 @@ impl Library {
                 .requested
                 .extend(Some(asset.id()).filter(|id| is_loading(self, id)));
         }
+        *room = room.saturating_sub(preload.requested.len());
         let left = preload.to_request.len() + preload.requested.len();
         preload.progress.set(preload.total - left, preload.total);
         left > 0

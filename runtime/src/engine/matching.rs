@@ -81,22 +81,7 @@ impl Engine {
                 self.stop_started(key);
             }
             (Mode::Start | Mode::Update, Some(id)) => self.update(id, firing, serial),
-            (Mode::Update, None) => self
-                .matching
-                .dormant
-                .get_mut(&key)
-                .into_iter()
-                .for_each(|old| old.update(&firing)),
-            (Mode::Start, None) => {
-                self.matching.dormant.remove(&key);
-                self.play(
-                    Kind::Started,
-                    serial,
-                    firing,
-                    settings,
-                    Launch::of(Kind::Started),
-                );
-            }
+            (Mode::Start | Mode::Update, None) => self.start_anew(key, firing, serial),
             _ => self.play(
                 Kind::OneShot,
                 serial,
@@ -107,23 +92,45 @@ impl Engine {
         }
     }
 
+    /// A start that has nothing to play is kept, and is updated like any other.
+    fn start_anew(&mut self, key: Key, newer: Firing, serial: u64) {
+        let firing = match self.matching.dormant.remove(&key) {
+            None if newer.mode == Mode::Update => return,
+            None => newer,
+            Some(mut dormant) => {
+                dormant.update(&newer);
+                if newer.mode == Mode::Update && !dormant.changes_with(&newer) {
+                    self.matching.dormant.insert(key, dormant);
+                    return;
+                }
+                dormant.rematched(newer)
+            }
+        };
+        let settings = self.resolve(&firing);
+        self.play(
+            Kind::Started,
+            serial,
+            firing,
+            settings,
+            Launch::of(Kind::Started),
+        );
+    }
+
+    /// Whether a start with this key plays, or waits for something to play.
+    pub(super) fn is_started(&self, key: Key) -> bool {
+        self.sounds.started(key).is_some() || self.matching.dormant.contains_key(&key)
+    }
+
     fn update(&mut self, id: SoundId, newer: Firing, serial: u64) {
         self.sounds.touch(id);
         let Some(sound) = self.sounds.get_mut(id) else {
             return;
         };
         sound.firing.update(&newer);
-        let leaves_with_out = newer.mode == Mode::Update && newer.with.is_empty();
-        if leaves_with_out || newer.with == sound.firing.with {
+        if !sound.firing.changes_with(&newer) {
             return;
         }
-        let mut firing = Firing {
-            with: newer.with,
-            ..sound.firing.clone()
-        };
-        if newer.mode == Mode::Start {
-            (firing.site, firing.id) = (newer.site, newer.id);
-        }
+        let firing = sound.firing.clone().rematched(newer);
         let settings = self.resolve(&firing);
         let Some(sound) = self.sounds.get_mut(id) else {
             return;

@@ -170,7 +170,7 @@ impl Engine {
             budget: Default::default(),
             mixed: Default::default(),
             link: parts.link,
-            library: library::Library::new(parts.clip_budget, parts.is_live),
+            library: library::Library::new(parts.clip_budget, parts.is_live, parts.workers),
             tickets: 0,
             jobs: Vec::new(),
             workers: Workers::new(parts.workers, move || queue.nudge()),
@@ -302,8 +302,10 @@ impl Engine {
 
     pub fn demand(&self) -> Demand {
         let is_mixing = self.link.voices() > 0 || self.link.is_behind() || self.is_finishing;
-        let is_unsettled =
-            self.sounds.has_dirty() || self.rays.is_busy() || self.acoustics.is_waiting;
+        let is_unsettled = !self.sounds.shaking.get(()).is_empty()
+            || self.sounds.has_dirty()
+            || self.rays.is_busy()
+            || self.acoustics.is_waiting;
         if self.workers.has_results() {
             Demand::Now
         } else if is_mixing || is_unsettled || self.music.is_between_tracks(&self.sounds) {

@@ -75,7 +75,8 @@ pub(super) fn listen(sound: &mut Sound, space: &Space, buses: &Buses) {
         });
         if !route.is_paused {
             loudness = loudness.max(voice.heard.0.max(send * passing.reverb) * route.gain.0);
-            reach = reach.max(heard.gain.0.max(send) * route.gain.0);
+            // A muted sound still shakes the view and has a caption, unless a wall is in the way.
+            reach = reach.max(heard.gain.0.max(send) * route.gain.0.max(1.0));
         }
     }
     (sound.loudness, sound.reach) = (Gain(loudness), Gain(reach));

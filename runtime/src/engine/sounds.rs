@@ -84,7 +84,7 @@ pub(super) struct Sound {
     pub ending: Option<Ending>,
     /// Its loudest layer's amplitude at the listener, after the buses.
     pub loudness: Gain,
-    /// The same with no geometry in the way, and whether that was audible when it was last placed.
+    /// The same with no geometry in the way and no bus turned down, and whether that was audible when it was last placed.
     pub reach: Gain,
     pub was_in_earshot: bool,
     pub occlusion: Occlusion,

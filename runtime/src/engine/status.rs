@@ -48,10 +48,12 @@ pub struct Stats {
     /// Times that a changed catalog did not load, and the last good one stayed.
     pub failed_reloads: u64,
     /// Times that a kind of event was matched against the rules.
+    #[doc(hidden)]
     pub resolutions: u64,
     /// Rays that were cast from a sound to the listener.
     pub rays: u64,
     /// Steps of the engine. This stands still while nothing plays.
+    #[doc(hidden)]
     pub ticks: u64,
 }
 

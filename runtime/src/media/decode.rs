@@ -167,7 +167,9 @@ impl Decoder {
             };
             decoded.copy_to_vecs_planar(&mut self.packet);
             if self.is_seeking {
-                let end = span(&packet).end.saturating_sub(self.origin);
+                // Not the span's end: an MP3 packet's duration includes the frames that are trimmed.
+                let start = span(&packet).start.saturating_sub(self.origin);
+                let end = start.saturating_add(decoded.frames() as i64);
                 let wanted = end
                     .saturating_sub_unsigned(self.position)
                     .clamp(0, decoded.frames() as i64) as usize;

@@ -8,9 +8,9 @@ pub(crate) use subscription::Inbox;
 pub use subscription::Subscription;
 use tagtone_registry::{Mode, Site, SiteId, Tag};
 
-use crate::command::Firing;
 use crate::data::Data;
 use crate::event::EmitterId;
+use crate::firing::Firing;
 
 /// News of an event or its sound.
 #[derive(Clone, Debug)]

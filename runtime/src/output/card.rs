@@ -46,7 +46,8 @@ pub(super) fn run(mut mixer: Box<Mixer>, control: &Control, opened: mpsc::Sender
     let (mut pacer, mut is_silent) = (Pacer::new(None), false);
     while !control.is_closing() {
         devices::silence_alsa();
-        let card = match Card::open(control, buffer, mixer.gauges()) {
+        let gauges = mixer.gauges().clone();
+        let card = match pacer.run_during(&mut mixer, || Card::open(control, buffer, &gauges)) {
             Ok(card) => card,
             Err(cause) => {
                 if !std::mem::replace(&mut is_silent, true) {
@@ -119,6 +120,8 @@ struct Card {
     rate: Rate,
     /// The ID of the device that was wanted when this one was opened, which it need not be.
     wanted: Option<String>,
+    /// Whether that one would not open, so that this is the default.
+    is_stand_in: bool,
     trouble: Arc<Trouble>,
     gauges: Arc<Gauges>,
 }
@@ -161,7 +164,9 @@ impl Card {
                 }
             }
         };
-        let sink = open_sink(device, buffer, on_error.clone()).or_else(|cause| {
+        let sink = open_sink(device, buffer, on_error.clone());
+        let is_stand_in = sink.is_err();
+        let sink = sink.or_else(|cause| {
             let default = devices::default().filter(|default| devices::id_of(default) != wanted);
             open_sink(default.ok_or(cause)?, buffer, on_error)
         })?;
@@ -170,6 +175,7 @@ impl Card {
                 .ok_or("its sample rate is out of range")?,
             sink,
             wanted,
+            is_stand_in,
             trouble,
             gauges: gauges.clone(),
         })
@@ -202,7 +208,11 @@ impl Card {
                 return Outcome::Closing;
             }
             devices::silence_alsa();
-            if wanted(control).is_some_and(|device| devices::id_of(&device) != self.wanted) {
+            let is_right = |device: cpal::Device| {
+                devices::id_of(&device) != self.wanted
+                    || self.is_stand_in && open_sink(device, BUFFER[0], drop).is_ok()
+            };
+            if wanted(control).is_some_and(is_right) {
                 return Outcome::Replaced;
             }
             // Opening anew leaves a gap, so that waits for silence unless gaps are frequent anyway.

@@ -48,6 +48,27 @@ impl Pacer {
         }
     }
 
+    /// Keeps time while `slow` blocks, or the sounds fired meanwhile would all begin at its end.
+    #[cfg(feature = "device")]
+    pub fn run_during<T>(&mut self, mixer: &mut Mixer, slow: impl FnOnce() -> T) -> T {
+        let (running, has_ended) = std::sync::mpsc::channel::<()>();
+        thread::scope(|scope| {
+            let pace = move || {
+                while has_ended.recv_timeout(PERIOD)
+                    == Err(std::sync::mpsc::RecvTimeoutError::Timeout)
+                {
+                    self.catch_up(mixer);
+                }
+            };
+            // Without the thread, the time is still made up afterwards.
+            let _ = thread::Builder::new()
+                .name("tagtone-pacer".into())
+                .spawn_scoped(scope, pace);
+            let _running = running;
+            slow()
+        })
+    }
+
     /// The time that has passed is mixed before new orders are taken, so that none acts early.
     pub fn catch_up(&mut self, mixer: &mut Mixer) {
         let due = Seconds(self.since.elapsed().as_secs_f64()).frames(mixer.rate());

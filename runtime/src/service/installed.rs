@@ -6,7 +6,7 @@
 //! first use.)
 #![allow(unsafe_code)]
 
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -31,8 +31,18 @@ struct Slot {
 // that brought the count to zero or that claimed `vacant`.
 unsafe impl Sync for Slot {}
 
-/// One count of a slot's `users`.
-struct Use(&'static Slot);
+thread_local! {
+    static IS_RETIRING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether this thread is dropping a replaced service from inside an event, and so must not wait.
+#[cfg(feature = "engine")]
+pub(crate) fn is_retiring_while_firing() -> bool {
+    IS_RETIRING.get()
+}
+
+/// One count of a slot's `users`, and whether it is that of an event.
+struct Use(&'static Slot, bool);
 
 impl Drop for Use {
     fn drop(&mut self) {
@@ -40,14 +50,16 @@ impl Drop for Use {
             // SAFETY: this was the last user, and the slot is not yet vacant.
             let service = unsafe { (*self.0.service.get()).take() };
             self.0.vacant.store(true, Ordering::Release);
+            let before = IS_RETIRING.replace(self.1 || IS_RETIRING.get());
             drop(service);
+            IS_RETIRING.set(before);
         }
     }
 }
 
 /// Makes `service` the one that events go to, from now on and on every thread.
 ///
-/// This never waits. The previous service is dropped here or, if threads are still firing into it,
+/// This never waits for an event. The previous service is dropped here or, if threads are still firing into it,
 /// by the last of them.
 ///
 /// ```
@@ -66,7 +78,7 @@ pub fn install(service: impl Service + 'static) {
     slot.users.store(1, Ordering::Release);
     let previous = CURRENT.swap(ptr::from_ref(slot).cast_mut(), Ordering::AcqRel);
     // SAFETY: `CURRENT` holds null or a leaked slot.
-    drop(unsafe { previous.as_ref() }.map(Use));
+    drop(unsafe { previous.as_ref() }.map(|slot| Use(slot, false)));
 }
 
 fn claim_slot() -> &'static Slot {
@@ -99,7 +111,7 @@ fn fire_installed(event: &Event) {
         {
             continue;
         }
-        let _use = Use(slot);
+        let _use = Use(slot, true);
         // The slot may have been reused for a service that is not yet installed.
         if ptr::eq(CURRENT.load(Ordering::Acquire), slot) {
             // SAFETY: nothing writes the service while `_use` counts.

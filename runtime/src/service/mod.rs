@@ -8,6 +8,8 @@ mod scoped;
 use std::sync::Arc;
 
 pub use installed::install;
+#[cfg(feature = "engine")]
+pub(crate) use installed::is_retiring_while_firing;
 pub use logging::Logging;
 pub use recorder::{Recorder, Recording, record};
 pub use scoped::scoped;

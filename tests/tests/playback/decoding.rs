@@ -98,7 +98,7 @@ fn a_stream_that_starts_midway_equals_the_clip() {
             &["-f", format],
             &folder.join("sound"),
         );
-        for offset in [0.1, 0.5, 1.2345, 2.9] {
+        for offset in [0.01, 0.1, 0.5, 1.2345, 2.9, 2.995] {
             let [clip, stream] = [false, true].map(|stream| {
                 play(
                     &folder,

@@ -177,3 +177,21 @@ fn finishing_stops_loops_and_lets_one_shots_ring_out() {
     assert!(rig.renderer.is_silent());
     assert_eq!(rig.audio.stats().dropped, 1);
 }
+
+#[test]
+fn a_started_sound_comes_back_from_a_match_that_is_silent() {
+    let mut rig = Rig::new(
+        r#"on."VEHICLE SAND".play = "500.wav"
+        on."VEHICLE SNOW".play = []"#,
+    );
+    audio_event!(start VEHICLE; with = SAND, at = [4.0, 0.0, 0.0], to = &rig);
+    for restarts in [false, true] {
+        audio_event!(update VEHICLE; with = SNOW, to = &rig);
+        assert!(rig.settled().is_silent());
+        match restarts {
+            true => audio_event!(start VEHICLE; with = SAND, to = &rig),
+            false => audio_event!(update VEHICLE; with = SAND, to = &rig),
+        }
+        assert_level(rig.settled().amplitude(500.0), TONE / 4.0, 0.01);
+    }
+}

@@ -134,3 +134,14 @@ fn a_key_and_the_units_set_the_scale() {
         assert_eq!(loops(&mut rig).len(), count, "{world}");
     }
 }
+
+#[test]
+fn a_cluster_that_lost_to_a_limit_sounds_once_there_is_room() {
+    let mut rig = ship("limit = 1\nsteal = 'none'");
+    [0.0, 20.0]
+        .into_iter()
+        .for_each(|x| rig.audio.blocks(1, REACTOR).add([x, 0.0, 0.0]));
+    assert_eq!(loops(&mut rig), [[0.0; 3]]);
+    rig.audio.blocks(1, REACTOR).remove([0.0; 3]);
+    assert_eq!(loops(&mut rig), [[20.0, 0.0, 0.0]]);
+}

@@ -226,3 +226,13 @@ fn debug_shapes_give_each_voices_circles_from_green_to_red() {
     assert_eq!(voices.collect::<Vec<_>>(), expected);
     assert_eq!(rig.audio.debug_geometry().len(), 4);
 }
+
+#[test]
+fn a_wall_stops_the_shake_also_for_a_player_who_has_muted_the_game() {
+    let mut rig = Rig::new(&format!("{CATALOG}\non.HIT.shake = 1"));
+    wall(&rig.audio, "wall", "unlisted", 5.0);
+    rig.audio.bus("master").set_muted(true);
+    audio_event!(HIT; at = [10.0, 0.0, 0.0], to = &rig);
+    rig.render(0.1);
+    assert_level(rig.audio.shake().into(), 0.5, 0.01);
+}

@@ -8,9 +8,6 @@ use tagtone_registry::{Mode, Site, SiteId, Tag};
 use crate::event::{EmitterId, Event};
 use crate::vector::Vector;
 
-/// Holds as many tags as a call is likely to have without allocating.
-pub(crate) type TagList = SmallVec<[Tag; 16]>;
-
 /// Where on its ship a cluster of blocks sounds, and how many they are.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Anchor {
@@ -80,13 +77,33 @@ impl Firing {
         }
     }
 
+    /// An `update` with no `with` keeps the old one; a `start` with none clears it.
+    pub fn changes_with(&self, newer: &Self) -> bool {
+        newer.with != self.with && (newer.mode == Mode::Start || !newer.with.is_empty())
+    }
+
+    /// With the `with` of `newer`, and its site if that is a `start`.
+    pub fn rematched(self, newer: Self) -> Self {
+        let (site, id) = if newer.mode == Mode::Start {
+            (newer.site, newer.id)
+        } else {
+            (self.site, self.id)
+        };
+        Self {
+            site,
+            id,
+            with: newer.with,
+            ..self
+        }
+    }
+
     pub fn sanitise(&mut self) -> u64 {
         // Tags are a set: the same `with` in another order is no change.
         self.with.sort_unstable();
         self.with.dedup();
         let before = self.params.len();
         self.params.retain(|param| param.1.is_finite());
-        (before - self.params.len()) as u64 + super::sanitise_vector(&mut self.at)
+        (before - self.params.len()) as u64 + crate::vector::sanitise(&mut self.at)
     }
 }
 
