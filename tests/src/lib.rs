@@ -95,5 +95,6 @@ pages! {
     cookbook "docs/cookbook.md"
     events "docs/events.md"
     packs "docs/packs.md"
+    playback "docs/playback.md"
     world "docs/world.md"
 }

@@ -289,7 +289,14 @@ impl Catalog {
 
     /// What a closed piece of this material blocks. What it leaves out is as for `none`.
     pub fn material(&self, name: &str) -> Shares {
-        let listed = [name, "none"].map(|name| {
+        // Blender names the copies of a material `wood.001`.
+        let is_number =
+            |text: &str| text.len() == 3 && text.bytes().all(|byte| byte.is_ascii_digit());
+        let original = name
+            .rsplit_once('.')
+            .filter(|(_, copy)| is_number(copy))
+            .map_or(name, |(original, _)| original);
+        let listed = [name, original, "none"].map(|name| {
             let exact = self.tables.material.get(&name.to_owned());
             exact.or_else(|| {
                 self.tables

@@ -265,6 +265,9 @@ impl Engine {
     }
 
     fn place_voices(&mut self) {
+        if !self.level.is_loading() {
+            self.scenery.check_names();
+        }
         let (has_scene_changed, has_new_mesh) = self.scenery.refresh(&self.catalog);
         self.rays.version += u64::from(has_scene_changed);
         self.jobs.extend(

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::catalog::Catalog;
 use crate::command::GeometryChange;
+use crate::diagnostic::did_you_mean;
 use crate::geometry::{Mesh, Piece, Scene, Transform};
 use crate::report;
 
@@ -24,6 +25,8 @@ struct Object {
     open: f32,
     /// A level's mesh that is loaded later must stay away too.
     is_removed: bool,
+    /// Whether it has been looked at for being a slip of another's name.
+    is_checked: bool,
 }
 
 impl Default for Object {
@@ -37,6 +40,7 @@ impl Default for Object {
             transform: Some(Transform::IDENTITY),
             open: 0.0,
             is_removed: false,
+            is_checked: false,
         }
     }
 }
@@ -48,6 +52,7 @@ pub(super) struct Scenery {
     scene: Option<Arc<Scene>>,
     has_changed: bool,
     has_new_mesh: bool,
+    has_new_name: bool,
 }
 
 impl Scenery {
@@ -75,6 +80,7 @@ impl Scenery {
             return;
         }
         let object = self.objects.entry(name.clone()).or_default();
+        self.has_new_name |= !object.is_checked;
         let before = (object.transform, object.open);
         object.open = change.open.map_or(object.open, |open| open.clamp(0.0, 1.0));
         object.transform = change
@@ -117,6 +123,37 @@ impl Scenery {
                 .extend((object.is_from_level && !object.is_removed).then_some((material, mesh)));
         }
         (self.has_changed, self.has_new_mesh) = (true, true);
+    }
+
+    /// Warns of each name that has no mesh, but is close to one that has. Any other may yet get one.
+    pub fn check_names(&mut self) {
+        if !std::mem::take(&mut self.has_new_name) {
+            return;
+        }
+        let unchecked = self
+            .objects
+            .iter_mut()
+            .filter(|(_, object)| !object.is_checked);
+        let bare = unchecked.filter_map(|(name, object)| {
+            object.is_checked = true;
+            object.parts.is_empty().then(|| name.clone())
+        });
+        for name in bare.collect::<Vec<_>>() {
+            let meshes = self
+                .objects
+                .iter()
+                .filter(|(_, object)| !object.parts.is_empty());
+            // `door_1` is no slip for `door_2`.
+            let digits = |name: &str| name.replace(|c: char| !c.is_ascii_digit(), "");
+            let alike = meshes
+                .map(|(known, _)| &**known)
+                .filter(|known| digits(known) == digits(&name));
+            if let Some(mend) = did_you_mean(&name, alike) {
+                report::warn(format_args!(
+                    "the game sets the geometry `{name}`, which has no mesh: {mend}"
+                ));
+            }
+        }
     }
 
     /// The materials may have changed.

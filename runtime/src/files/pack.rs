@@ -16,7 +16,10 @@ pub(crate) fn open_pack(path: &Path, below: &Index) -> Result<Index, String> {
         let mut zip = Zip::open(path)?;
         // Zipping a folder puts its name before every path. A pack of one of the catalog's own
         // folders looks the same.
-        if let Some(top) = zip.top_folder().filter(|top| !below.has_folder(top)) {
+        if let Some(top) = zip
+            .top_folder()
+            .filter(|top| !below.has_folder(top) && !top.eq_ignore_ascii_case("levels"))
+        {
             zip.strip(&top);
         }
         Arc::new(zip)

@@ -89,7 +89,14 @@ pub(super) fn run(mut mixer: Box<Mixer>, control: &Control, opened: mpsc::Sender
         (mixer, pacer) = (returned, Pacer::new(None));
         match outcome {
             Outcome::Closing | Outcome::Replaced => {}
-            Outcome::Starved => buffer *= 2,
+            Outcome::Starved => {
+                buffer *= 2;
+                if buffer == BUFFER[1] {
+                    report::warn(
+                        "the sound keeps dropping out; lower `world.voices` or, for a debug build, put `opt-level = 2` under `[profile.dev.package.\"*\"]` in Cargo.toml",
+                    );
+                }
+            }
             Outcome::Lost(last_heard) => {
                 // A device that fails as soon as it opens is not tried in a spin.
                 retry = if since.elapsed() > RETRY[1] {

@@ -165,3 +165,47 @@ fn a_packs_level_cannot_reach_outside_it() {
             && rig.audio.debug_geometry().is_empty()
     );
 }
+
+#[test]
+fn blenders_copy_of_a_material_is_that_material_and_a_mistyped_mesh_is_told() {
+    let folder = cave(
+        r#"material.wood.direct = 0.75
+        on.HIT = { play = "200.wav", distance = [10, 100] }"#,
+        "geometry = 'cave.obj'",
+    );
+    folder.write("levels/cave.obj", wall_obj("portcullis", "Wood.001", 5.0));
+    let mut rig = folder.rig();
+    rig.audio.load_level("cave");
+    rig.audio.geometry("Portcullis").set_open(1.0);
+    audio_event!(HIT; at = [10.0, 0.0, 0.0], to = &rig);
+    assert_level(rig.settled().amplitude(200.0), TONE / 4.0, 0.2);
+    let warnings = tagtone_tests::warnings::containing("`Portcullis`");
+    assert!(
+        matches!(&warnings[..], [warning] if warning.contains("did you mean `portcullis`")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn a_zip_of_levels_alone_keeps_its_folder() {
+    let folder = Folder::new(r#"on.WATER.play = "200.wav""#);
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(folder.join("pack.zip")).unwrap());
+    zip.start_file("levels/cave.toml", zip::write::SimpleFileOptions::default())
+        .unwrap();
+    std::io::Write::write_all(&mut zip, b"speaker.drip.tags = 'WATER'").unwrap();
+    zip.finish().unwrap();
+    let mut rig = folder.rig_with(|builder| builder.packs(["pack.zip"]));
+    rig.audio.load_level("cave");
+    assert_level(amplitude(&rig.settled().left, 200.0), TONE, 0.01);
+}
+
+#[test]
+fn a_table_in_the_wrong_file_is_sent_to_the_right_one() {
+    for (catalog, level, mend) in [
+        ("", "[material.stone]", "not in a level"),
+        ("on.GUI.by.rpm.fade = [[0, 0]]", "", "`by.param.rpm`"),
+    ] {
+        let error = cave(catalog, level).builder().offline(RATE).unwrap_err();
+        assert!(error.diagnostics()[0].mends()[0].contains(mend), "{error}");
+    }
+}

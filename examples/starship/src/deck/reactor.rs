@@ -46,6 +46,6 @@ impl Reactor {
     }
 }
 
-fn sounding(audio: &Audio) -> Blocks<'_> {
+fn sounding(audio: &Audio) -> Blocks {
     audio.blocks(EMITTER, audio_site!(REACTOR))
 }

@@ -153,7 +153,12 @@ fn explain(refusal: Refusal, node: &Node, data: &Data, shape: &Shape) -> Diagnos
                 }
                 (Shape::Choice(_), _) => None,
                 _ => unquote(data).or_else(|| {
-                    has_decimal_comma(node.place().excerpt()).then(|| WRITE_A_POINT.into())
+                    // With no space after any comma, none of them stands out as a decimal one.
+                    let place = node.place();
+                    let is_compact =
+                        place.excerpt().matches(',').count() > 3 && !place.excerpt().contains(' ');
+                    (has_decimal_comma(place.excerpt()) && !is_compact)
+                        .then(|| WRITE_A_POINT.into())
                 }),
             };
             error(&format!("cannot be {found}"))

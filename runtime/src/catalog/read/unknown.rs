@@ -44,7 +44,17 @@ pub(super) fn unknown_key(table: &Node, entry: &Node, shape: &Shape) -> Diagnost
         }
         missing_quotes(header, table.key)
     });
+    let is_of_the_catalog = [
+        "material", "bus", "on", "tags", "defaults", "world", "music", "site",
+    ]
+    .contains(&key);
     let mend = match (in_header, meant) {
+        _ if has("speaker") && is_of_the_catalog => {
+            format!("`{key}` belongs in a file directly in the catalog's folder, not in a level")
+        }
+        (_, None) if table.key == "by" => {
+            format!("for a param of the event, write `by.param.{key}`")
+        }
         _ if key == "layer" && has("play_on_stop") => {
             "layers do not nest: give it to the rule".into()
         }
