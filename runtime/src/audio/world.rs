@@ -68,7 +68,8 @@ impl Audio {
         }
     }
 
-    /// The listener, the zones, and each positioned voice with its range and occlusion. This is for
+    /// The listener, the zones, and each positioned voice with its range and occlusion; also
+    /// those that began and ended since the last call. This is for
     /// debug views: it waits for the engine to end its tick.
     pub fn debug_shapes(&self) -> Vec<Shape> {
         self.0

@@ -95,7 +95,7 @@ impl Engine {
             Command::Reloaded(reloaded) => self.take_catalog(*reloaded),
             Command::Preload(tags, progress) => self
                 .library
-                .preload(self.catalog.assets_with(&tags), progress),
+                .preload_for_good(self.catalog.assets_with(&tags), progress),
             Command::Subscribe(inbox) => self.teller.subscribe(inbox),
             Command::Release(group) => {
                 self.cohort = Some(Vec::new());

@@ -54,6 +54,8 @@ pub(super) struct Library {
     #[expect(clippy::vec_box, reason = "they travel to the workers and back")]
     feeders: Vec<Box<Feeder>>,
     warned: HashSet<FileId>,
+    /// What the game itself has preloaded, which no change of level unloads.
+    asked_for: HashSet<AssetId>,
 }
 
 fn bytes(media: &Media) -> usize {
@@ -76,6 +78,7 @@ impl Library {
             preloads_at_once: workers.saturating_sub(3).max(1),
             feeders: Vec::new(),
             warned: HashSet::default(),
+            asked_for: HashSet::default(),
         }
     }
 
@@ -154,6 +157,11 @@ impl Library {
         self.feeders.push(feeder);
     }
 
+    pub fn preload_for_good(&mut self, assets: Vec<Asset>, progress: Progress) {
+        self.asked_for.extend(assets.iter().map(Asset::id));
+        self.preload(assets, progress);
+    }
+
     pub fn preload(&mut self, mut assets: Vec<Asset>, progress: Progress) {
         let mut seen = HashSet::default();
         assets.retain(|asset| seen.insert(asset.id()));
@@ -172,7 +180,7 @@ impl Library {
         let unwanted: HashSet<_> = assets
             .iter()
             .map(Asset::id)
-            .filter(|id| !kept.contains(id))
+            .filter(|id| !kept.contains(id) && !self.asked_for.contains(id))
             .collect();
         self.preloads.iter_mut().for_each(|preload| {
             preload

@@ -88,6 +88,7 @@ impl Engine {
             occlusion: Default::default(),
             was_mixed: None,
             has_played: false,
+            is_sketched: false,
         };
         placing::listen(&mut sound, &self.space, &self.buses);
         sound
@@ -213,6 +214,7 @@ impl Engine {
             return;
         };
         self.budget.claim(id.index, None);
+        self.sketch_if_unseen(&sound);
         self.library.release();
         let (subject, why) = (
             Subject::of(&sound, &self.space, &self.catalog),

@@ -125,6 +125,8 @@ pub(crate) struct Engine {
     workers: Workers<Job>,
 
     teller: teller::Teller,
+    /// The shapes of sounds that ended before a debug view saw them. None while there is no such view.
+    unseen: Option<Vec<Shape>>,
     stats: Stats,
     status: Arc<Status>,
 }
@@ -175,6 +177,7 @@ impl Engine {
             jobs: Vec::new(),
             workers: Workers::new(parts.workers, move || queue.nudge()),
             teller: Default::default(),
+            unseen: None,
             stats: Stats::default(),
             status: Arc::default(),
         }

@@ -9,7 +9,7 @@ use crate::units::{Gain, Seconds};
 use crate::vector::Vector;
 
 /// Rays for sounds that already play go out this many at a time, and no more often than this.
-const BUDGET: (usize, Seconds) = (64, Seconds(0.005));
+const BUDGET: (usize, Seconds) = (48, Seconds(0.015));
 /// The time in which a change is two thirds done.
 const SMOOTHING: Seconds = Seconds(0.025);
 

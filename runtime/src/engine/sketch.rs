@@ -2,7 +2,9 @@
 
 use super::Engine;
 use super::hearing;
-use super::sounds::Stage;
+use super::sounds::{Sound, Stage};
+use super::space::Space;
+use super::voice::Voice;
 
 /// Something to draw, in the game's own space.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,8 +57,8 @@ pub enum Shape {
 }
 
 impl Engine {
-    /// The listener, the zones and the voices.
-    pub fn shapes(&self) -> Vec<Shape> {
+    /// The listener, the zones, the voices, and those that came and went since the last call.
+    pub fn shapes(&mut self) -> Vec<Shape> {
         let listener = &self.space.listener;
         let mut shapes = vec![Shape::Listener {
             at: listener.origin().0,
@@ -67,43 +69,31 @@ impl Engine {
             low: zone.corners.low.0,
             high: zone.corners.high.0,
         }));
-        for sound in self
-            .sounds
-            .ids()
-            .into_iter()
-            .filter_map(|id| self.sounds.get(id))
-            .filter(|sound| sound.stage == Stage::Playing)
-        {
-            let Some(at) = hearing::position(&sound.firing, sound.body(&self.space)) else {
-                continue;
-            };
-            shapes.extend(
-                sound
-                    .live_voices()
-                    .filter(|voice| !voice.settings.global)
-                    .map(|voice| {
-                        let passing = sound
-                            .occlusion
-                            .passing()
-                            .filter(|_| voice.settings.is_occluded);
-                        let occlusion = passing.map_or(0.0, |passing| 1.0 - passing.direct);
-                        Shape::Voice {
-                            serial: sound.serial,
-                            file: voice.asset.name(),
-                            at: at.0,
-                            min: voice.settings.near,
-                            max: voice.settings.far,
-                            occlusion,
-                            colour: [
-                                (2.0 * occlusion).min(1.0),
-                                (2.0 - 2.0 * occlusion).min(1.0),
-                                0.0,
-                            ],
-                        }
-                    }),
-            );
+        shapes.extend(self.unseen.replace(Vec::new()).into_iter().flatten());
+        for id in self.sounds.ids() {
+            if let Some(sound) = self
+                .sounds
+                .get_mut(id)
+                .filter(|sound| sound.stage == Stage::Playing)
+            {
+                sound.is_sketched = true;
+                shapes.extend(circles(sound, &self.space, |voice| !voice.is_done()));
+            }
         }
         shapes
+    }
+
+    /// Once shapes have been asked for, a sound is shown once even if it is shorter than a frame.
+    pub(super) fn sketch_if_unseen(&mut self, sound: &Sound) {
+        const KEPT: usize = 1024;
+        let is_unseen = sound.stage == Stage::Playing && !sound.is_sketched;
+        if let Some(unseen) = self
+            .unseen
+            .as_mut()
+            .filter(|unseen| is_unseen && unseen.len() < KEPT)
+        {
+            unseen.extend(circles(sound, &self.space, |voice| voice.media.is_some()));
+        }
     }
 
     /// The scene is shared, so the caller can list its triangles without holding up the engine.
@@ -122,4 +112,36 @@ impl Engine {
             triangles.collect()
         }
     }
+}
+
+fn circles<'a>(
+    sound: &'a Sound,
+    space: &Space,
+    is_shown: fn(&Voice) -> bool,
+) -> impl Iterator<Item = Shape> + use<'a> {
+    let at = hearing::position(&sound.firing, sound.body(space));
+    let voices = sound
+        .voices
+        .iter()
+        .filter(move |voice| is_shown(voice) && !voice.settings.global);
+    voices.filter_map(move |voice| {
+        let passing = sound
+            .occlusion
+            .passing()
+            .filter(|_| voice.settings.is_occluded);
+        let occlusion = passing.map_or(0.0, |passing| 1.0 - passing.direct);
+        Some(Shape::Voice {
+            serial: sound.serial,
+            file: voice.asset.name(),
+            at: at?.0,
+            min: voice.settings.near,
+            max: voice.settings.far,
+            occlusion,
+            colour: [
+                (2.0 * occlusion).min(1.0),
+                (2.0 - 2.0 * occlusion).min(1.0),
+                0.0,
+            ],
+        })
+    })
 }

@@ -91,6 +91,8 @@ pub(super) struct Sound {
     /// Whether it was mixed when the journal last heard of it, and whether it ever was.
     pub was_mixed: Option<bool>,
     pub has_played: bool,
+    /// Whether a debug view has been given its shape.
+    pub is_sketched: bool,
 }
 
 impl Sound {

@@ -4,7 +4,11 @@
 use super::Ray;
 use crate::vector::Vector;
 
-const LEAF: usize = 4;
+const LEAF: usize = 2;
+/// The places along an axis at which a split is tried.
+const BINS: usize = 12;
+/// Below this depth, items are simply halved, so that no layout can make the tree a long chain.
+const BEST_DEPTH: usize = 40;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bounds([[f32; 3]; 2]);
@@ -37,13 +41,21 @@ impl Bounds {
         (Vector(self.0[0]) + Vector(self.0[1])) * 0.5
     }
 
+    /// Half the surface, which is as the chance that a ray crosses the box.
+    fn area(&self) -> f64 {
+        let [x, y, z] = [0, 1, 2].map(|axis| f64::from(self.0[1][axis] - self.0[0][axis]).max(0.0));
+        x * y + y * z + z * x
+    }
+
+    /// `inverse` is finite, so nothing here is NaN and plain comparisons will do.
     fn is_crossed(&self, ray: &Ray, inverse: [f32; 3]) -> bool {
         let (mut near, mut far) = (ray.near, ray.far);
         for (axis, inverse) in inverse.into_iter().enumerate() {
-            let [a, b] = self
-                .0
-                .map(|side| (side[axis] - ray.origin.0[axis]) * inverse);
-            (near, far) = (near.max(a.min(b)), far.min(a.max(b)));
+            let a = (self.0[0][axis] - ray.origin.0[axis]) * inverse;
+            let b = (self.0[1][axis] - ray.origin.0[axis]) * inverse;
+            let (enters, leaves) = (if a < b { a } else { b }, if a < b { b } else { a });
+            near = if enters > near { enters } else { near };
+            far = if leaves < far { leaves } else { far };
         }
         near <= far * 1.000_01
     }
@@ -67,7 +79,7 @@ impl Bvh {
     pub fn new(boxes: &[Bounds]) -> Self {
         let mut items: Vec<_> = (0..boxes.len() as u32).collect();
         let mut nodes = Vec::new();
-        split(boxes, &mut items, 0, &mut nodes);
+        split(boxes, &mut items, [0, 0], &mut nodes);
         Self { nodes, items }
     }
 
@@ -78,7 +90,7 @@ impl Bvh {
     /// Calls `visit` with each item whose box the ray may cross, and with the ray's far end. It
     /// returns the far end to go on with, or none to stop.
     pub fn visit(&self, mut ray: Ray, mut visit: impl FnMut(usize, f32) -> Option<f32>) {
-        let (inverse, mut at) = (ray.span.0.map(f32::recip), 0);
+        let (inverse, mut at) = (ray.span.0.map(|x| x.recip().clamp(-1e30, 1e30)), 0);
         while let Some(node) = self.nodes.get(at) {
             if !node.bounds.is_crossed(&ray, inverse) {
                 at = node.skip as usize;
@@ -95,29 +107,68 @@ impl Bvh {
     }
 }
 
-/// Halves the items along the axis on which their centres spread most.
-fn split(boxes: &[Bounds], items: &mut [u32], first: u32, nodes: &mut Vec<Node>) {
+/// `first` is the index of the first of `items` among all.
+fn split(boxes: &[Bounds], items: &mut [u32], [first, depth]: [usize; 2], nodes: &mut Vec<Node>) {
     let (at, count) = (nodes.len(), items.len());
-    let own = || items.iter().map(|&item| boxes[item as usize]);
     nodes.push(Node {
-        bounds: own().fold(Bounds::EMPTY, Bounds::join),
+        bounds: items
+            .iter()
+            .map(|&item| boxes[item as usize])
+            .fold(Bounds::EMPTY, Bounds::join),
         skip: 0,
         items: if count <= LEAF {
-            [first, first + count as u32]
+            [first, first + count].map(|index| index as u32)
         } else {
             [0, 0]
         },
     });
     if count > LEAF {
-        let [low, high] = Bounds::around(own().map(|bounds| bounds.centre())).0;
-        let axis = (0..3)
-            .max_by(|&a, &b| (high[a] - low[a]).total_cmp(&(high[b] - low[b])))
-            .unwrap_or(0);
-        let centre = |item: &u32| boxes[*item as usize].centre().0[axis];
-        items.select_nth_unstable_by(count / 2, |a, b| centre(a).total_cmp(&centre(b)));
-        let (lower, upper) = items.split_at_mut(count / 2);
-        split(boxes, lower, first, nodes);
-        split(boxes, upper, first + (count / 2) as u32, nodes);
+        let best = (depth < BEST_DEPTH)
+            .then(|| part_cheapest(boxes, items))
+            .flatten();
+        let (lower, upper) = items.split_at_mut(best.unwrap_or(count / 2));
+        split(boxes, lower, [first, depth + 1], nodes);
+        split(boxes, upper, [first + lower.len(), depth + 1], nodes);
     }
     nodes[at].skip = nodes.len() as u32;
+}
+
+/// Parts the items where the two sides' areas, each times its count, add up to the least. Returns
+/// the size of the first side; none if the centres are all in one place.
+fn part_cheapest(boxes: &[Bounds], items: &mut [u32]) -> Option<usize> {
+    let [low, high] = Bounds::around(items.iter().map(|&item| boxes[item as usize].centre())).0;
+    let bin = |item: u32, axis: usize| {
+        let share = (boxes[item as usize].centre().0[axis] - low[axis]) / (high[axis] - low[axis]);
+        ((share * BINS as f32) as usize).min(BINS - 1)
+    };
+    let join = |a: (Bounds, usize), b: &(Bounds, usize)| (a.0.join(b.0), a.1 + b.1);
+    let cuts = (0..3).flat_map(|axis| {
+        let mut bins = [(Bounds::EMPTY, 0); BINS];
+        for &item in items.iter() {
+            let bin = &mut bins[bin(item, axis)];
+            *bin = join(*bin, &(boxes[item as usize], 1));
+        }
+        (1..BINS)
+            .filter(move |&cut| bins[cut].1 > 0)
+            .filter_map(move |cut| {
+                let [lower, upper] = [&bins[..cut], &bins[cut..]]
+                    .map(|side| side.iter().fold((Bounds::EMPTY, 0), join));
+                (lower.1 > 0).then(|| {
+                    (
+                        lower.0.area() * lower.1 as f64 + upper.0.area() * upper.1 as f64,
+                        axis,
+                        cut,
+                    )
+                })
+            })
+    });
+    let (_, axis, cut) = cuts.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let mut lower = 0;
+    for at in 0..items.len() {
+        if bin(items[at], axis) < cut {
+            items.swap(lower, at);
+            lower += 1;
+        }
+    }
+    Some(lower)
 }

@@ -144,8 +144,8 @@ impl Reverb {
             for at in 0..BLOCK {
                 let share = (at + 1) as f32 / BLOCK as f32;
                 for (samples, loss) in four.iter_mut().zip(losses.iter_mut()) {
-                    let [feed, pole] = [0, 1]
-                        .map(|part| loss.now[part] + (loss.target[part] - loss.now[part]) * share);
+                    let feed = loss.now[0] + (loss.target[0] - loss.now[0]) * share;
+                    let pole = loss.now[1] + (loss.target[1] - loss.now[1]) * share;
                     loss.state = samples[at] * feed + loss.state * pole;
                     samples[at] = loss.state;
                 }

@@ -81,7 +81,8 @@ impl Filter {
         Self {
             groups,
             rows: rows.collect(),
-            reach: scale * 1.1,
+            // The cheapest filter goes to the very edge of that: 44.1 kHz, pitched up by a quarter.
+            reach: if scale == 1.0 { 1.16 } else { scale * 1.1 },
         }
     }
 

@@ -85,7 +85,7 @@ fn only_the_toml_files_directly_in_the_folder_are_rules() {
     folder.write("Mix.TOML", "format = 1\non.BUTTON.volume_db = -6");
     for other in [
         "events.toml",
-        "levels/cave.toml",
+        "notes/cave.toml",
         ".#mix.toml",
         "._mix.toml",
         "mix.toml~",

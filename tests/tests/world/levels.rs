@@ -209,3 +209,19 @@ fn a_table_in_the_wrong_file_is_sent_to_the_right_one() {
         assert!(error.diagnostics()[0].mends()[0].contains(mend), "{error}");
     }
 }
+
+#[test]
+fn what_the_game_preloaded_outlasts_a_level_that_lists_it_too() {
+    let mut rig = cave(
+        r#"on.WEAPON.play = "100.wav"
+        on.DOOR.play = "200.wav""#,
+        "preload = ['WEAPON', 'DOOR']",
+    )
+    .rig();
+    rig.audio.preload(&[WEAPON]);
+    rig.audio.load_level("cave");
+    rig.render(0.01);
+    rig.audio.unload_level();
+    rig.render(0.01);
+    assert_eq!(rig.audio.stats().clip_bytes, CLIP);
+}

@@ -160,7 +160,7 @@ fn rays_are_cast_within_a_budget_for_the_loudest_first_and_only_after_a_change()
     assert_eq!(rig.audio.stats().rays, 2001);
     rig.audio.geometry("wall").set_open(0.9);
     rig.render(0.02);
-    assert!(rig.audio.stats().rays <= 2001 + 5 * 64);
+    assert!(rig.audio.stats().rays <= 2001 + 2 * 48);
     assert!(rig.audio.voices().last().unwrap().gain > 0.6);
     rig.render(1.0);
     assert_eq!(rig.audio.stats().rays, 2 * 2001);

@@ -44,6 +44,10 @@ pub(super) fn unknown_key(table: &Node, entry: &Node, shape: &Shape) -> Diagnost
         }
         missing_quotes(header, table.key)
     });
+    let list = || {
+        let names: Vec<_> = keys.iter().map(|known| known.name()).collect();
+        format!("the keys here are `{}`", names.join("`, `"))
+    };
     let is_of_the_catalog = [
         "material", "bus", "on", "tags", "defaults", "world", "music", "site",
     ]
@@ -53,7 +57,10 @@ pub(super) fn unknown_key(table: &Node, entry: &Node, shape: &Shape) -> Diagnost
             format!("`{key}` belongs in a file directly in the catalog's folder, not in a level")
         }
         (_, None) if table.key == "by" => {
-            format!("for a param of the event, write `by.param.{key}`")
+            format!(
+                "{}; for a param of the event, write `by.param.{key}`",
+                list()
+            )
         }
         _ if key == "layer" && has("play_on_stop") => {
             "layers do not nest: give it to the rule".into()
@@ -65,10 +72,7 @@ pub(super) fn unknown_key(table: &Node, entry: &Node, shape: &Shape) -> Diagnost
         _ if table.key.is_empty() && header.is_none() => {
             "a rule's keys stand below its header, such as `[on.GUI]`".into()
         }
-        _ => {
-            let names: Vec<_> = keys.iter().map(|known| known.name()).collect();
-            format!("the keys here are `{}`", names.join("`, `"))
-        }
+        _ => list(),
     };
     Diagnostic::invalid(format!("unknown key `{key}`"))
         .at(&place)

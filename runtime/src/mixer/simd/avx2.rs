@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{FRACTION_BITS, Slope, Walk, portable};
+use super::{FRACTION_BITS, REST_BITS, Slope, Walk, portable};
 use crate::mixer::sinc::Filter;
 
 /// Proof that the processor has both.
@@ -25,8 +25,9 @@ impl Avx2 {
         // has all its taps inside the window.
         unsafe {
             match filter.groups {
-                2 => resample(2, filter, window, walk, out),
-                groups => resample(groups, filter, window, walk, out),
+                2 => resample::<2>(filter, window, walk, out),
+                3 => resample::<3>(filter, window, walk, out),
+                _ => resample::<0>(filter, window, walk, out),
             }
         }
     }
@@ -38,20 +39,37 @@ impl Avx2 {
 }
 
 /// # Safety
-/// For each of `out`'s positions along `walk`, all taps are inside `window`. `groups` is the filter's.
+/// For each of `out`'s positions along `walk`, all taps are inside `window`. `GROUPS` is the
+/// filter's, so that the loop over them unrolls, or 0 for any.
 #[target_feature(enable = "avx2,fma")]
-#[inline]
-unsafe fn resample(
-    groups: usize,
+unsafe fn resample<const GROUPS: usize>(
     filter: &Filter,
     window: &[f32],
     mut walk: Walk,
     out: &mut [f32],
 ) {
+    let groups = if GROUPS == 0 { filter.groups } else { GROUPS };
     let (rows, samples) = (filter.rows.as_ptr(), window.as_ptr());
+    // The position's low bits are followed in every lane too, which saves a slow conversion and
+    // broadcast for each frame.
+    let [mut fraction, mut step, acceleration] = [
+        walk.position as i32,
+        walk.step as i32,
+        walk.acceleration as i32,
+    ]
+    .map(|low| _mm256_set1_epi32(low));
+    let (mask, unit) = (
+        _mm256_set1_epi32((1 << REST_BITS) - 1),
+        _mm256_set1_ps(1.0 / (1 << REST_BITS) as f32),
+    );
     let mut products = || {
-        let (frame, phase, between) = walk.next();
-        let (between, mut sum, mut group) = (_mm256_set1_ps(between), _mm256_setzero_ps(), 0);
+        let (frame, phase, _) = walk.next();
+        let between = _mm256_mul_ps(_mm256_cvtepi32_ps(_mm256_and_si256(fraction, mask)), unit);
+        (fraction, step) = (
+            _mm256_add_epi32(fraction, step),
+            _mm256_add_epi32(step, acceleration),
+        );
+        let (mut sum, mut group) = (_mm256_setzero_ps(), 0);
         while group < groups {
             // SAFETY: the filter has `groups` aligned rows for every phase, and the caller vouches
             // for the window.
@@ -72,17 +90,27 @@ unsafe fn resample(
     let (fours, rest) = out.as_chunks_mut::<4>();
     for out in fours {
         let pairs = [
-            _mm256_hadd_ps(products(), products()),
-            _mm256_hadd_ps(products(), products()),
+            pair_up(products(), products()),
+            pair_up(products(), products()),
         ];
         // SAFETY: `out` is four floats.
-        unsafe { _mm_storeu_ps(out.as_mut_ptr(), fold(_mm256_hadd_ps(pairs[0], pairs[1]))) };
+        unsafe { _mm_storeu_ps(out.as_mut_ptr(), fold(pair_up(pairs[0], pairs[1]))) };
     }
     for out in rest {
         let lanes = products();
-        let pairs = _mm256_hadd_ps(lanes, lanes);
-        *out = _mm_cvtss_f32(fold(_mm256_hadd_ps(pairs, pairs)));
+        let pairs = pair_up(lanes, lanes);
+        *out = _mm_cvtss_f32(fold(pair_up(pairs, pairs)));
     }
+}
+
+/// Adds neighbours, as `hadd` does, which is microcoded and slower.
+#[target_feature(enable = "avx2,fma")]
+#[inline]
+fn pair_up(a: __m256, b: __m256) -> __m256 {
+    _mm256_add_ps(
+        _mm256_shuffle_ps::<0b10_00_10_00>(a, b),
+        _mm256_shuffle_ps::<0b11_01_11_01>(a, b),
+    )
 }
 
 #[target_feature(enable = "avx2,fma")]

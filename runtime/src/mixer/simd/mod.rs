@@ -12,6 +12,9 @@ use super::sinc::{Filter, PHASE_BITS};
 pub(super) const FRACTION_BITS: u32 = 32;
 pub(super) const ONE: u64 = 1 << FRACTION_BITS;
 
+/// The bits of a fraction that lie between two of a filter's phases.
+const REST_BITS: u32 = FRACTION_BITS - PHASE_BITS;
+
 /// A position that moves through a file at a speed that changes steadily.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Walk {
@@ -32,7 +35,6 @@ impl Walk {
     /// The first tap's frame, the filter's phase, and how far that is on to the next phase.
     #[inline(always)]
     fn next(&mut self) -> (usize, usize, f32) {
-        const REST_BITS: u32 = FRACTION_BITS - PHASE_BITS;
         let (frame, fraction) = (
             (self.position >> FRACTION_BITS) as usize,
             self.position as u32,
