@@ -109,8 +109,17 @@ impl<J: Job> Workers<J> {
     }
 
     pub fn submit(&mut self, job: J) {
+        self.dispatch(job, self.threads.is_empty());
+    }
+
+    /// For a short job that the caller would wait for anyway: waking a thread costs more.
+    pub fn run_here(&mut self, job: J) {
+        self.dispatch(job, true);
+    }
+
+    fn dispatch(&mut self, job: J, is_here: bool) {
         (self.submitted, self.outstanding) = (self.submitted + 1, self.outstanding + 1);
-        if self.threads.is_empty() {
+        if is_here {
             return self
                 .arrived
                 .push((self.submitted, true, run(job, &mut drop)));

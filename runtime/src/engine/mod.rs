@@ -302,7 +302,12 @@ impl Engine {
     fn hand_over(&mut self) -> bool {
         let has_ordered = self.link.commit();
         self.library.tend(&mut self.jobs);
-        self.jobs.drain(..).for_each(|job| self.workers.submit(job));
+        for job in self.jobs.drain(..) {
+            match job {
+                Job::Rays(..) if !self.is_live => self.workers.run_here(job),
+                _ => self.workers.submit(job),
+            }
+        }
         has_ordered
     }
 

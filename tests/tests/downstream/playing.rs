@@ -187,3 +187,40 @@ fn the_catalog_is_sought_in_the_working_directory_then_the_package_then_beside_t
         assert!(message.contains(&format!("{place}/audio")), "{message}");
     }
 }
+
+#[test]
+fn a_five_minute_ogg_starts_at_once_in_a_debug_build() {
+    let _alone = alone();
+    let stage = Stage::new();
+    let tone = [
+        "-v",
+        "error",
+        "-f",
+        "lavfi",
+        "-i",
+        "sine=500:r=48000:d=300",
+        "-ac",
+        "2",
+        "-q:a",
+        "0",
+    ];
+    succeed(
+        Command::new("ffmpeg")
+            .args(tone)
+            .arg(stage.join("audio/long.ogg")),
+    );
+    write(
+        stage.join("audio/catalog.toml"),
+        "on.GUI = { play = 'long.ogg', length = 0.5 }",
+    );
+    // A one-shot that does not start at once is dropped, and the recording would be silent.
+    succeed(
+        stage
+            .command(&JUKEBOX)
+            .arg("short")
+            .env("TAGTONE_OUTPUT", "x.wav"),
+    );
+    let heard = tagtone_tests::signal::Stereo::read(stage.join("x.wav")).left;
+    let start = tagtone_tests::signal::onset(&heard).expect("it was dropped as late");
+    assert!(tagtone_tests::signal::amplitude(&heard[start..start + 20_000], 500.0) > 0.05);
+}
