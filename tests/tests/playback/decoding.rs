@@ -118,7 +118,8 @@ fn a_stream_that_starts_midway_equals_the_clip() {
 #[test]
 fn a_wav_with_wrong_sizes_in_its_header_plays_whole() {
     let data_size = |bytes: &[u8]| bytes.windows(4).position(|tag| tag == b"data").unwrap() + 4;
-    let changes: [&dyn Fn(&mut Vec<u8>); 3] = [
+    type Change<'a> = &'a dyn Fn(&mut Vec<u8>);
+    let changes: [Change; 3] = [
         &|bytes| {
             let short = (bytes.len() as u32 - 16).to_le_bytes();
             bytes[4..8].copy_from_slice(&short);

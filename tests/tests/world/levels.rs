@@ -48,7 +48,8 @@ fn the_game_opens_a_door_of_the_levels_file_by_its_name() {
     );
     let mut rig = folder.rig();
     audio_event!(start HIT; at = [10.0, 0.0, 0.0], to = &rig);
-    let steps: [(&dyn Fn(&tagtone::Audio), f64); 5] = [
+    type Step<'a> = &'a dyn Fn(&tagtone::Audio);
+    let steps: [(Step, f64); 5] = [
         (&|audio| drop(audio.load_level("cave")), 0.35),
         (&|audio| audio.geometry("door").set_open(1.0), 0.7),
         // Sent before the file has loaded, as a game does.
