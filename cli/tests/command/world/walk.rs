@@ -29,7 +29,7 @@ fn a_walk_among_256_occluded_voices_is_the_same_with_any_number_of_workers() {
 
     let mut lines = vec![
         json!({"t": 0, "do": "level", "name": "lt4"}),
-        json!({"t": 0, "do": "listener", "at": on_the_way(0.0)}),
+        json!({"t": 0, "do": "listener", "at": on_the_way(0.75)}),
     ];
     lines.extend((0..256).map(|index| {
         let at = [
@@ -41,7 +41,7 @@ fn a_walk_among_256_occluded_voices_is_the_same_with_any_number_of_workers() {
     }));
     lines.extend((1..=90).map(|step| {
         let t = f64::from(step) / 30.0;
-        json!({"t": t, "do": "listener", "at": on_the_way(t / 12.0)})
+        json!({"t": t, "do": "listener", "at": on_the_way(0.75 + t / 12.0)})
     }));
     lines.push(json!({"t": 3, "do": "end"}));
     desk.write(
