@@ -13,13 +13,16 @@ const MAX_PARAMS: usize = 8;
 #[derive(Clone)]
 pub struct Event {
     site: &'static Site,
+    /// The site's, unless that is held.
+    pub(crate) mode: Mode,
     pub(crate) at: Option<[f32; 3]>,
     pub(crate) on: Option<EmitterId>,
     pub(crate) sub: u32,
     with: [Tag; MAX_TAGS],
     params: [f32; MAX_PARAMS],
     with_count: u8,
-    param_count: u8,
+    /// A bit for each of the site's params that has a value. A held site's may have none.
+    given_params: u8,
     dropped_tags: u16,
 }
 
@@ -28,6 +31,7 @@ impl Event {
     pub(crate) fn new(site: &'static Site) -> Self {
         Self {
             site,
+            mode: site.mode(),
             at: None,
             on: None,
             sub: 0,
@@ -35,7 +39,7 @@ impl Event {
             with: [crate::tags::GUI; MAX_TAGS],
             params: [0.0; MAX_PARAMS],
             with_count: 0,
-            param_count: 0,
+            given_params: 0,
             dropped_tags: 0,
         }
     }
@@ -51,9 +55,15 @@ impl Event {
     /// Sets the site's next param.
     #[inline]
     pub(crate) fn push_param(&mut self, value: f32) {
-        if let Some(slot) = self.params.get_mut(usize::from(self.param_count)) {
+        self.set_param(self.given_params.trailing_ones() as usize, value);
+    }
+
+    /// Sets a param by its place among the site's.
+    #[inline]
+    pub(crate) fn set_param(&mut self, index: usize, value: f32) {
+        if let Some(slot) = self.params.get_mut(index) {
             *slot = value;
-            self.param_count += 1;
+            self.given_params |= 1 << index;
         }
     }
 
@@ -62,9 +72,10 @@ impl Event {
         self.site
     }
 
-    /// What the event does to its sound.
+    /// What the event does to its sound. This is never [`Mode::Held`]: whoever fires a held site
+    /// chooses the mode.
     pub fn mode(&self) -> Mode {
-        self.site.mode()
+        self.mode
     }
 
     /// The tags written at the site, heaviest first.
@@ -106,7 +117,11 @@ impl Event {
 
     /// Each param's name and value, in the order written.
     pub fn params(&self) -> impl Iterator<Item = (&'static str, f32)> + '_ {
-        self.site.param_names().iter().copied().zip(self.params)
+        let params = self.site.param_names().iter().copied().zip(self.params);
+        params
+            .enumerate()
+            .filter(|(index, _)| self.given_params & (1 << index) != 0)
+            .map(|(_, param)| param)
     }
 
     /// The value of one param.
