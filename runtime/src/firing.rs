@@ -33,6 +33,9 @@ pub(crate) struct Firing {
 }
 
 impl Firing {
+    /// The `owner` of a sound that a tool tries out. The game hears of none, and none is matched anew.
+    pub const AUDITION: u64 = u64::MAX;
+
     /// An event with nothing but its tags.
     pub fn bare(mode: Mode, tags: &[Tag]) -> Self {
         Self {

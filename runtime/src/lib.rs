@@ -103,12 +103,12 @@ pub use tagtone_registry::{
 pub use output::{Device, devices};
 #[cfg(feature = "engine")]
 pub use {
-    audio::{Audio, Blocks, Builder, Bus, Geometry, Renderer, init},
+    audio::{Audio, Blocks, Builder, Bus, Geometry, Monitor, Renderer, init},
     catalog::CatalogSource,
     command::{Pose, Progress},
     data::Data,
     diagnostic::{Diagnostic, Error, Severity},
-    engine::{Shape, Stats, Voice},
+    engine::{BusState, Shape, Stats, Voice},
     files::Embedded,
     notice::{Cause, Ending, Notice, Subscription},
 };

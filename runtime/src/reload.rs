@@ -57,6 +57,11 @@ impl Watcher {
         })
     }
 
+    /// Loads the catalog anew, for what was saved before the watch began.
+    pub fn catch_up(&self) {
+        let _ = self.messages.send(Message::Changed);
+    }
+
     /// The packs have changed.
     pub fn follow(&self, recipe: &Recipe) {
         let _ = self

@@ -3,6 +3,7 @@
 pub(crate) mod builder;
 mod bus;
 pub(crate) mod live;
+mod monitor;
 mod offline;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use std::thread::JoinHandle;
 
 pub use builder::Builder;
 pub use bus::Bus;
+pub use monitor::Monitor;
 pub use offline::Renderer;
 use tagtone_registry::Tag;
 pub use world::{Blocks, Geometry};

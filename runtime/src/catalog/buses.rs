@@ -12,6 +12,8 @@ pub(crate) struct BusId(u64);
 
 impl BusId {
     pub const MASTER: Self = Self::named(MASTER);
+    /// No catalog has it, so it plays on the master, and past any solo or pause.
+    pub const UNLISTED: Self = Self::named("");
 
     pub const fn named(name: &str) -> Self {
         Self(hash::text(name))

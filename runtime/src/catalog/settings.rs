@@ -14,6 +14,8 @@ use crate::units::{Decibels, Gain, Hertz, Seconds, Semitones};
 pub(crate) struct Settings {
     /// The event's own tags.
     pub tags: TagSet,
+    /// Those of its emitter and of the context.
+    pub surrounding: TagSet,
     /// None if the event is unbound.
     pub source: Option<Arc<Source>>,
     /// One for each layer of the source.
@@ -110,6 +112,7 @@ impl Settings {
         }
         let mut settings = Self {
             tags,
+            surrounding: TagSet::default(),
             source,
             voices: Vec::new(),
             limit: sound

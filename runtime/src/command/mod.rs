@@ -1,5 +1,6 @@
 //! Commands: every call that changes the engine, on its way from a game thread.
 
+mod monitoring;
 mod pose;
 mod progress;
 mod queue;
@@ -8,6 +9,7 @@ mod world;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use monitoring::{Monitoring, Switch};
 pub use pose::Pose;
 pub use progress::Progress;
 pub(crate) use queue::{Group, Queue};
@@ -68,6 +70,7 @@ pub(crate) enum Command {
     Reloaded(Box<Reloaded>),
     Preload(TagList, Progress),
     Subscribe(Arc<Inbox>),
+    Monitor(Monitoring),
     /// Applies the commands that were sent in this group, all in one tick.
     Release(Group),
     /// Stops loops and music, and lets one-shots ring out.

@@ -83,6 +83,7 @@ impl Queue {
         match command {
             Command::Preload(_, progress) | Command::Level(_, progress) => progress.set(0, 0),
             Command::Finish | Command::Close | Command::Release(_) | Command::Reloaded(_) => {}
+            Command::Monitor(_) => {}
             _ => drop(self.dropped.fetch_add(1, Ordering::Relaxed)),
         }
     }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::BusState;
 use crate::catalog::tables::TagSet;
 use crate::catalog::{BusId, Catalog};
-use crate::command::BusChange;
+use crate::command::{BusChange, Switch};
 use crate::diagnostic::did_you_mean;
 use crate::limits;
-use crate::mixer::{BusMix, BusSlot, Link};
+use crate::mixer::{BusMix, BusSlot, Link, Meters};
 use crate::report;
 use crate::units::{Decibels, Gain, Hertz, Seconds};
 
@@ -57,6 +58,8 @@ struct Bus {
     /// From the player's controls and the catalog's volume, for this bus alone.
     gain: Gain,
     route: Route,
+    /// Whether a solo elsewhere silences its own sounds. Those of a solo bus below it still pass.
+    is_left_out: bool,
     is_sounding: bool,
     sent: Option<BusMix>,
 }
@@ -68,6 +71,8 @@ pub(super) struct Buses {
     indices: HashMap<BusId, usize>,
     /// Kept for undeclared buses too: a pack or a reload may declare them.
     controls: HashMap<BusId, Controls>,
+    /// The switches that are on, each with its monitor's number.
+    switches: Vec<(u64, Switch, BusId)>,
     /// The mixer's slot of the master.
     first_slot: usize,
     as_of: Seconds,
@@ -126,6 +131,7 @@ impl Buses {
                     gain: Gain(1.0),
                     is_paused: false,
                 },
+                is_left_out: false,
                 is_sounding: false,
                 sent: None,
             }
@@ -168,14 +174,54 @@ impl Buses {
         has_changed
     }
 
+    pub fn switch(&mut self, monitor: u64, switch: Switch, bus: BusId, is_on: bool) {
+        self.switches.retain(|&on| on != (monitor, switch, bus));
+        self.switches
+            .extend(is_on.then_some((monitor, switch, bus)));
+        self.reroute();
+    }
+
+    pub fn forget_switches(&mut self, monitor: u64) {
+        self.switches.retain(|on| on.0 != monitor);
+        self.reroute();
+    }
+
+    fn is_on(&self, switch: Switch, bus: BusId) -> bool {
+        self.switches.iter().any(|on| (on.1, on.2) == (switch, bus))
+    }
+
+    /// `catalog` is the one that it follows.
+    pub fn states(&self, catalog: &Catalog, meters: &Meters) -> Vec<BusState> {
+        let states = self.tree.iter().zip(&catalog.buses).map(|(bus, declared)| {
+            let controls = self.controls.get(&bus.id).copied().unwrap_or_default();
+            BusState {
+                name: declared.name.clone(),
+                parent: bus.parent.map(|parent| catalog.buses[parent].name.clone()),
+                volume_db: bus.volume.0,
+                player_db: controls.volume.0,
+                is_muted_by_player: controls.is_muted,
+                is_paused: bus.route.is_paused,
+                is_muted: self.is_on(Switch::Mute, bus.id),
+                is_solo: self.is_on(Switch::Solo, bus.id),
+                peak: meters.take_peak(bus.route.slot),
+            }
+        });
+        states.collect()
+    }
+
     fn reroute(&mut self) {
+        let has_solo = self.tree.iter().any(|bus| self.is_on(Switch::Solo, bus.id));
         for index in 0..self.tree.len() {
+            let Bus { id, parent, .. } = self.tree[index];
+            self.tree[index].is_left_out = !self.is_on(Switch::Solo, id)
+                && parent.map_or(has_solo, |parent| self.tree[parent].is_left_out);
+            let is_muted = self.is_on(Switch::Mute, id);
             let above = self.tree[index]
                 .parent
                 .map(|parent| self.tree[parent].route);
             let bus = &mut self.tree[index];
             let controls = self.controls.get(&bus.id).copied().unwrap_or_default();
-            let gain = if controls.is_muted {
+            let gain = if controls.is_muted || is_muted {
                 0.0
             } else {
                 Decibels(bus.volume.0 + controls.volume.0).gain().0
@@ -193,7 +239,17 @@ impl Buses {
 
     /// A sound whose bus has gone with a reload plays on the master.
     pub fn route(&self, bus: BusId) -> Route {
-        self.tree[self.indices.get(&bus).copied().unwrap_or(0)].route
+        match self.indices.get(&bus).map(|&index| &self.tree[index]) {
+            Some(bus) if bus.is_left_out => Route {
+                gain: Gain(0.0),
+                ..bus.route
+            },
+            Some(bus) => bus.route,
+            None => Route {
+                is_paused: self.tree[0].route.is_paused && bus != BusId::UNLISTED,
+                ..self.tree[0].route
+            },
+        }
     }
 
     /// Moves the effects on to `now`, and sends the mixer what has changed. `sounding` gives the bus

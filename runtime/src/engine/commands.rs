@@ -97,6 +97,7 @@ impl Engine {
                 .library
                 .preload_for_good(self.catalog.assets_with(&tags), progress),
             Command::Subscribe(inbox) => self.teller.subscribe(inbox),
+            Command::Monitor(order) => self.obey_monitor(order),
             Command::Release(group) => {
                 self.cohort = Some(Vec::new());
                 self.groups
@@ -137,7 +138,7 @@ impl Engine {
 
     fn change_packs(&mut self, packs: Vec<PathBuf>) {
         self.recipe.packs = packs;
-        self.watcher
+        self.watcher()
             .iter()
             .for_each(|watcher| watcher.follow(&self.recipe));
         self.jobs.push(Job::Catalog(Box::new(self.recipe.clone())));

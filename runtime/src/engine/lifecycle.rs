@@ -107,7 +107,8 @@ impl Engine {
 
     /// Matches a sound anew. It keeps its source, and its other keys follow.
     pub(super) fn refresh(&mut self, id: SoundId) {
-        let Some(sound) = self.sounds.get(id) else {
+        let sound = self.sounds.get(id);
+        let Some(sound) = sound.filter(|sound| sound.firing.owner != Firing::AUDITION) else {
             return;
         };
         let settings = if sound.kind == Kind::Music {

@@ -72,6 +72,12 @@ impl Engine {
         self.teller.tell(subject, |cause| Notice::Fired {
             cause,
             bound,
+            silent: (settings.source.as_ref())
+                .is_some_and(|source| source.layers.is_empty() && !source.is_incomplete),
+            controls: match firing.mode {
+                Mode::Start => self.sounds.started(key).is_some(),
+                mode => matches!(mode, Mode::Update | Mode::Stop),
+            },
             data: data.clone(),
         });
 

@@ -14,6 +14,7 @@ mod library;
 mod lifecycle;
 mod matching;
 mod mixed;
+mod monitoring;
 mod music;
 mod occlusion;
 mod placing;
@@ -32,6 +33,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use jobs::{Done, Job};
+pub use monitoring::BusState;
 pub use sketch::Shape;
 use sounds::{SoundId, Stage};
 pub(crate) use status::Status;
@@ -89,7 +91,7 @@ pub(crate) struct Engine {
 
     catalog: Arc<Catalog>,
     recipe: Recipe,
-    watcher: Option<Watcher>,
+    watcher: Option<Arc<Watcher>>,
     catalogs_awaited: usize,
     last_refusal: Option<String>,
 
@@ -125,6 +127,7 @@ pub(crate) struct Engine {
     workers: Workers<Job>,
 
     teller: teller::Teller,
+    monitored: monitoring::Monitored,
     /// The shapes of sounds that ended before a debug view saw them. None while there is no such view.
     unseen: Option<Vec<Shape>>,
     stats: Stats,
@@ -148,7 +151,7 @@ impl Engine {
             capture: parts.capture,
             catalog: Arc::new(parts.catalog),
             recipe: parts.recipe,
-            watcher: parts.watcher,
+            watcher: parts.watcher.map(Arc::new),
             catalogs_awaited: 0,
             last_refusal: None,
             space: space::Space::new(),
@@ -177,6 +180,7 @@ impl Engine {
             jobs: Vec::new(),
             workers: Workers::new(parts.workers, move || queue.nudge()),
             teller: Default::default(),
+            monitored: Default::default(),
             unseen: None,
             stats: Stats::default(),
             status: Arc::default(),

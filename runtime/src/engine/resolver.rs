@@ -40,10 +40,9 @@ impl Resolver {
                 with: &firing.with,
                 surrounding,
             };
-            Arc::new(Settings::new(
-                &catalog.cascade(query),
-                catalog.units_per_metre(),
-            ))
+            let mut settings = Settings::new(&catalog.cascade(query), catalog.units_per_metre());
+            settings.surrounding = surrounding.into_iter().flatten().copied().collect();
+            Arc::new(settings)
         });
         settings.clone()
     }

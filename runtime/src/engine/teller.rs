@@ -42,6 +42,7 @@ impl<'a> Subject<'a> {
             serial: self.serial,
             firing: self.firing.clone(),
             tags: self.tags(),
+            surrounding: self.settings.surrounding.clone(),
             position: hearing::position(self.firing, self.body).map(|position| position.0),
         }))
     }
@@ -74,6 +75,9 @@ impl Teller {
 
     /// A designer's `retag` does not hide an event from code that listens for its written tags.
     pub fn tell(&mut self, subject: Subject, notice: impl Fn(Cause) -> Notice) {
+        if subject.firing.owner == Firing::AUDITION {
+            return;
+        }
         self.forget_the_gone();
         let has =
             |tag: &Tag| subject.settings.tags.contains(tag) || subject.firing.tags.contains(tag);

@@ -1,17 +1,20 @@
 //! The buses in the mixer: each sums what plays on it, filters it and adds it to its parent.
 
+use std::sync::Arc;
+
 use super::lowpass::Lowpass;
 use super::plan::{BusMix, BusSlot};
 use super::ramp::Ramp;
 use super::room::Room;
 use super::simd::{Simd, Slope};
-use super::{BLOCK, Feeds, Planar};
+use super::{BLOCK, Feeds, Gauges, Meters, Planar};
 use crate::limits;
 use crate::units::{Hertz, Rate, Seconds};
 
 const RAMP: Seconds = Seconds(0.01);
 
 struct Bus {
+    slot: usize,
     input: Planar<3>,
     /// Whether `input` holds anything.
     is_fed: bool,
@@ -28,14 +31,16 @@ pub(super) struct Buses {
     used: usize,
     /// The master of the newer tree, which the room plays into.
     master: usize,
+    gauges: Arc<Gauges>,
 }
 
 impl Buses {
     /// Two trees: after a reload, voices cross from the old to the new.
     pub const SLOTS: usize = 2 * limits::BUSES;
 
-    pub fn new() -> Self {
-        let bus = |_| Bus {
+    pub fn new(gauges: Arc<Gauges>) -> Self {
+        let bus = |slot| Bus {
+            slot,
             input: Planar::default(),
             is_fed: false,
             is_sounding: false,
@@ -47,6 +52,7 @@ impl Buses {
             slots: (0..Self::SLOTS).map(bus).collect(),
             used: 1,
             master: 0,
+            gauges,
         }
     }
 
@@ -75,7 +81,7 @@ impl Buses {
     /// Adds the block to `out`, and leaves the inputs empty. Sends follow every bus but the master,
     /// and what the room gives back follows only that.
     pub fn mix_down(&mut self, simd: Simd, rate: Rate, room: &mut Room, mut out: [&mut [f32]; 2]) {
-        let mut send = [0.0; BLOCK];
+        let (mut send, meters) = ([0.0; BLOCK], &self.gauges.meters);
         for index in (0..self.used).rev() {
             let (below, [bus, ..]) = self.slots.split_at_mut(index) else {
                 continue;
@@ -85,7 +91,7 @@ impl Buses {
                 .and_then(|parent| below.get_mut(usize::from(parent.0)))
             {
                 Some(parent) if bus.wakes() => {
-                    bus.pass_on(simd, rate, &mut parent.feed().sides(0..BLOCK))
+                    bus.pass_on(simd, rate, meters, &mut parent.feed().sides(0..BLOCK))
                 }
                 None if bus.is_fed && room.is_listening() => {
                     simd.add(&bus.input.0[2], Slope::UNITY, &mut send)
@@ -103,7 +109,7 @@ impl Buses {
             .filter(|bus| bus.parent.is_none())
         {
             if bus.wakes() {
-                bus.pass_on(simd, rate, &mut out);
+                bus.pass_on(simd, rate, meters, &mut out);
             }
         }
     }
@@ -129,6 +135,7 @@ impl Buses {
             bus.lowpass.absorb(&lowpass, gain);
             bus.is_sounding = true;
             gain *= bus.gain.value()[0];
+            self.gauges.meters.measure(bus.slot, &frames, gain);
             match parent {
                 Some(parent) => slot = parent,
                 None => return gain,
@@ -154,12 +161,13 @@ impl Bus {
         self.is_sounding
     }
 
-    fn pass_on(&mut self, simd: Simd, rate: Rate, sums: &mut [&mut [f32]]) {
+    fn pass_on(&mut self, simd: Simd, rate: Rate, meters: &Meters, sums: &mut [&mut [f32]]) {
         self.feed();
         self.is_fed = false;
         let input = &mut self.input.sides(0..BLOCK)[..sums.len()];
         self.lowpass.process(input, rate);
         let [[from], [to]] = self.gain.advance(BLOCK);
+        meters.measure(self.slot, input, from.max(to));
         for (input, sum) in input.iter().zip(sums) {
             simd.add(input, Slope::between(from, to, BLOCK), sum);
         }

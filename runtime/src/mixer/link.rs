@@ -21,6 +21,7 @@ pub(crate) struct Gauges {
     pub dry_streams: AtomicU64,
     /// Times that the device ran dry.
     pub underruns: AtomicU64,
+    pub meters: super::Meters,
 }
 
 pub(crate) struct Link {

@@ -12,6 +12,7 @@ mod limiter;
 mod line;
 mod link;
 mod lowpass;
+mod meters;
 mod muffle;
 mod plan;
 mod ramp;
@@ -28,6 +29,7 @@ use std::sync::atomic::Ordering;
 use buses::Buses;
 use limiter::Limiter;
 pub(crate) use link::{Gauges, Link};
+pub(crate) use meters::Meters;
 pub(crate) use plan::{
     BusMix, BusSlot, Echo, Entry, Fade, Placement, RoomMix, Samples, Slot, Start,
 };
@@ -87,7 +89,7 @@ impl Mixer {
             gauges: link.gauges().clone(),
             voices: Slots::new(0),
             playing: 0,
-            buses: Buses::new(),
+            buses: Buses::new(link.gauges().clone()),
             room: Room::new(rate, RoomMix::default()),
             bench: Bench::new(rate),
             limiter: Limiter::new(rate),
@@ -163,7 +165,11 @@ impl Mixer {
     fn obey(&mut self, order: Order) {
         let rate = self.rate();
         match order {
-            Order::Start(slot, start) => self.start(slot, start),
+            Order::Start(slot, start) => {
+                let began = self.gauges.meters.begin_work();
+                self.start(slot, start);
+                self.gauges.meters.end_work(began);
+            }
             Order::Place(slot, placement) => {
                 self.with_voice(slot, |voice| voice.place(placement, rate))
             }
@@ -237,6 +243,7 @@ impl Mixer {
 
     /// Only when [`Self::needs_block`].
     pub fn mix_block(&mut self) {
+        let began = self.gauges.meters.begin_work();
         let mut left_to_find = self.playing;
         for index in 0..self.voices.0.len() {
             if left_to_find == 0 {
@@ -266,6 +273,7 @@ impl Mixer {
             .store(self.room.is_ringing(), Ordering::Relaxed);
         self.gauges.blocks.fetch_add(1, Ordering::Relaxed);
         self.gauges.playing.store(self.playing, Ordering::Relaxed);
+        self.gauges.meters.end_work(began);
     }
 
     fn mix_voice(&mut self, index: usize) {

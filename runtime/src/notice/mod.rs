@@ -8,6 +8,7 @@ pub(crate) use subscription::Inbox;
 pub use subscription::Subscription;
 use tagtone_registry::{Mode, Site, SiteId, Tag};
 
+use crate::catalog::tables::TagSet;
 use crate::data::Data;
 use crate::event::EmitterId;
 use crate::firing::Firing;
@@ -23,6 +24,10 @@ pub enum Notice {
         cause: Cause,
         /// Whether a rule gives it a source, if only `play = []`.
         bound: bool,
+        /// Whether that source is `play = []`.
+        silent: bool,
+        /// Whether it only changes or stops a sound, as a second `start` does too.
+        controls: bool,
         /// The `data` table of its rules.
         data: Option<Arc<Data>>,
     },
@@ -92,6 +97,7 @@ pub(crate) struct Facts {
     pub serial: u64,
     pub firing: Firing,
     pub tags: Vec<Tag>,
+    pub surrounding: TagSet,
     pub position: Option<[f32; 3]>,
 }
 
@@ -104,6 +110,21 @@ impl Cause {
     /// The event's own tags, heaviest first: its site's or its `retag`, and its `with` tags.
     pub fn tags(&self) -> &[Tag] {
         &self.0.tags
+    }
+
+    /// The tags in the code, whatever the `retag`.
+    pub fn written_tags(&self) -> &[Tag] {
+        &self.0.firing.tags
+    }
+
+    /// The tags given as `with`.
+    pub fn with(&self) -> &[Tag] {
+        &self.0.firing.with
+    }
+
+    /// The tags of its emitter and of the context, as it was last matched with them.
+    pub fn surrounding_tags(&self) -> &[Tag] {
+        &self.0.surrounding
     }
 
     /// What the event does to its sound.
