@@ -1,11 +1,14 @@
-//! Measures Tagtone beside its peers: `cargo run --release -p tagtone-benches [SECTION]..`.
+//! Measures Tagtone beside its peers:
+//! `cargo run --release -p tagtone-benches -- [SECTION].. [--peers NAME,..]`.
 //!
 //! A peer is a file in `peers/` and a scene a file in `scenes/`, each listed in its folder's
 //! `mod.rs`. Every output is checked, and a wrong one fails the run.
 
+mod allocator;
 mod measure;
 mod peers;
 mod scenes;
+mod targets;
 mod timing;
 mod tone;
 
@@ -13,10 +16,17 @@ use std::process::ExitCode;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-type Section = (&'static str, fn() -> Result);
+/// What the sections share.
+struct Run {
+    /// Tagtone is the first.
+    peers: Vec<Box<dyn peers::Peer>>,
+    targets: targets::Targets,
+}
+
+type Section = (&'static str, fn(&mut Run) -> Result);
 
 /// They run in this order. Firing is first, while no service has ever been installed.
-const SECTIONS: [Section; 5] = [
+const SECTIONS: &[Section] = &[
     ("firing", measure::firing::all_cases),
     ("mixing", measure::mixing::all_scenes),
     ("resampling", measure::quality::resampling),
@@ -40,23 +50,39 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result {
-    let chosen: Vec<_> = std::env::args_os().skip(1).collect();
-    let names = SECTIONS.map(|(name, _)| name);
-    if let Some(wrong) = chosen
-        .iter()
-        .find(|word| names.iter().all(|name| word != name))
-    {
-        let (wrong, names) = (wrong.display(), names.join(", "));
-        return Err(format!("there is no section `{wrong}`; choose from {names}").into());
+    let words = std::env::args_os().skip(1);
+    let words: Vec<_> = words
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
+    let (mut chosen, mut peers) = (Vec::new(), peers::NAMES.to_vec());
+    let names: Vec<_> = SECTIONS.iter().map(|(name, _)| *name).collect();
+    let mut words = words.iter().map(String::as_str);
+    while let Some(word) = words.next() {
+        if word == "--peers" {
+            let list = words
+                .next()
+                .ok_or("`--peers` takes names, such as `oddio,openal`")?;
+            peers = list.split(',').collect();
+        } else if names.contains(&word) {
+            chosen.push(word);
+        } else {
+            let names = names.join(", ");
+            return Err(format!("there is no section `{word}`; choose from {names}").into());
+        }
     }
     if cfg!(debug_assertions) {
         return Err("a debug build's figures mean nothing: add `--release`".into());
     }
+    let mut run = Run {
+        peers: peers::load(&peers)?,
+        targets: Default::default(),
+    };
     for (name, measure) in SECTIONS {
-        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
-            measure()?;
+        if chosen.is_empty() || chosen.contains(name) {
+            measure(&mut run)?;
         }
     }
+    run.targets.print();
     println!("\nEvery output was right.");
     Ok(())
 }

@@ -67,8 +67,23 @@ fn oscillator(hertz: f64) -> impl Iterator<Item = [f64; 2]> {
     std::iter::successors(Some([1.0, 0.0]), turn)
 }
 
-/// Decibels from a steady tone down to all else, on the left side.
+/// The frequency of the tone on the left side that is within a fraction of a hertz of this one,
+/// from how far its phase moves between the two halves.
+fn true_hertz(frames: &[[f32; 2]], hertz: f64) -> f64 {
+    let half = frames.len() / 2;
+    let [early, late] = [0, half].map(|from| {
+        let [[cos, sin], _] = Windowed::new(&frames[from..from + half]).phasors(hertz);
+        cos.atan2(sin) / TAU
+    });
+    let seconds = half as f64 / f64::from(RATE);
+    let turns = late - early - hertz * seconds;
+    hertz + (turns - turns.round()) / seconds
+}
+
+/// Decibels from a steady tone down to all else, on the left side. A pitch that is rounded in its
+/// last bits is not noise.
 pub fn signal_to_noise(frames: &[[f32; 2]], hertz: f64) -> f64 {
+    let hertz = true_hertz(frames, hertz);
     let [[of_cos, of_sin], _] = Windowed::new(frames).phasors(hertz);
     let (mut signal, mut noise) = (0.0, 0.0);
     for (frame, [cos, sin]) in frames.iter().zip(oscillator(hertz)) {
@@ -77,4 +92,17 @@ pub fn signal_to_noise(frames: &[[f32; 2]], hertz: f64) -> f64 {
         noise += (f64::from(frame[0]) - tone).powi(2);
     }
     10.0 * (signal / noise).log10()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_faint_second_tone_is_noise_and_a_slight_detuning_is_not() {
+        let sine = |hertz: f64, at: u32| (TAU * hertz * f64::from(at) / f64::from(RATE)).sin();
+        let frame = |at| [(sine(5_000.2, at) + 1e-4 * sine(7_000.0, at)) as f32; 2];
+        let frames: Vec<_> = (0..RATE).map(frame).collect();
+        assert!((signal_to_noise(&frames, 5_000.0) - 80.0).abs() < 0.1);
+    }
 }

@@ -4,9 +4,10 @@ use tagtone::prelude::*;
 use tagtone::{Audio, Pose, Renderer};
 use tempfile::TempDir;
 
-use crate::Result;
 use crate::scenes::RATE;
+use crate::targets::Bound;
 use crate::timing::{self, Rounds};
+use crate::{Result, Run};
 
 const SIZES: [(&str, usize); 2] = [("10,000", 10_000), ("100,000", 100_000)];
 const ROUNDS: usize = 41;
@@ -19,15 +20,15 @@ play = 'builtin:hum'
 distance = [10000, 20000]
 by.count.volume_db = [[0, -20], [200000, 0]]";
 
-pub fn small_and_large_ships() -> Result {
+pub fn small_and_large_ships(run: &mut Run) -> Result {
     let mut ships = [Ship::build(SIZES[0].1)?, Ship::build(SIZES[1].1)?];
     timing::print_heading("Nanoseconds for one step, by the blocks on the ship");
-    case("nothing changes", &mut ships, |_| {})?;
-    case("listener moves", &mut ships, Ship::move_listener)?;
-    case("add a block", &mut ships, Ship::extend_spar)
+    case(run, "nothing changes", &mut ships, |_| {})?;
+    case(run, "listener moves", &mut ships, Ship::move_listener)?;
+    case(run, "add a block", &mut ships, Ship::extend_spar)
 }
 
-fn case(name: &str, ships: &mut [Ship], change: fn(&mut Ship)) -> Result {
+fn case(run: &mut Run, name: &str, ships: &mut [Ship], change: fn(&mut Ship)) -> Result {
     let mut times = SIZES.map(|(size, _)| Rounds::new(size));
     for _ in 0..ROUNDS {
         for (ship, rounds) in ships.iter_mut().zip(&mut times) {
@@ -41,6 +42,9 @@ fn case(name: &str, ships: &mut [Ship], change: fn(&mut Ship)) -> Result {
     }
     ships.iter_mut().try_for_each(Ship::check)?;
     timing::print_case(name, &times);
+    let what = format!("ten times the blocks: {name}");
+    run.targets
+        .ratio(&what, &times[1], &times[0], Bound::AtMost(12.0));
     Ok(())
 }
 

@@ -2,29 +2,27 @@
 
 use super::take::Take;
 use crate::timing::{self, Rounds};
-use crate::{Result, peers, scenes};
+use crate::{Result, Run, scenes};
 
 const SIZES: [usize; 2] = [256, 1_024];
 const ROUNDS: usize = 21;
 const BUFFERS_IN_A_ROUND: usize = 16;
 
-pub fn all_scenes() -> Result {
+pub fn all_scenes(run: &mut Run) -> Result {
     timing::print_heading("Nanoseconds for one voice-frame");
     for make in scenes::ALL {
-        SIZES
-            .into_iter()
-            .try_for_each(|voices| one(&make(voices)))?;
+        for voices in SIZES {
+            one(run, &make(voices))?;
+        }
     }
     Ok(())
 }
 
-fn one(scene: &scenes::Scene) -> Result {
-    let takes = peers::ALL.iter().map(|&peer| Take::start(peer, scene));
+fn one(run: &mut Run, scene: &scenes::Scene) -> Result {
+    let takes = run.peers.iter().map(|peer| Take::start(&**peer, scene));
     let mut takes = takes.collect::<Result<Vec<_>>>()?;
-    let mut times: Vec<_> = peers::ALL
-        .iter()
-        .map(|peer| Rounds::new(peer.name()))
-        .collect();
+    let times = run.peers.iter().map(|peer| Rounds::new(peer.name()));
+    let mut times: Vec<_> = times.collect();
     // In turn, so that a busy moment of the machine falls on all alike.
     for _ in 0..ROUNDS {
         for (take, rounds) in takes.iter_mut().zip(&mut times) {
@@ -34,6 +32,8 @@ fn one(scene: &scenes::Scene) -> Result {
     for take in &mut takes {
         take.check()?;
     }
-    timing::print_case(&format!("{}, {}", scene.name, scene.voices.len()), &times);
+    let case = format!("{}, {}", scene.name, scene.voices.len());
+    timing::print_case(&case, &times);
+    run.targets.lead(&case, &times);
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::Result;
 use crate::peers::{Mixer, Peer};
-use crate::scenes::{BUFFER_FRAMES, Position, RATE, Scene};
+use crate::scenes::{BUFFER_FRAMES, Position, RATE, Scene, Voice};
 use crate::timing::Rounds;
 use crate::tone::{self, Windowed};
 
@@ -41,33 +41,60 @@ impl<'a> Take<'a> {
         });
     }
 
-    /// Gives the next second, if every voice is in it at its own frequency, level and pan.
-    pub fn check(&mut self) -> Result<Vec<[f32; 2]>> {
-        let path = self.advance(BUFFERS_IN_A_SECOND);
-        let mut frames = vec![[0.0; 2]; BUFFERS_IN_A_SECOND * BUFFER_FRAMES];
-        self.play(&path, &mut frames);
+    /// Fails unless every voice is in the next of the mix at its own frequency, level and pan.
+    pub fn check(&mut self) -> Result {
+        // Rounded steps bring tones closer together, and it takes longer to tell them apart.
+        let is_rounded = self.peer.rounded_step(1.0).is_some();
+        self.check_for(if is_rounded { 2 } else { 1 }).map(drop)
+    }
+
+    /// Checks so many seconds, and gives them.
+    pub fn check_for(&mut self, seconds: usize) -> Result<Vec<[f32; 2]>> {
+        let mut path = self.advance(seconds * BUFFERS_IN_A_SECOND);
+        let mut frames = vec![[0.0; 2]; path.len() * BUFFER_FRAMES];
+        if self.scene.is_moving() && self.peer.bends_moving_tones() {
+            // The voices come to rest, and are then checked there.
+            path = vec![path[0].clone(); path.len()];
+            self.mixer.move_all(&path[0]);
+            for _ in 0..2 {
+                let buffers = frames.chunks_mut(BUFFER_FRAMES);
+                buffers.for_each(|buffer| self.mixer.render(buffer));
+            }
+        } else {
+            self.play(&path, &mut frames);
+        }
 
         let windowed = Windowed::new(&frames);
         for (hertz, expected) in self.expected_tones(&path) {
-            let found = windowed.amplitudes(hertz.into());
+            let hertz = f64::from_bits(hertz);
+            let found = windowed.amplitudes(hertz);
             let error = (found[0] - expected[0]).hypot(found[1] - expected[1]);
             let is_right = error <= self.scene.tolerance * expected[0].hypot(expected[1]);
             if !is_right {
                 let (peer, scene) = (self.peer.name(), self.scene.name);
-                let what = format!("{hertz} Hz has the amplitudes {found:?}, not {expected:?}");
+                let what = format!("{hertz:.0} Hz has the amplitudes {found:?}, not {expected:?}");
                 return Err(format!("{peer} is wrong in the scene `{scene}`: {what}").into());
             }
         }
         Ok(frames)
     }
 
-    /// The amplitudes on the left and the right, by frequency, as the window averages them.
-    fn expected_tones(&self, path: &[Vec<Position>]) -> BTreeMap<u32, [f64; 2]> {
+    /// The frequency at which a voice comes out.
+    pub fn hertz(&self, voice: &Voice) -> f64 {
+        let clip = &self.scene.clips[voice.clip];
+        let ratio = clip.rate as f32 / RATE as f32;
+        match self.peer.rounded_step(voice.pitch * ratio) {
+            Some(step) => step * f64::from(RATE) * f64::from(clip.hertz) / f64::from(clip.rate),
+            None => (clip.hertz as f32 * voice.pitch).round().into(),
+        }
+    }
+
+    /// The amplitudes on the left and the right, by the frequency's bits, as the window averages them.
+    fn expected_tones(&self, path: &[Vec<Position>]) -> BTreeMap<u64, [f64; 2]> {
         let (mut tones, buffers) = (BTreeMap::new(), path.len() as f64);
         for (index, voice) in self.scene.voices.iter().enumerate() {
             let clip = &self.scene.clips[voice.clip];
-            let hertz = (clip.hertz as f32 * voice.pitch).round() as u32;
-            let sides: &mut [f64; 2] = tones.entry(hertz).or_default();
+            let sides: &mut [f64; 2] = tones.entry(self.hertz(voice).to_bits()).or_default();
             for (buffer, positions) in path.iter().enumerate() {
                 let weight = tone::window((buffer as f64 + 0.5) / buffers) / buffers;
                 for (side, gain) in sides.iter_mut().zip(self.peer.gains(positions[index])) {
@@ -102,15 +129,17 @@ mod tests {
 
     #[test]
     fn the_check_notices_one_silent_voice() {
-        for make in scenes::ALL {
-            let (whole, mut lacking) = (make(1_024), make(1_024));
-            Take::start(peers::ALL[0], &whole).unwrap().check().unwrap();
-            lacking.voices[11].gain = 1e-4;
-            let mut take = Take::start(peers::ALL[0], &lacking).unwrap();
-            take.scene = &whole;
-            let hertz = whole.clips[11].hertz as f32 * whole.voices[11].pitch;
-            let error = take.check().unwrap_err().to_string();
-            assert!(error.contains(&format!(" {hertz:.0} Hz")), "{error}");
+        for peer in peers::load(&["oddio", "openal"]).unwrap() {
+            for make in scenes::ALL {
+                let (whole, mut lacking) = (make(1_024), make(1_024));
+                Take::start(&*peer, &whole).unwrap().check().unwrap();
+                lacking.voices[11].gain = 1e-4;
+                let mut take = Take::start(&*peer, &lacking).unwrap();
+                take.scene = &whole;
+                let hertz = take.hertz(&whole.voices[11]);
+                let error = take.check().unwrap_err().to_string();
+                assert!(error.contains(&format!(" {hertz:.0} Hz")), "{error}");
+            }
         }
     }
 }

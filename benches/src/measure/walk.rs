@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use tagtone::{Audio, Pose, Renderer, Shape};
 
 use super::hiding::{self, Triangle};
-use crate::Result;
 use crate::peers::tagtone::{start_loops, write_catalog};
 use crate::scenes::{self, BUFFER_FRAMES, Position, RATE, Scene};
 use crate::tone::Windowed;
+use crate::{Result, Run};
 
 const VOICES: usize = 256;
 /// Of about a second each, with a check between them.
@@ -32,7 +32,7 @@ const LEVEL: &str = "geometry = 'lt4.obj'
 box = [[-1000, -1000, -1000], [1000, 1000, 1000]]
 decay = 2";
 
-pub fn through_a_real_map() -> Result {
+pub fn through_a_real_map(_: &mut Run) -> Result {
     println!("\n## A walk through lt4 with {VOICES} occluded voices\n");
     let Some(data) = std::env::var_os("TAGTONE_TEST_DATA") else {
         println!("Skipped: TAGTONE_TEST_DATA is not set.");

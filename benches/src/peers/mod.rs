@@ -1,20 +1,51 @@
 //! The libraries that are measured, behind one interface.
 
+mod kira;
+mod oddio;
+mod openal;
 mod rodio;
 pub mod tagtone;
 
 use crate::Result;
-use crate::scenes::{Position, Scene};
-use crate::tone::Clip;
+use crate::scenes::{BUFFER_FRAMES, Position, Scene};
+use crate::tone::{Clip, Windowed};
 
-/// The ratios are to the first.
-pub const ALL: &[&dyn Peer] = &[&tagtone::Tagtone, &rodio::Rodio];
+pub const NAMES: [&str; 4] = ["rodio", "kira", "oddio", "openal"];
+
+/// Tagtone, and then the peers with these names.
+pub fn load(names: &[&str]) -> Result<Vec<Box<dyn Peer>>> {
+    let mut peers: Vec<Box<dyn Peer>> = vec![Box::new(tagtone::Tagtone)];
+    for &name in names {
+        match name {
+            "rodio" => peers.push(Box::new(rodio::Rodio)),
+            "kira" => peers.push(Box::new(kira::Kira)),
+            "oddio" => peers.push(Box::new(oddio::Oddio)),
+            "openal" => peers.extend(openal::load()?.into_iter().map(|peer| Box::new(peer) as _)),
+            "none" => {}
+            _ => {
+                let names = NAMES.join(", ");
+                return Err(format!("there is no peer `{name}`; choose from {names}, none").into());
+            }
+        }
+    }
+    Ok(peers)
+}
 
 pub trait Peer {
-    fn name(&self) -> &'static str;
+    fn name(&self) -> &str;
 
     /// The gains on the left and the right that the library means a sound at this place to have.
     fn gains(&self, position: Position) -> [f32; 2];
+
+    /// The clip's frames to each of the output's, if the library keeps that in fixed point.
+    fn rounded_step(&self, _step: f32) -> Option<f64> {
+        None
+    }
+
+    /// Whether each ear has a delay of its own, so that a circling voice's pitch wavers.
+    fn bends_moving_tones(&self) -> bool {
+        false
+    }
 
     /// Starts all voices of the scene on the same frame, offline.
     fn mixer(&self, scene: &Scene) -> Result<Box<dyn Mixer>>;
@@ -37,4 +68,18 @@ pub trait Starter {
 
     /// Lets those play to their end, and fails unless all of them did.
     fn settle(&mut self, count: usize) -> Result;
+}
+
+/// Settles a peer whose mix is pulled between rounds, on the same thread, which spares it all
+/// contention. `gain` is that of one one-shot on the left.
+fn hear_out(mixer: &mut dyn Mixer, one_shot: &Clip, gain: f32, count: usize) -> Result {
+    let mut frames = vec![[0.0; 2]; one_shot.samples.len()];
+    mixer.render(&mut frames);
+    let [heard, _] = Windowed::new(&frames).amplitudes(one_shot.hertz.into());
+    // A sound is dropped a buffer or two after its end.
+    (0..2).for_each(|_| mixer.render(&mut [[0.0; 2]; BUFFER_FRAMES]));
+    match (heard / one_shot.amplitude / f64::from(gain)).round() as usize {
+        played if played == count => Ok(()),
+        played => Err(format!("{played} of {count} one-shots were played").into()),
+    }
 }

@@ -11,7 +11,7 @@ use rodio::{ChannelCount, SampleRate, Source};
 use super::{Mixer, Peer, Starter};
 use crate::Result;
 use crate::scenes::{Position, RATE, Scene};
-use crate::tone::{Clip, Windowed};
+use crate::tone::Clip;
 
 const EARS: [Position; 2] = [[-0.1, 0.0, 0.0], [0.1, 0.0, 0.0]];
 const MONO: ChannelCount = ChannelCount::new(1).unwrap();
@@ -20,7 +20,7 @@ const STEREO: ChannelCount = ChannelCount::new(2).unwrap();
 pub struct Rodio;
 
 impl Peer for Rodio {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         "rodio 0.23"
     }
 
@@ -90,7 +90,6 @@ impl Mixer for Mix {
     }
 }
 
-/// The mix is pulled between rounds, on the same thread, which spares rodio all contention.
 struct Shots {
     mix: Mix,
     buffer: SamplesBuffer,
@@ -105,15 +104,7 @@ impl Starter for Shots {
     }
 
     fn settle(&mut self, count: usize) -> Result {
-        let mut frames = vec![[0.0; 2]; self.clip.samples.len()];
-        self.mix.render(&mut frames);
-        let [heard, _] = Windowed::new(&frames).amplitudes(self.clip.hertz.into());
-        // The mixer drops a source when it is asked for one sample more.
-        self.mix.render(&mut [[0.0; 2]; 4]);
-        match (heard / self.clip.amplitude).round() as usize {
-            played if played == count => Ok(()),
-            played => Err(format!("rodio played {played} of {count} one-shots").into()),
-        }
+        super::hear_out(&mut self.mix, &self.clip, 1.0, count)
     }
 }
 

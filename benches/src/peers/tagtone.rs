@@ -17,7 +17,7 @@ use crate::tone::Clip;
 pub struct Tagtone;
 
 impl Peer for Tagtone {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         "Tagtone"
     }
 
@@ -111,7 +111,7 @@ impl Drop for Live {
     }
 }
 
-fn wait_until(audio: &Audio, condition: impl Fn() -> bool) -> Result {
+pub fn wait_until(audio: &Audio, condition: impl Fn() -> bool) -> Result {
     let since = Instant::now();
     while !condition() {
         if since.elapsed() > Duration::from_secs(10) {
@@ -152,7 +152,7 @@ pub fn write_catalog(scene: &Scene, budget: usize) -> Result<TempDir> {
     Ok(folder)
 }
 
-fn write_wav(path: &Path, clip: &Clip) -> Result {
+pub fn write_wav(path: &Path, clip: &Clip) -> Result {
     let spec = hound::WavSpec {
         channels: 1,
         sample_rate: clip.rate,

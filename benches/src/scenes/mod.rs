@@ -15,7 +15,7 @@ pub const RATE: u32 = 48_000;
 pub const BUFFER_FRAMES: usize = 512;
 const CLIPS: usize = 64;
 /// Metres from the listener, who is at the origin and faces −Z.
-const RADIUS: f32 = 5.0;
+pub const RADIUS: f32 = 5.0;
 
 pub type Position = [f32; 3];
 
