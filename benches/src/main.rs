@@ -6,6 +6,7 @@
 
 mod allocator;
 mod measure;
+mod outside;
 mod peers;
 mod scenes;
 mod targets;
@@ -30,7 +31,14 @@ const SECTIONS: &[Section] = &[
     ("firing", measure::firing::all_cases),
     ("mixing", measure::mixing::all_scenes),
     ("resampling", measure::quality::resampling),
+    ("emitters", measure::emitters::few_and_many),
+    ("rules", measure::rules::few_and_many),
     ("blocks", measure::blocks::small_and_large_ships),
+    ("denormals", measure::denormals::decaying_and_steady),
+    ("latency", measure::latency::to_the_device),
+    ("startup", measure::startup::large_and_small_games),
+    ("compiling", measure::compiling::sites_and_bare_entries),
+    ("debug", measure::debug::unoptimised_game),
     ("walk", measure::walk::through_a_real_map),
 ];
 

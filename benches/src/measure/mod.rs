@@ -1,9 +1,16 @@
 //! The measurements. Each prints one table.
 
 pub mod blocks;
+pub mod compiling;
+pub mod debug;
+pub mod denormals;
+pub mod emitters;
 pub mod firing;
 mod hiding;
+pub mod latency;
 pub mod mixing;
 pub mod quality;
+pub mod rules;
+pub mod startup;
 mod take;
 pub mod walk;

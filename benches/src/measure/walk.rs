@@ -10,7 +10,7 @@ use super::hiding::{self, Triangle};
 use crate::peers::tagtone::{start_loops, write_catalog};
 use crate::scenes::{self, BUFFER_FRAMES, Position, RATE, Scene};
 use crate::tone::Windowed;
-use crate::{Result, Run};
+use crate::{Result, Run, outside};
 
 const VOICES: usize = 256;
 /// Of about a second each, with a check between them.
@@ -52,17 +52,13 @@ pub fn through_a_real_map(_: &mut Run) -> Result {
 }
 
 fn import(map: &Path, catalog: &Path) -> Result {
-    let output = Command::new(env!("CARGO"))
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
         .args(["run", "--quiet", "-p", "tagtone-cli", "--manifest-path"])
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml"))
+        .arg(outside::root().join("Cargo.toml"))
         .args(["--", "import", "map", "--dialect", "doom3", "--catalog"])
-        .args([catalog, map])
-        .output()?;
-    if !output.status.success() {
-        let why = String::from_utf8_lossy(&output.stderr);
-        return Err(format!("{} was not imported:\n{why}", map.display()).into());
-    }
-    Ok(())
+        .args([catalog, map]);
+    outside::output(&mut cargo).map(drop)
 }
 
 fn walk(scene: &Scene, catalog: &Path, workers: usize) -> Result {

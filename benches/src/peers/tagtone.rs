@@ -29,14 +29,7 @@ impl Peer for Tagtone {
     }
 
     fn mixer(&self, scene: &Scene) -> Result<Box<dyn Mixer>> {
-        let catalog = write_catalog(scene, scene.voices.len())?;
-        let (audio, renderer) = Audio::builder().catalog(catalog.path()).offline(RATE)?;
-        start_loops(&audio, scene);
-        Ok(Box::new(Offline {
-            audio,
-            renderer,
-            _catalog: catalog,
-        }))
+        Ok(Box::new(Offline::new(scene)?))
     }
 
     fn starter(&self, background: &Scene, one_shot: &Clip) -> Result<Box<dyn Starter>> {
@@ -61,10 +54,23 @@ impl Peer for Tagtone {
     }
 }
 
-struct Offline {
-    audio: Audio,
+pub struct Offline {
+    pub audio: Audio,
     renderer: Renderer,
     _catalog: TempDir,
+}
+
+impl Offline {
+    pub fn new(scene: &Scene) -> Result<Self> {
+        let catalog = write_catalog(scene, scene.voices.len())?;
+        let (audio, renderer) = Audio::builder().catalog(catalog.path()).offline(RATE)?;
+        start_loops(&audio, scene);
+        Ok(Self {
+            audio,
+            renderer,
+            _catalog: catalog,
+        })
+    }
 }
 
 impl Mixer for Offline {

@@ -1,0 +1,11 @@
+//! A program of 1,000 sites, for the section `startup`.
+
+#[macro_use]
+#[path = "startup/program.rs"]
+mod program;
+
+ten_times! { hundred_sites!(); }
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    program::run(1_000)
+}
