@@ -65,9 +65,23 @@ impl Tag {
         Self::intern(name)
     }
 
-    fn intern(name: String) -> Self {
+    /// Whether this is a tag's name, in upper case.
+    #[doc(hidden)]
+    pub fn is_name(name: &str) -> bool {
+        is_valid(name)
+    }
+
+    /// The tag of this name, if one has been made at run time. The registry makes all declared ones.
+    #[doc(hidden)]
+    pub fn existing(name: &str) -> Option<Self> {
         let made = MADE_AT_RUN_TIME.read();
-        if let Some(&tag) = made.unwrap_or_else(PoisonError::into_inner).get(&*name) {
+        made.unwrap_or_else(PoisonError::into_inner)
+            .get(name)
+            .copied()
+    }
+
+    fn intern(name: String) -> Self {
+        if let Some(tag) = Self::existing(&name) {
             return tag;
         }
         let name: &'static str = name.leak();

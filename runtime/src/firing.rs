@@ -1,11 +1,15 @@
-//! An event as the engine keeps it, whether it came from a site or from a capture.
+//! An event as the engine keeps it, whether it came from a site, a packet or a capture.
 
 use std::borrow::Cow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use smallvec::SmallVec;
-use tagtone_registry::{Mode, Site, SiteId, Tag};
+use tagtone_registry::{Mode, Site, SiteId, Tag, registry};
 
 use crate::event::{EmitterId, Event};
+use crate::limits;
+use crate::packet::{Kind, Message};
 use crate::vector::Vector;
 
 /// Where on its ship a cluster of blocks sounds, and how many they are.
@@ -22,6 +26,8 @@ pub(crate) struct Firing {
     pub mode: Mode,
     /// As written: a sound's key has these, not its `retag`.
     pub tags: SmallVec<[Tag; 4]>,
+    /// Further written tags, parted by spaces: received names that no `Tag` was made for.
+    pub unknown_tags: Option<Arc<str>>,
     pub with: SmallVec<[Tag; 2]>,
     pub at: Option<[f32; 3]>,
     pub on: Option<EmitterId>,
@@ -43,6 +49,7 @@ impl Firing {
             id: None,
             mode,
             tags: tags.into(),
+            unknown_tags: None,
             with: SmallVec::new(),
             at: None,
             on: None,
@@ -62,6 +69,10 @@ impl Firing {
         }
     }
 
+    pub fn unknown_tags(&self) -> impl Iterator<Item = &str> {
+        self.unknown_tags.iter().flat_map(|names| names.split(' '))
+    }
+
     pub fn param(&self, name: &str) -> Option<f32> {
         self.params
             .iter()
@@ -73,9 +84,11 @@ impl Firing {
     pub fn update(&mut self, newer: &Self) {
         self.at = newer.at.or(self.at);
         for (name, value) in &newer.params {
+            let has_room = self.params.len() < limits::PARAMS;
             match self.params.iter_mut().find(|param| param.0 == *name) {
                 Some(param) => param.1 = *value,
-                None => self.params.push((name.clone(), *value)),
+                None if has_room => self.params.push((name.clone(), *value)),
+                None => {}
             }
         }
     }
@@ -124,4 +137,57 @@ impl From<&Event> for Firing {
             ..Self::at_site(event.mode(), event.site())
         }
     }
+}
+
+/// Every packet of a loop is a `start`.
+impl From<&Message<'_>> for Firing {
+    fn from(message: &Message) -> Self {
+        let mut tags = SmallVec::new();
+        let mut unknown = Vec::new();
+        for &name in &message.tags {
+            match received_tag(name) {
+                Some(tag) => tags.push(tag),
+                None => unknown.push(name),
+            }
+        }
+        let mode = match message.kind {
+            Kind::Once => Mode::Once,
+            Kind::Start | Kind::Change | Kind::Running => Mode::Start,
+            Kind::Update => Mode::Update,
+            Kind::Stop | Kind::Dismiss => Mode::Stop,
+        };
+        let params = message.params.iter();
+        Self {
+            site: registry().get(message.id),
+            id: Some(message.id),
+            tags,
+            unknown_tags: (!unknown.is_empty()).then(|| unknown.join(" ").into()),
+            with: message
+                .with
+                .iter()
+                .copied()
+                .filter_map(received_tag)
+                .collect(),
+            at: message.at,
+            on: message.on,
+            sub: message.sub,
+            params: params
+                .map(|&(name, value)| (name.to_owned().into(), value))
+                .collect(),
+            ..Self::bare(mode, &[])
+        }
+    }
+}
+
+/// A tag is kept for ever, so only so many are made for names from the network. The program and its
+/// catalogs have made theirs already, and no rule can ask for any other.
+fn received_tag(name: &str) -> Option<Tag> {
+    static MADE: AtomicUsize = AtomicUsize::new(0);
+    Tag::existing(name).or_else(|| {
+        let has_room = MADE.load(Ordering::Relaxed) < limits::REMOTE_TAGS;
+        has_room.then(|| {
+            MADE.fetch_add(1, Ordering::Relaxed);
+            Tag::named(name)
+        })
+    })
 }

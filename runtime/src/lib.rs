@@ -28,6 +28,7 @@
 mod draft;
 mod event;
 mod macros;
+mod packet;
 pub mod prelude;
 mod report;
 mod service;
@@ -79,7 +80,10 @@ mod vector;
 mod workers;
 
 pub use event::{EmitterId, Event};
-pub use service::{Logging, Null, Recorder, Recording, Service, install, record, scoped};
+pub use packet::Packet;
+pub use service::{
+    Fanout, Logging, Null, Recorder, Recording, Relay, Service, install, record, scoped,
+};
 /// Fires an event on entry to a function; for an `async fn`, at its first poll.
 ///
 /// It takes what [`audio_event!`] takes, and the arguments may use the function's parameters. If

@@ -36,3 +36,23 @@ pub(crate) const ONE_SHOTS: usize = 32_768;
 pub(crate) const QUEUED_COMMANDS: usize = 16_384;
 /// Notices waiting for one subscriber.
 pub(crate) const QUEUED_NOTICES: usize = 4_096;
+/// The params of one sound, over all its updates.
+pub(crate) const PARAMS: usize = 64;
+/// Cooldowns that run at once. Past it, all are over.
+pub(crate) const COOLDOWNS: usize = 65_536;
+
+/// Received packets waiting for the engine, past which one-shots and updates are dropped. So many
+/// fill half the queue at most, which leaves the rest to the game.
+pub(crate) const PACKET_BYTES: usize = 2 * MIB as usize;
+/// The same, past which starts and stops are refused too.
+pub(crate) const ESSENTIAL_PACKET_BYTES: usize = 16 * MIB as usize;
+/// Received loops that run at once.
+pub(crate) const REMOTE_LOOPS: usize = 8_192;
+/// Received keys that are remembered after their loops have ended; at least half as many always are.
+pub(crate) const REMOTE_STOPS: usize = 16_384;
+/// Received one-shots that are remembered, to tell their duplicates.
+pub(crate) const REMOTE_SHOTS: usize = 8_192;
+/// Tags that are made for received names, in the life of the process.
+pub(crate) const REMOTE_TAGS: usize = 1_024;
+/// Relays whose packets are told apart.
+pub(crate) const RELAYS: usize = 256;

@@ -5,6 +5,7 @@ mod bus;
 pub(crate) mod live;
 mod monitor;
 mod offline;
+mod remote;
 #[cfg(test)]
 mod tests;
 mod world;
@@ -23,7 +24,7 @@ use tagtone_registry::Tag;
 pub use world::{Blocks, Geometry};
 
 use crate::catalog::CatalogSource;
-use crate::command::{Command, Pose, Progress, Queue};
+use crate::command::{Backlog, Command, Pose, Progress, Queue};
 use crate::diagnostic::Error;
 use crate::engine::{Engine, Stats, Status, Voice};
 use crate::event::{EmitterId, Event};
@@ -72,6 +73,7 @@ pub struct Audio(Arc<Shared>);
 
 struct Shared {
     queue: Arc<Queue>,
+    backlog: Backlog,
     status: Arc<Status>,
     gauges: Arc<Gauges>,
     engine: Weak<Mutex<Engine>>,
@@ -89,6 +91,7 @@ impl Shared {
         let (status, gauges) = lock(engine).instruments();
         Self {
             queue,
+            backlog: Backlog::default(),
             status,
             gauges,
             engine: Arc::downgrade(engine),

@@ -68,6 +68,7 @@ pub(crate) enum Action {
     Start(EventFields),
     Update(EventFields),
     Stop(EventFields),
+    Dismiss(EventFields),
     Listener(ListenerFields),
     Emitter(EmitterFields),
     Despawn(DespawnFields),
@@ -94,21 +95,31 @@ fn writable(coordinate: f32) -> f32 {
     }
 }
 
-impl Action {
-    pub fn of_event(firing: &Firing) -> Self {
+impl From<&Firing> for EventFields {
+    fn from(firing: &Firing) -> Self {
+        let tags = firing.tags.iter().map(|tag| tag.name());
+        let tags = tags
+            .map(str::to_owned)
+            .chain(firing.unknown_tags().map(str::to_owned));
         let params = firing
             .params
             .iter()
             .map(|(name, value)| (name.to_string(), *value));
-        let fields = EventFields {
-            tags: words(&firing.tags),
+        Self {
+            tags: Some(Words::Many(tags.collect())),
             id: firing.id.map(|id| id.to_string()),
             with: words(&firing.with).filter(|_| !firing.with.is_empty()),
             at: firing.at,
             on: firing.on.map(|on| Emitter::Unsigned(on.as_u64())),
             sub: Some(firing.sub).filter(|&sub| sub != 0),
             params: (!firing.params.is_empty()).then(|| params.collect()),
-        };
+        }
+    }
+}
+
+impl Action {
+    pub fn of_event(firing: &Firing) -> Self {
+        let fields = firing.into();
         match firing.mode {
             Mode::Start => Self::Start(fields),
             Mode::Update => Self::Update(fields),
@@ -117,7 +128,7 @@ impl Action {
         }
     }
 
-    /// None for events and blocks, and for commands that do not change what is heard.
+    /// None for events, packets and blocks, and for commands that do not change what is heard.
     pub fn of_command(command: &Command) -> Option<Self> {
         let number = |emitter: &crate::EmitterId| Some(Emitter::Unsigned(emitter.as_u64()));
         Some(match command {

@@ -152,6 +152,7 @@ pub(super) fn commands(
         Action::Start(fields) => event(Mode::Start, fields)?,
         Action::Update(fields) => event(Mode::Update, fields)?,
         Action::Stop(fields) => event(Mode::Stop, fields)?,
+        Action::Dismiss(fields) => Command::Dismiss(Box::new(firing(Mode::Stop, fields, sites)?)),
         Action::Listener(fields) => Command::Listener(Pose {
             at: fields.at,
             facing: fields.facing,

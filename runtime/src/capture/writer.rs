@@ -61,6 +61,10 @@ impl Capture {
         self.send(time, Action::of_event(firing));
     }
 
+    pub fn dismissal(&self, time: Seconds, firing: &Firing) {
+        self.send(time, Action::Dismiss(firing.into()));
+    }
+
     pub fn command(&self, time: Seconds, command: &Command) {
         Action::of_command(command)
             .into_iter()

@@ -4,6 +4,7 @@ mod monitoring;
 mod pose;
 mod progress;
 mod queue;
+mod received;
 mod world;
 
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ pub(crate) use monitoring::{Monitoring, Switch};
 pub use pose::Pose;
 pub use progress::Progress;
 pub(crate) use queue::{Group, Queue};
+pub(crate) use received::{Backlog, Received};
 use tagtone_registry::{Mode, Site, Tag};
 pub(crate) use world::{BlocksChange, GeometryChange};
 
@@ -49,6 +51,15 @@ pub(crate) enum Command {
         expect(dead_code, reason = "only the tools make one")
     )]
     Firing(Box<Firing>),
+    Packet(Received),
+    /// Ends the loops that packets started.
+    StopRemote,
+    /// Ends the loop with this event's key, as `Despawn` would.
+    #[cfg_attr(
+        not(feature = "tools"),
+        expect(dead_code, reason = "only the tools make one")
+    )]
+    Dismiss(Box<Firing>),
     Listener(Pose),
     Emitter(EmitterId, Pose),
     EmitterTags(EmitterId, TagList),
@@ -84,6 +95,7 @@ impl Command {
     fn is_expendable(&self) -> bool {
         match self {
             Self::Event(event) => matches!(event.mode(), Mode::Once | Mode::Update),
+            Self::Packet(packet) => !packet.is_essential,
             Self::Listener(_) | Self::Emitter(..) => true,
             _ => false,
         }

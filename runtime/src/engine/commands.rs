@@ -42,6 +42,9 @@ impl Engine {
                 self.fire(firing);
             }
             Command::Firing(firing) => self.fire(*firing),
+            Command::Packet(packet) => self.receive(packet.bytes()),
+            Command::StopRemote => self.stop_remote(),
+            Command::Dismiss(firing) => self.dismiss(&firing),
             Command::Listener(pose) => {
                 if self.space.set_listener(pose) {
                     self.has_listener_moved = true;
@@ -112,7 +115,7 @@ impl Engine {
         }
     }
 
-    fn fire(&mut self, firing: Firing) {
+    pub(super) fn fire(&mut self, firing: Firing) {
         self.capture
             .iter()
             .for_each(|capture| capture.event(self.now, &firing));
@@ -127,7 +130,7 @@ impl Engine {
             .change(firing, change, self.catalog.cluster_distance());
     }
 
-    fn count_invalid(&mut self, count: u64) {
+    pub(super) fn count_invalid(&mut self, count: u64) {
         if count > 0 && self.stats.invalid_numbers == 0 {
             report::warn(
                 "the game gave a number that is NaN or infinite; such numbers are ignored, and counted in the stats",

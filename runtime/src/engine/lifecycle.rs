@@ -234,6 +234,7 @@ impl Engine {
     pub(super) fn despawn(&mut self, emitter: EmitterId) {
         let body = self.space.despawn(emitter);
         self.matching.forget_emitter(emitter);
+        self.remote.forget_emitter(emitter);
         self.ambience.forget_ship(emitter);
         for id in self.sounds.by_emitter.get(emitter).to_vec() {
             let Some(sound) = self.sounds.get_mut(id) else {

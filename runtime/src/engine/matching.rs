@@ -34,14 +34,13 @@ pub(super) struct Matching {
 
 impl Matching {
     pub fn forget_emitter(&mut self, emitter: EmitterId) {
-        let key = |tags, sub| Key {
-            on: Some(emitter),
-            tags,
-            sub,
-        };
         self.dormant
-            .extract_if(key(0, 0)..=key(u64::MAX, u32::MAX), |_, _| true)
+            .extract_if(Key::all_on(emitter), |_, _| true)
             .for_each(drop);
+    }
+
+    pub fn forget_key(&mut self, key: Key) {
+        self.dormant.remove(&key);
     }
 
     pub fn forget_dormant(&mut self) {
@@ -236,7 +235,7 @@ impl Engine {
             ..Launch::of(Kind::Parting)
         };
         let sound = self.compose(Kind::Parting, serial, firing, settings, source, launch);
-        if !self.is_paused(&sound) {
+        if !self.is_paused(&sound) && self.sounds.len() < limits::ONE_SHOTS {
             self.admit(sound);
         }
     }
@@ -334,6 +333,9 @@ impl Engine {
         } = &mut self.matching;
         if cooling.len() >= *sweep_at {
             cooling.retain(|_, until| *until > self.now);
+            if cooling.len() > limits::COOLDOWNS {
+                cooling.clear();
+            }
             *sweep_at = 2 * cooling.len() + 64;
         }
         cooling.insert(key, self.now + length);

@@ -3,6 +3,7 @@
 
 mod acoustics;
 mod ambience;
+mod arrivals;
 mod budget;
 mod buses;
 mod chance;
@@ -18,6 +19,7 @@ mod monitoring;
 mod music;
 mod occlusion;
 mod placing;
+mod remote;
 mod resolver;
 mod scenery;
 mod sketch;
@@ -88,6 +90,7 @@ pub(crate) struct Engine {
     /// The commands of each call of `together` that has not yet returned.
     groups: HashMap<Group, Vec<Command>>,
     capture: Option<Capture>,
+    remote: remote::Remote,
 
     catalog: Arc<Catalog>,
     recipe: Recipe,
@@ -149,6 +152,7 @@ impl Engine {
             inbox: VecDeque::new(),
             groups: HashMap::default(),
             capture: parts.capture,
+            remote: Default::default(),
             catalog: Arc::new(parts.catalog),
             recipe: parts.recipe,
             watcher: parts.watcher.map(Arc::new),

@@ -32,7 +32,13 @@ impl Resolver {
         }
         let hashes =
             [&*firing.tags, &*firing.with, surrounding[0], surrounding[1]].map(Tag::set_hash);
-        let settings = self.known.entry((firing.id, hashes)).or_insert_with(|| {
+        // IDs from the network are without number, and only those that the catalog names matter.
+        let id = firing.id.filter(|id| {
+            firing.site.is_some()
+                || catalog.overrides.contains_key(id)
+                || catalog.speakers.contains_key(id)
+        });
+        let settings = self.known.entry((id, hashes)).or_insert_with(|| {
             self.resolutions += 1;
             let query = Query {
                 site: firing.id,

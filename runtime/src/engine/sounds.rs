@@ -3,11 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hash::Hash;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
-use tagtone_registry::Tag;
+use tagtone_registry::{Tag, hash};
 
 use super::jobs::Ticket;
 use super::occlusion::Occlusion;
@@ -39,11 +40,21 @@ pub(super) struct Key {
 
 impl Key {
     pub fn of(firing: &Firing) -> Self {
+        let unknown = firing.unknown_tags().map(hash::text);
         Self {
             on: firing.on,
-            tags: Tag::set_hash(&firing.tags) ^ firing.owner,
+            tags: unknown.fold(Tag::set_hash(&firing.tags), u64::wrapping_add) ^ firing.owner,
             sub: firing.sub,
         }
+    }
+
+    pub fn all_on(emitter: EmitterId) -> RangeInclusive<Self> {
+        let key = |tags, sub| Self {
+            on: Some(emitter),
+            tags,
+            sub,
+        };
+        key(0, 0)..=key(u64::MAX, u32::MAX)
     }
 }
 
@@ -261,6 +272,17 @@ impl Sounds {
         self.free.push(id.index);
         if self.len() == 0 {
             self.alarms.clear();
+        } else if self.alarms.len() > 8 * self.cells.len() {
+            // Sounds that end early would leave their alarms to pile up.
+            let cells = &self.cells;
+            self.alarms.retain(|&Reverse((bits, id))| {
+                let cell = &cells[id.index];
+                cell.alarm.is_some_and(|alarm| alarm.0.to_bits() == bits)
+                    && cell
+                        .sound
+                        .as_ref()
+                        .is_some_and(|sound| sound.serial == id.serial)
+            });
         }
         Some(sound)
     }

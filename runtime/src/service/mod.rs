@@ -1,17 +1,21 @@
 //! Services: where events go. A service runs on the thread that fires.
 
+mod fanout;
 mod installed;
 mod logging;
 mod recorder;
+mod relay;
 mod scoped;
 
 use std::sync::Arc;
 
+pub use fanout::Fanout;
 pub use installed::install;
 #[cfg(feature = "engine")]
 pub(crate) use installed::is_retiring_while_firing;
 pub use logging::Logging;
 pub use recorder::{Recorder, Recording, record};
+pub use relay::Relay;
 pub use scoped::scoped;
 
 use crate::event::Event;
