@@ -1,5 +1,6 @@
 //! What the tests share. They see Tagtone's public API only.
 
+pub mod packets;
 pub mod project;
 pub mod rig;
 pub mod signal;
@@ -94,6 +95,7 @@ pages! {
     catalog "docs/catalog.md"
     cookbook "docs/cookbook.md"
     events "docs/events.md"
+    multiplayer "docs/multiplayer.md"
     packs "docs/packs.md"
     playback "docs/playback.md"
     world "docs/world.md"

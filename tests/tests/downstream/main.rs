@@ -4,6 +4,7 @@ mod features;
 mod git;
 mod ids;
 mod linking;
+mod multiplayer;
 mod playing;
 mod recording;
 mod registry;

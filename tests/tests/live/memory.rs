@@ -4,6 +4,7 @@ use std::process::Command;
 
 use tagtone::Pose;
 use tagtone::prelude::*;
+use tagtone_tests::packets::forged;
 use tagtone_tests::rig::{Folder, Rig, TONE};
 use tagtone_tests::signal::*;
 use tagtone_tests::wait_until;
@@ -148,5 +149,60 @@ fn a_hundred_thousand_one_shots_a_minute_leave_the_important_one_playing_and_mem
             (100_201, 32, 0)
         );
         assert!(peaks[5] <= peaks[2] + peaks[2] / 20, "{peaks:?}");
+    });
+}
+
+#[test]
+fn a_flood_of_ever_new_names_leaves_memory_flat_and_known_tags_working() {
+    isolated(|| {
+        let folder = Folder::new(
+            r#"on.ALARM.play = "500.wav"
+            on.ONLY_IN_THE_CATALOG.play = "900.wav""#,
+        );
+        let mut rig = folder.rig();
+        let mut numbers = 1_u64..;
+        let mut send = |rig: &Rig, kind, relay, tags: &[&str], param: Option<&str>| {
+            let packet = forged(kind, relay, numbers.next().unwrap(), tags, param);
+            rig.audio.receive(&packet).unwrap();
+        };
+        let (once, start, change, update, stop) = (0, 1, 2, 4, 5);
+        send(&rig, start, 0, &["ALARM"], None);
+        let mut names = 1_u32..;
+        let peaks = [(); 6].map(|()| {
+            allocator::peak_bytes(|| {
+                for _ in 0..40 {
+                    for count in names.by_ref().take(1_000) {
+                        let name = &*format!("NAME_{count}");
+                        send(&rig, once, count, &[name], Some(name));
+                        send(
+                            &rig,
+                            [start, update, stop][count as usize % 3],
+                            0,
+                            &[name],
+                            None,
+                        );
+                        send(&rig, change, 0, &["ALARM"], Some(name));
+                    }
+                    assert_level(amplitude(&rig.render(0.02).left, 500.0), TONE, 0.5);
+                }
+            })
+        });
+        eprintln!("the flood's peaks: {peaks:?}");
+        // A name that was kept would take some 70 bytes, and 120,000 come between these two.
+        assert!(peaks[5] <= peaks[2] + 1_000_000, "{peaks:?}");
+
+        send(&rig, stop, 0, &["ALARM"], None);
+        send(&rig, start, 0, &["ONLY_IN_THE_CATALOG", "NEW_A"], None);
+        send(&rig, stop, 0, &["ONLY_IN_THE_CATALOG", "NEW_B"], None);
+        send(&rig, stop, 0, &["ONLY_IN_THE_CATALOG"], None);
+        assert_level(amplitude(&rig.settled().left, 900.0), TONE, 0.1);
+        send(&rig, stop, 0, &["NEW_A", "ONLY_IN_THE_CATALOG"], None);
+        assert!(rig.settled().is_silent());
+
+        // No rule names this tag, but the program declares it.
+        let notices = rig.audio.subscribe(&[GLASS]);
+        send(&rig, once, 0, &["GLASS"], None);
+        rig.render(0.01);
+        assert_eq!(notices.drain().count(), 1);
     });
 }
