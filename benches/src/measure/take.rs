@@ -43,9 +43,12 @@ impl<'a> Take<'a> {
 
     /// Fails unless every voice is in the next of the mix at its own frequency, level and pan.
     pub fn check(&mut self) -> Result {
-        // Rounded steps bring tones closer together, and it takes longer to tell them apart.
-        let is_rounded = self.peer.rounded_step(1.0).is_some();
-        self.check_for(if is_rounded { 2 } else { 1 }).map(drop)
+        // Coarse steps bring tones closer together, and it takes longer to tell them apart.
+        let is_coarse = self.scene.voices.iter().any(|voice| {
+            let meant = self.scene.clips[voice.clip].hertz as f32 * voice.pitch;
+            (self.hertz(voice) - f64::from(meant)).abs() > 0.3
+        });
+        self.check_for(if is_coarse { 2 } else { 1 }).map(drop)
     }
 
     /// Checks so many seconds, and gives them.
@@ -82,8 +85,7 @@ impl<'a> Take<'a> {
     /// The frequency at which a voice comes out.
     pub fn hertz(&self, voice: &Voice) -> f64 {
         let clip = &self.scene.clips[voice.clip];
-        let ratio = clip.rate as f32 / RATE as f32;
-        match self.peer.rounded_step(voice.pitch * ratio) {
+        match self.peer.rounded_step(clip.rate, voice.pitch) {
             Some(step) => step * f64::from(RATE) * f64::from(clip.hertz) / f64::from(clip.rate),
             None => (clip.hertz as f32 * voice.pitch).round().into(),
         }

@@ -37,8 +37,8 @@ pub trait Peer {
     /// The gains on the left and the right that the library means a sound at this place to have.
     fn gains(&self, position: Position) -> [f32; 2];
 
-    /// The clip's frames to each of the output's, if the library keeps that in fixed point.
-    fn rounded_step(&self, _step: f32) -> Option<f64> {
+    /// The clip's frames to each of the output's, if the library rounds that.
+    fn rounded_step(&self, _rate: u32, _pitch: f32) -> Option<f64> {
         None
     }
 

@@ -31,6 +31,11 @@ impl Peer for Rodio {
         [(0.75 + lean) / left.powi(2), (0.75 - lean) / right.powi(2)]
     }
 
+    /// `Speed` only changes the sample rate, which is whole.
+    fn rounded_step(&self, rate: u32, pitch: f32) -> Option<f64> {
+        Some(f64::from((rate as f32 * pitch) as u32) / f64::from(RATE))
+    }
+
     fn mixer(&self, scene: &Scene) -> Result<Box<dyn Mixer>> {
         Ok(Box::new(Mix::new(scene)?))
     }

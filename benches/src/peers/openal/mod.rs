@@ -148,7 +148,8 @@ impl Peer for OpenAl {
         [0, 1].map(|side| from[side] + (to[side] - from[side]) * (direction - index as f32))
     }
 
-    fn rounded_step(&self, step: f32) -> Option<f64> {
+    fn rounded_step(&self, rate: u32, pitch: f32) -> Option<f64> {
+        let step = pitch * (rate as f32 / RATE as f32);
         Some((f64::from(step) * self.fractions).round_ties_even() / self.fractions)
     }
 
