@@ -83,6 +83,11 @@ impl Monitor {
         self.recipe()?.folder
     }
 
+    /// The sound packs that the game has set.
+    pub fn packs(&self) -> Vec<PathBuf> {
+        self.recipe().map(|recipe| recipe.packs).unwrap_or_default()
+    }
+
     /// Turns hot reload on for as long as this monitor lives, in any build.
     pub fn watch_catalog(&self) {
         self.watcher.get_or_init(|| {

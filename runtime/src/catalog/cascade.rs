@@ -58,6 +58,22 @@ pub(crate) fn breadth(tags: &[Tag], weights: &Weights) -> Vec<u32> {
 }
 
 impl Catalog {
+    /// Whether a rule with these tags would be the event's source rule, if it had a source.
+    #[cfg(feature = "tools")]
+    pub fn would_give_source(&self, event: &Cascade, tags: &TagSet, surrounding: &[Tag]) -> bool {
+        let is_own = |tag: &Tag| event.own.contains(tag);
+        let weakness = |tags: &TagSet| {
+            let own = tags.iter().filter(|tag| is_own(tag)).count();
+            let breadth = breadth(tags, &self.weights);
+            (Reverse(own), Reverse(tags.len()), breadth, tags.clone())
+        };
+        tags.iter().any(is_own)
+            && (tags.iter()).all(|tag| is_own(tag) || surrounding.contains(tag))
+            && event.source_rule().is_none_or(|rule| {
+                matches!(&rule.selector, Selector::Tags(own) if weakness(tags) <= weakness(own))
+            })
+    }
+
     pub fn cascade(&self, query: Query) -> Cascade<'_> {
         let site = query.site.and_then(|id| self.overrides.get(&id));
         let tags = site

@@ -263,6 +263,13 @@ impl Catalog {
             .collect()
     }
 
+    /// The `flag` of a site's override.
+    #[cfg(feature = "tools")]
+    pub fn flag(&self, id: SiteId) -> Option<&str> {
+        let keys = self.tables.site.get(&SiteName { id, pinned: None })?;
+        keys.flag.get()?.as_deref()
+    }
+
     /// The bus with this ID, or else the master.
     pub fn bus(&self, id: BusId) -> &Bus {
         self.buses

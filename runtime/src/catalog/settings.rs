@@ -86,6 +86,15 @@ impl Settings {
         Self::from_keys(cascade.own.clone(), source, rules, units_per_metre)
     }
 
+    /// Of a source with no rule, on no bus that a solo or a pause could silence.
+    #[cfg(feature = "tools")]
+    pub fn plain(source: Arc<Source>) -> Self {
+        let mut plain = Self::from_keys(TagSet::default(), Some(source), std::iter::empty(), 1.0);
+        let voices = plain.voices.iter_mut().filter_map(Arc::get_mut);
+        voices.for_each(|voice| voice.bus = BusId::UNLISTED);
+        plain
+    }
+
     /// `rules` are in falling order of strength.
     pub(super) fn from_keys<'a>(
         tags: TagSet,

@@ -23,6 +23,27 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    /// One sound that no rule names.
+    #[cfg(feature = "tools")]
+    pub fn lone(origin: Origin) -> Self {
+        let layer = Layer {
+            id: 0,
+            variations: vec![Asset {
+                origin,
+                stream: None,
+            }],
+            pick: Pick::default(),
+            trim: Trim::default(),
+            keys: VoiceKeys::default(),
+        };
+        Self {
+            id: RuleId(0),
+            layers: vec![layer],
+            on_stop: None,
+            is_incomplete: false,
+        }
+    }
+
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
         self.layers.iter().flat_map(|layer| &layer.variations)
     }

@@ -41,8 +41,15 @@ pub(crate) fn load(asset: &Asset, meanwhile: &mut dyn FnMut(&Media)) -> Loaded {
 /// Decodes all of a file without keeping it, and says what is wrong with it.
 #[cfg(feature = "tools")]
 pub(crate) fn verify(file: &Arc<File>) -> Result<Format, Diagnostic> {
+    scan(file, |_| {})
+}
+
+/// As [`verify`], showing each stretch of frames to `look`.
+#[cfg(feature = "tools")]
+pub(crate) fn scan(file: &Arc<File>, mut look: impl FnMut(&Planes)) -> Result<Format, Diagnostic> {
     let (mut decoder, mut planes) = (Decoder::open(file)?, Planes::default());
     while decoder.read(&mut planes) {
+        look(&planes);
         planes.iter_mut().for_each(Vec::clear);
     }
     if decoder.position == 0 {

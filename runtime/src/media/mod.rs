@@ -11,9 +11,9 @@ mod stream;
 
 use std::sync::Arc;
 
-#[cfg(feature = "tools")]
-pub(crate) use load::verify;
 pub(crate) use load::{Loaded, load};
+#[cfg(feature = "tools")]
+pub(crate) use load::{scan, verify};
 pub(crate) use region::{Region, Trim};
 pub(crate) use stream::{Feeder, StreamReader};
 use tagtone_registry::hash;

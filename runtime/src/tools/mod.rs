@@ -26,14 +26,16 @@ mod project;
 mod question;
 mod render;
 mod schema;
+mod survey;
 
 pub use apply::{Retagging, Workspace};
 pub use check::Report;
 pub use edit::Document;
-pub use explain::Explanation;
+pub use explain::{AppliedRule, Explanation, Setting};
 pub use play::Audition;
 pub use program::Program;
 pub use project::{Outcome, Project};
 pub use question::Question;
 pub use render::Rendering;
 pub use schema::{level_schema, schema};
+pub use survey::{Reach, SiteState, Survey, Waveform};

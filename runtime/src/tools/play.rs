@@ -6,7 +6,8 @@ use tagtone_registry::{Mode, Tag};
 
 use super::edit::preview;
 use super::{Outcome, Project, Question};
-use crate::audio::{Audio, live};
+use crate::audio::{Audio, Builder, live};
+use crate::catalog::Recipe;
 use crate::catalog::tables::spell;
 use crate::command::{Command, Firing};
 use crate::diagnostic::{Diagnostic, Error, code};
@@ -27,14 +28,32 @@ pub struct Audition {
     pub seed: Option<u64>,
 }
 
+fn without_music(builder: Builder, mut recipe: Recipe, context: &[Tag]) -> Result<Audio, Error> {
+    // The playlist with the most of the context's tags plays, and this one is silent.
+    let context = [context, &[Tag::named("TAGTONE_PLAY")]].concat();
+    let silence = format!("[music.\"{}\"]\nplay = []\ncrossfade = 0", spell(&context));
+    recipe.files = preview::with(recipe.files, "tagtone play.toml", silence);
+    let assembly = builder.assemble(recipe, None)?;
+    assembly.queue.send(Command::Context(context[..].into()));
+    live::start(assembly, Destination::from_environment()?, None)
+}
+
 impl Project {
+    /// Opens the sound card for auditions: an engine on this catalog that plays no music.
+    ///
+    /// # Errors
+    /// If the catalog does not load.
+    pub fn audio(&self) -> Result<Audio, Error> {
+        without_music(Audio::builder(), self.recipe(self.events()?.as_ref())?, &[])
+    }
+
     /// Plays an event without the catalog's music, and returns when it has rung out.
     ///
     /// # Errors
     /// If the catalog does not load, the event is unbound, or its file does not play.
     pub fn play(&self, question: &Question, audition: &Audition) -> Result<Outcome, Error> {
         let events = self.events()?;
-        let mut recipe = self.recipe(events.as_ref())?;
+        let recipe = self.recipe(events.as_ref())?;
         let catalog = recipe.load()?;
         let params = audition.params.iter();
         let firing = Firing {
@@ -55,13 +74,7 @@ impl Project {
         if let Some(seed) = audition.seed {
             builder = builder.seed(seed);
         }
-        // The playlist with the most of the context's tags plays, and this one is silent.
-        let context = [&question.surrounding[..], &[Tag::named("TAGTONE_PLAY")]].concat();
-        let silence = format!("[music.\"{}\"]\nplay = []\ncrossfade = 0", spell(&context));
-        recipe.files = preview::with(recipe.files, "tagtone play.toml", &silence);
-        let assembly = builder.assemble(recipe, None)?;
-        assembly.queue.send(Command::Context(context[..].into()));
-        let audio = live::start(assembly, Destination::from_environment()?, None)?;
+        let audio = without_music(builder, recipe, &question.surrounding)?;
         // A one-shot that had to wait long for its file would be dropped.
         let loading = audio.preload(rule.tags());
         while !loading.is_done() {

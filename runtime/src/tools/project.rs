@@ -17,6 +17,10 @@ pub struct Project {
     pub(super) folder: PathBuf,
     pub(super) packs: Vec<PathBuf>,
     pub(super) progress: Arc<dyn Fn(u64, u64) + Send + Sync>,
+    /// That of the game which this program is, for a survey. It knows its own files and sites.
+    pub(super) running: Option<Recipe>,
+    /// Whether it is a survey's, and so is checked again and again, perhaps beside a game.
+    pub(super) is_surveyed: bool,
 }
 
 /// What a tool that writes files has to tell.
@@ -36,6 +40,8 @@ impl Project {
             folder: folder.into(),
             packs: Vec::new(),
             progress: Arc::new(|_, _| {}),
+            running: None,
+            is_surveyed: false,
         }
     }
 
@@ -51,6 +57,11 @@ impl Project {
         self
     }
 
+    /// The catalog's folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// The path of `events.toml`.
     pub fn events_path(&self) -> PathBuf {
         self.folder.join(EVENTS)
@@ -58,12 +69,21 @@ impl Project {
 
     /// What `events.toml` lists, if there is one.
     pub(super) fn events(&self) -> Result<Option<Program>, Error> {
+        if self.running.is_some() {
+            return Ok(Some(Program {
+                dump: tagtone_registry::registry().dump(),
+                ..Program::default()
+            }));
+        }
         let path = self.events_path();
         path.exists().then(|| Program::read(&path)).transpose()
     }
 
     /// The game's weights are known only from its `events`; the standard ones lie under them.
     pub(super) fn recipe(&self, events: Option<&Program>) -> Result<Recipe, Error> {
+        if let Some(recipe) = &self.running {
+            return Ok(recipe.clone());
+        }
         // A game would look in other places too. A tool must not work on a folder it was not given.
         if !self.folder.is_dir() {
             let shown = self.folder.display();

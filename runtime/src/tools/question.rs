@@ -19,6 +19,9 @@ pub struct Question {
     pub with: Vec<Tag>,
     /// The tags of its emitter and of the context.
     pub surrounding: Vec<Tag>,
+    /// With tags as the subject: the ID of what fired them and is no listed site, such as a
+    /// speaker or a server's site.
+    pub id: Option<SiteId>,
 }
 
 impl Question {
@@ -28,6 +31,7 @@ impl Question {
             subject: subject.into(),
             with: Vec::new(),
             surrounding: Vec::new(),
+            id: None,
         }
     }
 
@@ -56,7 +60,7 @@ impl Question {
             }
         };
         Ok(Firing {
-            id: site.map(|site| site.id),
+            id: site.map(|site| site.id).or(self.id),
             with: self.with[..].into(),
             ..Firing::bare(Mode::Once, &tags)
         })

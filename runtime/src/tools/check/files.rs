@@ -1,13 +1,14 @@
 //! The findings about sound files.
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
+use crate::audio::lock;
 use crate::catalog::{Catalog, Recipe};
 use crate::diagnostic::{Diagnostic, Error, code};
-use crate::files::{File, is_sound};
+use crate::files::{File, FileId, is_sound};
 use crate::media::{self, Asset, Origin};
 use crate::tools::Project;
 use crate::units::Seconds;
@@ -51,17 +52,32 @@ pub(in crate::tools) fn decode_all(
     })
 }
 
+/// As [`decode_all`], on this thread, and without the files that were sound at the last call.
+fn decode_new(files: &[Arc<File>]) -> Vec<Result<Seconds, Diagnostic>> {
+    static SOUND: LazyLock<Mutex<HashMap<FileId, Seconds>>> = LazyLock::new(Mutex::default);
+    let mut sound = lock(&SOUND);
+    let before = std::mem::take(&mut *sound);
+    let lengths = files.iter().map(|file| {
+        let decode = || media::verify(file).map(|format| format.rate.time_of(format.frames));
+        let length = before.get(&file.id).copied().map_or_else(decode, Ok)?;
+        sound.insert(file.id, length);
+        Ok(length)
+    });
+    lengths.collect()
+}
+
 /// The files that do not decode, and those that end before their rule starts them.
-pub(super) fn broken(catalog: &Catalog, progress: Progress) -> Vec<Diagnostic> {
+pub(super) fn broken(project: &Project, catalog: &Catalog) -> Vec<Diagnostic> {
     let files = catalog.assets().filter_map(|asset| match &asset.origin {
         Origin::File(file) => Some((&file.path, file.clone())),
         Origin::Builtin(_) => None,
     });
     let (paths, files): (Vec<_>, Vec<_>) = files.collect::<BTreeMap<_, _>>().into_iter().unzip();
-    let lengths: BTreeMap<_, _> = paths
-        .into_iter()
-        .zip(decode_all(&files, progress))
-        .collect();
+    let lengths = match project.is_surveyed {
+        true => decode_new(&files),
+        false => decode_all(&files, &*project.progress),
+    };
+    let lengths: BTreeMap<_, _> = paths.into_iter().zip(lengths).collect();
 
     let mut findings: Vec<_> = lengths
         .values()

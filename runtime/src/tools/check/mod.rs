@@ -7,10 +7,12 @@ mod reach;
 mod rules;
 mod sites;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 pub(super) use files::decode_all;
 pub(super) use levels::{broken_meshes, meshes};
+use tagtone_registry::SiteId;
 
 use super::Project;
 use super::program::{Listed, Program};
@@ -74,9 +76,7 @@ impl Project {
         let recipe = self.recipe(events.as_ref())?;
         let catalog = recipe.load()?;
         report.findings.extend_from_slice(&catalog.problems);
-        report
-            .findings
-            .extend(files::broken(&catalog, &*self.progress));
+        report.findings.extend(files::broken(self, &catalog));
         report
             .findings
             .extend(files::unused(self, &catalog, recipe)?);
@@ -137,7 +137,14 @@ impl<'a> Game<'a> {
     }
 }
 
-fn query(site: Listed<'_>) -> Query<'_> {
+/// The sites that should have a sound, and have none.
+pub(super) fn silent(project: &Project, catalog: &Catalog, program: &Program) -> HashSet<SiteId> {
+    let game = Game::new(project, catalog, program);
+    let silent = game.sites.iter().filter(|site| !game.has_sound(site));
+    silent.map(|site| site.listed.id).collect()
+}
+
+pub(super) fn query(site: Listed<'_>) -> Query<'_> {
     Query {
         site: Some(site.id),
         written: &site.entry.tags,

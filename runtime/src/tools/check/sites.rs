@@ -39,7 +39,7 @@ impl<'a> Game<'a> {
         (findings.collect(), ids.len())
     }
 
-    fn has_sound(&self, site: &Site) -> bool {
+    pub(super) fn has_sound(&self, site: &Site) -> bool {
         let is_bound_with_more = || {
             let rules = self.catalog.rules.iter();
             rules

@@ -143,8 +143,32 @@ impl<'a> Layout<'a> {
         Some((at..at, new))
     }
 
+    /// The next step in taking out what is at a path: a table loses its keys, and then its header.
+    pub fn remove_part(&self, path: &[&str]) -> Option<Splice> {
+        let Item::Table(table) = self.get(path).filter(|_| !path.is_empty())? else {
+            return self.remove(path);
+        };
+        if let Some((key, _)) = table.iter().next() {
+            return self.remove_part(&[path, &[key]].concat());
+        }
+        let start = table.span()?.start;
+        let line = self.text[start..].split_inclusive('\n').next()?;
+        if let Some(comment) = comments(line).next() {
+            return Some((start..start + line.find(comment)?, String::new()));
+        }
+        // One of the blank lines around it goes too.
+        let (mut from, mut to) = (start - self.indent_at(start).len(), start + line.len());
+        let (before, after, end) = (&self.text[..from], &self.text[to..], self.line_end());
+        if after.starts_with(end) && (from == 0 || before.ends_with(&end.repeat(2))) {
+            to += end.len();
+        } else if after.is_empty() && before.ends_with(&end.repeat(2)) {
+            from -= end.len();
+        }
+        Some((from..to, String::new()))
+    }
+
     /// Takes out a key with its value. The comments in and beside it stay.
-    pub fn remove(&self, path: &[&str]) -> Option<Splice> {
+    fn remove(&self, path: &[&str]) -> Option<Splice> {
         let reached = self.reach(path);
         let value = self.get(path)?.as_value()?;
         let (start, span) = (self.statement_start(&reached), value.span()?);

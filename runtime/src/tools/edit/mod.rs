@@ -4,7 +4,10 @@ mod layout;
 mod overrides;
 pub(super) mod preview;
 mod saved;
+mod sound;
 mod staged;
+
+use std::path::Path;
 
 use layout::Layout;
 pub(super) use overrides::{Override, Overrides};
@@ -45,7 +48,7 @@ pub struct Document {
 pub(super) fn holds_rules(name: &str) -> bool {
     has_extension(name, "toml")
         && !is_hidden(name)
-        && !name.contains(['/', '\\'])
+        && !name.contains(['/', '\\', ':'])
         && !name.eq_ignore_ascii_case(EVENTS)
 }
 
@@ -55,11 +58,27 @@ impl Project {
     /// # Errors
     /// If the catalog has no such file, or it is not TOML.
     pub fn edit(&self, name: &str) -> Result<Document, Error> {
+        self.open(name, Saved::read)
+    }
+
+    /// Opens a new, empty TOML file. It is made when it is saved, unless there is one by then.
+    ///
+    /// # Errors
+    /// If the catalog would not read a file of this name.
+    pub fn create(&self, name: &str) -> Result<Document, Error> {
+        self.open(name, |path| Ok(Saved::absent(path)))
+    }
+
+    fn open(
+        &self,
+        name: &str,
+        read: fn(&Path) -> Result<Saved, Diagnostic>,
+    ) -> Result<Document, Error> {
         if !holds_rules(name) {
             let message = format!("`{name}` is not one of the catalog's files of rules");
             return Err(Diagnostic::invalid(message).into());
         }
-        let saved = Saved::read(&self.folder.join(name))?;
+        let saved = read(&self.folder.join(name))?;
         read::parse(&Text::new(
             saved.name(),
             read::mend_backslashes(saved.text.clone()),
@@ -73,7 +92,7 @@ impl Project {
     }
 
     /// The names of the files that hold rules.
-    pub(super) fn rule_files(&self) -> Vec<String> {
+    pub fn rule_files(&self) -> Vec<String> {
         let entries = self.folder.read_dir().into_iter().flatten().flatten();
         let files = entries.filter(|entry| entry.path().is_file());
         let names = files.filter_map(|entry| entry.file_name().into_string().ok());
@@ -84,6 +103,27 @@ impl Project {
 }
 
 impl Document {
+    /// The text, with the changes so far.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Replaces all of the text, as an undo does.
+    ///
+    /// # Errors
+    /// If it is not TOML.
+    pub fn set_text(&mut self, text: &str) -> Result<(), Error> {
+        self.change(vec![(0..self.text.len(), text.to_owned())])
+    }
+
+    /// The names in the table at this path, and none in a value. None if the path is not there.
+    pub fn keys(&self, path: &[&str]) -> Option<Vec<String>> {
+        let layout = self.layout().ok()?;
+        let table = layout.get(path)?.as_table_like();
+        let keys = table.into_iter().flat_map(|table| table.iter());
+        Some(keys.map(|(key, _)| key.to_owned()).collect())
+    }
+
     /// Gives a key a value, and adds the tables that it needs. A rule or a site in the path is
     /// found however the file spells it.
     ///
@@ -94,16 +134,19 @@ impl Document {
         self.change(vec![splice.ok_or_else(|| self.refusal(path))?])
     }
 
-    /// Takes out a key, if it is there.
+    /// Takes out a key or a whole table, if it is there. The comments in and beside it stay.
     ///
     /// # Errors
-    /// If the path leads to a table that has a header.
+    /// If the path is empty, or leads to an array of tables.
     pub fn remove(&mut self, path: &[&str]) -> Result<(), Error> {
-        let layout = self.layout()?;
-        let splice = layout
-            .get(path)
-            .map(|_| layout.remove(path).ok_or_else(|| self.refusal(path)));
-        self.change(splice.transpose()?.into_iter().collect())
+        loop {
+            let layout = self.layout()?;
+            if layout.get(path).is_none() {
+                return Ok(());
+            }
+            let splice = layout.remove_part(path);
+            self.change(vec![splice.ok_or_else(|| self.refusal(path))?])?;
+        }
     }
 
     /// Replaces the file in one step.

@@ -8,14 +8,18 @@ use crate::files::{Files, Listed, Reader};
 struct Preview {
     below: Arc<dyn Files>,
     path: String,
-    text: String,
+    content: Arc<[u8]>,
 }
 
-pub(in crate::tools) fn with(below: Arc<dyn Files>, path: &str, text: &str) -> Arc<dyn Files> {
+pub(in crate::tools) fn with(
+    below: Arc<dyn Files>,
+    path: &str,
+    content: impl AsRef<[u8]>,
+) -> Arc<dyn Files> {
     Arc::new(Preview {
         below,
         path: path.to_owned(),
-        text: text.to_owned(),
+        content: content.as_ref().into(),
     })
 }
 
@@ -25,7 +29,7 @@ impl Files for Preview {
         listed.retain(|file| file.path != self.path);
         listed.push(Listed {
             path: self.path.clone(),
-            bytes: self.text.len() as u64,
+            bytes: self.content.len() as u64,
             version: 0,
         });
         Ok(listed)
@@ -33,7 +37,7 @@ impl Files for Preview {
 
     fn open(&self, path: &str) -> io::Result<Box<dyn Reader>> {
         match path == self.path {
-            true => Ok(Box::new(Cursor::new(self.text.clone()))),
+            true => Ok(Box::new(Cursor::new(self.content.clone()))),
             false => self.below.open(path),
         }
     }

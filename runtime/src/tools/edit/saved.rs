@@ -14,7 +14,8 @@ pub(in crate::tools) type Splice = (Range<usize>, String);
 pub(in crate::tools) struct Saved {
     pub path: PathBuf,
     pub text: String,
-    bytes: Vec<u8>,
+    /// None for a file that does not exist yet.
+    bytes: Option<Vec<u8>>,
 }
 
 impl Saved {
@@ -25,8 +26,16 @@ impl Saved {
         Ok(Self {
             path: path.to_owned(),
             text: decode_text(&name, bytes.clone())?,
-            bytes,
+            bytes: Some(bytes),
         })
+    }
+
+    pub fn absent(path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            text: String::new(),
+            bytes: None,
+        }
     }
 
     pub fn name(&self) -> String {
@@ -49,11 +58,11 @@ impl Saved {
         for encode in encodings {
             for (mark, line_end) in forms {
                 let save = |text: &str| encode(&(mark.to_owned() + &text.replace('\n', line_end)));
-                if save(&self.text) == self.bytes {
+                if save(&self.text) == self.bytes.as_deref().unwrap_or_default() {
                     return Ok(Self {
                         path: self.path.clone(),
                         text: text.to_owned(),
-                        bytes: save(text),
+                        bytes: Some(save(text)),
                     });
                 }
             }
@@ -65,8 +74,12 @@ impl Saved {
 
     /// Gets `newer` ready to take this file's place, unless someone has changed it meanwhile.
     pub fn stage(&self, newer: &Self) -> Result<Staged, Diagnostic> {
-        let staged = Staged::with(&self.path, &newer.bytes)?;
-        match std::fs::read(&self.path).is_ok_and(|bytes| bytes == self.bytes) {
+        let staged = Staged::with(&self.path, newer.bytes.as_deref().unwrap_or_default())?;
+        let is_unchanged = match std::fs::read(&self.path) {
+            Ok(bytes) => Some(bytes) == self.bytes,
+            Err(error) => error.kind() == std::io::ErrorKind::NotFound && self.bytes.is_none(),
+        };
+        match is_unchanged {
             true => Ok(staged),
             false => Err(staged
                 .refusal("it has changed since it was read")
