@@ -85,6 +85,15 @@ Examples:
   tagtone render run.jsonl -o run.wav --log decisions.jsonl
   tagtone render run.jsonl -o run.wav --map run.svg")]
     Render(Render),
+    /// Open the editor in a browser, without a game
+    #[command(
+        after_help = "Examples:\n  tagtone edit\n  tagtone edit --no-open --catalog assets/sound"
+    )]
+    Edit {
+        /// Only print the address, and start no browser
+        #[arg(long)]
+        no_open: bool,
+    },
     /// Write each `retag` into the Rust source
     #[command(after_help = "Examples:\n  tagtone apply --dry-run\n  tagtone apply")]
     Apply {

@@ -1,6 +1,7 @@
 //! The `tagtone` command: a thin shell around `tagtone::tools`.
 
 mod args;
+mod browser;
 mod cargo;
 mod import;
 mod terminal;

@@ -9,6 +9,7 @@ use tagtone::Severity;
 use tagtone::tools::{self, Audition, Outcome, Program, Project, Question, Rendering};
 
 use crate::args::{Build, Call, Dump, Event, Play, Render, Verb};
+use crate::browser;
 use crate::import::Imported;
 use crate::terminal::{self, print, print_line, tell, tell_all};
 
@@ -51,6 +52,7 @@ pub fn run(call: Call) -> Ending {
         Verb::Explain { event, json } => explain(&project, event, json),
         Verb::Play(options) => play(&project, options),
         Verb::Render(options) => render(&project, options),
+        Verb::Edit { no_open } => edit(project, !no_open),
         Verb::Apply { dry_run, build } => apply(&project, &build, dry_run),
         Verb::Pack { folder, output } => report(project.pack(&folder, &output)?),
         Verb::Import(import) => {
@@ -189,6 +191,26 @@ fn render(project: &Project, options: Render) -> Ending {
     (rendering.workers, rendering.log) = (options.workers, options.log);
     rendering.map = options.map;
     report(project.render(&options.capture, &options.output, &rendering)?)
+}
+
+/// Every edit is saved as it is made, so the command may be ended at any time.
+fn edit(project: Project, opens_browser: bool) -> Ending {
+    let events = project.events_path();
+    let editor = tagtone_editor::serve_project(project)?;
+    print_line(editor.address())?;
+    if !events.exists() {
+        tell(format_args!(
+            "note: without {}, the editor has no sites; `tagtone dump` writes it",
+            events.display()
+        ));
+    }
+    tell("The editor is open until you press Ctrl+C.");
+    if opens_browser && !browser::open(editor.address()) {
+        tell("note: no browser could be started; open the address in one");
+    }
+    loop {
+        std::thread::park();
+    }
 }
 
 fn apply(project: &Project, build: &Build, is_dry_run: bool) -> Ending {

@@ -38,7 +38,7 @@
 /**
  * @typedef {object} Failure
  * @property {"invalid" | "conflict" | "read-only" | "too-large" | "forbidden" | "not-found"} error
- *   422 (or 400), 409, 403, 413, 403, 404. After a `conflict`, fetch anew what is shown.
+ *   422, 409, 403, 413, 403, 404. After a `conflict`, fetch anew what is shown.
  * @property {string} message For the user. It may have several lines, laid out for a fixed-width font.
  */
 
@@ -49,7 +49,7 @@
 /**
  * A table of the catalog: `["on", "GUI OK"]` (tags in any order), `["site", ID]` (the server writes
  * a pinned name in its place), `["defaults"]`, `["bus", NAME]`, `["music", TAGS]`, `["material", NAME]`,
- * `["world"]` or `["tags"]`.
+ * `["world"]` or `["tags"]`. A cascade may also have `["speaker", "LEVEL/NAME"]`, which cannot be edited.
  * @typedef {string[]} Table
  */
 
@@ -57,7 +57,7 @@
  * An event to ask about or to play. Feed rows and voices come with theirs; a site's is `{site: id}`.
  * @typedef {object} Subject
  * @property {string | null} [site] A site's ID.
- * @property {string[]} [tags] Its tags, if it has no site.
+ * @property {string[]} [tags] Those in the code. Needed unless its site is among the game's.
  * @property {string[]} [with] The tags that it adds at run time.
  * @property {string[]} [around] The tags of its emitter and of the context.
  */
@@ -105,8 +105,9 @@
 
 /**
  * The whole list to show, filtered by the server. `search`: words that must all be in the row's tags,
- * origin, ID or sound, in any case. `show`: `all` (default), `unbound`, `played` or `refused` (cooldown,
- * limit, stolen, out of range, paused, late, failed). `limit`: 200 by default, 1,000 at most. To pause,
+ * origin, ID or sound, in any case. `show`: `all` (default), `unbound`, or those that were ever
+ * `played` or `refused` (cooldown, limit, stolen, out of range, paused, late, failed).
+ * `limit`: 200 by default, 1,000 at most. To pause,
  * stop asking: the server goes on counting.
  * @typedef {object} Feed
  * @property {Status} status
@@ -128,6 +129,7 @@
  * @property {string} item
  * @property {string} file
  * @property {number} line
+ * @property {string[]} params The names of those that it gives.
  * @property {boolean} covered Whether it has a sound, or needs none, as `check` counts it.
  * @property {Table | null} source The rule that gives it its sound.
  * @property {boolean} overridden Whether it has a `[site.ID]`.
@@ -142,7 +144,7 @@
  */
 
 /**
- * This decodes every sound, so it may take seconds.
+ * The first decodes every sound, so it may take seconds.
  * @typedef {object} Check
  * @property {number} revision
  * @property {{severity: "error" | "warning", code: string, message: string, file: string | null,
@@ -255,12 +257,13 @@
  */
 
 /**
- * Ends the last audition, and plays a sound as it is or an event through its rules, once and with no
- * position. `{}` only ends the last. The game hears an edit a moment later: see `Status.reloads`.
+ * Ends the last audition, and plays a sound as it is or an event through its rules, once.
+ * `{}` only ends the last. An audition has an edit at once, and the game a moment later.
  * @typedef {object} Audition
  * @property {string} [sound]
  * @property {Subject} [subject]
  * @property {Record<string, number>} [params] Of the subject.
+ * @property {number} [distance] Places the subject so far ahead of the listener.
  */
 
 /**
@@ -317,8 +320,10 @@
  * @property {Status} status
  * @property {{at: Point, facing: Point} | null} listener
  * @property {{name: string, low: Point, high: Point}[]} zones
- * @property {{serial: number, sound: string, at: Point, min: number, max: number, occlusion: number}[]} voices
- *   The 500 nearest, with those that came and went since the last answer. Occlusion is from 0 to 1.
+ * @property {{serial: number, subject: Subject | null, sound: string, at: Point, min: number, max: number,
+ *   occlusion: number}[]} voices
+ *   The 500 nearest, with those that came and went since the last answer. Those have no subject.
+ *   Occlusion is from 0 to 1.
  * @property {number} geometry Changes when the geometry does: then fetch it anew.
  */
 

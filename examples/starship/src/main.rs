@@ -1,7 +1,7 @@
 //! Starship: a small terminal game that uses all of Tagtone. This file sets it up and runs its loop.
 //!
-//! The code says what happens; `audio/*.toml` says how that sounds. In a debug build, edit the
-//! catalog while you play.
+//! The code says what happens; `audio/*.toml` says how that sounds. Open the editor's address, or
+//! edit the files, while you play.
 
 mod app;
 mod autopilot;
@@ -54,6 +54,13 @@ fn play(options: &Options) -> Result<(), Box<dyn Error>> {
         return Err("there is no terminal to play in; with `--auto 10` it plays itself".into());
     }
     let audio = tagtone::init(options.catalog.clone())?;
+    let editor = options
+        .has_editor
+        .then(|| tagtone_editor::serve(&audio))
+        .transpose()?;
+    if let Some(editor) = &editor {
+        messages::announce(format!("Editor: {}", editor.address()))?;
+    }
     let ran = run(&audio, options.auto.map(Autopilot::new));
     audio.finish();
     let (best_score, stats) = (ran?, audio.stats());

@@ -62,6 +62,13 @@ pub fn install() {
     }
 }
 
+/// Prints a line, and shows it on the game's screen until the next message.
+pub fn announce(line: String) -> io::Result<()> {
+    writeln!(io::stdout(), "{line}")?;
+    state().latest = Some(line);
+    Ok(())
+}
+
 /// Keeps later messages off the screen.
 pub fn hold() {
     state().is_holding = true;

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub const USAGE: &str = "\
-Usage: starship [--auto SECONDS] [--catalog DIR]
+Usage: starship [--auto SECONDS] [--catalog DIR] [--no-editor]
 
   --auto SECONDS   play itself for that long; needs no terminal
   --catalog DIR    take the sounds from this folder
+  --no-editor      do not serve the live editor
   --check-device   play nothing, and fail if no sound card opens
 
 With TAGTONE_OUTPUT=game.wav, the sound goes to that file.";
@@ -24,12 +25,14 @@ pub struct Options {
     /// How many seconds the game plays itself.
     pub auto: Option<f32>,
     pub catalog: PathBuf,
+    pub has_editor: bool,
 }
 
 pub fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Task, String> {
     let mut options = Options {
         auto: None,
         catalog: own_catalog(),
+        has_editor: true,
     };
     while let Some(argument) = arguments.next() {
         match &*argument.to_string_lossy() {
@@ -40,6 +43,7 @@ pub fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Task, Stri
             "--catalog" => {
                 options.catalog = arguments.next().ok_or("--catalog needs a folder")?.into();
             }
+            "--no-editor" => options.has_editor = false,
             "--check-device" => return Ok(Task::CheckDevice),
             "--help" | "-h" => return Ok(Task::Help),
             other => return Err(format!("unknown argument `{other}`")),
@@ -76,8 +80,12 @@ mod tests {
         let expected = Options {
             auto: Some(2.5),
             catalog: "mine".into(),
+            has_editor: false,
         };
-        assert_eq!(read("--catalog mine --auto 2.5"), Ok(Task::Play(expected)));
+        assert_eq!(
+            read("--catalog mine --no-editor --auto 2.5"),
+            Ok(Task::Play(expected))
+        );
     }
 
     #[test]

@@ -15,11 +15,16 @@ fn it_plays_itself_into_a_wav_with_sound_and_no_warning() {
         .args(["--auto", "4"])
         .current_dir(&folder)
         .env("TAGTONE_OUTPUT", "game.wav")
+        .env("TAGTONE_EDITOR_STATE", folder.path())
         .output()
         .unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
     assert!(output.status.success());
     let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(
+        printed.starts_with("Editor: http://127.0.0.1:"),
+        "{printed}"
+    );
     assert!(printed.contains("A siren"), "{printed}");
     assert!(printed.contains("Enemies ahead"), "{printed}");
     assert!(printed.contains("; 0 had no sound"), "{printed}");

@@ -1,0 +1,177 @@
+//! The requests about the catalog as its files have it.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use tagtone::Severity;
+use tagtone::tools::SiteState;
+
+use super::{Nothing, rounded};
+use crate::catalog::{Sheet, to_json};
+use crate::failure::{Answer, Failure, Kind};
+use crate::session::Session;
+use crate::subject::{Subject, find_site, names, rule_tags, site_id};
+
+const MOST_FINDINGS: usize = 2_000;
+
+/// With its revision, as of one moment.
+fn sheet(session: &Session) -> Result<(Arc<Sheet>, u64), Failure> {
+    let desk = session.desk();
+    Ok((desk.sheet()?, desk.revision()))
+}
+
+/// The page knows a site by its ID alone.
+fn table_json(table: &[String]) -> Value {
+    match table {
+        [section, name] if section == "site" => json!([section, site_id(name).to_string()]),
+        _ => table.into(),
+    }
+}
+
+fn site_json(site: &SiteState) -> Value {
+    json!({
+        "id": site.id.to_string(),
+        "name": site.name,
+        "tags": names(site.retag.as_ref().unwrap_or(&site.tags)),
+        "written": site.retag.as_ref().map(|_| names(&site.tags)),
+        "mode": site.mode.as_str(),
+        "item": site.item,
+        "file": site.file,
+        "line": site.line,
+        "params": site.params,
+        "covered": site.is_covered,
+        "source": site.source.as_deref().map(table_json),
+        "overridden": site.is_overridden,
+        "flag": site.flag,
+    })
+}
+
+pub fn sites(session: &Session, _: Nothing) -> Answer {
+    let (sheet, revision) = sheet(session)?;
+    let weights = sheet.survey.weights();
+    let weights: Map<_, _> = weights
+        .map(|(tag, weight)| (tag.name().into(), weight.into()))
+        .collect();
+    let mut sites = json!({"revision": revision, "weights": weights});
+    sites["sites"] = sheet.survey.sites().iter().map(site_json).collect();
+    Ok(sites)
+}
+
+pub fn check(session: &Session, _: Nothing) -> Answer {
+    let (sheet, revision) = sheet(session)?;
+    let report = sheet.report();
+    let mut findings: Vec<_> = report.findings.iter().collect();
+    findings.sort_by_key(|finding| (finding.severity(), finding.code() == "unbound"));
+    let findings = findings.into_iter().take(MOST_FINDINGS).map(|finding| {
+        json!({
+            "severity": if finding.severity() == Severity::Error { "error" } else { "warning" },
+            "code": finding.code(),
+            "message": finding.message(),
+            "file": finding.file().map(|file| session.shown(file)),
+            "line": finding.line(),
+        })
+    });
+    Ok(json!({
+        "revision": revision,
+        "findings": findings.collect::<Value>(),
+        "total": report.findings.len(),
+        "notes": report.notes,
+    }))
+}
+
+pub fn catalog(session: &Session, _: Nothing) -> Answer {
+    let (sheet, revision) = sheet(session)?;
+    let files = session.desk().project().map(|project| project.rule_files());
+    Ok(json!({
+        "revision": revision,
+        "files": files.unwrap_or_default(),
+        "sounds": sheet.survey.sounds(),
+    }))
+}
+
+pub fn schema(_: &Session, _: Nothing) -> Answer {
+    serde_json::from_str(&tagtone::tools::schema()).map_err(|error| Kind::Invalid.because(error))
+}
+
+#[derive(Deserialize)]
+pub struct Sound {
+    sound: String,
+    points: Option<usize>,
+}
+
+pub fn waveform(session: &Session, asked: Sound) -> Answer {
+    let points = asked.points.unwrap_or(120).clamp(1, 2_000);
+    let waveform = session.sheet()?.survey.waveform(&asked.sound, points)?;
+    let peaks = waveform.peaks.iter().map(|peak| rounded(peak.min(1.0)));
+    Ok(json!({
+        "seconds": waveform.seconds,
+        "rate": waveform.rate,
+        "channels": 1 + u8::from(waveform.is_stereo),
+        "peaks": peaks.collect::<Value>(),
+    }))
+}
+
+pub fn explain(session: &Session, subject: Subject) -> Answer {
+    let (sheet, revision) = sheet(session)?;
+    let cascade = sheet.survey.explain(&subject.question(&sheet.survey)?)?;
+    let rules = cascade.rules().iter().map(|rule| {
+        let settings = rule.keys.iter().map(|setting| {
+            json!({"key": setting.path, "value": to_json(&setting.value), "loses": setting.loses})
+        });
+        let (file, line) = rule.place();
+        json!({
+            "table": table_json(&rule.table),
+            "header": rule.header,
+            "file": session.shown(file),
+            "line": line,
+            "settings": settings.collect::<Value>(),
+        })
+    });
+    let total = |key: &str| Some((key.to_owned(), to_json(&cascade.total(key)?)));
+    let totals = ["volume_db", "pitch_semitones"]
+        .into_iter()
+        .filter_map(total);
+    let (site, mut notes) = (subject.site(&sheet.survey), cascade.notes().to_vec());
+    if site.is_none() && cascade.tags().any(|tag| tag == "MUSIC") {
+        notes.push(
+            "a playlist's tracks are in its `[music]` table, and no rule applies to them".into(),
+        );
+    }
+    Ok(json!({
+        "revision": revision,
+        "site": site.map(site_json),
+        "tags": cascade.tags().collect::<Value>(),
+        "bound": cascade.is_bound(),
+        "sounds": cascade.files(),
+        "source": cascade.source().map(table_json),
+        "totals": totals.collect::<Map<_, _>>(),
+        "rules": rules.collect::<Value>(),
+        "notes": notes,
+    }))
+}
+
+#[derive(Deserialize)]
+pub struct Proposal {
+    subject: Subject,
+    table: (String, String),
+}
+
+pub fn reach(session: &Session, Proposal { subject, table }: Proposal) -> Answer {
+    let sheet = session.sheet()?;
+    let (sites, unbound, loses_to) = match (&*table.0, find_site(&sheet.survey, &table.1)) {
+        ("on", _) => {
+            let question = subject.question(&sheet.survey)?;
+            let reach = sheet.survey.reach(&question, &rule_tags(&table.1)?)?;
+            (reach.sites, reach.unbound, reach.loses_to)
+        }
+        ("site", Some(site)) => (vec![site.id], usize::from(!site.is_covered), None),
+        _ => {
+            let (section, name) = table;
+            let message = format!("`{section}.{name}` is neither a rule nor a site of the game.");
+            return Err(Kind::Invalid.because(message));
+        }
+    };
+    let examples: Value = sites.iter().take(20).map(ToString::to_string).collect();
+    Ok(json!({"sites": sites.len(), "unbound": unbound, "examples": examples, "losesTo": loses_to}))
+}

@@ -1,0 +1,185 @@
+//! Follows the catalog's files, and tells the editor's own changes from those made by hand.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant, SystemTime};
+
+use tagtone::Monitor;
+use tagtone::tools::{Document, Project, Report, Survey};
+
+use super::history::History;
+use crate::failure::{Failure, Kind};
+
+/// The least time between two looks at the folder, while a page asks.
+const GLANCE: Duration = Duration::from_millis(250);
+
+/// The catalog as it loaded at one revision.
+pub struct Sheet {
+    pub survey: Survey,
+    report: OnceLock<Report>,
+}
+
+impl Sheet {
+    pub fn report(&self) -> &Report {
+        self.report.get_or_init(|| self.survey.check())
+    }
+}
+
+/// A file of rules, as it was last seen.
+struct Seen {
+    /// None if it cannot be read, or is not TOML.
+    text: Option<String>,
+    /// The revision at which it was last changed by hand.
+    by_hand: u64,
+}
+
+/// Changes when anything does that the catalog is loaded from.
+#[derive(PartialEq)]
+struct Stamp {
+    files: u64,
+    packs: Vec<PathBuf>,
+    pack_reloads: u64,
+}
+
+pub struct Desk {
+    pub history: History,
+    monitor: Arc<Monitor>,
+    /// None if the catalog is embedded.
+    project: Option<Project>,
+    has_game: bool,
+    stamp: Option<Stamp>,
+    next_glance: Instant,
+    revision: u64,
+    seen: HashMap<String, Seen>,
+    /// The last that loaded.
+    sheet: Option<Arc<Sheet>>,
+    problem: Option<String>,
+}
+
+impl Desk {
+    pub const EMBEDDED: &str = "The catalog is built into the program, so it has no files to edit. \
+        Give the game a catalog's folder in place of `embed!` or the starter; `tagtone init` writes one.";
+
+    /// Without a project, for the game's own catalog. Nothing is read until a page asks.
+    pub fn new(monitor: Arc<Monitor>, project: Option<Project>) -> Self {
+        // From the clock, so that what a page saw before a restart is older than all of this run.
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        Self {
+            history: History::default(),
+            has_game: project.is_none(),
+            project: project.or_else(|| monitor.catalog_folder().map(Project::new)),
+            monitor,
+            stamp: None,
+            next_glance: Instant::now(),
+            revision: now.as_micros() as u64,
+            seen: HashMap::new(),
+            sheet: None,
+            problem: None,
+        }
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Why the files do not load now.
+    pub fn problem(&self) -> Option<&str> {
+        self.problem.as_deref()
+    }
+
+    pub fn sheet(&self) -> Result<Arc<Sheet>, Failure> {
+        let failure = || Kind::Invalid.because(self.problem().unwrap_or_default());
+        self.sheet.clone().ok_or_else(failure)
+    }
+
+    pub fn project(&self) -> Result<Project, Failure> {
+        let failure = || Kind::ReadOnly.because(Self::EMBEDDED);
+        self.project.clone().ok_or_else(failure)
+    }
+
+    /// Looks, unless it has just now.
+    pub fn glance(&mut self) {
+        if Instant::now() >= self.next_glance {
+            self.look();
+        }
+    }
+
+    /// Loads the catalog anew if anything has changed.
+    pub fn look(&mut self) {
+        let (began, packs) = (Instant::now(), self.monitor.packs());
+        let audio = self.monitor.audio().filter(|_| !packs.is_empty());
+        let stamp = Some(Stamp {
+            files: self.project.as_ref().map_or(0, Project::fingerprint),
+            pack_reloads: audio.map_or(0, |audio| audio.stats().reloads),
+            packs,
+        });
+        // However many files there are, listing them takes a small share of the time.
+        self.next_glance = Instant::now() + GLANCE.max(20 * began.elapsed());
+        if self.stamp != stamp {
+            self.stamp = stamp;
+            self.load();
+        }
+    }
+
+    fn load(&mut self) {
+        self.revision += 1;
+        if let Some(project) = &self.project {
+            let seen = project.rule_files().into_iter().map(|name| {
+                let text = project.edit(&name).ok().map(|file| file.text().to_owned());
+                let same = self.seen.get(&name).filter(|seen| seen.text == text);
+                let by_hand = same.map_or(self.revision, |seen| seen.by_hand);
+                (name, Seen { text, by_hand })
+            });
+            self.seen = seen.collect();
+        }
+        let survey = match &self.project {
+            Some(project) if !self.has_game => project.survey(),
+            _ => Survey::of_game(&self.monitor),
+        };
+        self.problem = survey.as_ref().err().map(ToString::to_string);
+        if let Ok(survey) = survey {
+            let report = OnceLock::new();
+            self.sheet = Some(Arc::new(Sheet { survey, report }));
+        }
+    }
+
+    /// Whether someone who saw this revision knows of all that was done by hand to give the text.
+    pub fn is_known(&self, name: &str, text: &str, revision: u64) -> bool {
+        let seen = self.seen.get(name);
+        seen.is_some_and(|seen| seen.by_hand <= revision && seen.text.as_deref() == Some(text))
+    }
+
+    /// Writes a file that held `before`, or did not exist.
+    pub fn save(
+        &mut self,
+        name: &str,
+        before: Option<&str>,
+        mut document: Document,
+    ) -> Result<(), Failure> {
+        if let Err(error) = document.save() {
+            let now = self.project()?.edit(name).ok();
+            return Err(match now.as_ref().map(Document::text) == before {
+                true => error.into(),
+                false => changed_by_hand(name),
+            });
+        }
+        let by_hand = self.seen.get(name).map_or(0, |seen| seen.by_hand);
+        let text = Some(document.text().to_owned());
+        self.seen.insert(name.to_owned(), Seen { text, by_hand });
+        self.note_write();
+        Ok(())
+    }
+
+    /// A file's times are too coarse to tell two quick writes apart.
+    pub fn note_write(&mut self) {
+        self.stamp = None;
+        self.look();
+    }
+}
+
+pub fn changed_by_hand(name: &str) -> Failure {
+    Kind::Conflict.because(format!(
+        "`{name}` has been changed outside the editor meanwhile, so it is left as it is."
+    ))
+}

@@ -1,0 +1,12 @@
+//! The catalog's files: followed, edited, and their edits undone. Runs on the threads that answer.
+
+mod change;
+mod desk;
+mod history;
+mod home;
+mod value;
+
+pub use change::{Edit, apply};
+pub use desk::{Desk, Sheet};
+pub use history::{Direction, add_sound, travel};
+pub use value::to_json;
