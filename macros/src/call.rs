@@ -20,7 +20,7 @@ impl Form {
     fn keys(self) -> &'static [&'static str] {
         match self {
             Self::Event => &["at", "on", "sub", "with", "params", "name", "to"],
-            Self::Site => &["name"],
+            Self::Site => &["params", "name"],
             Self::Attribute => &["at", "on", "sub", "with", "params", "name", "to", "crate"],
         }
     }
@@ -39,6 +39,8 @@ pub struct Call {
     pub tags: Vec<Path>,
     /// In the order written, which is the order of evaluation.
     pub arguments: Vec<Argument>,
+    /// A held site's have no values, and so no arguments.
+    params: Vec<String>,
     pub name: Option<String>,
     pub root: Option<Path>,
 }
@@ -50,6 +52,7 @@ impl Call {
             mode: if form == Form::Site { "held" } else { "once" },
             tags: Vec::new(),
             arguments: Vec::new(),
+            params: Vec::new(),
             name: None,
             root: None,
         };
@@ -64,11 +67,8 @@ impl Call {
         self.tags.iter().filter_map(last_word)
     }
 
-    pub fn param_names(&self) -> impl Iterator<Item = String> {
-        self.arguments.iter().filter_map(|argument| match argument {
-            Argument::Param(name, _) => Some(name.unraw().to_string()),
-            Argument::Keyed(..) => None,
-        })
+    pub fn param_names(&self) -> &[String] {
+        &self.params
     }
 
     fn parse_mode(&mut self, input: ParseStream, form: Form) -> Result<()> {
@@ -178,7 +178,7 @@ impl Call {
             seen.push(key.clone());
 
             if key == "params" {
-                self.parse_params(&key, input)?;
+                self.parse_params(&key, input, form)?;
             } else {
                 expect_equals(&key, input)?;
                 match &*key.to_string() {
@@ -194,29 +194,37 @@ impl Call {
         Ok(())
     }
 
-    fn parse_params(&mut self, key: &Ident, input: ParseStream) -> Result<()> {
+    fn parse_params(&mut self, key: &Ident, input: ParseStream, form: Form) -> Result<()> {
         if !input.peek(syn::token::Paren) {
-            return Err(Error::new(
-                key.span(),
-                "write params as `params(charge = 0.7)`",
-            ));
+            let message = match form {
+                Form::Site => "write params as `params(charge)`",
+                _ => "write params as `params(charge = 0.7)`",
+            };
+            return Err(Error::new(key.span(), message));
         }
         let list;
         syn::parenthesized!(list in input);
         while !list.is_empty() {
             let name = list.call(Ident::parse_any)?;
-            if self.param_names().any(|earlier| name.unraw() == earlier) {
+            if self.params.iter().any(|earlier| name.unraw() == earlier) {
                 return Err(Error::new(
                     name.span(),
                     format!("the param `{name}` is repeated"),
                 ));
             }
-            if self.param_names().count() == MAX_PARAMS {
+            if self.params.len() == MAX_PARAMS {
                 let message = format!("a site has at most {MAX_PARAMS} params");
                 return Err(Error::new(name.span(), message));
             }
-            expect_equals(&name, &list)?;
-            self.arguments.push(Argument::Param(name, list.parse()?));
+            self.params.push(name.unraw().to_string());
+            if form != Form::Site {
+                expect_equals(&name, &list)?;
+                self.arguments.push(Argument::Param(name, list.parse()?));
+            } else if list.peek(Token![=]) {
+                return Err(list.error(
+                    "`audio_site!` only names its params: whatever fires the site gives the values",
+                ));
+            }
             if !list.is_empty() {
                 list.parse::<Token![,]>()?;
             }

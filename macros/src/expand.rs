@@ -30,7 +30,7 @@ fn step(root: &TokenStream, argument: &Argument) -> TokenStream {
         (Argument::Param(..), _) => (quote!(param), typed(quote!(f32))),
         (_, "sub") => (quote!(sub), typed(quote!(u32))),
         (_, "at") => (quote!(at), quote!(#traits::At::at(#value))),
-        (_, "on") => (quote!(on), quote!(#traits::On::on(#value))),
+        (_, "on") => (quote!(on), quote!(#root::IntoEmitter::into_emitter(#value))),
         (_, "with") => (quote!(with), borrowed(quote!(#traits::With::with))),
         _ => (quote!(to), borrowed(quote!(#traits::To::to))),
     };
@@ -43,7 +43,7 @@ pub fn site(root: &TokenStream, call: &Call) -> TokenStream {
     let Call {
         remote, mode, tags, ..
     } = call;
-    let params: Vec<_> = call.param_names().collect();
+    let params = call.param_names();
     let key = match &call.name {
         Some(name) => name.clone(),
         None => format!("{}\n{mode}\n{}", place.item, place.ordinal),

@@ -95,23 +95,6 @@ impl<T: Into<[f32; 3]>> At for T {
     }
 }
 
-/// What `on` takes.
-#[diagnostic::on_unimplemented(
-    message = "`on` takes an integer, or what converts into an `EmitterId`, not `{Self}`",
-    label = "not an emitter"
-)]
-pub trait On {
-    fn on(self) -> EmitterId;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Into<EmitterId>> On for T {
-    #[inline]
-    fn on(self) -> EmitterId {
-        self.into()
-    }
-}
-
 /// What `to` takes.
 #[diagnostic::on_unimplemented(
     message = "`to` takes a reference to a `Service`, not `{Self}`",

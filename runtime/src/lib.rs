@@ -19,12 +19,13 @@
 //!
 //! | feature | adds |
 //! |---|---|
-//! | none | The macros, the registry and the services: for a server, or a library that only fires. |
+//! | none | The macros, the registry, the services and the watchers: for a server, or a library that only fires. |
 //! | `engine` | The catalog, the engine and the mixer. It needs no system library. |
 //! | `device` (default) | The sound card. On Linux this needs ALSA's headers. |
 //! | `gltf` | Levels whose geometry is a glTF file. |
 //! | `tools` | Checking, explaining, rendering and editing catalogs. |
 
+mod cue;
 mod draft;
 mod event;
 mod macros;
@@ -33,6 +34,7 @@ pub mod prelude;
 mod report;
 mod service;
 pub mod tags;
+pub mod watch;
 
 #[cfg(feature = "engine")]
 mod audio;
@@ -79,7 +81,8 @@ mod vector;
 #[cfg(feature = "engine")]
 mod workers;
 
-pub use event::{EmitterId, Event};
+pub use cue::Cue;
+pub use event::{EmitterId, Event, IntoEmitter};
 pub use packet::Packet;
 pub use service::{
     Fanout, Logging, Null, Recorder, Recording, Relay, Service, install, record, scoped,
@@ -123,5 +126,5 @@ pub mod __private {
     pub use tagtone_macros::{embed, event, site, tags};
     pub use tagtone_registry::{TagName, register};
 
-    pub use crate::draft::{At, Draft, On, To, With};
+    pub use crate::draft::{At, Draft, To, With};
 }

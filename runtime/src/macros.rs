@@ -37,7 +37,9 @@ macro_rules! audio_event {
     };
 }
 
-/// Registers a site without firing it, and gives its `&'static` [`Site`](crate::Site).
+/// Registers a site without firing it, and gives its `&'static` [`Site`](crate::Site), for a
+/// [`Cue`](crate::Cue), a [watcher](crate::watch) or blocks. It takes `remote`, tags, `name`, and the
+/// names of its params, as `params(speed, load)`.
 ///
 /// ```
 /// use tagtone::prelude::*;

@@ -98,5 +98,6 @@ pages! {
     multiplayer "docs/multiplayer.md"
     packs "docs/packs.md"
     playback "docs/playback.md"
+    watchers "docs/watchers.md"
     world "docs/world.md"
 }

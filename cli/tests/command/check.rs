@@ -42,6 +42,11 @@ fn each_code_fires_on_its_small_case() {
     for (code, sites, more) in [
         ("unbound", &["once DOOR"][..], ""),
         ("unbound", &["held REACTOR"], ""),
+        (
+            "unbound",
+            &["held DOOR OPEN"],
+            "on.'DOOR WOOD'.play = 'b.wav'\non.'MENU OPEN'.play = 'b.wav'",
+        ),
         ("unbound", &["once DOOR"], "on.DOOR.volume_db = -3"),
         ("unbound", &["once DOOR"], "on.'DOOR WOOD'.play = 'a.wav'"),
         (
@@ -126,6 +131,19 @@ fn a_correct_game_passes_strictly() {
         ),
         (&["once FOOTSTEP on"], "on.'FOOTSTEP ENEMY'.play = 'b.wav'"),
         (&["held REACTOR"], "on.'REACTOR METAL'.play = 'b.wav'"),
+        (
+            &["held INVENTORY"],
+            "on.INVENTORY.play = []\non.CONSUME.play = 'b.wav'",
+        ),
+        (
+            &["held GUI $heat"],
+            "on.GUI.by.param.heat.fade = [[0, 1], [1, 0]]",
+        ),
+        (&["start GUI", "held GUI"], ""),
+        (
+            &["held CHARACTER FOOTSTEP", "once ENEMY FOOTSTEP with"],
+            "on.'FOOTSTEP GRASS'.play = 'b.wav'",
+        ),
         (
             &["once GUI with"],
             "on.GRASS.play = 'b.wav'\non.CANCEL.play = []",

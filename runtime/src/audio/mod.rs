@@ -27,7 +27,7 @@ use crate::catalog::CatalogSource;
 use crate::command::{Backlog, Command, Pose, Progress, Queue};
 use crate::diagnostic::Error;
 use crate::engine::{Engine, Stats, Status, Voice};
-use crate::event::{EmitterId, Event};
+use crate::event::{Event, IntoEmitter};
 use crate::mixer::Gauges;
 use crate::notice::Subscription;
 use crate::output::Control;
@@ -144,18 +144,18 @@ impl Audio {
     }
 
     /// Moves an emitter. Its sounds follow it.
-    pub fn set_emitter(&self, emitter: impl Into<EmitterId>, pose: Pose) {
-        self.send(Command::Emitter(emitter.into(), pose));
+    pub fn set_emitter<Via>(&self, emitter: impl IntoEmitter<Via>, pose: Pose) {
+        self.send(Command::Emitter(emitter.into_emitter(), pose));
     }
 
     /// Replaces the tags that surround all of an emitter's events, such as what it is made of.
-    pub fn set_emitter_tags(&self, emitter: impl Into<EmitterId>, tags: &[Tag]) {
-        self.send(Command::EmitterTags(emitter.into(), tags.into()));
+    pub fn set_emitter_tags<Via>(&self, emitter: impl IntoEmitter<Via>, tags: &[Tag]) {
+        self.send(Command::EmitterTags(emitter.into_emitter(), tags.into()));
     }
 
     /// Forgets an emitter. Its loops stop, and its one-shots ring out where it was.
-    pub fn despawn(&self, emitter: impl Into<EmitterId>) {
-        self.send(Command::Despawn(emitter.into()));
+    pub fn despawn<Via>(&self, emitter: impl IntoEmitter<Via>) {
+        self.send(Command::Despawn(emitter.into_emitter()));
     }
 
     /// Replaces the tags that surround every event. They also choose the music, and the buses'

@@ -112,6 +112,26 @@ impl Renderer {
     }
 }
 
+impl Audio {
+    /// An `Audio` that is already closed: it has no thread, and drops every call. A game whose
+    /// catalog did not load can go on with this.
+    ///
+    /// ```
+    /// let audio = tagtone::init("missing").unwrap_or_else(|_| tagtone::Audio::silent());
+    /// audio.bus("music").set_volume_db(-6.0);
+    /// assert!(audio.preload(&[]).is_done());
+    /// ```
+    pub fn silent() -> Self {
+        let mut builder = Self::builder().workers(0).hot_reload(false);
+        builder.capture = None;
+        let (audio, _) = builder
+            .offline(48_000)
+            .expect("the starter catalog is built in, and loads");
+        audio.finish();
+        audio
+    }
+}
+
 impl fmt::Debug for Renderer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Renderer")

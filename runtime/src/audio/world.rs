@@ -7,7 +7,7 @@ use tagtone_registry::Site;
 use super::{Audio, lock};
 use crate::command::{BlocksChange, Command, GeometryChange, Progress};
 use crate::engine::Shape;
-use crate::event::EmitterId;
+use crate::event::{EmitterId, IntoEmitter};
 
 impl Audio {
     /// Replaces the level with `levels/NAME.toml` of the catalog: its speakers, zones and geometry.
@@ -60,10 +60,10 @@ impl Audio {
     /// thrusters.add([1.0, 0.0, 12.0]);
     /// # Ok::<(), tagtone::Error>(())
     /// ```
-    pub fn blocks(&self, ship: impl Into<EmitterId>, site: &'static Site) -> Blocks {
+    pub fn blocks<Via>(&self, ship: impl IntoEmitter<Via>, site: &'static Site) -> Blocks {
         Blocks {
             audio: self.clone(),
-            ship: ship.into(),
+            ship: ship.into_emitter(),
             site,
         }
     }

@@ -23,6 +23,44 @@ impl EmitterId {
     }
 }
 
+/// What `on` takes: all that converts into an [`EmitterId`], and types that a third crate adds.
+///
+/// For a type of your own, implement `From`. Rust forbids that for an engine's type, so implement
+/// this trait with any type of your own as `Via`. Callers never name it.
+///
+/// ```
+/// use std::net::Ipv4Addr;
+/// use tagtone::prelude::*;
+/// use tagtone::{EmitterId, IntoEmitter};
+///
+/// struct Mine;
+///
+/// impl IntoEmitter<Mine> for Ipv4Addr {
+///     fn into_emitter(self) -> EmitterId {
+///         self.to_bits().into()
+///     }
+/// }
+///
+/// let fired = tagtone::record(|| audio_event!(VOICE; on = Ipv4Addr::new(0, 0, 0, 7)));
+/// assert_eq!(fired[0].on(), Some(EmitterId::new(7)));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`on` takes an integer, or what converts into an `EmitterId`, not `{Self}`",
+    label = "not an emitter"
+)]
+pub trait IntoEmitter<Via = ()> {
+    /// The emitter that this stands for.
+    fn into_emitter(self) -> EmitterId;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<EmitterId>> IntoEmitter for T {
+    #[inline]
+    fn into_emitter(self) -> EmitterId {
+        self.into()
+    }
+}
+
 macro_rules! from_integers {
     ($($integer:ty)*) => {$(
         impl From<$integer> for EmitterId {

@@ -4,7 +4,7 @@ mod emitter;
 
 use std::fmt;
 
-pub use emitter::EmitterId;
+pub use emitter::{EmitterId, IntoEmitter};
 use tagtone_registry::{MAX_TAGS, Mode, Site, Tag};
 
 const MAX_PARAMS: usize = 8;

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tagtone_registry::{Mode, Tag};
 
 use super::Service;
-use crate::event::{EmitterId, Event};
+use crate::event::{EmitterId, Event, IntoEmitter};
 use crate::packet::{Kind, LOOP_PARAMS, Message, NAME_BYTES, Packet};
 use crate::report::report;
 
@@ -90,8 +90,8 @@ impl Relay {
 
     /// Ends an emitter's remote loops, here and on the clients. As with `Audio::despawn`, its
     /// one-shots ring out and no `play_on_stop` plays.
-    pub fn despawn(&self, emitter: impl Into<EmitterId>) {
-        let (on, mut state) = (Some(emitter.into()), self.state());
+    pub fn despawn<Via>(&self, emitter: impl IntoEmitter<Via>) {
+        let (on, mut state) = (Some(emitter.into_emitter()), self.state());
         let keys = (on, 0, 0)..=(on, u64::MAX, u32::MAX);
         let ended: Vec<_> = state.loops.extract_if(keys, |_, _| true).collect();
         for (_, ended) in ended {

@@ -2,12 +2,14 @@
 
 mod arguments;
 mod attribute;
+mod cues;
 mod dump;
 mod identity;
 mod installed;
 mod misuse;
 mod services;
 mod tags;
+mod watchers;
 
 /// The events that `body` fires, each as it would be written.
 fn fired<T>(body: impl FnOnce() -> T) -> Vec<String> {

@@ -32,12 +32,13 @@ struct Wish<'a> {
 /// Whether two sites that have the same tags can act on one sound.
 fn interact(a: Listed, b: Listed) -> bool {
     use Mode::{Held, Once, Stop};
-    a.has("on") == b.has("on")
-        && match (a.entry.mode, b.entry.mode) {
-            (Held, _) | (_, Held) => false,
-            (Once, other) | (other, Once) => other == Stop,
-            _ => true,
-        }
+    let is_alike = a.has("on") == b.has("on");
+    match (a.entry.mode, b.entry.mode) {
+        // A held site may be fired in any mode, and on any emitter.
+        (Held, other) | (other, Held) => !matches!(other, Held | Once),
+        (Once, other) | (other, Once) => is_alike && other == Stop,
+        _ => is_alike,
+    }
 }
 
 fn is_same_call(a: Listed, b: Listed) -> bool {

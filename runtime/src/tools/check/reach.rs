@@ -14,7 +14,12 @@ impl Site<'_> {
 
     /// Whether its events may bring tags of their own or of their emitter.
     pub(super) fn takes_tags(&self) -> bool {
-        self.listed.has("with") || self.listed.has("on") || self.listed.entry.mode == Mode::Held
+        self.takes_with() || self.listed.has("on")
+    }
+
+    /// A held site's arguments are given where it is fired, which the code does not list.
+    fn takes_with(&self) -> bool {
+        self.listed.has("with") || self.listed.entry.mode == Mode::Held
     }
 }
 
@@ -29,7 +34,7 @@ impl Game<'_> {
         // `with` narrows a site down: a surface for a footstep, never another whole category.
         let weights = &self.catalog.weights;
         let is_narrower = |tag| own.iter().any(|&own| weights.of(tag) < weights.of(own));
-        match site.listed.has("with") {
+        match site.takes_with() {
             true => missing.all(|tag| is_narrower(tag) || self.may_surround(tag)),
             false => !needs_own_tag && missing.all(|tag| self.may_surround(tag)),
         }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use tagtone_registry::Mode;
+use tagtone_registry::{Mode, Tag};
 
 use super::{Game, Site, query};
 use crate::catalog::Settings;
@@ -40,10 +40,21 @@ impl<'a> Game<'a> {
     }
 
     pub(super) fn has_sound(&self, site: &Site) -> bool {
+        let (own, weights) = (&site.cascade.own, &self.catalog.weights);
+        // `FOOTSTEP GRASS` is meant for `CHARACTER FOOTSTEP` too.
+        let narrows = |tags: &[Tag]| {
+            let lightest = own.iter().map(|&tag| weights.of(tag)).min();
+            let is_narrower = |tag| Some(weights.of(tag)) < lightest;
+            let mut narrowest = own.iter().filter(|&&tag| Some(weights.of(tag)) == lightest);
+            narrowest.all(|tag| tags.contains(tag))
+                && tags
+                    .iter()
+                    .all(|&tag| own.contains(&tag) || is_narrower(tag))
+        };
         let is_bound_with_more = || {
             let rules = self.catalog.rules.iter();
             rules
-                .filter(|rule| site.cascade.own.is_within(rule.tags()))
+                .filter(|rule| own.is_within(rule.tags()) || narrows(rule.tags()))
                 .any(|rule| {
                     let query = Query {
                         with: rule.tags(),
@@ -67,7 +78,7 @@ impl<'a> Game<'a> {
                 .map(|site| (site.written.id(), site.listed.has("on")))
                 .collect()
         };
-        let (starts, stops) = (keys(Mode::Start), keys(Mode::Stop));
+        let (starts, stops, held) = (keys(Mode::Start), keys(Mode::Stop), keys(Mode::Held));
         let mut sources = Sources::new();
         let findings = self.sites.iter().filter_map(|site| {
             let (tags, has_on) = (site.written.id(), site.listed.has("on"));
@@ -75,6 +86,8 @@ impl<'a> Game<'a> {
                 stops.contains(&(tags, !has_on)) && !starts.contains(&(tags, !has_on));
             // `despawn` ends an emitter's loops, and leaves no trace in the list of sites.
             let is_stopped = stops.contains(&(tags, has_on)) || has_on && !misses_by_on;
+            // A held site may be fired as a `stop`, on any emitter.
+            let is_stopped = is_stopped || held.contains(&(tags, false));
             if site.listed.entry.mode != Mode::Start || is_stopped || !loops(site) {
                 return None;
             }

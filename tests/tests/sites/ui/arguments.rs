@@ -15,4 +15,5 @@ fn main() {
     audio_event!(GUI; name = "");
     audio_event!(GUI; name = "3fa1c2d4e5f60718");
     audio_site!(GUI; on = 1);
+    audio_site!(GUI; params(heat = 1.0));
 }
