@@ -1,0 +1,148 @@
+//! The plugin's choices, and the order of its systems.
+
+use std::io::Write;
+
+use bevy_app::{App, Last, Plugin, PreUpdate};
+use bevy_ecs::prelude::*;
+use tagtone::{Audio, Builder, CatalogSource, Error, Tag};
+
+use crate::handle::Tagtone;
+use crate::track::Space;
+use crate::{emitter, listener, loops, notice, pause};
+
+/// Loads the catalog, opens the sound card, and plays the app's events until the app is dropped.
+/// The default plays the starter catalog.
+///
+/// A catalog that does not load is logged, and the game runs silent: see [`Tagtone::error`].
+///
+/// ```no_run
+/// # use bevy_app::App;
+/// use tagtone_bevy::TagtonePlugin;
+///
+/// App::new().add_plugins(TagtonePlugin::new("audio").pause_with_time("world"));
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct TagtonePlugin {
+    source: Source,
+    is_installed: bool,
+    space: Space,
+    paused_buses: Vec<String>,
+    notice_tags: Vec<Tag>,
+}
+
+#[derive(Debug)]
+enum Source {
+    Builder(Builder),
+    Audio(Audio),
+}
+
+/// The systems, in `Last`, that send the frame's poses and then its events. An event `on` an entity
+/// that is fired after them waits for the next frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TagtoneSystems;
+
+impl TagtonePlugin {
+    /// Plays this catalog: a folder, or what [`tagtone::embed!`] gives.
+    pub fn new(catalog: impl Into<CatalogSource>) -> Self {
+        Self::from_builder(Audio::builder().catalog(catalog))
+    }
+
+    /// Plays with these choices, such as packs or a device.
+    pub fn from_builder(builder: Builder) -> Self {
+        Self::of(Source::Builder(builder))
+    }
+
+    /// Plays through an `Audio` that is already built, such as an offline one.
+    pub fn from_audio(audio: Audio) -> Self {
+        Self::of(Source::Audio(audio))
+    }
+
+    fn of(source: Source) -> Self {
+        Self {
+            source,
+            is_installed: true,
+            space: Space::Solid,
+            paused_buses: Vec::new(),
+            notice_tags: Vec::new(),
+        }
+    }
+
+    /// Leaves the global service alone, so that the apps of parallel tests do not hear each other.
+    /// Components still play; events go `to` the [`Tagtone`] resource, or are
+    /// [`scoped`](tagtone::scoped) to it.
+    pub fn without_install(mut self) -> Self {
+        self.is_installed = false;
+        self
+    }
+
+    /// For a 2D game: Z is ignored, emitters face their +Y, and the listener is `distance` in front
+    /// of the screen. The further that is, the more gently a sound pans.
+    pub fn in_2d(mut self, distance: f32) -> Self {
+        self.space = Space::Flat { distance };
+        self
+    }
+
+    /// Pauses this bus while `Time<Virtual>` is paused. Call it again for another.
+    pub fn pause_with_time(mut self, bus: impl Into<String>) -> Self {
+        self.paused_buses.push(bus.into());
+        self
+    }
+
+    /// Writes an [`AudioNotice`](crate::AudioNotice) only for events that have at least these tags,
+    /// and not for all.
+    pub fn notices(mut self, tags: &[Tag]) -> Self {
+        self.notice_tags = tags.to_vec();
+        self
+    }
+}
+
+impl Default for TagtonePlugin {
+    fn default() -> Self {
+        Self::from_builder(Audio::builder())
+    }
+}
+
+impl Plugin for TagtonePlugin {
+    fn build(&self, app: &mut App) {
+        let audio = match &self.source {
+            Source::Builder(builder) => builder.clone().build().inspect_err(report),
+            Source::Audio(audio) => Ok(audio.clone()),
+        };
+        let audio = Tagtone::new(audio, self.is_installed);
+        let buses = self.paused_buses.iter().map(|name| audio.bus(name));
+        // A paused bus drops new one-shots, so it resumes before the frame's events and pauses after.
+        let end_of_frame = (
+            listener::follow,
+            emitter::resend,
+            emitter::follow,
+            pause::follow::<false>,
+            loops::hold,
+            emitter::release,
+            loops::outlast_emitter,
+            pause::follow::<true>,
+        );
+        app.insert_resource(self.space)
+            .insert_resource(pause::Pausing::new(buses.collect()))
+            .insert_resource(notice::Notices(audio.subscribe(&self.notice_tags)))
+            .insert_resource(audio)
+            .init_resource::<emitter::Emitters>()
+            .init_resource::<loops::Loops>()
+            .add_message::<notice::AudioNotice>()
+            .add_observer(emitter::place_at_last)
+            .add_systems(PreUpdate, notice::write)
+            .add_systems(Last, end_of_frame.chain().in_set(TagtoneSystems));
+        #[cfg(feature = "gizmos")]
+        crate::gizmos::add(app);
+    }
+}
+
+/// To stderr if there is no logger, as when this plugin is added before Bevy's own.
+fn report(error: &Error) {
+    let message = format!("the game runs silent\n{error}");
+    if log::max_level() == log::LevelFilter::Off {
+        let _ = writeln!(std::io::stderr(), "tagtone: {message}");
+    } else {
+        log::error!(target: "tagtone", "{message}");
+    }
+}

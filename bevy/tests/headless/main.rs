@@ -1,0 +1,11 @@
+//! Headless Bevy apps that render offline.
+
+mod frames;
+mod game;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod lifetimes;
+mod places;
+#[allow(dead_code, reason = "the other tests use the rest")]
+#[path = "../../../tests/src/signal.rs"]
+mod signal;
