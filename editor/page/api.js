@@ -1,0 +1,82 @@
+// The requests of `protocol.js`, with their types.
+
+/** @import * as P from "./protocol.js" */
+
+/** A request that the server answered with a failure. */
+export class Refusal extends Error {
+  /** @param {P.Failure} failure */
+  constructor({ error, message }) {
+    super(message);
+    this.kind = error;
+  }
+}
+
+/**
+ * @param {string} route
+ * @param {Record<string, string>} [query]
+ * @param {RequestInit} [options]
+ */
+async function request(route, query, options) {
+  const address = `api/${route}${query ? `?${new URLSearchParams(query)}` : ""}`;
+  let response, text;
+  try {
+    response = await fetch(address, { cache: "no-store", ...options });
+    text = await response.text();
+  } catch (cause) {
+    throw new Error("The editor does not answer. Is the game running?", { cause });
+  }
+  if (response.ok) return JSON.parse(text);
+  const isJson = response.headers.get("content-type")?.includes("json");
+  const message = text || `${response.status} ${response.statusText}`;
+  throw new Refusal(isJson ? JSON.parse(text) : { error: "invalid", message });
+}
+
+/**
+ * @param {string} route
+ * @param {unknown} [body]
+ */
+function post(route, body = {}) {
+  const headers = { "content-type": "application/json" };
+  return request(route, undefined, { method: "POST", headers, body: JSON.stringify(body) });
+}
+
+export const api = {
+  /** @type {() => Promise<P.Status>} */
+  status: () => request("status"),
+  /** @type {(search: string, show: string) => Promise<P.Feed>} */
+  feed: (search, show) => request("feed", { search, show }),
+  /** @type {() => Promise<unknown>} */
+  clearFeed: () => post("feed/clear"),
+  /** @type {() => Promise<P.Sites>} */
+  sites: () => request("sites"),
+  /** @type {() => Promise<P.Check>} */
+  check: () => request("check"),
+  /** @type {() => Promise<P.Catalog>} */
+  catalog: () => request("catalog"),
+  /** @type {() => Promise<unknown>} */
+  schema: () => request("schema"),
+  /** @type {(sound: string) => Promise<P.Waveform>} */
+  waveform: (sound) => request("waveform", { sound }),
+  /** @type {(subject: P.Subject) => Promise<P.Cascade>} */
+  explain: (subject) => post("explain", subject),
+  /** @type {(question: P.ReachQuestion) => Promise<P.Reach>} */
+  reach: (question) => post("reach", question),
+  /** @type {(edit: P.Edit) => Promise<P.Edited>} */
+  edit: (edit) => post("edit", edit),
+  /** @type {(path: string, body: Blob) => Promise<P.Uploaded>} */
+  upload: (path, body) => request("upload", { path }, { method: "POST", body }),
+  /** @type {() => Promise<P.Edited>} */
+  undo: () => post("undo"),
+  /** @type {() => Promise<P.Edited>} */
+  redo: () => post("redo"),
+  /** @type {(audition: P.Audition) => Promise<unknown>} */
+  audition: (audition) => post("audition", audition),
+  /** @type {() => Promise<P.Mixer>} */
+  mixer: () => request("mixer"),
+  /** @type {(monitor: P.Monitor) => Promise<unknown>} */
+  monitor: (monitor) => post("monitor", monitor),
+  /** @type {() => Promise<P.WorldMap>} */
+  map: () => request("map"),
+  /** @type {() => Promise<P.Geometry>} */
+  geometry: () => request("geometry"),
+};

@@ -1,0 +1,149 @@
+// The details of the selected event: what it is, what to do with its site, and Assign or Inspect.
+
+import { assignPanel } from "../assign/panel.js";
+import { outcomeBadge, tally } from "../feed/outcomes.js";
+import { inspectPanel } from "../inspect/panel.js";
+import { playSelection, stopAudition } from "../state/audition.js";
+import { isReadOnly } from "../state/connection.js";
+import { saves } from "../state/edits.js";
+import { explained, selectedRow, selection, selectionSettled } from "../state/selection.js";
+import { fill, h } from "../ui/dom.js";
+import { redraw } from "../ui/redraw.js";
+import { Tabs } from "../ui/tabs.js";
+import { button, chips, icon, iconButton, isOn, toggle } from "../ui/widgets.js";
+import { flag, retag, revert, revertTags, unflag } from "./site.js";
+
+/** @import { Cascade } from "../protocol.js" */
+/** @import { Explained } from "../state/selection.js" */
+
+/**
+ * @param {string} text
+ * @param {() => void} click
+ */
+const link = (text, click) =>
+  !isReadOnly() && button(text, click, { class: "link", "data-focus": text });
+
+/** @param {Explained} event */
+function facts({ subject, cascade }) {
+  const { site, tags, bound } = cascade;
+  const around = (subject.around ?? []).filter((tag) => !tags.includes(tag));
+  const isControl = site?.mode === "stop" || site?.mode === "update";
+  const title = h(
+    "h2",
+    {},
+    chips(tags),
+    site && site.mode !== "once" && h("span", "mode", site.mode),
+    around.length > 0 && [h("span", "dim", "in"), ...chips(around, "around")],
+    !bound && !isControl && subject.site !== null && h("span", "badge bad", "no sound"),
+    site && h("span", { class: "place", title: `Site ${site.id}` }, site.name ?? site.id),
+  );
+  if (!site) return [title];
+  const { item, file, line, written } = site;
+  return [
+    title,
+    h("p", "where", h("span", "item", item), h("span", {}, `${file}:${line}`)),
+    written &&
+      h(
+        "p",
+        "note accent",
+        icon("tag"),
+        h("span", {}, `Retagged from ${written.join(" ")}`),
+        link("Revert tags", () => revertTags(cascade)),
+      ),
+    site.flag !== null &&
+      h(
+        "p",
+        "note warn",
+        icon("flag"),
+        h("span", {}, site.flag),
+        link("Unflag", () => unflag(cascade)),
+      ),
+  ];
+}
+
+export function detailPane() {
+  const [assign, inspect] = [assignPanel(), inspectPanel()];
+  const tabs = new Tabs("Details", [assign, inspect]);
+  const [about, outcomes] = [h("div", "facts"), h("p", "tally")];
+  const absent = h("p", "empty");
+
+  /** @type {(act: (cascade: Cascade) => void) => () => Promise<void>} */
+  const onSite = (act) => async () => {
+    await selectionSettled();
+    const cascade = explained()?.cascade;
+    if (cascade?.site && !isReadOnly()) act(cascade);
+  };
+  const siteButtons = [
+    button("Retag", onSite(retag), { title: "Give this site other tags (T)" }),
+    button("Flag", onSite(flag), { title: "Leave a note for the programmer (F)" }),
+    button("Revert", onSite(revert), { title: "Remove this site’s whole override" }),
+  ];
+  const replay = toggle("Auto", () => {}, { title: "Play the event after each edit" });
+  const strip = h(
+    "div",
+    "toolbar tabbed",
+    tabs.element,
+    h(
+      "span",
+      "joined",
+      button([icon("play"), "Play"], playSelection, { title: "Audition this event (Space)" }),
+      iconButton("stop", "Stop the audition (S)", stopAudition, { class: null }),
+      replay,
+    ),
+    h("span", "joined", siteButtons),
+  );
+  const body = h(
+    "div",
+    "body",
+    h("header", {}, about, outcomes),
+    strip,
+    assign.element,
+    inspect.element,
+  );
+  const element = h("aside", { class: "details", "aria-label": "Details" }, absent, body);
+
+  /** @type {Explained["subject"] | undefined} */
+  let shown;
+  function draw() {
+    const event = explained();
+    [absent.hidden, body.hidden] = [Boolean(event), !event];
+    element.classList.toggle("vacant", selection.value === null);
+    if (!event) {
+      const why = typeof selection.value === "string" && selection.value;
+      fill(absent, why || "Select an event or a site, to give it a sound or to see its rules.");
+      return;
+    }
+    const { site, bound } = event.cascade;
+    for (const each of siteButtons) each.disabled = !site || isReadOnly();
+    siteButtons[2].disabled ||= !site?.overridden;
+    redraw(about, () => facts(event));
+    // Music and speakers have no site, and may get their sound from elsewhere.
+    const needsSound = !bound && event.subject.site !== null && !isReadOnly();
+    if (event.subject !== shown) tabs.open(needsSound ? "Assign" : "Inspect");
+    shown = event.subject;
+  }
+
+  selection.watch(draw);
+  selectedRow.watch((row) =>
+    fill(outcomes, row && tally(row).map((pair) => outcomeBadge(...pair))),
+  );
+  saves.watch(() => isOn(replay) && playSelection());
+  draw();
+
+  /** @param {string} [name] Left out, the tab that is open. */
+  async function open(name) {
+    await selectionSettled();
+    if (explained()) tabs.open(name ?? tabs.current.name).focus();
+  }
+  return {
+    element,
+    open,
+    retag: onSite(retag),
+    flag: onSite(flag),
+    /** @param {File[]} files */
+    async add(files) {
+      await open("Assign");
+      await assign.add(files);
+    },
+  };
+}

@@ -1,0 +1,70 @@
+// Modal dialogs. Escape closes one, and the focus returns to where it was.
+
+import { fill, h, on } from "./dom.js";
+import { button } from "./widgets.js";
+
+/**
+ * @param {string} title
+ * @param {...(import("./dom.js").Child | import("./dom.js").Child[])} content
+ */
+export function openDialog(title, ...content) {
+  const dialog = h("dialog", { "aria-label": title }, h("h2", {}, title), ...content);
+  document.body.append(on(dialog, { close: () => dialog.remove() }));
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {string} hint
+ * @property {string} [value]
+ * @property {string[]} [words] Offered to complete the last word; Tab takes the first.
+ */
+
+/**
+ * Asks for one line of text, and hands it over unless the user cancels.
+ * @param {Question} question
+ * @param {(answer: string) => void} use
+ */
+export function ask({ title, hint, value = "", words = [] }, use) {
+  const field = h("input", { value, "aria-label": title, spellcheck: "false" });
+  const offers = h("div", "offers");
+  const begun = () => (/\S*$/.exec(field.value)?.[0] ?? "").toUpperCase();
+  const fitting = () => {
+    const given = field.value.toUpperCase().split(/\s+/);
+    const unused = words.filter((word) => !given.includes(word.toUpperCase()));
+    return unused.filter((word) => word.toUpperCase().startsWith(begun()));
+  };
+  /** @param {string} word */
+  const complete = (word) => {
+    field.value = field.value.replace(/\S*$/, () => `${word} `);
+    field.focus();
+    offer();
+  };
+  const offer = () => {
+    const chip = (/** @type {string} */ word) =>
+      button(word, () => complete(word), { class: "tag", tabindex: -1 });
+    fill(offers, fitting().slice(0, 60).map(chip));
+  };
+  on(field, {
+    input: offer,
+    keydown(event) {
+      if (event.key !== "Tab" || event.shiftKey || !begun() || !fitting().length) return;
+      event.preventDefault();
+      complete(fitting()[0]);
+    },
+  });
+  const cancel = button("Cancel", () => dialog.close());
+  const actions = h("div", "actions", cancel, h("button", "primary", "Save"));
+  const form = on(h("form", {}, h("p", "dim", hint), field, words.length > 0 && offers, actions), {
+    submit(event) {
+      event.preventDefault();
+      dialog.close();
+      use(field.value.trim());
+    },
+  });
+  const dialog = openDialog(title, form);
+  offer();
+  field.setSelectionRange(value.length, value.length);
+}
