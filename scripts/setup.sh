@@ -28,8 +28,10 @@ is_met() {
         alsa-headers) pkg-config --exists alsa 2>/dev/null ;;
         alsa-pulse-plugin) has_alsa_pulse_plugin ;;
         c-linker) has cc ;;
+        chromium) has chromium || has chromium-browser || has google-chrome ;;
         ffmpeg) has_ffmpeg_encoders ;;
         lld) has ld.lld ;;
+        nodejs) node -e 'process.exit(+(parseInt(process.versions.node) < 18))' 2>/dev/null ;;
         pulseaudio-utils) has pactl && has parec ;;
         sound-theme-freedesktop) [[ -e /usr/share/sounds/freedesktop/stereo/bell.oga ]] ;;
         *) has "$1" ;;
@@ -42,6 +44,7 @@ packages() {
         apt-get:alsa-headers) echo libasound2-dev ;;
         apt-get:alsa-pulse-plugin) echo libasound2-plugins ;;
         apt-get:c-linker) echo gcc libc6-dev ;;
+        apt-get:chromedriver) echo chromium-driver ;;
         dnf:alsa-headers) echo alsa-lib-devel ;;
         dnf:alsa-pulse-plugin) echo alsa-plugins-pulseaudio ;;
         dnf:ffmpeg) echo ffmpeg-free ;;
@@ -49,6 +52,7 @@ packages() {
         dnf:shellcheck) echo ShellCheck ;;
         pacman:alsa-headers) echo alsa-lib ;;
         pacman:alsa-pulse-plugin) echo alsa-plugins ;;
+        pacman:chromedriver) echo chromium ;;
         pacman:pkg-config) echo pkgconf ;;
         pacman:pulseaudio-utils) echo libpulse ;;
         *:c-linker) echo gcc ;;
@@ -65,6 +69,7 @@ describe() {
             alsa-pulse-plugin) need="ALSA's PulseAudio plugin" ;;
             c-linker) need="a C compiler, as cc" ;;
             ffmpeg) need="ffmpeg, with libvorbis, libmp3lame and libopus" ;;
+            nodejs) need="Node.js 18 or later" ;;
             pulseaudio-utils) need="pactl and parec" ;;
         esac
         printf '\n  - %s' "$need"
@@ -141,4 +146,13 @@ require_rust() {
         say "installing what is missing: $component"
         rustup component add "$component"
     done
+}
+
+# require_npm_packages FOLDER: what its lock file lists, unless that is installed already.
+require_npm_packages() {
+    local stamp=$1/node_modules/.installed-lock.json
+    cmp -s "$1/package-lock.json" "$stamp" && return
+    say "installing what is missing: the packages of $1/package-lock.json"
+    npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund
+    cp "$1/package-lock.json" "$stamp"
 }
