@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-/// A value from a rule's `data` table.
+/// A value from a rule's `data` table. To `serde`, it is that plain value.
 ///
 /// ```
 /// # use tagtone::Data;
@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 ///     Some((data.get("particle")?.as_str()?, data.get("size")?.as_f64()?))
 /// }
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(untagged)]
 #[non_exhaustive]
 pub enum Data {
     /// `true` or `false`.

@@ -8,7 +8,7 @@ use tagtone::Severity;
 use tagtone::tools::SiteState;
 
 use super::{Nothing, rounded};
-use crate::catalog::{Sheet, to_json};
+use crate::catalog::Sheet;
 use crate::failure::{Answer, Failure, Kind};
 use crate::session::Session;
 use crate::subject::{Subject, find_site, names, rule_tags, site_id};
@@ -116,9 +116,9 @@ pub fn explain(session: &Session, subject: Subject) -> Answer {
     let (sheet, revision) = sheet(session)?;
     let cascade = sheet.survey.explain(&subject.question(&sheet.survey)?)?;
     let rules = cascade.rules().iter().map(|rule| {
-        let settings = rule.keys.iter().map(|setting| {
-            json!({"key": setting.path, "value": to_json(&setting.value), "loses": setting.loses})
-        });
+        let settings = rule.keys.iter().map(
+            |setting| json!({"key": setting.path, "value": setting.value, "loses": setting.loses}),
+        );
         let (file, line) = rule.place();
         json!({
             "table": table_json(&rule.table),
@@ -128,7 +128,7 @@ pub fn explain(session: &Session, subject: Subject) -> Answer {
             "settings": settings.collect::<Value>(),
         })
     });
-    let total = |key: &str| Some((key.to_owned(), to_json(&cascade.total(key)?)));
+    let total = |key: &str| Some((key.to_owned(), json!(cascade.total(key)?)));
     let totals = ["volume_db", "pitch_semitones"]
         .into_iter()
         .filter_map(total);

@@ -4,13 +4,12 @@ use std::cmp::Reverse;
 
 use serde::Deserialize;
 use serde_json::Value;
-use tagtone::Tag;
 use tagtone::tools::{Document, Survey};
+use tagtone::{Data, Tag};
 
 use super::desk::{Desk, changed_by_hand};
 use super::history::{Content, Step};
 use super::home;
-use super::value::to_data;
 use crate::failure::{Failure, Kind};
 use crate::subject::{find_site, names, rule_tags};
 
@@ -159,7 +158,7 @@ pub fn apply(desk: &mut Desk, edit: Edit) -> Result<String, Failure> {
 }
 
 fn set(document: &mut Document, table: &Table, change: &Change) -> Result<(), Failure> {
-    let value = to_data(&change.value).ok_or_else(|| invalid("TOML has no null."))?;
+    let value = Data::deserialize(&change.value).map_err(|_| invalid("TOML has no null."))?;
     if change.key.is_empty() {
         return Err(invalid("A table is set key by key."));
     }
@@ -179,7 +178,7 @@ fn set(document: &mut Document, table: &Table, change: &Change) -> Result<(), Fa
         document.set(&path, &value)?;
     }
     if let Some(was) = table.was.clone().filter(|_| is_new) {
-        document.set(&table.and(&["was".into()]), &tagtone::Data::Text(was))?;
+        document.set(&table.and(&["was".into()]), &Data::Text(was))?;
     }
     Ok(())
 }

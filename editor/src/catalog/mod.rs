@@ -4,9 +4,7 @@ mod change;
 mod desk;
 mod history;
 mod home;
-mod value;
 
 pub use change::{Edit, apply};
 pub use desk::{Desk, Sheet};
 pub use history::{Direction, add_sound, travel};
-pub use value::to_json;

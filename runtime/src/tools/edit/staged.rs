@@ -47,6 +47,8 @@ impl Staged {
     pub fn with(path: &Path, content: &[u8]) -> Result<Self, Diagnostic> {
         let staged = Self::new(path)?;
         fs::write(staged.path(), content).map_err(|error| staged.refusal(error))?;
+        // Now, so that no wait for the disk lies between a last look at the old file and its end.
+        staged.sync().map_err(|error| staged.refusal(error))?;
         Ok(staged)
     }
 
@@ -59,10 +61,14 @@ impl Staged {
         Diagnostic::invalid(format!("cannot write `{}`: {cause}", self.shown.display()))
     }
 
+    fn sync(&self) -> std::io::Result<()> {
+        let sync = |draft| File::options().write(true).open(draft)?.sync_all();
+        self.draft.as_ref().map_or(Ok(()), sync)
+    }
+
     pub fn commit(mut self) -> Result<(), Diagnostic> {
         if let Some(draft) = &self.draft {
-            let file = File::options().write(true).open(draft);
-            file.and_then(|file| file.sync_all())
+            self.sync()
                 .and_then(|()| fs::rename(draft, &self.target))
                 .map_err(|error| self.refusal(error))?;
         }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 
 use super::SUMS;
 use crate::data::Data;
@@ -100,14 +100,14 @@ impl Explanation {
                 same.filter(|(_, other)| other.loses.is_some() == has_lost)
                     .map(|(rule, Setting { value, place, .. })| {
                         let (file, line) = (&place.text.name, place.line());
-                        json!({"value": to_json(value), "from": rule.from, "file": file, "line": line})
+                        json!({"value": value, "from": rule.from, "file": file, "line": line})
                     })
                     .collect()
             };
             let (parts, beaten) = (all(false), all(true));
             let mut key = parts[0].clone();
             if let Some(total) = self.total(&winner.key) {
-                (key["value"], key["parts"]) = (to_json(&total), parts.into());
+                (key["value"], key["parts"]) = (json!(total), parts.into());
             } else if !beaten.is_empty() {
                 key["beats"] = beaten.into();
             }
@@ -210,19 +210,5 @@ impl Explanation {
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write(f, [""; 3])
-    }
-}
-
-fn to_json(data: &Data) -> Value {
-    match data {
-        Data::Bool(value) => (*value).into(),
-        Data::Integer(value) => (*value).into(),
-        Data::Float(value) => (*value).into(),
-        Data::Text(text) => text.as_str().into(),
-        Data::List(items) => items.iter().map(to_json).collect(),
-        Data::Table(table) => table
-            .iter()
-            .map(|(key, data)| (key.clone(), to_json(data)))
-            .collect(),
     }
 }
