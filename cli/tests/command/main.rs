@@ -5,6 +5,7 @@ mod check;
 mod desk;
 mod dump;
 mod editing;
+mod editor;
 mod explain;
 mod import;
 mod init;
