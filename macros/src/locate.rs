@@ -23,17 +23,15 @@ pub struct Place {
 
 /// Never fails: a site that cannot be located gets a constant key.
 pub fn locate<'a>(tags: impl Iterator<Item = &'a Ident>) -> Place {
-    let tags: Vec<_> = tags.map(|tag| (tag.span().unwrap(), tag)).collect();
-    // Inside a wrapper macro, the tags may come from several files.
-    let mut files: Vec<_> = tags
-        .iter()
-        .map(|(span, _)| (span.local_file(), span))
+    let tags = tags.map(|tag| (tag.span().unwrap(), tag));
+    let tags: Vec<_> = tags
+        .map(|(span, tag)| (span, span.local_file(), tag))
         .collect();
-    files.dedup_by(|a, b| a.0 == b.0);
-    let located = files.iter().find_map(|(file, span)| {
-        let here = tags.iter().filter(|(span, _)| span.local_file() == *file);
+    // Inside a wrapper macro, the tags may come from several files.
+    let located = tags.iter().find_map(|(span, file, _)| {
+        let here = tags.iter().filter(|(_, other, _)| other == file);
         let here: Vec<_> = here
-            .map(|(span, tag)| (position(span), tag.to_string()))
+            .map(|(span, _, tag)| (position(span), tag.to_string()))
             .collect();
         let found = outline(file.as_ref()?)?.locate(&here)?;
         Some(Place {
@@ -49,7 +47,7 @@ pub fn locate<'a>(tags: impl Iterator<Item = &'a Ident>) -> Place {
         })
     });
     let fallback = || {
-        tags.first().map(|(span, _)| Place {
+        tags.first().map(|(span, ..)| Place {
             ordinal: "0".into(),
             file: shown_path(span),
             line: span.line(),

@@ -4,8 +4,6 @@
 mod linked {
     #![allow(unsafe_code, reason = "linkme declares the sections' bounds")]
 
-    pub use linkme;
-
     /// Every site of the program, in no order.
     #[linkme::distributed_slice]
     pub static TAGTONE_SITES: [crate::Site];
@@ -14,13 +12,17 @@ mod linked {
     #[linkme::distributed_slice]
     pub static TAGTONE_TAGS: [&'static str];
 
-    /// Makes a `static` an element of one of the slices.
+    /// Makes a `static` an element of one of the slices, whose type it must have.
+    ///
+    /// This is what linkme's attribute expands to, less a check of that type, and compiles in a
+    /// fraction of the time. The form is not one that linkme promises, so its version is pinned.
     #[macro_export]
     macro_rules! register {
-        ($slice:ident, $($item:tt)*) => {
-            #[$crate::slices::linkme::distributed_slice($crate::slices::$slice)]
-            #[linkme(crate = $crate::slices::linkme)]
-            $($item)*
+        ($slice:ident, $item:item) => {
+            $crate::slices::$slice! {
+                #![linkme_macro = $crate::slices::$slice]
+                $item
+            }
         };
     }
 }

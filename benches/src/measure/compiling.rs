@@ -11,7 +11,7 @@ use crate::{Result, Run};
 
 const FUNCTIONS: usize = 100;
 const IN_A_FUNCTION: usize = 10;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 const CASES: [&str; 3] = ["clean", "one function edited", "every line moved"];
 
 const TAGS: [[&str; 5]; 2] = [
