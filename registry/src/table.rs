@@ -1,23 +1,23 @@
 //! The table of the running program's sites and tags, built at first use.
 
-use std::collections::HashMap;
 use std::fmt;
 
-use once_cell::sync::Lazy;
+use once_cell::sync::{Lazy, OnceCell};
 
 use crate::dump::{Dump, Entry, Weights};
+use crate::hash::Map;
 use crate::record::TagText;
 use crate::slices::{TAGTONE_SITES, TAGTONE_TAGS};
 use crate::{Site, SiteId, Tag};
 
 /// Every site and tag that was compiled into the program, fired or not.
 pub struct Registry {
-    /// One site for each ID, in the order of the source.
-    sites: Vec<&'static Site>,
-    by_id: HashMap<SiteId, &'static Site>,
+    /// One site for each ID, in the order of the source. Few programs ask for it.
+    sites: OnceCell<Vec<&'static Site>>,
+    by_id: Map<SiteId, &'static Site>,
     weights: Weights,
     /// Each set of tags that a site has, by its hash, heaviest first.
-    tag_sets: HashMap<u64, Box<[Tag]>>,
+    tag_sets: Map<u64, Box<[Tag]>>,
 }
 
 /// The table of every site in the program.
@@ -29,34 +29,30 @@ pub fn registry() -> &'static Registry {
     &REGISTRY
 }
 
+fn source_order(site: &Site) -> impl Ord + use<> {
+    let text = site.text();
+    let place = (text.file, text.line, text.column);
+    (place, text.item, text.mode, site.tag_hash())
+}
+
 impl Registry {
     fn collect() -> Self {
         let declarations = TAGTONE_TAGS.iter().filter_map(|text| TagText::parse(text));
         let weights: Weights = declarations.map(|text| (text.tag, text.weight)).collect();
 
-        let mut sites: Vec<&Site> = TAGTONE_SITES.iter().collect();
-        // The linker's order must not decide which of the sites with one ID stands for them.
-        sites.sort_by_cached_key(|site| {
-            let text = site.text();
-            (
-                text.file,
-                text.line,
-                text.column,
-                text.item,
-                text.mode,
-                site.tag_hash(),
-            )
-        });
-
-        let mut by_id = HashMap::with_capacity(sites.len());
-        let mut tag_sets = HashMap::new();
-        sites.retain(|&site| {
+        let mut by_id = Map::with_capacity_and_hasher(TAGTONE_SITES.len(), Default::default());
+        let mut tag_sets = Map::default();
+        for site in TAGTONE_SITES.iter() {
             let by_weight = || weights.heaviest_first(site.written_tags()).into();
             tag_sets.entry(site.tag_hash()).or_insert_with(by_weight);
-            std::ptr::eq(*by_id.entry(site.id()).or_insert(site), site)
-        });
+            let first = by_id.entry(site.id()).or_insert(site);
+            // The linker's order must not decide which of the sites with one ID stands for them.
+            if !std::ptr::eq(*first, site) && source_order(site) < source_order(first) {
+                *first = site;
+            }
+        }
         Self {
-            sites,
+            sites: OnceCell::new(),
             by_id,
             weights,
             tag_sets,
@@ -65,7 +61,12 @@ impl Registry {
 
     /// Every site, by file and line. Of sites that share an ID, only the first is listed.
     pub fn sites(&self) -> impl ExactSizeIterator<Item = &'static Site> + Clone + '_ {
-        self.sites.iter().copied()
+        let sites = self.sites.get_or_init(|| {
+            let mut sites: Vec<_> = self.by_id.values().copied().collect();
+            sites.sort_by_cached_key(|site| (source_order(site), site.id()));
+            sites
+        });
+        sites.iter().copied()
     }
 
     /// The site with this ID.

@@ -37,7 +37,8 @@ impl TagName {
     }
 }
 
-static MADE_AT_RUN_TIME: RwLock<BTreeMap<&'static str, Tag>> = RwLock::new(BTreeMap::new());
+/// By hash first, so that a search compares few names.
+static MADE_AT_RUN_TIME: RwLock<BTreeMap<(u64, &str), Tag>> = RwLock::new(BTreeMap::new());
 
 impl Tag {
     /// Makes a tag at run time, for data and mods.
@@ -76,7 +77,7 @@ impl Tag {
     pub fn existing(name: &str) -> Option<Self> {
         let made = MADE_AT_RUN_TIME.read();
         made.unwrap_or_else(PoisonError::into_inner)
-            .get(name)
+            .get(&(hash::text(name), name))
             .copied()
     }
 
@@ -88,7 +89,7 @@ impl Tag {
         let made = MADE_AT_RUN_TIME.write();
         *made
             .unwrap_or_else(PoisonError::into_inner)
-            .entry(name)
+            .entry((hash::text(name), name))
             .or_insert_with(|| Self(Box::leak(Box::new(TagName::new(name)))))
     }
 

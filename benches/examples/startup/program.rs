@@ -56,10 +56,10 @@ pub fn run(sites: usize) -> Result<(), Box<dyn Error>> {
             assert_eq!(audio.voices()[0].file, "last.wav");
         }
         _ => {
-            let found = tagtone::registry().sites().len();
+            let registry = tagtone::registry();
             print_time();
             // The one above is a site too.
-            assert_eq!(found, sites + 1);
+            assert_eq!(registry.sites().len(), sites + 1);
         }
     }
     Ok(())

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread;
 
 use super::{Audio, Renderer, live};
 use crate::capture::Capture;
@@ -152,17 +153,23 @@ impl Builder {
             .hot_reload
             .then(|| Watcher::start(&recipe, queue.clone()))
             .flatten();
-        let catalog = recipe.load()?;
+        let rate = offline.unwrap_or(Rate::STANDARD);
+        // The first mixer works out the resampler's filters, which takes as long as a large catalog.
+        let (catalog, (mixer, link)) = thread::scope(|scope| {
+            let early = thread::Builder::new().spawn_scoped(scope, || Mixer::new(rate));
+            let catalog = recipe.load();
+            let early = early.ok().and_then(|thread| thread.join().ok());
+            (catalog, early.unwrap_or_else(|| Mixer::new(rate)))
+        });
+        let catalog = catalog?;
         catalog.report_problems(None);
         let capture = self
             .capture
             .map(|path| Capture::create(&path, &recipe.packs))
             .transpose()?;
 
-        let rate = offline.unwrap_or(Rate::STANDARD);
-        let (mixer, link) = Mixer::new(rate);
         // Workers mostly wait for the disk, so even few cores get four.
-        let cores = || std::thread::available_parallelism().map_or(2, usize::from);
+        let cores = || thread::available_parallelism().map_or(2, usize::from);
         let engine = Engine::new(Parts {
             catalog,
             recipe,

@@ -88,9 +88,14 @@ impl<'a> Linker<'a> {
         }
         let missing_before = self.missing;
         let stop_id = RuleId(hash::chain(id.0, hash::text("play_on_stop")));
-        let (mut layers, mut on_stop) = (Vec::new(), Vec::new());
+        // A layer is large, and a growing list would make room for four.
+        let mut layers = Vec::with_capacity(keys.layer.iter().len().max(1));
+        let mut on_stop = Vec::new();
         let mut add = |name: &str, file: &FileKeys, voice: &VoiceKeys| {
             layers.extend(self.layer(id, name, file, voice));
+            if !file.play_on_stop.is_given() {
+                return;
+            }
             let parting = FileKeys {
                 play: file.play_on_stop.clone(),
                 pick: file.pick.clone(),
@@ -163,9 +168,12 @@ impl<'a> Linker<'a> {
             return Vec::new();
         };
         let paths = given.value.0.iter().enumerate();
-        paths
-            .flat_map(|(index, path)| self.find(path, given.written.item_place(index)))
-            .collect()
+        let found = paths.map(|(index, path)| self.find(path, given.written.item_place(index)));
+        let all = found.reduce(|mut all, more| {
+            all.extend(more);
+            all
+        });
+        all.unwrap_or_default()
     }
 
     fn find(&mut self, path: &str, place: &Place) -> Vec<Origin> {

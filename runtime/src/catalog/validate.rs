@@ -61,7 +61,8 @@ pub(super) fn idle_keys(tables: &Tables) -> Vec<Diagnostic> {
         );
     };
     for source in rules(tables).map(|rule| &rule.source) {
-        for (key, written) in source.given().iter().filter(|_| !source.is_given()) {
+        let stray = (!source.is_given()).then(|| source.given());
+        for (key, written) in stray.iter().flatten() {
             let message = format!("`{key}` does nothing here, because it travels with `play`");
             warn(
                 &written.place,

@@ -1,5 +1,6 @@
 //! The files of a catalog with its packs laid over it, found by path or glob as people write them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -68,6 +69,14 @@ pub(crate) struct Index {
     base: Arc<dyn Files>,
 }
 
+/// With composed accents. Most paths have none, and looking for them is slow.
+fn composed(path: &str) -> Cow<'_, str> {
+    match path.is_ascii() {
+        true => path.into(),
+        false => Cow::Owned(path.nfc().collect()),
+    }
+}
+
 impl Index {
     pub fn new(tree: &Arc<dyn Files>, listed: Vec<Listed>) -> Self {
         Self::with_prefix(tree, listed, "")
@@ -82,7 +91,7 @@ impl Index {
             ..
         } in listed
         {
-            let path: String = prefix.chars().chain(stored.nfc()).collect();
+            let path = prefix.to_owned() + &composed(&stored);
             files
                 .entry(path.to_lowercase())
                 .or_default()
@@ -139,7 +148,7 @@ impl Index {
     }
 
     pub fn has_folder(&self, name: &str) -> bool {
-        let prefix = name.nfc().collect::<String>().to_lowercase() + "/";
+        let prefix = composed(name).to_lowercase() + "/";
         self.below(&prefix).next().is_some()
     }
 
@@ -211,7 +220,8 @@ impl Index {
 
     /// A written path with `/` alone between its parts, no idle `.` or `..`, and composed accents.
     pub fn tidy(written: &str) -> String {
-        let written: String = written.trim().replace('\\', "/").nfc().collect();
+        let slashed = written.trim().replace('\\', "/");
+        let written = composed(&slashed);
         let mut parts = Vec::new();
         for part in written.split('/').filter(|part| !matches!(*part, "" | ".")) {
             match (part, parts.last()) {
@@ -220,7 +230,7 @@ impl Index {
             }
         }
         let root = if written.starts_with('/') { "/" } else { "" };
-        format!("{root}{}", parts.join("/"))
+        [root, &parts.join("/")].concat()
     }
 
     /// Whether a tidy path is absolute or climbs out of its folder.

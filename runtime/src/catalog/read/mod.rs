@@ -17,6 +17,6 @@ pub(crate) use apart::Apart;
 pub(crate) use key::{Key, Refusal, Value, Written};
 pub(crate) use named::{Name, Named};
 pub(crate) use node::Node;
-pub(crate) use shape::{KeyShape, Shape};
+pub(crate) use shape::{KeyShape, Shape, key_name};
 pub(crate) use syntax::{mend_backslashes, parse};
 pub(crate) use table::{Part, Reading, Table, read_table, table, twice};

@@ -1,6 +1,7 @@
 //! A table whose keys are names that the designer chooses: rules, buses, layers.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fmt::Display;
 
 use super::{Node, Part, Reading, Shape, Written, twice};
@@ -75,13 +76,12 @@ impl<N: Name, P: Part> Part for Named<N, P> {
                     continue;
                 }
             };
-            match self.0.get(&name) {
-                Some((earlier, _)) if is_table => {
-                    reading.refuse(twice(&format!("`{}.{name}`", node.key), &place, earlier));
+            match self.0.entry(name) {
+                Entry::Occupied(earlier) if is_table => {
+                    let what = format!("`{}.{}`", node.key, earlier.key());
+                    reading.refuse(twice(&what, &place, &earlier.get().0));
                 }
-                _ => self
-                    .0
-                    .entry(name)
+                slot => slot
                     .or_insert((place, P::default()))
                     .1
                     .read(&entry, reading),

@@ -45,7 +45,15 @@ pub(crate) struct KeyShape {
 
 impl KeyShape {
     pub fn name(&self) -> &'static str {
-        self.field.trim_start_matches("r#")
+        key_name(self.field)
+    }
+}
+
+/// A field's name without its `r#`.
+pub(crate) const fn key_name(field: &str) -> &str {
+    match field.as_bytes() {
+        [b'r', b'#', ..] => field.split_at(2).1,
+        _ => field,
     }
 }
 

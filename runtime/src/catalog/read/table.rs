@@ -126,7 +126,7 @@ macro_rules! table {
 
             impl Table for $name {
                 fn read_key(&mut self, node: &Node, reading: &mut Reading) -> bool {
-                    $(if node.key == stringify!($field).trim_start_matches("r#") {
+                    $(if node.key == const { $crate::catalog::read::key_name(stringify!($field)) } {
                         self.$field.read(node, reading);
                         return true;
                     })*
@@ -159,8 +159,11 @@ macro_rules! table {
                 fn list<'a>(&'a self, path: &str, into: &mut Vec<(String, &'a Written)>) {
                     $(self.$included.list(path, into);)*
                     $(
-                        let name = stringify!($field).trim_start_matches("r#");
-                        self.$field.list(format!("{path}.{name}").trim_start_matches('.'), into);
+                        let name = const { $crate::catalog::read::key_name(stringify!($field)) };
+                        match path {
+                            "" => self.$field.list(name, into),
+                            _ => self.$field.list(format!("{path}.{name}").trim_start_matches('.'), into),
+                        }
                     )*
                 }
             }
