@@ -97,7 +97,8 @@ impl Cue {
     }
 
     /// Takes over from a cue that was started. This fires nothing if the two are alike, and goes on
-    /// with the same sound unless they differ in site, `on` or `sub`.
+    /// with the same sound unless they differ in site, `on` or `sub`. That sound keeps a place or a
+    /// param that this cue leaves out.
     pub fn replace(&self, started: &Self) {
         fn values(event: &Event) -> impl Iterator<Item = (&'static str, u32)> + '_ {
             event.params().map(|(name, value)| (name, value.to_bits()))

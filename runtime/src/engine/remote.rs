@@ -64,11 +64,12 @@ impl Engine {
         }
         let mark = arrivals.mark(relay, key);
         let is_newest = number > mark.latest;
-        let is_running = loops.get(&key).is_some_and(|known| known.relay == relay);
+        let owner = loops.get(&key).map(|known| known.relay);
+        let is_running = owner == Some(relay);
         match message.kind {
             Kind::Stop => {
-                // One that a later start overtook is not for that start's loop.
-                let is_due = number > mark.stopped && (is_newest || !loops.contains_key(&key));
+                // It is not for another relay's loop, nor for that of a start that overtook it.
+                let is_due = number > mark.stopped && (owner.is_none() || is_running && is_newest);
                 (mark.stopped, mark.latest) = (mark.stopped.max(number), mark.latest.max(number));
                 if is_due {
                     loops.remove(&key);
@@ -78,7 +79,9 @@ impl Engine {
             _ if !is_newest => {}
             Kind::Dismiss => {
                 mark.latest = number;
-                self.leave_remote(key);
+                if is_running {
+                    self.leave_remote(key);
+                }
             }
             Kind::Update => {
                 mark.latest = number;
@@ -130,7 +133,11 @@ impl Engine {
                 ..Firing::bare(Mode::Stop, &firing.tags)
             },
         };
-        self.remote.loops.insert(key, running);
+        // The updates of a relay that has lost the key to this one do not take it back.
+        let before = self.remote.loops.insert(key, running);
+        if let Some(lost) = before.filter(|before| before.relay != relay) {
+            self.remote.arrivals.leave(lost.relay, key, lost.began);
+        }
         self.fire(firing);
     }
 
@@ -187,7 +194,9 @@ impl Engine {
         let Some(id) = self.sounds.started(key) else {
             return;
         };
-        match self.sounds.get(id).is_some_and(|sound| sound.loops()) {
+        // What rings out has no key, so nothing else bounds it.
+        let is_full = self.sounds.len() > limits::ONE_SHOTS;
+        match is_full || self.sounds.get(id).is_some_and(|sound| sound.loops()) {
             true => self.stop(id, Ending::Stopped, None),
             false => self.sounds.by_key.put(id, None),
         }

@@ -170,7 +170,12 @@ impl Service for Relay {
         if !site.is_remote() {
             return self.check_local(event, key);
         }
-        let message = self.message(event);
+        let mut message = self.message(event);
+        if message.kind == Kind::Stop {
+            // Its key is all that counts, and without it the loop would never end.
+            message.with.retain(|name| name.len() <= NAME_BYTES);
+            message.params.retain(|param| param.0.len() <= NAME_BYTES);
+        }
         if let Some(name) = message.overlong_name() {
             self.state().dropped += 1;
             let (file, line) = (site.file(), site.line());

@@ -87,6 +87,40 @@ fn a_restarted_server_is_heard_though_it_counts_from_one_again() {
 }
 
 #[test]
+fn a_server_that_has_handed_a_loop_over_neither_changes_nor_ends_it() {
+    let ends: [fn(&Relay); 2] = [
+        |relay| audio_event!(remote stop ALARM; on = 7, to = relay),
+        |relay| relay.despawn(7),
+    ];
+    for end in ends {
+        let (old, new, mut rig) = (Relay::new(), Relay::new(), client());
+        audio_event!(remote start ALARM; on = 7, to = &old);
+        audio_event!(remote start ALARM; on = 7, params(heat = 1.0), to = &new);
+        deliver(&rig, old.drain().chain(new.drain()));
+        audio_event!(remote update ALARM; on = 7, params(heat = 0.0), to = &old);
+        end(&old);
+        deliver(&rig, old.drain());
+        assert_level(amplitude(&rig.settled().left, 500.0), TONE, 0.1);
+        end(&new);
+        deliver(&rig, new.drain());
+        assert_eq!(heard(&mut rig), NOTHING);
+    }
+}
+
+#[test]
+fn a_stop_is_sent_even_with_a_tag_that_is_too_long() {
+    let (relay, mut rig) = (Relay::new(), client());
+    audio_event!(remote start ALARM; to = &relay);
+    deliver(&rig, relay.drain());
+    assert_eq!(heard(&mut rig), [500]);
+    let long = tagtone::Tag::named(&"A".repeat(101));
+    audio_event!(remote stop ALARM; with = long, to = &relay);
+    deliver(&rig, relay.drain().chain(relay.running()));
+    assert_eq!(heard(&mut rig), NOTHING);
+    assert_eq!(relay.running().len(), 0);
+}
+
+#[test]
 fn a_stopped_loop_stays_stopped_when_its_stop_has_been_forgotten() {
     let (relay, mut rig) = (Relay::new(), client());
     audio_event!(remote start BEAM; to = &relay);
@@ -167,6 +201,21 @@ fn a_flood_of_loops_and_of_their_ends_is_held_to_the_limits() {
         for _ in 0..10_000 {
             audio_event!(remote start BEAM; at = [1e3; 3], to = &relay);
             audio_event!(remote stop BEAM; to = &relay);
+        }
+        deliver(&rig, relay.drain());
+        rig.render(0.01);
+    }
+    let count = rig.audio.voices().len();
+    assert!((20_000..=32_768).contains(&count), "{count}");
+}
+
+#[test]
+fn a_flood_of_starts_that_ring_out_is_held_to_the_limit() {
+    let (relay, mut rig) = (Relay::new(), client());
+    for _ in 0..4 {
+        for _ in 0..10_000 {
+            audio_event!(remote start VOICE; on = 7, at = [1e3; 3], to = &relay);
+            relay.despawn(7);
         }
         deliver(&rig, relay.drain());
         rig.render(0.01);
