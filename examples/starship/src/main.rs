@@ -54,12 +54,11 @@ fn play(options: &Options) -> Result<(), Box<dyn Error>> {
         return Err("there is no terminal to play in; with `--auto 10` it plays itself".into());
     }
     let audio = tagtone::init(options.catalog.clone())?;
-    let editor = options
-        .has_editor
-        .then(|| tagtone_editor::serve(&audio))
-        .transpose()?;
-    if let Some(editor) = &editor {
-        messages::announce(format!("Editor: {}", editor.address()))?;
+    let editor = options.has_editor.then(|| tagtone_editor::serve(&audio));
+    match &editor {
+        Some(Ok(editor)) => messages::announce(format!("Editor: {}", editor.address()))?,
+        Some(Err(error)) => messages::announce(error.to_string())?,
+        None => {}
     }
     let ran = run(&audio, options.auto.map(Autopilot::new));
     audio.finish();
