@@ -59,7 +59,9 @@ impl Server {
                 let serving = TcpListener::from_std(listener).map(|listener| {
                     let router = routes::router(session.clone(), address);
                     tokio::spawn(axum::serve(listener, router).into_future());
-                    tokio::spawn(keep_draining(session));
+                    if session.has_game {
+                        tokio::spawn(keep_draining(session));
+                    }
                 });
                 let _ = ready.send(serving);
                 let _ = stopped.await;
@@ -81,7 +83,7 @@ impl Server {
 }
 
 async fn keep_draining(session: Arc<Session>) {
-    while session.has_game {
+    loop {
         lock(&session.feed).take_notices();
         tokio::time::sleep(DRAIN).await;
     }

@@ -85,6 +85,10 @@ fn a_foreign_host_or_origin_is_refused_even_with_the_token() {
 #[test]
 fn the_page_may_run_its_own_scripts_alone_and_keeps_its_address_to_itself() {
     let game = Game::new(RULES);
+    assert_eq!(
+        game.page.ask("GET", "", b"").body,
+        include_str!("../../page/index.html")
+    );
     let module = game.page.ask("GET", "protocol.js", b"");
     assert_eq!(module.body, include_str!("../../page/protocol.js"));
     assert!(module.head.contains("content-type: text/javascript"));
