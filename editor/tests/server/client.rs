@@ -28,7 +28,7 @@ impl Reply {
     }
 
     #[track_caller]
-    pub fn is_refused(self, error: &str, words: &str) {
+    pub fn is_refused(&self, error: &str, words: &str) {
         assert!(self.status >= 400, "{self:?}");
         let failure: Value = serde_json::from_str(&self.body).unwrap();
         assert_eq!(failure["error"], error, "{failure}");
