@@ -98,7 +98,7 @@ export function paintLive(canvas, camera, palette, { listener, zones }, marks, p
   for (const { name, low, high } of zones) {
     const [left, top] = camera.toScreen(low[0], low[2]);
     const [right, bottom] = camera.toScreen(high[0], high[2]);
-    pen.globalAlpha = 0.06;
+    pen.globalAlpha = 0.03;
     pen.fillRect(left, top, right - left, bottom - top);
     pen.globalAlpha = 1;
     pen.strokeRect(left + 2.5, top + 2.5, right - left - 5, bottom - top - 5);

@@ -190,6 +190,7 @@ export function mapView() {
       const seenAt = performance.now();
       // After a time away, the answer has every voice that came and went meanwhile.
       const isBacklog = seenAt - answeredAt > AFTERGLOW && !wasBacklog;
+      const isFirst = wasBacklog;
       [answeredAt, wasBacklog] = [seenAt, isBacklog];
       for (const voice of isBacklog ? [] : map.voices) {
         marks.set(`${voice.serial} ${voice.sound}`, { ...voice, strength: 1, seenAt });
@@ -208,7 +209,7 @@ export function mapView() {
         summary,
         map.status.game ? parts.join(" · ") : "No game is attached, so there is no world.",
       );
-      draw(before !== `${corners}`);
+      draw(isFirst || before !== `${corners}`);
       return map.status;
     },
   };

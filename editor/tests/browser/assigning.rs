@@ -1,0 +1,134 @@
+//! Giving sounds: by keyboard, from a dropped file, as variations and layers.
+
+use tagtone_tests::{root, write};
+
+use crate::browser::{DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB};
+use crate::game::{BOOTH, Studio};
+use crate::in_browser;
+
+#[test]
+fn the_keyboard_alone_assigns_auditions_flags_retags_and_undoes() {
+    in_browser(|page| {
+        let studio = Studio::new("# Mine.\n");
+        let mut game = studio.booth();
+        page.open(&game.address);
+        game.fire("confirm cancel");
+        page.sees(".feed footer", "2 events");
+
+        page.keys(&["1", DOWN, ENTER]);
+        page.sees(".details h2", "GUI BUTTON OK");
+        page.sees(".assign [type=search]:focus", "");
+        page.keys(&["low.w", DOWN]);
+        game.plays(500.0, 0);
+        page.keys(&[ENTER]);
+        studio.saves("# Mine.\n\n[on.\"GUI BUTTON OK\"]\nplay = \"low.wav\"\n");
+        let assigned = studio.catalog();
+
+        page.keys(&["f"]);
+        page.sees("dialog :focus", "");
+        page.keys(&["too soft", ENTER]);
+        page.sees(".details .note", "too soft");
+        page.keys(&["t"]);
+        page.sees("dialog :focus", "GUI BUTTON OK");
+        page.keys(&["men", TAB, ENTER]);
+        studio.saves("retag = [\"GUI\", \"MENU\", \"BUTTON\", \"OK\"]");
+        page.control("z");
+        page.control("z");
+        page.sees(".toast", "Undone: flag");
+        assert_eq!(studio.catalog(), assigned);
+
+        page.keys(&[ESCAPE]);
+        page.sees(".feed .list:focus", "");
+        page.keys(&["2"]);
+        page.sees(".sites .row[aria-selected=true]", "GUI BUTTON");
+        page.keys(&[LEFT]);
+        page.sees_no(".sites .row", "confirm");
+        page.keys(&[RIGHT, DOWN]);
+        page.sees(".details .where", "booth::cancel");
+        page.keys(&["?"]);
+        page.sees("dialog", "Undo, redo");
+    });
+}
+
+#[test]
+fn a_dropped_file_is_added_and_one_that_is_no_sound_is_refused() {
+    in_browser(|page| {
+        let studio = Studio::new("");
+        let mut game = studio.booth();
+        page.open(&game.address);
+        game.fire("confirm");
+        page.click(".feed .row", "OK");
+
+        write(studio.path("notes.wav"), "no sound at all");
+        page.drop_file(&studio.path("notes.wav"));
+        page.sees(".refusal", "notes.wav");
+        assert!(!studio.path("audio/sounds/notes.wav").exists());
+
+        studio.write_tone("new take.wav", 2_000.0);
+        page.drop_file(&studio.path("new take.wav"));
+        page.sees(".assign .row[aria-selected=true]", "new take.wav 0.40 s");
+        page.sees(".assign .row[aria-selected=true] .waveform path", "");
+        page.keys(&[ENTER]);
+        studio.saves("play = \"sounds/new take.wav\"");
+        page.until("the game to play it", || {
+            game.fire("confirm");
+            page.texts(".feed .outcome.sound").pop()
+        });
+        game.plays(2_000.0, 0);
+    });
+}
+
+#[test]
+fn a_choice_of_tags_tells_its_reach_and_takes_variations_and_layers() {
+    in_browser(|page| {
+        let studio = Studio::new("[on.OK]\nplay = \"low.wav\"\nlength = 0.1\n");
+        for take in ["audio/hit_1.wav", "audio/hit_2.wav"] {
+            studio.write_tone(take, 700.0);
+        }
+        let mut game = studio.booth();
+        page.open(&game.address);
+        game.fire("confirm");
+        page.click(".feed .row", "OK");
+        page.keys(&["a"]);
+
+        page.click(".scope .tag", "OK");
+        page.sees(".reach", "Changes 2 sites , of which 1 has no sound");
+        page.click(".scope .tag", "GUI");
+        page.sees(".reach", "would still take its sound from [on.OK]");
+        page.click(".scope .tag", "BUTTON");
+        page.sees(".reach", "Choose at least one");
+        page.click(".scope .tag", "OK");
+
+        page.click(".assign .row", "high.wav");
+        page.click(".assign button", "Variation");
+        page.sees(".assign .row", "high.wav in use");
+        studio.saves("play = [\"low.wav\", \"high.wav\"]\nlength = 0.1\n");
+        page.click(".assign .row", "hit_*.wav 2 variations");
+        page.click(".assign button", "Layer");
+        page.sees(".assign .actions", "Assign removes its layer, length.");
+        studio.saves("hit_*.wav");
+        page.click(".assign button", "Assign");
+        page.sees_no(".assign .actions", "removes");
+        assert_eq!(studio.catalog(), "[on.OK]\nplay = \"hit_*.wav\"\n");
+    });
+}
+
+#[test]
+fn with_no_game_the_page_opens_on_the_sites_of_the_dump() {
+    in_browser(|page| {
+        let studio = Studio::new("");
+        let dump = std::fs::read(root().join("examples/starship/audio/events.toml"));
+        write(studio.path("audio/events.toml"), dump.unwrap());
+        let editor = studio.start(&BOOTH, &["--catalog", "audio", "--alone"]);
+        page.open(&editor.address);
+
+        page.click(".sites > .list .row[aria-expanded]", "ITEM");
+        page.sees(".reach", "Changes 2 sites , of which 2 have no sound");
+        page.click(".assign .row", "low.wav");
+        page.keys(&[ENTER]);
+        page.sees(".sites > .list .row", "ITEM 100 2 of 2");
+        assert_eq!(studio.catalog(), "[on.ITEM]\nplay = \"low.wav\"\n");
+        page.click("[role=tab]", "Feed");
+        page.sees(".feed .empty", "No game is attached");
+    });
+}

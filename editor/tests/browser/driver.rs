@@ -1,0 +1,120 @@
+//! A session of WebDriver, with a `chromedriver` and a Chromium of its own.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const FLAGS: [&str; 8] = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-dev-shm-usage",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+];
+
+pub struct Driver {
+    process: Child,
+    port: u16,
+    session: String,
+    profile: TempDir,
+}
+
+fn chromium() -> PathBuf {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    ["chromium", "chromium-browser", "google-chrome"]
+        .iter()
+        .flat_map(|name| std::env::split_paths(&path).map(move |folder| folder.join(name)))
+        .find(|program| program.is_file())
+        .expect("Chromium is not on the PATH; `scripts/test --full` installs it")
+}
+
+fn is_root() -> bool {
+    let id = Command::new("id").arg("-u").output();
+    id.is_ok_and(|id| id.stdout == b"0\n")
+}
+
+impl Driver {
+    pub fn start() -> Self {
+        let mut process = Command::new("chromedriver")
+            .arg("--port=0")
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("chromedriver is not on the PATH; `scripts/test --full` installs it");
+        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
+        let port = lines.find_map(|line| {
+            let line = line.ok()?;
+            let (_, port) = line.split_once("successfully on port ")?;
+            port.trim_end_matches('.').parse().ok()
+        });
+        std::thread::spawn(move || lines.map_while(Result::ok).count());
+        let mut driver = Self {
+            process,
+            port: port.expect("chromedriver did not start"),
+            session: String::new(),
+            profile: TempDir::new().unwrap(),
+        };
+
+        let profile = format!("--user-data-dir={}", driver.profile.path().display());
+        let mut flags = [&FLAGS[..], &[&profile, "--window-size=1280,1000"]].concat();
+        if is_root() {
+            // Chromium refuses to run as root with its sandbox.
+            flags.push("--no-sandbox");
+        }
+        let wishes = json!({
+            "goog:chromeOptions": {"binary": chromium(), "args": flags},
+            "goog:loggingPrefs": {"browser": "SEVERE"},
+        });
+        let session = driver.post("", json!({"capabilities": {"alwaysMatch": wishes}}));
+        driver.session = format!("/{}", session["sessionId"].as_str().unwrap());
+        driver
+    }
+
+    /// One command of the session.
+    #[track_caller]
+    pub fn post(&self, command: &str, body: Value) -> Value {
+        let mut answer = self.request("POST", command, &body.to_string()).unwrap();
+        let value = answer["value"].take();
+        assert!(value["error"].is_null(), "{command} {body}: {value}");
+        value
+    }
+
+    fn request(&self, method: &str, command: &str, body: &str) -> std::io::Result<Value> {
+        let Self { port, session, .. } = self;
+        let mut stream = TcpStream::connect(("127.0.0.1", *port))?;
+        stream.set_read_timeout(Some(Duration::from_secs(120)))?;
+        let head = format!(
+            "{method} /session{session}{command} HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\n\
+             Content-Type: application/json\r\nContent-Length: {}\r\n\r\n",
+            body.len()
+        );
+        stream.write_all((head + body).as_bytes())?;
+
+        let mut reader = BufReader::new(stream);
+        let mut length = 0;
+        for line in reader.by_ref().lines() {
+            let line = line?.to_ascii_lowercase();
+            match line.strip_prefix("content-length:") {
+                Some(number) => length = number.trim().parse().unwrap_or(0),
+                None if line.is_empty() => break,
+                None => {}
+            }
+        }
+        Ok(serde_json::from_reader(reader.take(length))?)
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        let _ = self.request("DELETE", "", "");
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,159 @@
+//! The cascade, its controls and its plots.
+
+use crate::browser::{Browser, DELETE, ENTER, ESCAPE, UP};
+use crate::game::{Game, Studio};
+use crate::in_browser;
+
+fn inspect(page: &Browser, studio: &Studio, word: &str) -> Game {
+    let mut game = studio.booth();
+    page.open(&game.address);
+    game.fire(word);
+    page.click(".feed .list .row", "");
+    page.sees(".inspect .rule", "");
+    game
+}
+
+#[test]
+fn the_cascade_strikes_out_what_loses_and_its_controls_save() {
+    in_browser(|page| {
+        let studio = Studio::new(
+            "[on.GUI]\nplay = \"low.wav\"\nvolume_db = -6 # quiet\n\n\
+             [on.\"GUI OK\"]\nplay = \"high.wav\"\nvolume_db = 2\npriority = 60\n",
+        );
+        let game = inspect(page, &studio, "confirm");
+        let headers = page.texts(".rule:not(.unwritten) h3");
+        assert_eq!(headers, ["[on.\"GUI OK\"]", "[on.GUI]"]);
+        let struck = page.run(
+            "return [...document.querySelectorAll('.setting input')]
+                .filter((each) => each.value && getComputedStyle(each).textDecorationLine !== 'none')
+                .map((each) => each.value)",
+        );
+        assert_eq!(struck, serde_json::json!(["low.wav"]));
+        page.sees(".sums", "volume_db -4");
+
+        page.click("[aria-label='[on.GUI]'] [aria-label=volume_db]", "");
+        page.retype("-9.5");
+        studio.saves("volume_db = -9.5 # quiet\n");
+        page.sees(".sums", "volume_db -7.5");
+        page.keys(&[UP]);
+        page.sees(".sums", "volume_db -7");
+        page.sees(".setting :focus", "-9");
+        let saved = studio.catalog();
+
+        page.keys(&["3", ESCAPE]);
+        page.retype("0,5");
+        page.sees(".refusal", "is not a number");
+        page.click("[aria-label=priority]", "");
+        page.retype("101");
+        page.sees(".refusal", "100");
+        page.sees("[aria-label=priority]", "60");
+        assert_eq!(studio.catalog(), saved);
+
+        page.click("[aria-label='Remove play']", "");
+        page.sees(".result", "low.wav");
+        page.click(".details .toolbar button", "Play");
+        game.plays(500.0, 0);
+    });
+}
+
+#[test]
+fn each_key_of_the_schema_can_be_added_and_has_a_control() {
+    in_browser(|page| {
+        let studio = Studio::new("[on.OK]\nplay = \"builtin:engine\"\n");
+        let _game = inspect(page, &studio, "confirm");
+        let keys = page.run(
+            "return fetch('api/schema').then((answer) => answer.json())
+                .then((schema) => Object.keys(schema.properties.on.additionalProperties.properties))",
+        );
+        let keys: Vec<String> = serde_json::from_value(keys).unwrap();
+        assert!(keys.len() > 30);
+        let menu = "[aria-label='[on.OK]'] > header .add";
+        for key in keys.iter().filter(|key| *key != "play") {
+            let written = match key.as_str() {
+                "by" => {
+                    page.pick(menu, "by.speed.lowpass_hz");
+                    "by.speed.lowpass_hz"
+                }
+                "layer" => {
+                    page.pick(menu, "layer…");
+                    page.keys(&["thud", ENTER]);
+                    "layer.thud.play"
+                }
+                key => {
+                    page.pick(menu, key);
+                    key
+                }
+            };
+            page.sees(&format!("[data-key='{written}'] :focus"), "");
+        }
+
+        page.click("[aria-label='volume_db at random']", "");
+        studio.saves("volume_db = [-1, 1]");
+        page.click("[aria-label='cone off']", "");
+        studio.saves("cone = false");
+        page.pick("[aria-label=falloff]", "linear");
+        studio.saves("falloff = \"linear\"");
+        page.click("[aria-label=global]", "");
+        studio.saves("global = false");
+        page.click("[aria-label='distance max']", "");
+        page.retype("40");
+        studio.saves("distance = [1, 40]");
+        page.click("[aria-label='spread slider']", "");
+        studio.saves("spread = 180");
+        page.click("[aria-label=data]", "");
+        page.retype("{\"rumble\": 0.5}");
+        studio.saves("rumble = 0.5");
+    });
+}
+
+#[test]
+fn points_of_curves_and_layers_are_dragged_added_and_removed() {
+    in_browser(|page| {
+        let studio = Studio::new(
+            "[on.ENGINE]\nby.param.rpm.fade = [[0, 0], [0.5, 0.2], [1, 1]] # rising\n\
+             layer.body = { play = \"low.wav\" }\n\
+             layer.whine = { play = \"high.wav\", volume_db = -12, delay = 0.5 }\n",
+        );
+        let original = studio.catalog();
+        let _game = inspect(page, &studio, "rev");
+        let point = |text: &str| {
+            let selector = format!(".point[aria-label=fade][aria-valuetext='{text}']");
+            page.locate(&selector, "")
+        };
+        // The lowest plot comes into view first, so that nothing scrolls between two points.
+        page.locate("figure:last-child", "fade");
+
+        // Plots are redrawn after each edit, with the same axes.
+        let ([left, bottom], [right, top]) = (point("0 at 0"), point("1 at 1"));
+        let at = |x: i64, y: i64| {
+            [
+                left + (right - left) * x / 4,
+                bottom + (top - bottom) * y / 4,
+            ]
+        };
+        page.strokes(&[&[point("0.2 at 0.5"), at(2, 2), at(1, 8)]]);
+        studio.saves("by.param.rpm.fade = [[0, 0], [0.25, 1], [1, 1]] # rising\n");
+        page.sees("[data-key$=fade]", "[0.25, 1]");
+        page.control("z");
+        page.sees("[data-key$=fade]", "[0.5, 0.2]");
+        assert_eq!(studio.catalog(), original);
+
+        page.strokes(&[&[at(3, 4)], &[at(3, 4)]]);
+        page.sees(
+            "[data-key$=fade]",
+            "[[0, 0], [0.5, 0.2], [0.75, 1], [1, 1]]",
+        );
+        page.strokes(&[&[point("0.2 at 0.5"), at(4, 0)]]);
+        page.sees("[data-key$=fade]", "[[0, 0], [0.74, 0], [0.75, 1], [1, 1]]");
+        page.keys(&[UP]);
+        page.sees("[data-key$=fade]", "[0.74, 0.01]");
+        page.keys(&[DELETE]);
+        studio.saves("[[0, 0], [0.75, 1], [1, 1]] # rising\n");
+        page.sees("[data-key$=fade]", "[[0, 0], [0.75, 1], [1, 1]]");
+
+        let layer = |name: &str| page.locate(&format!(".point[aria-label={name}]"), "");
+        let ([_, loud], [late, quiet]) = (layer("body"), layer("whine"));
+        page.strokes(&[&[[late, quiet], [late, loud]]]);
+        studio.saves("layer.whine = { play = \"high.wav\", volume_db = 0, delay = 0.5 }");
+    });
+}
