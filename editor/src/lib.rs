@@ -90,3 +90,7 @@ impl fmt::Debug for Editor {
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/editor.md")]
+mod page {}
