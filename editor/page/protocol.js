@@ -73,7 +73,7 @@
  * @property {number} revision Grows when a file changes, by an edit or by hand: then fetch sites,
  *   check, catalog and the cascade anew.
  * @property {string | null} problem Why the files do not load now. The answers are then from the last
- *   catalog that did, or fail if none has.
+ *   catalog that did, with its revision, or fail if none has.
  * @property {number} reloads How often the engine has taken a changed catalog.
  * @property {string | null} undo The label of what would be undone.
  * @property {string | null} redo
@@ -322,7 +322,8 @@
  * @property {{name: string, low: Point, high: Point}[]} zones
  * @property {{serial: number, subject: Subject | null, sound: string, at: Point, min: number, max: number,
  *   occlusion: number}[]} voices
- *   The 500 nearest, with those that came and went since the last answer. Those have no subject.
+ *   The 500 nearest, with those that came and went since the last answer. Those have no subject,
+ *   nor may a virtual voice among very many.
  *   Occlusion is from 0 to 1.
  * @property {number} geometry Changes when the geometry does: then fetch it anew.
  */

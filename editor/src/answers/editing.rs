@@ -33,6 +33,9 @@ pub struct Upload {
 }
 
 pub fn upload(session: &Session, upload: &Upload, content: &[u8]) -> Answer {
-    let sound = catalog::add_sound(&mut session.desk(), &upload.path, content)?;
+    // Decoding may take seconds, and every poll needs the desk.
+    let project = session.desk().project()?;
+    let sound = project.add_sound(&upload.path, content)?;
+    catalog::note_sound(&mut session.desk(), &sound, content);
     Ok(json!({"status": session.status(), "sound": sound}))
 }

@@ -43,9 +43,11 @@ pub fn clear_feed(session: &Session, _: Nothing) -> Answer {
 }
 
 pub fn mixer(session: &Session, _: Nothing) -> Answer {
-    let (stats, mut voices) = read(session, |audio| (audio.stats(), audio.voices()));
-    voices.sort_by_key(|voice| voice.is_virtual);
-    let voices = voices.iter().take(MOST_VOICES).map(|voice| {
+    let (stats, voices) = (
+        read(session, Audio::stats),
+        session.monitor.voices(MOST_VOICES),
+    );
+    let voices = voices.iter().map(|voice| {
         json!({
             "serial": voice.cause.serial(),
             "subject": Subject::json_of(&voice.cause),
@@ -128,7 +130,10 @@ pub fn audition(session: &Session, audition: Audition) -> Answer {
 
 pub fn map(session: &Session, _: Nothing) -> Answer {
     let (shapes, voices) = match session.has_game {
-        true => read(session, |audio| (audio.debug_shapes(), audio.voices())),
+        true => (
+            read(session, Audio::debug_shapes),
+            session.monitor.voices(MOST_CIRCLES),
+        ),
         false => Default::default(),
     };
     let causes = voices

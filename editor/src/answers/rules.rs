@@ -1,25 +1,16 @@
 //! The requests about the catalog as its files have it.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tagtone::Severity;
 use tagtone::tools::SiteState;
 
 use super::{Nothing, rounded};
-use crate::catalog::Sheet;
-use crate::failure::{Answer, Failure, Kind};
+use crate::failure::{Answer, Kind};
 use crate::session::Session;
 use crate::subject::{Subject, find_site, names, rule_tags, site_id};
 
 const MOST_FINDINGS: usize = 2_000;
-
-/// With its revision, as of one moment.
-fn sheet(session: &Session) -> Result<(Arc<Sheet>, u64), Failure> {
-    let desk = session.desk();
-    Ok((desk.sheet()?, desk.revision()))
-}
 
 /// The page knows a site by its ID alone.
 fn table_json(table: &[String]) -> Value {
@@ -48,18 +39,18 @@ fn site_json(site: &SiteState) -> Value {
 }
 
 pub fn sites(session: &Session, _: Nothing) -> Answer {
-    let (sheet, revision) = sheet(session)?;
+    let sheet = session.sheet()?;
     let weights = sheet.survey.weights();
     let weights: Map<_, _> = weights
         .map(|(tag, weight)| (tag.name().into(), weight.into()))
         .collect();
-    let mut sites = json!({"revision": revision, "weights": weights});
+    let mut sites = json!({"revision": sheet.revision, "weights": weights});
     sites["sites"] = sheet.survey.sites().iter().map(site_json).collect();
     Ok(sites)
 }
 
 pub fn check(session: &Session, _: Nothing) -> Answer {
-    let (sheet, revision) = sheet(session)?;
+    let sheet = session.sheet()?;
     let report = sheet.report();
     let mut findings: Vec<_> = report.findings.iter().collect();
     findings.sort_by_key(|finding| (finding.severity(), finding.code() == "unbound"));
@@ -73,7 +64,7 @@ pub fn check(session: &Session, _: Nothing) -> Answer {
         })
     });
     Ok(json!({
-        "revision": revision,
+        "revision": sheet.revision,
         "findings": findings.collect::<Value>(),
         "total": report.findings.len(),
         "notes": report.notes,
@@ -81,10 +72,10 @@ pub fn check(session: &Session, _: Nothing) -> Answer {
 }
 
 pub fn catalog(session: &Session, _: Nothing) -> Answer {
-    let (sheet, revision) = sheet(session)?;
+    let sheet = session.sheet()?;
     let files = session.desk().project().map(|project| project.rule_files());
     Ok(json!({
-        "revision": revision,
+        "revision": sheet.revision,
         "files": files.unwrap_or_default(),
         "sounds": sheet.survey.sounds(),
     }))
@@ -113,7 +104,7 @@ pub fn waveform(session: &Session, asked: Sound) -> Answer {
 }
 
 pub fn explain(session: &Session, subject: Subject) -> Answer {
-    let (sheet, revision) = sheet(session)?;
+    let sheet = session.sheet()?;
     let cascade = sheet.survey.explain(&subject.question(&sheet.survey)?)?;
     let rules = cascade.rules().iter().map(|rule| {
         let settings = rule.keys.iter().map(
@@ -139,7 +130,7 @@ pub fn explain(session: &Session, subject: Subject) -> Answer {
         );
     }
     Ok(json!({
-        "revision": revision,
+        "revision": sheet.revision,
         "site": site.map(site_json),
         "tags": cascade.tags().collect::<Value>(),
         "bound": cascade.is_bound(),

@@ -128,7 +128,9 @@ pub fn apply(desk: &mut Desk, edit: Edit) -> Result<String, Failure> {
         }
     };
     let before = found.map(|_| document.text().to_owned());
-    if (before.as_ref()).is_some_and(|text| !desk.is_known(&name, text, edit.revision)) {
+    // No page has been shown what did not load.
+    let seen = edit.revision.min(sheet.revision);
+    if (before.as_ref()).is_some_and(|text| !desk.is_known(&name, text, seen)) {
         return Err(changed_by_hand(&name));
     }
 
@@ -146,7 +148,7 @@ pub fn apply(desk: &mut Desk, edit: Edit) -> Result<String, Failure> {
     }
     let after = document.text().to_owned();
     if after != before.as_deref().unwrap_or_default() {
-        desk.save(&name, before.as_deref(), document)?;
+        desk.save(&name, before.as_deref(), document, Document::save)?;
         desk.history.add(Step {
             label: edit.label,
             gesture: edit.gesture,

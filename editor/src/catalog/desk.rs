@@ -16,7 +16,9 @@ const GLANCE: Duration = Duration::from_millis(250);
 
 /// The catalog as it loaded at one revision.
 pub struct Sheet {
-    pub survey: Survey,
+    pub survey: Arc<Survey>,
+    pub revision: u64,
+    /// Of the files as they are now, even if they do not load.
     report: OnceLock<Report>,
 }
 
@@ -138,10 +140,19 @@ impl Desk {
             _ => Survey::of_game(&self.monitor),
         };
         self.problem = survey.as_ref().err().map(ToString::to_string);
-        if let Ok(survey) = survey {
+        let loaded = survey.ok().map(|survey| (Arc::new(survey), self.revision));
+        let last = self
+            .sheet
+            .take()
+            .map(|last| (last.survey.clone(), last.revision));
+        self.sheet = loaded.or(last).map(|(survey, revision)| {
             let report = OnceLock::new();
-            self.sheet = Some(Arc::new(Sheet { survey, report }));
-        }
+            Arc::new(Sheet {
+                survey,
+                revision,
+                report,
+            })
+        });
     }
 
     /// Whether someone who saw this revision knows of all that was done by hand to give the text.
@@ -156,8 +167,19 @@ impl Desk {
         name: &str,
         before: Option<&str>,
         mut document: Document,
+        save: fn(&mut Document) -> Result<(), tagtone::Error>,
     ) -> Result<(), Failure> {
-        if let Err(error) = document.save() {
+        let folder = self.project()?.folder().canonicalize().unwrap_or_default();
+        if folder
+            .join(name)
+            .canonicalize()
+            .is_ok_and(|real| !real.starts_with(&folder))
+        {
+            let message =
+                format!("`{name}` is a link that leads out of the catalog: edit it by hand.");
+            return Err(Kind::Invalid.because(message));
+        }
+        if let Err(error) = save(&mut document) {
             let now = self.project()?.edit(name).ok();
             return Err(match now.as_ref().map(Document::text) == before {
                 true => error.into(),

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::fs;
 
+use tagtone::tools::Document;
+
 use super::desk::{Desk, changed_by_hand};
 use crate::failure::{Failure, Kind};
 
@@ -75,6 +77,10 @@ impl Step {
         match (&self.content, direction) {
             (Content::Sound(bytes), Direction::Undo) => {
                 only_if(fs::read(&path).is_ok_and(|found| found == *bytes))?;
+                if desk.problem().is_some() || desk.sheet()?.survey.is_played(name) {
+                    let message = format!("A rule plays `{name}`, or may, so the file stays.");
+                    return Err(Kind::Conflict.because(message));
+                }
                 delete()?;
             }
             (Content::Sound(bytes), Direction::Redo) => {
@@ -93,7 +99,12 @@ impl Step {
                 only_if(from.map_or(!path.exists(), |from| from == document.text()))?;
                 if let Some(text) = to {
                     document.set_text(text)?;
-                    return desk.save(name, from, document);
+                    // An undo that was refused would block all those before it.
+                    let save = match direction {
+                        Direction::Undo => Document::save_unchecked,
+                        Direction::Redo => Document::save,
+                    };
+                    return desk.save(name, from, document, save);
                 }
                 delete()?;
             }
@@ -156,15 +167,13 @@ pub fn travel(desk: &mut Desk, direction: Direction) -> Result<(String, String),
     taken.map(|()| named)
 }
 
-/// Gives the name that the sound got.
-pub fn add_sound(desk: &mut Desk, path: &str, bytes: &[u8]) -> Result<String, Failure> {
-    let file = desk.project()?.add_sound(path, bytes)?;
+/// Makes a step of a sound that has just been added.
+pub fn note_sound(desk: &mut Desk, file: &str, bytes: &[u8]) {
     desk.history.add(Step {
         label: format!("add {file}"),
         gesture: None,
-        file: file.clone(),
+        file: file.to_owned(),
         content: Content::Sound(bytes.to_vec()),
     });
     desk.note_write();
-    Ok(file)
 }

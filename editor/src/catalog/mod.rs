@@ -7,4 +7,4 @@ mod home;
 
 pub use change::{Edit, apply};
 pub use desk::{Desk, Sheet};
-pub use history::{Direction, add_sound, travel};
+pub use history::{Direction, note_sound, travel};

@@ -56,7 +56,11 @@ fn undo_and_redo_never_overwrite_a_change_by_hand() {
 #[test]
 fn a_catalog_that_is_broken_by_hand_is_told_of_and_left_alone() {
     let game = Game::new(RULES);
-    for broken in ["[on.GUI\n", "[on.GUI]\nvolume = 1\n"] {
+    assert_ne!(game.page.get("check")["findings"][0]["code"], "invalid");
+    for (broken, error) in [
+        ("[on.GUI\n", "invalid"),
+        ("[on.GUI]\nvolume_db = 999\n", "conflict"),
+    ] {
         game.write("catalog.toml", broken);
         assert!(
             game.page.get("status")["problem"]
@@ -66,8 +70,8 @@ fn a_catalog_that_is_broken_by_hand_is_told_of_and_left_alone() {
         );
         assert_eq!(game.page.get("check")["findings"][0]["code"], "invalid");
         game.page
-            .set(&["on", "GUI"], &["delay"], json!(1))
-            .is_refused("invalid", "catalog.toml");
+            .set(&["on", "GUI"], &["volume_db"], json!(1))
+            .is_refused(error, "catalog.toml");
         assert_eq!(game.read("catalog.toml"), broken);
         assert_eq!(
             game.page.post("explain", json!({"tags": ["GUI"]})).ok()["totals"]["volume_db"],
@@ -80,4 +84,15 @@ fn a_catalog_that_is_broken_by_hand_is_told_of_and_left_alone() {
         game.page.post("explain", json!({"tags": ["GUI"]})).ok()["totals"]["volume_db"],
         -20
     );
+}
+
+#[test]
+fn an_undo_puts_its_text_back_whatever_another_file_has_become() {
+    let game = Game::new(RULES);
+    game.page
+        .set(&["on", "GUI"], &["volume_db"], json!(-2))
+        .ok();
+    game.write("other.toml", "[on.DOOR]\nvolume = 1\n");
+    game.page.undo().ok();
+    assert_eq!(game.read("catalog.toml"), RULES);
 }

@@ -202,3 +202,18 @@ layer.low = { play = \"500.wav\", by.distance.fade = [[0, 1], [2.5, 0]] }\r
     let sounds = game.page.post("explain", json!({"tags": ["ENGINE"]})).ok()["sounds"].take();
     assert_eq!(sounds, json!(["500.wav", "500.wav", "700.wav"]));
 }
+
+#[test]
+fn the_comments_within_a_list_stay() {
+    let before = "[on.GUI]\nby.speed.fade = [ # rising\n    [0, 0], # still\n    [9, 1],\n]\n";
+    let (game, key) = (Game::new(before), ["by", "speed", "fade"]);
+    game.page
+        .set(&["on", "GUI"], &key, json!([[0, 0], [5, 1]]))
+        .ok();
+    assert_eq!(game.read("catalog.toml"), before.replace('9', "5"));
+    game.page.set(&["on", "GUI"], &key, json!([[0, 1]])).ok();
+    assert_eq!(
+        game.read("catalog.toml"),
+        "[on.GUI]\n# rising\n# still\nby.speed.fade = [[0, 1]]\n"
+    );
+}

@@ -220,3 +220,18 @@ fn a_malformed_request_is_refused_with_its_reason_and_changes_nothing() {
     page.post("edit", no_value).is_refused("invalid", "value");
     assert_eq!(game.read("catalog.toml"), RULES);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_of_rules_that_links_out_of_the_catalog_is_not_written() {
+    let (game, outside) = (
+        Game::new(""),
+        tagtone_tests::rig::Folder::new("on.DOOR.delay = 1"),
+    );
+    let real = outside.join("catalog.toml");
+    std::os::unix::fs::symlink(&real, game.rig.folder.join("link.toml")).unwrap();
+    game.page
+        .set(&["on", "DOOR"], &["delay"], json!(2))
+        .is_refused("invalid", "leads out");
+    assert_eq!(std::fs::read(real).unwrap(), b"on.DOOR.delay = 1");
+}

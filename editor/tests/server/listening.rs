@@ -178,3 +178,20 @@ fn the_mixer_measures_only_while_a_monitor_lives() {
     assert!(monitor.load() > 0.0);
     assert_eq!(monitor.load(), 0.0);
 }
+
+#[test]
+fn of_very_many_voices_the_mixed_ones_are_listed_first() {
+    let mut game = Game::new(BUSES);
+    for sub in 0..400 {
+        audio_event!(start WORLD; sub = sub, at = [999.0, 0.0, 0.0], to = &game);
+    }
+    audio_event!(start GUI; to = &game);
+    game.rig.render(0.05);
+    let mixer = game.page.get("mixer");
+    let voices = mixer["voices"].as_array().unwrap();
+    assert_eq!((voices.len(), &mixer["virtualVoices"]), (300, &json!(400)));
+    assert_eq!(
+        [&voices[0]["sound"], &voices[1]["sound"]],
+        ["900.wav", "300.wav"]
+    );
+}

@@ -93,3 +93,17 @@ fn an_upload_is_capped_must_decode_and_stays_inside() {
     assert_eq!(outside.path().read_dir().unwrap().count(), 0);
     assert_eq!(page.get("status")["undo"], json!(null));
 }
+
+#[test]
+fn undo_deletes_no_sound_that_a_rule_still_plays() {
+    let game = Game::new("");
+    game.page.upload("door.wav", &tone(700)).ok();
+    game.page
+        .set(&["on", "DOOR"], &["play"], json!("door.wav"))
+        .ok();
+    game.write("catalog.toml", &(game.read("catalog.toml") + "# by hand\n"));
+    game.page.undo().is_refused("conflict", "catalog.toml");
+    game.page.undo().is_refused("conflict", "plays `door.wav`");
+    assert!(game.rig.folder.join("door.wav").exists());
+    assert_eq!(game.rig.folder.path().read_dir().unwrap().count(), 2);
+}

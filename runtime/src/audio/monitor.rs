@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::{Audio, Shared, lock};
 use crate::catalog::{BusId, Recipe};
 use crate::command::{Command, Monitoring, Queue, Switch};
-use crate::engine::{BusState, Engine};
+use crate::engine::{BusState, Engine, Voice};
 use crate::mixer::Gauges;
 use crate::reload::Watcher;
 
@@ -103,6 +103,13 @@ impl Monitor {
     /// The master, and then each bus after its parent.
     pub fn buses(&self) -> Vec<BusState> {
         self.read(|engine| engine.bus_states()).unwrap_or_default()
+    }
+
+    /// At most so many of [`Audio::voices`], the mixed before the virtual. With thousands of
+    /// sounds, this holds the engine up far less.
+    pub fn voices(&self, most: usize) -> Vec<Voice> {
+        self.read(|engine| engine.foremost_voices(most))
+            .unwrap_or_default()
     }
 
     /// Silences a bus and those below it, whatever the player has set.

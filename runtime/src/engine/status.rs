@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::Engine;
-use super::sounds::Stage;
+use super::sounds::{SoundId, Stage};
 use super::teller::Subject;
 use crate::notice::Cause;
 
@@ -132,11 +132,34 @@ impl Engine {
     pub fn voices(&self) -> Vec<Voice> {
         let mut ids = self.sounds.ids();
         ids.sort_unstable();
+        self.voices_of(ids).collect()
+    }
+
+    /// The mixed before the virtual, and then oldest first. Only these are described.
+    pub fn foremost_voices(&self, most: usize) -> Vec<Voice> {
+        let ranked = self.sounds.ids().into_iter().filter_map(|id| {
+            let sound = self
+                .sounds
+                .get(id)
+                .filter(|sound| sound.stage == Stage::Playing)?;
+            Some((!sound.live_voices().any(|voice| voice.is_real()), id))
+        });
+        let mut ranked: Vec<_> = ranked.collect();
+        if ranked.len() > most {
+            ranked.select_nth_unstable(most);
+            ranked.truncate(most);
+        }
+        ranked.sort_unstable();
+        let ids = ranked.into_iter().map(|(_, id)| id);
+        self.voices_of(ids.collect()).take(most).collect()
+    }
+
+    fn voices_of(&self, ids: Vec<SoundId>) -> impl Iterator<Item = Voice> {
         let sounds = ids
             .into_iter()
             .filter_map(|id| self.sounds.get(id))
             .filter(|sound| sound.stage == Stage::Playing);
-        let voices = sounds.flat_map(|sound| {
+        sounds.flat_map(move |sound| {
             let cause = Subject::of(sound, &self.space, &self.catalog).cause();
             sound.live_voices().filter_map(move |voice| {
                 let (media, region) = voice.media.as_ref()?;
@@ -156,7 +179,6 @@ impl Engine {
                     is_looping: region.loop_from.is_some(),
                 })
             })
-        });
-        voices.collect()
+        })
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use toml_edit::{Item, Key, Value};
 
-use super::Splice;
+use super::{Splice, spliced};
 use crate::catalog::read::{Name, mend_backslashes};
 use crate::catalog::tables::{SiteName, TagSet};
 
@@ -104,7 +104,7 @@ impl<'a> Layout<'a> {
     pub fn set(&self, path: &[&str], value: &Value) -> Option<Splice> {
         let (reached, end) = (self.reach(path), self.line_end());
         if reached.depth == path.len() {
-            return Some((reached.item.as_value()?.span()?, value.to_string()));
+            return self.replace(reached.item.as_value()?, value);
         }
         let pair = |from: usize| format!("{} = {value}", dotted(&path[from..]));
         let rest = pair(reached.depth);
@@ -141,6 +141,42 @@ impl<'a> Layout<'a> {
             }
         };
         Some((at..at, new))
+    }
+
+    /// The comments within the old value stay beside their items, or else move above its line.
+    fn replace(&self, old: &Value, new: &Value) -> Option<Splice> {
+        let span = old.span()?;
+        if let Some(text) = self.item_by_item(old, new) {
+            return Some((span, text));
+        }
+        let line = self.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+        let lead = &self.text[line..span.start];
+        let indent = &lead[..lead.len() - lead.trim_start().len()];
+        let comments = comments(&self.text[span.clone()]);
+        let above = comments.map(|comment| format!("{indent}{comment}{}", self.line_end()));
+        Some((
+            line..span.end,
+            format!("{}{lead}{new}", above.collect::<String>()),
+        ))
+    }
+
+    /// None if `old` has comments, and `new` is not a list of the same length.
+    fn item_by_item(&self, old: &Value, new: &Value) -> Option<String> {
+        let span = old.span()?;
+        let text = &self.text[span.clone()];
+        if comments(text).next().is_none() {
+            return Some(new.to_string().trim().to_owned());
+        }
+        let lists = old.as_array().zip(new.as_array());
+        let (old, new) = lists.filter(|(old, new)| old.len() == new.len())?;
+        let splices = old.iter().zip(new).map(|(old, new)| {
+            let item = old.span()?;
+            Some((
+                item.start - span.start..item.end - span.start,
+                self.item_by_item(old, new)?,
+            ))
+        });
+        Some(spliced(text, splices.collect::<Option<_>>()?))
     }
 
     /// The next step in taking out what is at a path: a table loses its keys, and then its header.

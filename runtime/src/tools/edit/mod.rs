@@ -159,6 +159,14 @@ impl Document {
         recipe.packs.clear();
         recipe.files = preview::with(recipe.files, &self.name, &self.text);
         recipe.load()?;
+        self.save_unchecked()
+    }
+
+    /// As [`save`](Self::save), whether or not the catalog then loads: to put back what a file held.
+    ///
+    /// # Errors
+    /// If the file has changed since it was read.
+    pub fn save_unchecked(&mut self) -> Result<(), Error> {
         self.stage()?.map(Staged::commit).transpose()?;
         self.saved = self.saved.with_text(&self.text)?;
         Ok(())

@@ -1,7 +1,6 @@
 //! Puts a new sound file into a catalog's folder.
 
-use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::fs;
 use std::path::PathBuf;
 
 use super::{Staged, preview};
@@ -52,13 +51,11 @@ impl Project {
                 continue;
             }
             let target = folder.join(name.rsplit('/').next().unwrap_or_default());
-            match File::create_new(&target) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
-                claimed => drop(claimed.map_err(|error| refuse(&error.to_string()))?),
+            if target.symlink_metadata().is_err()
+                && Staged::with(&target, content)?.commit_as_new()?
+            {
+                return Ok(name);
             }
-            let written = Staged::with(&target, content).and_then(Staged::commit);
-            written.inspect_err(|_| drop(fs::remove_file(&target)))?;
-            return Ok(name);
         }
         Err(refuse("every name is taken").into())
     }

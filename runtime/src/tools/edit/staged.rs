@@ -13,6 +13,7 @@ pub(in crate::tools) struct Staged {
     target: PathBuf,
     /// None for a device or a pipe, which is written to and never replaced.
     draft: Option<PathBuf>,
+    is_synced: bool,
 }
 
 impl Staged {
@@ -23,6 +24,7 @@ impl Staged {
             // A link stays a link.
             target: path.canonicalize().unwrap_or_else(|_| path.to_owned()),
             draft: None,
+            is_synced: false,
         };
         let old = staged.target.metadata().ok();
         match &old {
@@ -45,7 +47,7 @@ impl Staged {
     }
 
     pub fn with(path: &Path, content: &[u8]) -> Result<Self, Diagnostic> {
-        let staged = Self::new(path)?;
+        let mut staged = Self::new(path)?;
         fs::write(staged.path(), content).map_err(|error| staged.refusal(error))?;
         // Now, so that no wait for the disk lies between a last look at the old file and its end.
         staged.sync().map_err(|error| staged.refusal(error))?;
@@ -61,19 +63,32 @@ impl Staged {
         Diagnostic::invalid(format!("cannot write `{}`: {cause}", self.shown.display()))
     }
 
-    fn sync(&self) -> std::io::Result<()> {
-        let sync = |draft| File::options().write(true).open(draft)?.sync_all();
-        self.draft.as_ref().map_or(Ok(()), sync)
+    fn sync(&mut self) -> std::io::Result<()> {
+        let unsynced = self.draft.as_ref().filter(|_| !self.is_synced);
+        unsynced.map_or(Ok(()), |draft| {
+            File::options().write(true).open(draft)?.sync_all()
+        })?;
+        self.is_synced = true;
+        Ok(())
     }
 
     pub fn commit(mut self) -> Result<(), Diagnostic> {
+        self.sync().map_err(|error| self.refusal(error))?;
         if let Some(draft) = &self.draft {
-            self.sync()
-                .and_then(|()| fs::rename(draft, &self.target))
-                .map_err(|error| self.refusal(error))?;
+            fs::rename(draft, &self.target).map_err(|error| self.refusal(error))?;
         }
         self.draft = None;
         Ok(())
+    }
+
+    /// Commits unless the name is taken, and returns whether it did.
+    pub fn commit_as_new(self) -> Result<bool, Diagnostic> {
+        match fs::hard_link(self.path(), &self.shown) {
+            Ok(()) => Ok(true),
+            Err(_) if self.shown.symlink_metadata().is_ok() => Ok(false),
+            // Some file systems have no links.
+            Err(_) => self.commit().map(|()| true),
+        }
     }
 }
 

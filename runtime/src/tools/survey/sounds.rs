@@ -63,6 +63,11 @@ impl Survey {
         (files.filter(|path| is_sound(path)).chain(builtins)).collect()
     }
 
+    /// Whether a rule, a speaker or a playlist plays this sound, by its name or by a glob.
+    pub fn is_played(&self, sound: &str) -> bool {
+        self.catalog.assets().any(|asset| asset.name() == sound)
+    }
+
     /// Decodes one of [`sounds`](Self::sounds), and gives its peaks in so many parts.
     ///
     /// # Errors
