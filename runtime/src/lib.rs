@@ -28,6 +28,7 @@
 mod cue;
 mod draft;
 mod event;
+mod lock;
 mod macros;
 mod packet;
 pub mod prelude;

@@ -64,7 +64,7 @@ struct Shared<J> {
 
 impl<J> Shared<J> {
     fn backlog(&self) -> MutexGuard<'_, Backlog<J>> {
-        self.backlog.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock::lock(&self.backlog)
     }
 }
 

@@ -13,7 +13,7 @@ mod world;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread::JoinHandle;
 
 pub use builder::Builder;
@@ -28,6 +28,7 @@ use crate::command::{Backlog, Command, Pose, Progress, Queue};
 use crate::diagnostic::Error;
 use crate::engine::{Engine, Stats, Status, Voice};
 use crate::event::{Event, IntoEmitter};
+use crate::lock::lock;
 use crate::mixer::Gauges;
 use crate::notice::Subscription;
 use crate::output::Control;
@@ -82,10 +83,6 @@ struct Shared {
     thread: Mutex<Option<JoinHandle<()>>>,
 }
 
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Shared {
     fn new(engine: &Arc<Mutex<Engine>>, queue: Arc<Queue>) -> Self {
         let (status, gauges) = lock(engine).instruments();
@@ -123,7 +120,7 @@ impl Drop for Shared {
 impl Service for Audio {
     #[inline]
     fn fire(&self, event: &Event) {
-        self.send(Command::Event(event.clone()));
+        self.0.queue.send_made(|| Command::Event(event.clone()));
     }
 }
 
@@ -133,7 +130,7 @@ impl Audio {
         Builder::new()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn send(&self, command: Command) {
         self.0.queue.send(command);
     }
@@ -145,7 +142,8 @@ impl Audio {
 
     /// Moves an emitter. Its sounds follow it.
     pub fn set_emitter<Via>(&self, emitter: impl IntoEmitter<Via>, pose: Pose) {
-        self.send(Command::Emitter(emitter.into_emitter(), pose));
+        let emitter = emitter.into_emitter();
+        self.0.queue.send_made(|| Command::Emitter(emitter, pose));
     }
 
     /// Replaces the tags that surround all of an emitter's events, such as what it is made of.

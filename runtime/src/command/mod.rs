@@ -1,5 +1,6 @@
 //! Commands: every call that changes the engine, on its way from a game thread.
 
+mod batches;
 mod monitoring;
 mod pose;
 mod progress;

@@ -1,16 +1,16 @@
 //! The way from game threads to the engine, and the engine's sleep.
 
 use std::cell::Cell;
-use std::collections::VecDeque;
+
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering, fence};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
-use crossbeam_queue::ArrayQueue;
-
 use super::Command;
+use super::batches::Batches;
+use crate::lock::lock;
 
 /// The commands of one call of `Audio::together`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,9 +24,9 @@ thread_local! {
 }
 
 pub(crate) struct Queue {
-    ring: ArrayQueue<Sent>,
+    batches: Batches<Sent>,
     overflow: Mutex<Vec<Sent>>,
-    /// While set, nothing goes into the ring: it would overtake the overflow.
+    /// While set, nothing goes into the batches: it would overtake the overflow.
     is_spilling: AtomicBool,
     is_closed: AtomicBool,
     is_asleep: AtomicBool,
@@ -40,7 +40,7 @@ pub(crate) struct Queue {
 impl Queue {
     pub fn new(capacity: usize) -> Self {
         Self {
-            ring: ArrayQueue::new(capacity),
+            batches: Batches::new(capacity),
             overflow: Mutex::default(),
             is_spilling: AtomicBool::new(false),
             is_closed: AtomicBool::new(false),
@@ -52,18 +52,25 @@ impl Queue {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn send(&self, command: Command) {
-        let sent = (command, self.open_group());
+        self.send_made(move || command);
+    }
+
+    /// `make` only puts fields together. That then happens in the queue's slot, with no copy.
+    #[inline(always)]
+    pub fn send_made(&self, make: impl FnOnce() -> Command) {
         if self.is_closed() {
-            return self.discard(sent.0);
+            return self.discard(make());
         }
+        let group = self.open_group();
+        let make = move || (make(), group);
         let refused = match self.is_spilling.load(Ordering::Acquire) {
-            true => Err(sent),
-            false => self.ring.push(sent),
+            true => Err(make),
+            false => self.batches.push(make),
         };
-        if let Err(sent) = refused {
-            self.spill(sent);
+        if let Err(make) = refused {
+            self.spill(make());
         }
         self.wake();
     }
@@ -73,7 +80,7 @@ impl Queue {
         if sent.0.is_expendable() {
             return self.discard(sent.0);
         }
-        let mut overflow = self.overflow();
+        let mut overflow = lock(&self.overflow);
         self.is_spilling.store(true, Ordering::SeqCst);
         overflow.push(sent);
     }
@@ -88,10 +95,7 @@ impl Queue {
         }
     }
 
-    fn overflow(&self) -> MutexGuard<'_, Vec<Sent>> {
-        self.overflow.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
+    #[inline]
     fn open_group(&self) -> Option<Group> {
         GROUP
             .get()
@@ -131,6 +135,7 @@ impl Queue {
         }
     }
 
+    #[inline]
     pub fn is_closed(&self) -> bool {
         self.is_closed.load(Ordering::Relaxed)
     }
@@ -140,21 +145,23 @@ impl Queue {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.ring.is_empty() && !self.is_spilling.load(Ordering::SeqCst)
+        self.batches.is_empty() && !self.is_spilling.load(Ordering::SeqCst)
     }
 
-    /// Moves what has been sent so far to `into`, in the order in which each thread sent it.
-    pub fn drain(&self, into: &mut VecDeque<Sent>) {
-        let ring = std::iter::from_fn(|| self.ring.pop());
-        if self.is_spilling.load(Ordering::SeqCst) {
-            let mut overflow = self.overflow();
-            into.extend(ring);
-            into.append(&mut std::mem::take(&mut *overflow).into());
+    /// Hands over what has been sent so far, in the order in which each thread sent it.
+    #[inline]
+    pub fn drain(&self, mut take: impl FnMut(Command, Option<Group>)) {
+        let (batch, spilled) = if self.is_spilling.load(Ordering::SeqCst) {
+            let mut overflow = lock(&self.overflow);
+            let taken = (self.batches.take(), std::mem::take(&mut *overflow));
             self.is_spilling.store(false, Ordering::SeqCst);
+            taken
         } else {
-            // Bounded, or fast senders would keep the tick from ending.
-            into.extend(ring.take(self.ring.capacity()));
-        }
+            (self.batches.take(), Vec::new())
+        };
+        batch
+            .chain(spilled)
+            .for_each(|(command, group)| take(command, group));
     }
 
     /// Tells the engine that a worker has finished.
@@ -163,7 +170,7 @@ impl Queue {
         self.wake();
     }
 
-    /// Every write that `sleep` looks for is sequentially consistent (the ring's too), and so is
+    /// Every write that `sleep` looks for is sequentially consistent (a batch's claim too), and so is
     /// this load: either the engine sees the write, or the writer sees that the engine sleeps.
     #[inline]
     fn wake(&self) {
@@ -190,15 +197,13 @@ mod tests {
     use crate::{EmitterId, Pose};
 
     fn despawned(queue: &Queue) -> Vec<u64> {
-        let mut drained = VecDeque::new();
-        queue.drain(&mut drained);
-        let ids = drained
-            .into_iter()
-            .filter_map(|(command, _)| match command {
-                Command::Despawn(emitter) => Some(emitter.as_u64()),
-                _ => None,
-            });
-        ids.collect()
+        let mut ids = Vec::new();
+        queue.drain(|command, _| {
+            if let Command::Despawn(emitter) = command {
+                ids.push(emitter.as_u64());
+            }
+        });
+        ids
     }
 
     #[test]

@@ -82,8 +82,10 @@ impl Ambience {
     }
 
     /// The ship has moved, or with none the listener has.
+    #[inline]
     pub fn note_move(&mut self, ship: Option<EmitterId>) {
         match ship {
+            _ if self.groups.is_empty() => {}
             Some(ship) => self.changed.extend(
                 self.groups
                     .range(Self::groups_of(ship))

@@ -14,23 +14,50 @@ pub(super) struct Claim {
     pub loudness: Gain,
 }
 
+impl Claim {
+    /// The higher wins.
+    fn rank(self, is_granted: bool) -> u64 {
+        let loudness = self.loudness.0 * if is_granted { INCUMBENCY } else { 1.0 };
+        u64::from(self.priority) << 32 | u64::from(loudness.to_bits())
+    }
+}
+
+/// No granted claim ranks below the one bound, and no waiting claim above the other. While the two
+/// do not cross, nothing needs to be ranked, however many wait.
+#[derive(Default)]
+struct Border {
+    lowest_granted: u64,
+    highest_waiting: u64,
+}
+
+impl Border {
+    fn include(&mut self, claim: Option<Claim>, is_granted: bool) {
+        match claim.map(|claim| claim.rank(is_granted)) {
+            Some(rank) if is_granted => self.lowest_granted = self.lowest_granted.min(rank),
+            Some(rank) => self.highest_waiting = self.highest_waiting.max(rank),
+            None => {}
+        }
+    }
+}
+
 /// By the index of the sound.
 #[derive(Default)]
 pub(super) struct Budget {
     claims: Vec<(Option<Claim>, bool)>,
     claimed: usize,
     granted: usize,
-    has_changed: bool,
+    border: Border,
     ranking: Vec<(Reverse<u64>, usize)>,
 }
 
 impl Budget {
+    #[inline]
     pub fn claim(&mut self, index: usize, claim: Option<Claim>) {
         if index >= self.claims.len() {
             self.claims.resize(index + 1, (None, false));
         }
         let (old, is_granted) = &mut self.claims[index];
-        self.has_changed |= *old != claim;
+        self.border.include(claim, *is_granted);
         self.claimed = self.claimed + usize::from(claim.is_some()) - usize::from(old.is_some());
         *old = claim;
         if claim.is_none() && std::mem::take(is_granted) {
@@ -47,32 +74,30 @@ impl Budget {
     /// Grants the best `voices` claims, and calls `on_change` for each that gains or loses its voice.
     pub fn decide(&mut self, voices: usize, mut on_change: impl FnMut(usize)) {
         let is_full_house = self.granted == self.claimed.min(voices);
-        let is_contested = std::mem::take(&mut self.has_changed) && self.claimed > voices;
+        let is_contested =
+            self.claimed > voices && self.border.highest_waiting > self.border.lowest_granted;
         if is_full_house && !is_contested {
             return;
         }
         self.ranking.clear();
+        let ranked = |(index, &(claim, is_granted)): (usize, &(Option<Claim>, bool))| {
+            Some((Reverse(claim?.rank(is_granted)), index))
+        };
         self.ranking
-            .extend(
-                self.claims
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(index, &(claim, is_granted))| {
-                        let Claim { priority, loudness } = claim?;
-                        let loudness = loudness.0 * if is_granted { INCUMBENCY } else { 1.0 };
-                        Some((
-                            Reverse(u64::from(priority) << 32 | u64::from(loudness.to_bits())),
-                            index,
-                        ))
-                    }),
-            );
+            .extend(self.claims.iter().enumerate().filter_map(ranked));
         if self.ranking.len() > voices {
             self.ranking.select_nth_unstable(voices);
         }
-        for (rank, &(_, index)) in self.ranking.iter().enumerate() {
-            if std::mem::replace(&mut self.claims[index].1, rank < voices) != (rank < voices) {
+        self.border = Border {
+            lowest_granted: u64::MAX,
+            highest_waiting: 0,
+        };
+        for (place, &(_, index)) in self.ranking.iter().enumerate() {
+            let (claim, is_granted) = &mut self.claims[index];
+            if std::mem::replace(is_granted, place < voices) != *is_granted {
                 on_change(index);
             }
+            self.border.include(*claim, *is_granted);
         }
         self.granted = self.claimed.min(voices);
     }

@@ -8,21 +8,27 @@ use tagtone_registry::Mode;
 use super::Engine;
 use super::jobs::Job;
 use crate::catalog::Catalog;
-use crate::command::{BlocksChange, Command, Firing, Reloaded};
+use crate::command::{BlocksChange, Command, Firing, Group, Reloaded};
 use crate::report;
 
 impl Engine {
     /// An event is matched as it is drained, and not after all commands: it must see the context and
     /// the emitters as they were when it was fired.
     pub(super) fn drain_commands(&mut self) {
-        self.queue.drain(&mut self.inbox);
-        // Offline, what follows a change of packs waits for it, as for any load.
-        while self.is_live || self.catalogs_awaited == 0 {
-            match self.inbox.pop_front() {
-                None => break,
-                Some((command, Some(group))) => self.groups.entry(group).or_default().push(command),
-                Some((command, None)) => self.apply(command),
-            }
+        for (command, group) in std::mem::take(&mut self.inbox) {
+            self.accept(command, group);
+        }
+        let queue = self.queue.clone();
+        queue.drain(|command, group| self.accept(command, group));
+    }
+
+    #[inline]
+    fn accept(&mut self, command: Command, group: Option<Group>) {
+        match group {
+            // Offline, what follows a change of packs waits for it, as for any load.
+            _ if !self.is_live && self.catalogs_awaited > 0 => self.inbox.push((command, group)),
+            Some(group) => self.groups.entry(group).or_default().push(command),
+            None => self.apply(command),
         }
     }
 

@@ -1,6 +1,6 @@
 //! How one layer of a sound reaches the listener: arithmetic with no state.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+use std::f32::consts::FRAC_PI_2;
 
 use super::space::Body;
 use crate::catalog::tables::values::{Cone, Falloff};
@@ -39,6 +39,7 @@ pub(super) fn position(firing: &Firing, body: &Body) -> Option<Vector> {
     }
 }
 
+#[inline]
 pub(super) fn hear(emission: Emission, firing: &Firing, body: &Body, listener: &Body) -> Heard {
     let Emission {
         settings,
@@ -153,6 +154,9 @@ fn cone_gain(cone: Cone, cosine: f32) -> f32 {
 
 /// Both velocities are along the line from the listener to the sound.
 fn doppler(settings: &VoiceSettings, sound: f32, listener: f32) -> f32 {
+    if sound == listener {
+        return 1.0;
+    }
     let mach = |velocity: f32| {
         (velocity * settings.doppler / (SPEED_OF_SOUND * settings.units_per_metre)).clamp(-0.8, 4.0)
     };
@@ -161,8 +165,16 @@ fn doppler(settings: &VoiceSettings, sound: f32, listener: f32) -> f32 {
 
 /// The gains to the left and the right. `side` is from −1 on the left to 1 on the right.
 pub(super) fn equal_power(side: f32) -> [f32; 2] {
-    let (right, left) = ((side.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4).sin_cos();
-    [left.max(0.0), right]
+    let right = 0.5 + 0.5 * side.clamp(-1.0, 1.0);
+    [1.0 - right, right].map(quarter_sine)
+}
+
+/// sin(share × π/2) for a share from 0 to 1, by its power series: several times quicker than `sin`.
+fn quarter_sine(share: f32) -> f32 {
+    let x = share * FRAC_PI_2;
+    let (x2, x4) = (x * x, x * x * (x * x));
+    let high = 1.0 / 362_880.0 - x2 * (1.0 / 39_916_800.0);
+    x * (1.0 - x2 * (1.0 / 6.0) + x4 * (1.0 / 120.0 - x2 * (1.0 / 5_040.0) + x4 * high))
 }
 
 /// The frequency above which a sound is dulled, when a share of it gets through the geometry.
@@ -172,6 +184,7 @@ pub(super) fn muffle(passing: f32) -> Hertz {
 
 /// As the spread grows, a stereo sound's channels
 /// part from one point until each is on its own side.
+#[inline]
 fn pan(side: f32, spread: f32, is_stereo: bool) -> [[f32; 2]; 2] {
     let centre = side * (1.0 - spread);
     if !is_stereo {
@@ -181,4 +194,22 @@ fn pan(side: f32, spread: f32, is_stereo: bool) -> [[f32; 2]; 2] {
     // What both channels share comes out as a mono sound would.
     let scale = (left[0] + right[0]).hypot(left[1] + right[1]).recip();
     [left, right].map(|sides| sides.map(|gain| gain * scale))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pan_is_a_quarter_of_a_circle() {
+        for side in (-100..=100).map(|side| side as f32 / 100.0) {
+            let angle = f64::from(side + 1.0) * std::f64::consts::FRAC_PI_4;
+            let [left, right] = equal_power(side).map(f64::from);
+            assert!(
+                (left - angle.cos()).hypot(right - angle.sin()) < 3e-7,
+                "{side}"
+            );
+        }
+        assert_eq!([equal_power(1.0)[0], equal_power(-1.0)[1]], [0.0; 2]);
+    }
 }

@@ -30,7 +30,6 @@ mod status;
 mod teller;
 mod voice;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -86,7 +85,8 @@ pub(crate) struct Engine {
     is_closing: bool,
 
     queue: Arc<Queue>,
-    inbox: VecDeque<(Command, Option<Group>)>,
+    /// Offline, the commands that wait for a catalog.
+    inbox: Vec<(Command, Option<Group>)>,
     /// The commands of each call of `together` that has not yet returned.
     groups: HashMap<Group, Vec<Command>>,
     capture: Option<Capture>,
@@ -149,7 +149,7 @@ impl Engine {
             is_finishing: false,
             is_closing: false,
             queue: parts.queue,
-            inbox: VecDeque::new(),
+            inbox: Vec::new(),
             groups: HashMap::default(),
             capture: parts.capture,
             remote: Default::default(),
@@ -374,7 +374,7 @@ impl Engine {
 impl Drop for Engine {
     fn drop(&mut self) {
         self.queue.close_with(Command::Close);
-        self.queue.drain(&mut self.inbox);
+        self.queue.drain(|command, _| self.queue.discard(command));
         let unapplied = self.inbox.drain(..).map(|(command, _)| command);
         let grouped = self.groups.drain().flat_map(|(_, commands)| commands);
         unapplied

@@ -96,6 +96,22 @@ impl Sound {
                 .any(|voice| matches!(voice.output, Output::Opening(..)))
     }
 
+    /// Whether it plays on as it did: mixed, or as a loop that is not and so needs no alarm.
+    fn is_steady(&self) -> bool {
+        let is_steady = |voice: &Voice| match (&voice.output, &voice.media) {
+            _ if voice.head.is_paused => false,
+            (Output::Real(_), _) => self.was_mixed == Some(true),
+            (Output::Virtual, Some((_, region))) => {
+                self.was_mixed == Some(false) && region.loop_from.is_some()
+            }
+            _ => false,
+        };
+        self.stage == Stage::Playing
+            && self.ending.is_none()
+            && self.occlusion.passing().is_some()
+            && self.live_voices().all(is_steady)
+    }
+
     fn is_paused(&self) -> bool {
         self.live_voices().all(|voice| voice.head.is_paused)
     }
@@ -139,7 +155,7 @@ impl Engine {
             touched.dedup();
         }
         let must_wait = |engine: &Self| !engine.is_live && !engine.jobs.is_empty();
-        touched.iter().for_each(|&id| self.measure(id));
+        touched.retain(|&id| !self.measure(id));
         self.cast_first_rays();
         if must_wait(self) {
             return;
@@ -167,10 +183,11 @@ impl Engine {
         touched.drain(..).for_each(|id| self.play_on(id));
     }
 
-    /// Brings a sound up to now, and says whether it wants a voice.
-    fn measure(&mut self, id: SoundId) {
+    /// Brings a sound up to now, and says whether it wants a voice. Returns whether that was all
+    /// there is to do, as it is for most: they are in the mix or out of it, and have only moved.
+    fn measure(&mut self, id: SoundId) -> bool {
         let Some(sound) = self.sounds.get_mut(id) else {
-            return;
+            return true;
         };
         for index in 0..sound.voices.len() {
             let voice = &mut sound.voices[index];
@@ -207,7 +224,8 @@ impl Engine {
             if sound.stage == Stage::Scheduled && sound.ending.is_none() {
                 self.announce(id);
             }
-            return self.retire(id);
+            self.retire(id);
+            return true;
         }
         listen(sound, &self.space, &self.buses);
         let is_occluded = self.scenery.scene().is_some()
@@ -224,13 +242,23 @@ impl Engine {
             self.now,
         );
         sound.was_in_earshot = sound.reach > Gain::FAINTEST;
-        let is_due = sound.is_loaded() && sound.slack(self.lead) <= Seconds::ZERO;
+        let is_steady = sound.is_steady();
+        let is_due = is_steady || sound.is_loaded() && sound.slack(self.lead) <= Seconds::ZERO;
         let wants_voice = is_due && sound.loudness > Gain::FAINTEST && !sound.is_almost_gone();
         let claim = Claim {
             priority: sound.settings.priority,
             loudness: sound.loudness,
         };
         self.budget.claim(id.index, wants_voice.then_some(claim));
+        // If the budget decides otherwise, it has the sound placed again.
+        let is_done = is_steady && sound.was_mixed == Some(self.budget.is_granted(id.index));
+        if is_done {
+            sound
+                .voices
+                .iter_mut()
+                .for_each(|voice| voice.steer(&mut self.link));
+        }
+        is_done
     }
 
     /// Takes out of the mix the voices that should not be there, and opens the streams of those that should.
@@ -312,13 +340,8 @@ impl Engine {
         // Layers enter the mix in one tick, so that they stay in step.
         let may_enter = is_ready && self.budget.is_granted(id.index);
         for (index, voice) in sound.voices.iter_mut().enumerate() {
-            if let (&Output::Real(slot), Some((placement, is_told))) =
-                (&voice.output, &mut voice.placement)
-            {
-                if !std::mem::replace(is_told, true) {
-                    self.link.place(slot, *placement);
-                }
-            } else if may_enter
+            voice.steer(&mut self.link);
+            if may_enter
                 && !voice.head.is_paused
                 && let Some(start) = voice.start(sound.rise)
             {

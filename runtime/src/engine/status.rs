@@ -1,10 +1,11 @@
 //! What the game can read of the engine's state.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Engine;
 use super::sounds::{SoundId, Stage};
 use super::teller::Subject;
+use crate::lock::lock;
 use crate::notice::Cause;
 
 /// Counts since the start, and the state after the engine's last tick.
@@ -85,7 +86,7 @@ pub(crate) struct Status(Mutex<(Stats, f32)>);
 
 impl Status {
     pub fn get(&self) -> (Stats, f32) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.0)
     }
 }
 
@@ -101,7 +102,7 @@ impl Engine {
             ..self.stats
         };
         let shake = self.shake();
-        *self.status.0.lock().unwrap_or_else(PoisonError::into_inner) = (stats, shake);
+        *lock(&self.status.0) = (stats, shake);
     }
 
     fn shake(&mut self) -> f32 {

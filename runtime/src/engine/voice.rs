@@ -6,7 +6,7 @@ use super::chance::Draw;
 use super::jobs::Ticket;
 use crate::catalog::{Layer, VoiceSettings};
 use crate::media::{Asset, Media, Region, StreamReader};
-use crate::mixer::{Entry, Fade, Placement, Samples, Slot, Start};
+use crate::mixer::{Entry, Fade, Link, Placement, Samples, Slot, Start};
 use crate::units::{Decibels, Gain, Seconds, Semitones, Speed};
 
 /// The most that a stream skips to make up for the time it took to open: half of its first helping.
@@ -183,6 +183,17 @@ impl Voice {
         Fade {
             elapsed: self.head.age.max(Seconds::ZERO),
             ..rise
+        }
+    }
+
+    /// Tells the mixer its placement, if it is in the mix and that has changed.
+    #[inline]
+    pub fn steer(&mut self, link: &mut Link) {
+        if let (&Output::Real(slot), Some((placement, is_told))) =
+            (&self.output, &mut self.placement)
+            && !std::mem::replace(is_told, true)
+        {
+            link.place(slot, *placement);
         }
     }
 

@@ -10,7 +10,6 @@ use tagtone_registry::{MAX_TAGS, Mode, Site, Tag};
 const MAX_PARAMS: usize = 8;
 
 /// One firing of a site, as a [`Service`](crate::Service) receives it.
-#[derive(Clone)]
 pub struct Event {
     site: &'static Site,
     /// The site's, unless that is held.
@@ -24,6 +23,19 @@ pub struct Event {
     /// A bit for each of the site's params that has a value. A held site's may have none.
     given_params: u8,
     dropped_tags: u16,
+}
+
+/// Element by element: the compiler then keeps a copy in registers on its way to the engine's queue,
+/// where it would otherwise call `memcpy` five times.
+impl Clone for Event {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self {
+            with: std::array::from_fn(|index| self.with[index]),
+            params: std::array::from_fn(|index| self.params[index]),
+            ..*self
+        }
+    }
 }
 
 impl Event {

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use zip::{CompressionMethod, ZipArchive};
 
 use super::{Files, Listed, Reader, is_hidden};
 use crate::limits;
+use crate::lock::lock;
 
 pub(super) struct Zip {
     shown: PathBuf,
@@ -31,10 +32,6 @@ impl AsRef<[u8]> for Unpacked {
     fn as_ref(&self) -> &[u8] {
         &self.0
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 const TOO_DENSE: &str = "unpacks to far more than any sound would: a zip bomb";

@@ -4,17 +4,21 @@ pub(crate) mod builtin;
 mod container;
 mod decode;
 mod downmix;
+mod kaiser;
 mod load;
 mod region;
 mod riff;
+mod spline;
 mod stream;
 
 use std::sync::Arc;
 
+pub(crate) use kaiser::windowed_sinc;
 pub(crate) use load::{Loaded, load};
 #[cfg(feature = "tools")]
 pub(crate) use load::{scan, verify};
 pub(crate) use region::{Region, Trim};
+pub(crate) use spline::Spline;
 pub(crate) use stream::{Feeder, StreamReader};
 use tagtone_registry::hash;
 
@@ -67,17 +71,27 @@ pub(crate) struct Format {
     pub frames: Frames,
 }
 
+/// Few voices play a longer clip at once, so its memory counts for more than their speed.
+const SPLINE_FRAMES: usize = 1 << 20;
+
 /// A whole sound in memory. Every sample is finite.
 pub(crate) struct Clip {
     pub format: Format,
     pub planes: Planes,
+    /// Empty for a clip that is very long, or silent.
+    pub splines: [Spline; 2],
     pub peak: f32,
 }
 
 impl Clip {
-    pub fn new(rate: Rate, mut planes: Planes) -> Self {
+    /// `meanwhile` is called again and again while this works.
+    pub fn new(rate: Rate, mut planes: Planes, meanwhile: &mut dyn FnMut()) -> Self {
         planes.iter_mut().for_each(Vec::shrink_to_fit);
         Self {
+            splines: planes.each_ref().map(|plane| match plane.len() {
+                ..=SPLINE_FRAMES => Spline::through(plane, meanwhile),
+                _ => Spline::default(),
+            }),
             format: Format {
                 rate,
                 is_stereo: !planes[1].is_empty(),
@@ -89,9 +103,9 @@ impl Clip {
     }
 
     pub fn bytes(&self) -> usize {
-        self.planes
-            .iter()
-            .map(|plane| size_of_val(&plane[..]))
+        let channels = self.planes.iter().zip(&self.splines);
+        channels
+            .map(|(plane, spline)| size_of_val(&plane[..]) + size_of_val(&spline.knots[..]))
             .sum()
     }
 
@@ -104,10 +118,11 @@ impl Clip {
     }
 }
 
-fn peak(samples: &[f32]) -> f32 {
-    samples
-        .iter()
-        .fold(0.0, |peak, sample| sample.abs().max(peak))
+/// The largest magnitude among finite samples.
+pub(crate) fn peak(samples: &[f32]) -> f32 {
+    // As integers, magnitudes keep their order, and the loop vectorises.
+    let larger = |peak: i32, sample: &f32| (sample.abs().to_bits() as i32).max(peak);
+    f32::from_bits(samples.iter().fold(0, larger) as u32)
 }
 
 /// A sound that is ready to play.

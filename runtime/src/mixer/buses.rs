@@ -74,6 +74,7 @@ impl Buses {
     }
 
     /// Where to add to a bus's next block.
+    #[inline]
     pub fn input(&mut self, slot: BusSlot) -> &mut Planar<3> {
         self.slots[usize::from(slot.0)].feed()
     }

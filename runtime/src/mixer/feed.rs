@@ -1,9 +1,10 @@
 //! A voice's way through its samples: one run of frames, whatever loops and rings lie behind it.
 
+use super::BLOCK;
 use super::plan::Samples;
 use super::simd::{FRACTION_BITS, ONE};
-use super::sinc::MAX_TAPS;
-use crate::media::{Clip, Region, StreamReader};
+use super::sinc::{MAX_TAPS, UNFILTERED_STEP};
+use crate::media::{Clip, Region, Spline, StreamReader};
 use crate::units::Frames;
 
 pub(super) struct Feed {
@@ -54,6 +55,7 @@ impl Feed {
         }
     }
 
+    #[inline]
     pub fn move_to(&mut self, position: u64) {
         self.position = position;
         let frame = self.frame();
@@ -77,38 +79,60 @@ impl Feed {
         self.position -= passed << FRACTION_BITS;
     }
 
+    /// The clip, if a block at a speed that its spline serves would meet no seam, cut or end.
+    #[inline]
+    pub fn clear_clip(&self) -> Option<&Clip> {
+        const BEHIND: Frames = Spline::REACH as Frames;
+        const AHEAD: Frames = (BLOCK as f64 * UNFILTERED_STEP) as Frames + 2 + BEHIND;
+        let Samples::Clip(clip, region) = &self.samples else {
+            return None;
+        };
+        let frame = self.frame();
+        let is_clear =
+            frame >= start(region, self.has_looped) + BEHIND && frame + AHEAD < region.taper_from();
+        is_clear.then_some(clip)
+    }
+
+    /// Where its next block begins in its spline, if it has one.
+    #[inline]
+    pub fn upcoming(&self) -> Option<*const i16> {
+        let Samples::Clip(clip, _) = &self.samples else {
+            return None;
+        };
+        let knot = (self.frame() + self.frame() / 2) as usize;
+        clip.splines[0].knots.get(knot).map(std::ptr::from_ref)
+    }
+
     /// One channel's frames from `from` on, as many as `spare` holds: in place where they lie in
     /// one piece, else copied into `spare`. Silence lies before and after the sound.
+    #[inline]
     pub fn window<'a>(&'a mut self, channel: usize, from: i64, spare: &'a mut [f32]) -> &'a [f32] {
         match &mut self.samples {
             Samples::Clip(clip, region) => {
-                clip_window(clip, region, self.has_looped, channel, from, spare)
+                let (plane, to) = (&clip.planes[channel], from + spare.len() as i64);
+                if from >= start(region, self.has_looped) as i64 && to <= region.taper_from() as i64
+                {
+                    return &plane[from as usize..to as usize];
+                }
+                piece_together(plane, region, self.has_looped, from, spare);
             }
-            Samples::Stream(ring, _) => {
-                stream_window(ring, channel, from, spare);
-                spare
-            }
+            Samples::Stream(ring, _) => stream_window(ring, channel, from, spare),
         }
+        spare
     }
 }
 
-fn clip_window<'a>(
-    clip: &'a Clip,
-    region: &Region,
-    has_looped: bool,
-    channel: usize,
-    from: i64,
-    spare: &'a mut [f32],
-) -> &'a [f32] {
-    let plane = &clip.planes[channel];
-    let start = region
+/// The earliest frame of the file that the present one follows without a jump.
+fn start(region: &Region, has_looped: bool) -> Frames {
+    region
         .loop_from
         .filter(|_| has_looped)
-        .unwrap_or(region.first) as i64;
+        .unwrap_or(region.first)
+}
+
+fn piece_together(plane: &[f32], region: &Region, has_looped: bool, from: i64, spare: &mut [f32]) {
+    let start = start(region, has_looped) as i64;
     let (end, count) = (region.end as i64, spare.len() as i64);
-    if from >= start && from + count <= region.taper_from() as i64 {
-        return &plane[from as usize..(from + count) as usize];
-    }
     let mut filled = 0;
     while filled < count {
         let frame = match (from + filled, region.loop_from.map(|from| from as i64)) {
@@ -135,7 +159,6 @@ fn clip_window<'a>(
         }
         filled += run;
     }
-    spare
 }
 
 fn stream_window(ring: &mut StreamReader, channel: usize, from: i64, spare: &mut [f32]) {

@@ -70,7 +70,8 @@ impl Link {
                 .extend((first + 1..self.slots as u32).rev().map(Slot));
             Slot(first)
         });
-        self.plan.push_back(Order::Start(slot, start));
+        self.plan
+            .push_back(Order::Start(slot, Box::new(Some(start))));
         slot
     }
 
@@ -126,6 +127,7 @@ impl Link {
         loop {
             match self.spent.pop().ok()? {
                 Spent::Slots(room) => drop(room),
+                Spent::Parcel(parcel) => drop(parcel),
                 Spent::Voice(slot, samples) => {
                     drop(samples);
                     self.free.push(slot);

@@ -31,7 +31,7 @@ impl Lowpass {
     }
 
     pub fn is_on(&self) -> bool {
-        self.wet.value() != [0.0] || !self.wet.is_still()
+        !self.wet.is_at([0.0])
     }
 
     /// Whether the filter would still sound with no input.

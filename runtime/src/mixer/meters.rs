@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use super::buses::Buses;
 use super::plan::BusSlot;
-use super::simd;
 
 pub(crate) struct Meters {
     pub watchers: AtomicUsize,
@@ -34,7 +33,7 @@ impl Meters {
     pub(super) fn measure(&self, slot: usize, sides: &[&mut [f32]], gain: f32) {
         if self.is_watched() {
             for (peak, side) in self.peaks[slot].iter().zip(sides) {
-                peak.fetch_max((simd::peak(side) * gain).abs().to_bits(), Relaxed);
+                peak.fetch_max((crate::media::peak(side) * gain).abs().to_bits(), Relaxed);
             }
         }
     }

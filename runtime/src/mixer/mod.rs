@@ -7,6 +7,9 @@
 //! after them.
 
 mod buses;
+mod convoy;
+mod cubic;
+mod envelope;
 mod feed;
 mod limiter;
 mod line;
@@ -16,6 +19,7 @@ mod meters;
 mod muffle;
 mod plan;
 mod ramp;
+mod resampler;
 mod reverb;
 mod room;
 mod simd;
@@ -27,6 +31,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use buses::Buses;
+use convoy::Convoy;
 use limiter::Limiter;
 pub(crate) use link::{Gauges, Link};
 pub(crate) use meters::Meters;
@@ -39,13 +44,14 @@ use rtrb::{Consumer, Producer};
 use simd::Slope;
 use voice::{Bench, Voice};
 
+use crate::media::peak;
 use crate::units::Rate;
 
 /// Frames that are mixed at a time.
 pub(crate) const BLOCK: usize = 256;
 
 /// Frames, with each channel in one piece.
-#[repr(align(32))]
+#[repr(align(64))]
 struct Planar<const CHANNELS: usize, const FRAMES: usize = BLOCK>([[f32; FRAMES]; CHANNELS]);
 
 /// What voices add to and buses carry: left, right, and the send to the room.
@@ -101,7 +107,7 @@ impl Mixer {
     }
 
     pub fn rate(&self) -> Rate {
-        self.bench.rate
+        self.bench.rate()
     }
 
     #[cfg(feature = "device")]
@@ -113,10 +119,12 @@ impl Mixer {
     #[cfg(feature = "device")]
     pub fn set_rate(&mut self, rate: Rate) {
         for voice in self.voices.0.iter_mut().flatten() {
-            voice.wait = self.bench.rate.time_of(voice.wait as u64).frames(rate) as usize;
+            voice.change_rate(self.bench.rate(), rate);
         }
         self.room = Room::new(rate, self.room.mix());
-        (self.bench.rate, self.limiter, self.waiting) = (rate, Limiter::new(rate), 0..0);
+        self.bench = Bench::new(rate);
+        self.bench.is_sending = self.room.is_listening();
+        (self.limiter, self.waiting) = (Limiter::new(rate), 0..0);
     }
 
     /// Whether nothing plays, and no order waits.
@@ -142,7 +150,7 @@ impl Mixer {
                 .master
                 .0
                 .iter()
-                .all(|side| simd::peak(&side[self.waiting.clone()]) == 0.0)
+                .all(|side| peak(&side[self.waiting.clone()]) == 0.0)
     }
 
     /// Obeys the orders that have arrived, and returns whether it could obey all.
@@ -165,13 +173,18 @@ impl Mixer {
     fn obey(&mut self, order: Order) {
         let rate = self.rate();
         match order {
-            Order::Start(slot, start) => {
+            Order::Start(slot, mut parcel) => {
                 let began = self.gauges.meters.begin_work();
-                self.start(slot, start);
+                if let Some(start) = parcel.take() {
+                    self.start(slot, start);
+                }
+                let _ = self.spent.push(Spent::Parcel(parcel));
                 self.gauges.meters.end_work(began);
             }
             Order::Place(slot, placement) => {
-                self.with_voice(slot, |voice| voice.place(placement, rate))
+                if let Some(voice) = &mut self.voices.0[slot.0 as usize] {
+                    voice.place(&placement, &self.bench);
+                }
             }
             Order::Stop(slot, fall) => self.with_voice(slot, |voice| voice.stop(fall)),
             Order::Leave(slot) => self.with_voice(slot, Voice::leave),
@@ -244,16 +257,7 @@ impl Mixer {
     /// Only when [`Self::needs_block`].
     pub fn mix_block(&mut self) {
         let began = self.gauges.meters.begin_work();
-        let mut left_to_find = self.playing;
-        for index in 0..self.voices.0.len() {
-            if left_to_find == 0 {
-                break;
-            }
-            if self.voices.0[index].is_some() {
-                left_to_find -= 1;
-                self.mix_voice(index);
-            }
-        }
+        self.mix_voices();
         let kept = self.waiting.len();
         for side in &mut self.master.0 {
             side.copy_within(self.waiting.clone(), 0);
@@ -262,7 +266,7 @@ impl Mixer {
         self.waiting = 0..kept + BLOCK;
         self.buses.mix_down(
             self.bench.simd,
-            self.bench.rate,
+            self.bench.rate(),
             &mut self.room,
             self.master.sides(kept..kept + BLOCK),
         );
@@ -276,8 +280,27 @@ impl Mixer {
         self.gauges.meters.end_work(began);
     }
 
-    fn mix_voice(&mut self, index: usize) {
-        let Some(voice) = &mut self.voices.0[index] else {
+    fn mix_voices(&mut self) {
+        let mut voices = std::mem::take(&mut self.voices.0);
+        let mut convoy = Convoy::new(self.bench.simd);
+        let playing = (0..).zip(&mut voices).filter(|(_, slot)| slot.is_some());
+        let mut playing = playing.take(self.playing).peekable();
+        while let Some((index, slot)) = playing.next() {
+            let can_cruise = |voice: &Voice| voice.can_cruise(&self.bench);
+            if !slot.as_ref().is_some_and(can_cruise) {
+                self.mix_voice(Slot(index), slot);
+            } else if let Some(voice) = slot {
+                let next = playing.peek().and_then(|(_, next)| next.as_ref());
+                voice.cruise(next, &mut self.bench, &mut self.buses, &mut convoy);
+            }
+        }
+        convoy.depart(&mut self.buses);
+        self.voices.0 = voices;
+    }
+
+    #[inline(never)]
+    fn mix_voice(&mut self, index: Slot, slot: &mut Option<Voice>) {
+        let Some(voice) = slot else {
             return;
         };
         let from = voice.wait.min(BLOCK);
@@ -311,12 +334,8 @@ impl Mixer {
             }
         }
         // With no room to hand its memory back, the voice stays, silent, until there is.
-        if let Some(voice) =
-            self.voices.0[index].take_if(|voice| voice.is_over() && !self.spent.is_full())
-        {
-            let _ = self
-                .spent
-                .push(Spent::Voice(Slot(index as u32), voice.into_samples()));
+        if let Some(voice) = slot.take_if(|voice| voice.is_over() && !self.spent.is_full()) {
+            let _ = self.spent.push(Spent::Voice(index, voice.into_samples()));
             self.playing -= 1;
         }
     }
@@ -328,7 +347,7 @@ impl Mixer {
             .each_ref()
             .map(|side| &side[..self.waiting.end]);
         self.limiter
-            .inspect(sides, simd::peak(sides[0]).max(simd::peak(sides[1])));
+            .inspect(sides, peak(sides[0]).max(peak(sides[1])));
     }
 
     /// Outputs as many frames as are ready and fit, and returns how many.

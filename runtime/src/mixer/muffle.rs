@@ -26,7 +26,7 @@ impl Muffle {
     }
 
     pub fn is_on(&self) -> bool {
-        self.pole.value() != [0.0] || !self.pole.is_still()
+        !self.pole.is_at([0.0])
     }
 
     /// Jumps to the target, with no memory. Only for a filter through which nothing sounds.

@@ -150,8 +150,11 @@ impl Slots {
     }
 }
 
+/// A start, boxed so that the many orders that only place a voice stay small.
+pub(crate) type Parcel = Box<Option<Start>>;
+
 pub(crate) enum Order {
-    Start(Slot, Start),
+    Start(Slot, Parcel),
     Place(Slot, Placement),
     /// Ends the voice with this fall.
     Stop(Slot, Fade),
@@ -167,4 +170,5 @@ pub(crate) enum Order {
 pub(crate) enum Spent {
     Voice(Slot, Samples),
     Slots(Slots),
+    Parcel(Parcel),
 }

@@ -24,6 +24,10 @@ impl<const N: usize> Ramp<N> {
         self.frames_left == 0
     }
 
+    pub fn is_at(&self, value: [f32; N]) -> bool {
+        self.is_still() && self.value == value
+    }
+
     pub fn head_for(&mut self, target: [f32; N], frames: usize) {
         if target != self.target {
             (self.target, self.frames_left) = (target, frames.max(1));
@@ -36,9 +40,12 @@ impl<const N: usize> Ramp<N> {
 
     /// Moves on, and returns the values before and after. A ramp that would end within these
     /// frames is stretched to their end.
+    #[inline]
     pub fn advance(&mut self, frames: usize) -> [[f32; N]; 2] {
         let before = self.value;
-        if frames >= self.frames_left {
+        if self.is_still() {
+            return [before; 2];
+        } else if frames >= self.frames_left {
             self.finish();
         } else {
             let share = frames as f32 / self.frames_left as f32;

@@ -4,8 +4,9 @@ use super::line::Line;
 use super::plan::{Echoes, RoomMix};
 use super::ramp::Ramp;
 use super::reverb::Reverb;
-use super::simd::{self, Simd, Slope};
+use super::simd::{Simd, Slope};
 use super::{BLOCK, Planar};
+use crate::media::peak;
 use crate::units::{Rate, Seconds};
 
 const RAMP: Seconds = Seconds(0.05);
@@ -90,7 +91,7 @@ impl Room {
     }
 
     fn keep_ringing(&mut self, send: &[f32]) {
-        if self.mix != RoomMix::default() && simd::peak(send) > 0.0 {
+        if self.mix != RoomMix::default() && peak(send) > 0.0 {
             let has_echoes = self.mix.echoes != Echoes::default();
             let echoes = if has_echoes { self.sends.len() } else { 0 };
             self.ringing_for = self
@@ -136,7 +137,7 @@ impl Room {
         self.reverb.process(&mut input, &mut tail);
         for (tail, wet) in tail.0.iter().zip(&mut self.wet.0) {
             simd.add(tail, Slope::between(before[0], after[0], BLOCK), wet);
-            if simd::peak(tail) > QUIET {
+            if peak(tail) > QUIET {
                 self.ringing_for = self.ringing_for.max(self.reverb.latency());
             }
         }

@@ -1,8 +1,9 @@
 //! The resampler's filters: Kaiser-windowed sincs, one for each band of speeds. Built once, before
 //! the audio thread needs them.
 
-use std::f64::consts::PI;
 use std::sync::LazyLock;
+
+use crate::media::windowed_sinc;
 
 /// The filter is tabulated at this many positions between two frames, and interpolated.
 pub(super) const PHASE_BITS: u32 = 7;
@@ -10,8 +11,10 @@ pub(super) const MAX_TAPS: usize = 128;
 /// The most frames of a file for one frame of output.
 pub(super) const MAX_STEP: f64 = 32.0;
 
-/// About 80 dB of stop band.
-const BETA: f64 = 8.0;
+/// The highest step that needs no filter against aliases: 44.1 kHz, pitched up by a quarter. What
+/// aliases there stays above 20 kHz.
+pub(super) const UNFILTERED_STEP: f64 = 1.16;
+
 const BANDS: usize = 10;
 
 /// Eight taps, and how each differs at the next phase.
@@ -61,9 +64,7 @@ impl Filter {
         let phase = |index: usize| {
             let weights: Vec<f64> = (0..taps)
                 .map(|tap| tap as f64 - (half - 1.0) - index as f64 / phases as f64)
-                .map(|x| {
-                    sinc(x / scale) * bessel(BETA * (1.0 - (x / half).powi(2)).max(0.0).sqrt())
-                })
+                .map(|x| windowed_sinc(x, scale, half))
                 .collect();
             let sum: f64 = weights.iter().sum();
             weights
@@ -81,8 +82,7 @@ impl Filter {
         Self {
             groups,
             rows: rows.collect(),
-            // The cheapest filter goes to the very edge of that: 44.1 kHz, pitched up by a quarter.
-            reach: if scale == 1.0 { 1.16 } else { scale * 1.1 },
+            reach: UNFILTERED_STEP.max(scale * 1.1),
         }
     }
 
@@ -94,22 +94,4 @@ impl Filter {
     pub fn history(&self) -> usize {
         self.taps() / 2 - 1
     }
-}
-
-fn sinc(x: f64) -> f64 {
-    if x == 0.0 {
-        1.0
-    } else {
-        (PI * x).sin() / (PI * x)
-    }
-}
-
-/// The modified Bessel function I0, by its power series.
-fn bessel(x: f64) -> f64 {
-    let (mut sum, mut term, mut k) = (1.0, 1.0, 1.0);
-    while term > sum * 1e-10 {
-        term *= x * x / (4.0 * k * k);
-        (sum, k) = (sum + term, k + 1.0);
-    }
-    sum
 }

@@ -1,12 +1,16 @@
 //! One sound in the mixer: resampled, filtered, faded and panned.
 
+use super::buses::Buses;
+use super::convoy::Convoy;
+use super::envelope::Envelope;
 use super::feed::Feed;
 use super::lowpass::Lowpass;
 use super::muffle::Muffle;
 use super::plan::{BusSlot, Entry, Fade, Placement, Samples, Start};
 use super::ramp::Ramp;
+use super::resampler::Resampler;
 use super::simd::{ONE, Simd, Slope, Walk};
-use super::sinc::{Filters, MAX_STEP, MAX_TAPS};
+use super::sinc::{MAX_STEP, MAX_TAPS};
 use super::{BLOCK, Feeds, Planar};
 use crate::units::{Frames, Rate, Seconds};
 
@@ -17,10 +21,10 @@ const RECOVERY: Frames = 12_288;
 
 /// What every voice needs while it is mixed.
 pub(super) struct Bench {
-    pub rate: Rate,
+    rate: Rate,
+    ramp_frames: usize,
     pub simd: Simd,
-    filters: &'static Filters,
-    window: Box<[f32]>,
+    resampler: Resampler,
     channels: Box<Planar<2>>,
     /// Whether the room takes sends.
     pub is_sending: bool,
@@ -28,14 +32,19 @@ pub(super) struct Bench {
 
 impl Bench {
     pub fn new(rate: Rate) -> Self {
+        let simd = Simd::detect();
         Self {
             rate,
-            simd: Simd::detect(),
-            filters: Filters::get(),
-            window: vec![0.0; BLOCK * MAX_STEP as usize + MAX_TAPS + 2].into(),
+            ramp_frames: RAMP.frames(rate) as usize,
+            simd,
+            resampler: Resampler::new(simd),
             channels: Box::default(),
             is_sending: false,
         }
+    }
+
+    pub fn rate(&self) -> Rate {
+        self.rate
     }
 }
 
@@ -44,22 +53,24 @@ pub(super) struct Voice {
     /// Frames until it begins, counted from the first that is not yet mixed.
     pub wait: usize,
     pub has_begun: bool,
+    is_stereo: bool,
     speed: Ramp<1>,
-    /// From each channel to each side, and then the send.
-    gains: Ramp<5>,
+    /// Frames of the file for each frame of output, at a speed of 1.
+    ratio: f64,
+    /// From each channel to each side.
+    gains: Ramp<4>,
+    send: Ramp<1>,
     lowpass: Lowpass,
     muffle: Muffle,
     pub bus: BusSlot,
     /// The bus that it is to move to with the next block.
     pub next_bus: BusSlot,
-    rise: Fade,
-    fall: Option<Fade>,
-    /// 1 in the mix, 0 out of it: for entering and leaving in mid-sound.
-    presence: Ramp<1>,
-    is_leaving: bool,
+    envelope: Envelope,
     is_starved: bool,
     /// Whether the room took its last frames' send.
-    is_sending: Option<bool>,
+    was_sending: Option<bool>,
+    /// Whether nothing but its gains and its speed is at work: no fade, filter, or change of bus.
+    is_plain: bool,
 }
 
 impl Voice {
@@ -73,63 +84,74 @@ impl Voice {
             rise,
             fall,
         } = start;
+        let format = samples.format();
+        let ratio = format.rate.per_second() / rate.per_second();
         let played = match entry {
             Entry::After(_) => 0.0,
             Entry::Midway(played) => {
-                let step = step(placement.speed.0, &samples, rate);
-                let played = played + mixed_ahead as f64 * step;
+                let step = step(placement.speed.0, ratio);
+                let played = played + mixed_ahead as f64 * step as f64 / ONE as f64;
                 // On a whole frame, a voice at the output's rate needs no resampling.
-                if step == 1.0 { played.round() } else { played }
+                if step == ONE { played.round() } else { played }
             }
         };
-        let is_midway = matches!(entry, Entry::Midway(_));
         Self {
             feed: Feed::new(samples, played),
             wait: 0,
             has_begun: false,
+            is_stereo: format.is_stereo,
             speed: Ramp::at([placement.speed.0]),
+            ratio,
             gains: Ramp::at(gains(&placement)),
+            send: Ramp::at([placement.send.0]),
             lowpass: Lowpass::new(placement.lowpass),
             muffle: Muffle::new(placement.muffle, rate),
             bus: placement.bus,
             next_bus: placement.bus,
-            rise,
-            fall,
-            presence: Ramp::at([if is_midway { 0.0 } else { 1.0 }]),
-            is_leaving: false,
+            envelope: Envelope::new(rise, fall, matches!(entry, Entry::Midway(_))),
             is_starved: false,
-            is_sending: None,
+            was_sending: None,
+            is_plain: false,
         }
     }
 
-    pub fn place(&mut self, placement: Placement, rate: Rate) {
-        let frames = RAMP.frames(rate) as usize;
+    #[cfg(feature = "device")]
+    pub fn change_rate(&mut self, from: Rate, to: Rate) {
+        self.wait = from.time_of(self.wait as Frames).frames(to) as usize;
+        self.ratio = self.feed.samples.format().rate.per_second() / to.per_second();
+    }
+
+    pub fn place(&mut self, placement: &Placement, bench: &Bench) {
+        let frames = bench.ramp_frames;
         self.speed.head_for([placement.speed.0], frames);
-        self.gains.head_for(gains(&placement), frames);
+        self.gains.head_for(gains(placement), frames);
+        self.send.head_for([placement.send.0], frames);
         self.lowpass.head_for(placement.lowpass, frames);
-        self.muffle.head_for(placement.muffle, rate, frames);
+        self.muffle.head_for(placement.muffle, bench.rate, frames);
         self.next_bus = placement.bus;
+        self.is_plain &= !self.is_filtered() && self.bus == self.next_bus;
         if !self.has_begun {
             self.speed.finish();
             self.gains.finish();
+            self.send.finish();
             self.lowpass.settle();
             self.muffle.forget();
         }
     }
 
     pub fn stop(&mut self, fall: Fade) {
-        self.fall = self.fall.or(Some(fall));
-        self.is_leaving |= !self.has_begun;
+        self.is_plain = false;
+        self.envelope.stop(fall);
+        self.envelope.is_leaving |= !self.has_begun;
     }
 
     pub fn leave(&mut self) {
-        self.is_leaving = true;
+        (self.is_plain, self.envelope.is_leaving) = (false, true);
     }
 
     pub fn is_over(&self) -> bool {
-        let has_left = self.is_leaving && (!self.has_begun || self.presence.value() == [0.0]);
-        has_left
-            || self.fall.is_some_and(|fall| fall.is_over())
+        self.envelope.is_leaving && !self.has_begun
+            || self.envelope.is_over()
             || self.feed.is_over() && !self.lowpass.is_ringing()
     }
 
@@ -137,156 +159,165 @@ impl Voice {
         self.feed.samples
     }
 
-    fn level(&self) -> f32 {
-        self.rise.rising() * self.fall.map_or(1.0, |fall| fall.falling()) * self.presence.value()[0]
+    fn is_filtered(&self) -> bool {
+        self.lowpass.is_on() || self.muffle.is_on()
+    }
+
+    /// Whether [`Self::cruise`] can mix its next block, as it can most blocks of most voices.
+    #[inline]
+    pub fn can_cruise(&self, bench: &Bench) -> bool {
+        let is_dry = self.send.is_at([0.0]) || !bench.is_sending && self.was_sending == Some(false);
+        self.is_plain && is_dry && self.feed.clear_clip().is_some()
+    }
+
+    /// [`Self::mix`] for a whole block, with all that cannot happen left out. `next` is the voice
+    /// that is mixed after it.
+    #[inline]
+    pub fn cruise<'a>(
+        &'a mut self,
+        next: Option<&Self>,
+        bench: &mut Bench,
+        buses: &mut Buses,
+        convoy: &mut Convoy<'a>,
+    ) {
+        let (walk, is_still) = (self.walk(BLOCK), self.gains.is_still());
+        let [from, to] = self.gains.advance(BLOCK);
+        self.send.finish();
+        self.was_sending = Some(bench.is_sending);
+        let channels = 0..1 + usize::from(self.is_stereo);
+
+        if walk.is_plain() && is_still {
+            let frame = self.feed.frame() as usize;
+            self.feed.position += BLOCK as u64 * ONE;
+            let Samples::Clip(clip, _) = &self.feed.samples else {
+                return;
+            };
+            for channel in channels {
+                if let Some(samples) = clip.planes[channel][frame..].first_chunk() {
+                    convoy.join(
+                        (samples, [to[2 * channel], to[2 * channel + 1]]),
+                        self.bus,
+                        buses,
+                    );
+                }
+            }
+            return;
+        }
+
+        let [left, right, _] = &mut buses.input(self.bus).0;
+        for channel in channels {
+            let slope = |at: usize| Slope::between(from[at], to[at], BLOCK);
+            let gains = [slope(2 * channel), slope(2 * channel + 1)];
+            match bench.resampler.course(&self.feed, channel, walk) {
+                Some(mut course) if !walk.is_plain() => {
+                    let upcoming = next.and_then(|next| next.feed.upcoming());
+                    course.upcoming = upcoming.unwrap_or(course.upcoming);
+                    bench.simd.follow_and_pan(course, gains, [left, right]);
+                }
+                _ => {
+                    let samples = &mut bench.channels.0[0];
+                    bench.resampler.fill(&mut self.feed, channel, walk, samples);
+                    bench.simd.pan(samples, gains, [left, right]);
+                }
+            }
+        }
+        self.feed.move_to(walk.after(BLOCK));
     }
 
     /// Adds the next frames, a block at most, to `out`. Returns whether its stream has just run dry.
     pub fn mix(&mut self, bench: &mut Bench, out: Feeds) -> bool {
-        let (frames, rate) = (out[0].len(), bench.rate);
+        let frames = out[0].len();
         self.has_begun = true;
-        let steps = self
-            .speed
-            .advance(frames)
-            .map(|[speed]| step(speed, &self.feed.samples, rate));
-        let fastest = steps[0].max(steps[1]);
+        let walk = self.walk(frames);
 
         // A stream that is about to run dry fades out while it can, and waits where it is.
-        let needed = (2.0 * BLOCK as f64 * fastest) as Frames + MAX_TAPS as Frames;
+        let needed = 2 * BLOCK as Frames * walk.fastest(frames) / ONE + MAX_TAPS as Frames;
         let was_starved = self.is_starved;
-        self.is_starved = self.feed.lacks(if was_starved {
-            needed.max(RECOVERY)
-        } else {
-            needed
+        self.is_starved = self.feed.lacks(match was_starved {
+            true => needed.max(RECOVERY),
+            false => needed,
         });
-        let edge = if self.is_starved {
-            frames
-        } else {
-            Fade::SHORTEST.frames(rate) as usize
+        let [before, after] = match self.envelope.is_open() && !self.is_starved {
+            true => [1.0; 2],
+            false => self.envelope.advance(frames, bench.rate, self.is_starved),
         };
-        self.presence
-            .head_for([(!self.is_leaving && !self.is_starved).into()], edge);
-
-        let before = self.level();
-        let time = rate.time_of(frames as Frames);
-        for fade in [Some(&mut self.rise), self.fall.as_mut()]
-            .into_iter()
-            .flatten()
-        {
-            fade.elapsed = fade.elapsed + time;
-        }
-        self.presence.advance(frames);
-        let after = self.level();
-        let [from, to] = self.gains.advance(frames);
+        let ([from, to], [[send_from], [send_to]]) =
+            (self.gains.advance(frames), self.send.advance(frames));
         if was_starved && self.is_starved {
             return false;
         }
 
-        let [step, last_step] = steps.map(|step| (step * ONE as f64).round() as i64);
-        let walk = Walk {
-            position: self.feed.position,
-            step: step as u64,
-            acceleration: (last_step - step) / frames as i64,
+        let per_frame = 1.0 / frames as f32;
+        let slope = |from: f32, to: f32| Slope {
+            start: from * before,
+            step: (to * after - from * before) * per_frame,
         };
-        let mut slopes =
-            [0, 1, 2, 3, 4].map(|at| Slope::between(from[at] * before, to[at] * after, frames));
+        let pans = [
+            [slope(from[0], to[0]), slope(from[1], to[1])],
+            [slope(from[2], to[2]), slope(from[3], to[3])],
+        ];
         // A room that wakes in mid-sound must not get a step.
-        let was_sending = self
-            .is_sending
-            .replace(bench.is_sending)
-            .unwrap_or(bench.is_sending);
-        let open = |is_sending: bool| f32::from(is_sending);
-        slopes[4] = Slope::between(
-            from[4] * before * open(was_sending),
-            to[4] * after * open(bench.is_sending),
-            frames,
+        let was_sending = self.was_sending.replace(bench.is_sending);
+        let send = slope(
+            send_from * f32::from(was_sending.unwrap_or(bench.is_sending)),
+            send_to * f32::from(bench.is_sending),
         );
-        if slopes.iter().all(Slope::is_silent) {
+        if send.is_silent() && pans.as_flattened().iter().all(Slope::is_silent) {
             self.lowpass.forget();
             self.muffle.forget();
         } else {
-            self.render(bench, walk, fastest, slopes, out);
+            self.render(bench, walk, &pans, send, out);
         }
         self.feed.move_to(walk.after(frames));
+        self.is_plain = self.envelope.is_open() && !self.is_filtered();
         self.is_starved && !was_starved
+    }
+
+    #[inline]
+    fn walk(&mut self, frames: usize) -> Walk {
+        let [[from], [to]] = self.speed.advance(frames);
+        let first = step(from, self.ratio);
+        Walk {
+            position: self.feed.position,
+            step: first,
+            acceleration: match from == to {
+                true => 0,
+                false => (step(to, self.ratio) as i64 - first as i64) / frames as i64,
+            },
+        }
     }
 
     fn render(
         &mut self,
         bench: &mut Bench,
         walk: Walk,
-        fastest: f64,
-        slopes: [Slope; 5],
-        out: Feeds,
+        pans: &[[Slope; 2]; 2],
+        send_gain: Slope,
+        [left, right, send]: Feeds,
     ) {
-        let Bench {
-            simd,
-            window,
-            channels,
-            ..
-        } = bench;
-        let ([left, right, send], frame) = (out, self.feed.frame() as i64);
-        let (frames, count) = (
-            left.len(),
-            if self.feed.samples.format().is_stereo {
-                2
-            } else {
-                1
-            },
-        );
-        let mut pan = |channel: usize, samples: &[f32]| {
-            simd.add(samples, slopes[2 * channel], left);
-            simd.add(samples, slopes[2 * channel + 1], right);
-        };
-        let is_plain =
-            walk.step == ONE && walk.acceleration == 0 && walk.position.is_multiple_of(ONE);
-        if is_plain && !self.lowpass.is_on() && !self.muffle.is_on() && slopes[4].is_silent() {
-            return (0..count).for_each(|channel| {
-                pan(
-                    channel,
-                    self.feed.window(channel, frame, &mut window[..frames]),
-                )
-            });
+        let (simd, frames, count) = (bench.simd, left.len(), 1 + usize::from(self.is_stereo));
+        let [first, second] = &mut bench.channels.0;
+        let channels = &mut [&mut first[..frames], &mut second[..frames]][..count];
+        for (channel, samples) in channels.iter_mut().enumerate() {
+            bench.resampler.fill(&mut self.feed, channel, walk, samples);
         }
-
-        let mut channels = channels.0.each_mut().map(|channel| &mut channel[..frames]);
-        for (channel, samples) in channels[..count].iter_mut().enumerate() {
-            if is_plain {
-                samples.copy_from_slice(self.feed.window(channel, frame, &mut window[..frames]));
-            } else {
-                let filter = bench.filters.for_step(fastest);
-                let walk = Walk {
-                    position: walk.position % ONE,
-                    ..walk
-                };
-                let spare = &mut window[..(walk.after(frames - 1) / ONE) as usize + filter.taps()];
-                simd.resample(
-                    filter,
-                    self.feed
-                        .window(channel, frame - filter.history() as i64, spare),
-                    walk,
-                    samples,
-                );
-            }
+        self.lowpass.process(channels, bench.rate);
+        for samples in &*channels {
+            simd.add(samples, send_gain, send);
         }
-        self.lowpass.process(&mut channels[..count], bench.rate);
-        channels[..count]
-            .iter()
-            .for_each(|samples| simd.add(samples, slopes[4], send));
-        self.muffle.process(&mut channels[..count]);
-        channels[..count]
-            .iter()
-            .enumerate()
-            .for_each(|(channel, samples)| pan(channel, samples));
+        self.muffle.process(channels);
+        for (samples, &gains) in channels.iter().zip(pans) {
+            simd.pan(samples, gains, [left, right]);
+        }
     }
 }
 
-fn gains(placement: &Placement) -> [f32; 5] {
+fn gains(placement: &Placement) -> [f32; 4] {
     let [[a, b], [c, d]] = placement.gains;
-    [a, b, c, d, placement.send.0]
+    [a, b, c, d]
 }
 
-/// Frames of the file for each frame of output.
-fn step(speed: f32, samples: &Samples, rate: Rate) -> f64 {
-    (f64::from(speed) * samples.format().rate.per_second() / rate.per_second()).min(MAX_STEP)
+/// How far a position moves through the file with each frame of output.
+fn step(speed: f32, ratio: f64) -> u64 {
+    ((f64::from(speed) * ratio).min(MAX_STEP) * ONE as f64 + 0.5) as i64 as u64
 }

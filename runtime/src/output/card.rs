@@ -2,7 +2,7 @@
 //! underruns. Runs on the output's thread.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,6 +13,7 @@ use rodio::{DeviceSinkBuilder, MixerDeviceSink};
 use super::paced::Pacer;
 use super::source::MixerSource;
 use super::{Control, devices};
+use crate::lock::lock;
 use crate::mixer::{Gauges, Mixer};
 use crate::report::{self, report};
 use crate::units::Rate;
@@ -142,11 +143,7 @@ struct Trouble {
 
 /// The device that the game chose if it is there, and else the default.
 fn wanted(control: &Control) -> Option<cpal::Device> {
-    let choice = control
-        .choice
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .clone();
+    let choice = lock(&control.choice).clone();
     choice
         .and_then(|choice| devices::find(&choice))
         .or_else(devices::default)

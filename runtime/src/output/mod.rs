@@ -12,7 +12,7 @@ mod wav;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle, Thread};
 use std::time::Duration;
 
@@ -22,6 +22,7 @@ use paced::Pacer;
 pub(crate) use wav::WavFile;
 
 use crate::diagnostic::Diagnostic;
+use crate::lock::lock;
 use crate::mixer::Mixer;
 
 /// How long starting waits for the sound card. One that is slower is picked up when it is ready.
@@ -59,7 +60,7 @@ pub(crate) struct Control {
 
 impl Control {
     pub fn choose(&self, device: Option<String>) {
-        *self.choice.lock().unwrap_or_else(PoisonError::into_inner) = device;
+        *lock(&self.choice) = device;
         self.wake();
     }
 

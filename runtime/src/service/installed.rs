@@ -8,11 +8,12 @@
 
 use std::cell::{Cell, UnsafeCell};
 use std::ptr;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use super::Service;
 use crate::event::Event;
+use crate::lock::lock;
 
 static CURRENT: AtomicPtr<Slot> = AtomicPtr::new(ptr::null_mut());
 static SLOTS: Mutex<Vec<&'static Slot>> = Mutex::new(Vec::new());
@@ -82,7 +83,7 @@ pub fn install(service: impl Service + 'static) {
 }
 
 fn claim_slot() -> &'static Slot {
-    let mut slots = SLOTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut slots = lock(&SLOTS);
     let vacant = slots
         .iter()
         .find(|slot| slot.vacant.swap(false, Ordering::Acquire));
@@ -94,13 +95,12 @@ fn claim_slot() -> &'static Slot {
 }
 
 #[inline]
-pub(super) fn fire(event: &Event) {
-    if !CURRENT.load(Ordering::Relaxed).is_null() {
-        fire_installed(event);
-    }
+pub(super) fn is_set() -> bool {
+    !CURRENT.load(Ordering::Relaxed).is_null()
 }
 
-fn fire_installed(event: &Event) {
+#[inline]
+pub(super) fn fire(event: &Event) {
     // SAFETY: `CURRENT` holds null or a leaked slot.
     while let Some(slot) = unsafe { CURRENT.load(Ordering::Acquire).as_ref() } {
         let join = |users: usize| (users > 0).then(|| users + 1);

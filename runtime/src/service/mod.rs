@@ -65,8 +65,15 @@ macro_rules! through_pointers {
 through_pointers!(&S, &mut S, Box<S>, Arc<S>);
 
 /// Hands the event to this thread's scoped service, or else to the installed one.
-#[inline]
+#[inline(always)]
 pub(crate) fn fire(event: &Event) {
+    // With a copy made only here, a site that nobody listens to never writes its event to memory.
+    if scoped::is_set() || installed::is_set() {
+        deliver(&event.clone());
+    }
+}
+
+fn deliver(event: &Event) {
     if !scoped::fire(event) {
         installed::fire(event);
     }

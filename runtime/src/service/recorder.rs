@@ -1,11 +1,12 @@
 //! A service that keeps events, for tests.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use tagtone_registry::Tag;
 
 use super::{Service, scoped};
 use crate::event::Event;
+use crate::lock::lock;
 
 /// Runs `body`, and returns the events that it fired on this thread. None of them plays.
 ///
@@ -43,7 +44,7 @@ impl Recorder {
     }
 
     fn recording(&self) -> MutexGuard<'_, Recording> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 

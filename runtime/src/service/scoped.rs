@@ -44,6 +44,11 @@ pub fn scoped<T>(service: &(impl Service + ?Sized), body: impl FnOnce() -> T) ->
     body()
 }
 
+#[inline]
+pub(super) fn is_set() -> bool {
+    SCOPED.get().is_some()
+}
+
 /// Returns whether this thread has a scoped service.
 #[inline]
 pub(super) fn fire(event: &Event) -> bool {

@@ -1,18 +1,21 @@
-//! The inner loops in AVX2 and FMA.
+//! The inner loops in AVX2, FMA and BMI2.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
-use super::{FRACTION_BITS, REST_BITS, Slope, Walk, portable};
+use super::course::PHASE_SHIFT;
+use super::{Course, FRACTION_BITS, Passenger, REST_BITS, SEATS, Slope, Walk, portable};
+use crate::mixer::BLOCK;
 use crate::mixer::sinc::Filter;
 
-/// Proof that the processor has both.
+/// Proof that the processor has all three.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::mixer) struct Avx2(());
 
 impl Avx2 {
     pub(super) fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")).then_some(Self(()))
+        let has_vectors = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
+        (has_vectors && is_x86_feature_detected!("bmi2")).then_some(Self(()))
     }
 
     pub(super) fn resample(self, filter: &Filter, window: &[f32], walk: Walk, out: &mut [f32]) {
@@ -32,10 +35,190 @@ impl Avx2 {
         }
     }
 
-    pub(super) fn add(self, source: &[f32], gain: Slope, sum: &mut [f32]) {
+    #[inline]
+    pub(super) fn follow(self, course: Course, out: &mut [f32; BLOCK]) {
         // SAFETY: `self` proves the features.
-        unsafe { add(source, gain, sum) }
+        unsafe { follow(&course, out) }
     }
+
+    #[inline]
+    pub(super) fn follow_and_pan(
+        self,
+        course: Course,
+        gains: [Slope; 2],
+        [left, right]: [&mut [f32; BLOCK]; 2],
+    ) {
+        // SAFETY: `self` proves the features.
+        unsafe { follow_and_pan(&course, &gains, left, right) }
+    }
+
+    #[inline]
+    pub(super) fn add_together(
+        self,
+        seats: &[Passenger; SEATS],
+        [left, right]: [&mut [f32; BLOCK]; 2],
+    ) {
+        // SAFETY: `self` proves the features.
+        unsafe { add_together(seats, left, right) }
+    }
+
+    #[inline]
+    pub(super) fn add<const SUMS: usize>(
+        self,
+        source: &[f32],
+        gains: [Slope; SUMS],
+        sums: [&mut [f32]; SUMS],
+    ) {
+        // SAFETY: `self` proves the features.
+        unsafe { add(source, gains, sums) }
+    }
+}
+
+#[target_feature(enable = "avx2,fma,bmi2")]
+fn follow(course: &Course, out: &mut [f32; BLOCK]) {
+    let (scale, out) = (_mm256_set1_ps(course.scale), out.as_mut_ptr());
+    // SAFETY: eight frames from `at` on are inside the block.
+    let store = |at, sums| unsafe { _mm256_storeu_ps(out.add(at), _mm256_mul_ps(sums, scale)) };
+    match course.walk.acceleration {
+        0 => weigh_knots::<false>(course, store),
+        _ => weigh_knots::<true>(course, store),
+    }
+}
+
+#[target_feature(enable = "avx2,fma,bmi2")]
+fn follow_and_pan(
+    course: &Course,
+    gains: &[Slope; 2],
+    left: &mut [f32; BLOCK],
+    right: &mut [f32; BLOCK],
+) {
+    let (mut left_gain, left_step) = lanes(gains[0], course.scale);
+    let (mut right_gain, right_step) = lanes(gains[1], course.scale);
+    let (left, right) = (left.as_mut_ptr(), right.as_mut_ptr());
+    let add = move |at, sums| {
+        // SAFETY: eight frames from `at` on are inside the block.
+        unsafe {
+            add_eight(sums, left_gain, left.add(at));
+            add_eight(sums, right_gain, right.add(at));
+        }
+        left_gain = _mm256_add_ps(left_gain, left_step);
+        right_gain = _mm256_add_ps(right_gain, right_step);
+    };
+    match course.walk.acceleration {
+        0 => weigh_knots::<false>(course, add),
+        _ => weigh_knots::<true>(course, add),
+    }
+}
+
+/// Hands over the block eight frames at a time, unscaled, each with its place.
+#[target_feature(enable = "avx2,fma,bmi2")]
+#[inline]
+fn weigh_knots<const ACCELERATES: bool>(course: &Course, mut take: impl FnMut(usize, __m256)) {
+    let (knots, weights) = (course.knots.as_ptr(), course.weights.0.as_ptr());
+    let Walk {
+        mut position,
+        mut step,
+        acceleration,
+    } = course.walk;
+    // Shifts by counts that the compiler cannot see are BMI2's, which need no copy first.
+    let (to_knot, to_phase) = std::hint::black_box((FRACTION_BITS, PHASE_SHIFT));
+    let mut next = || {
+        let at = position;
+        position = position.wrapping_add(step);
+        if ACCELERATES {
+            step = step.wrapping_add(acceleration as u64);
+        }
+        // SAFETY: a course has eight knots at each position, and a row of weights after each phase's.
+        unsafe {
+            (
+                _mm_loadu_si128(knots.add((at >> to_knot) as usize).cast()),
+                _mm_loadu_si128(weights.add((at as u32 >> to_phase) as usize).cast()),
+            )
+        }
+    };
+    // The sums of two frames' first two terms, and then of their last two.
+    let mut two_frames = || {
+        let (first, second) = (next(), next());
+        _mm_madd_epi16(
+            _mm_unpacklo_epi32(first.0, second.0),
+            _mm_unpacklo_epi32(first.1, second.1),
+        )
+    };
+    let mut at = 0;
+    while at < BLOCK {
+        _mm_prefetch::<_MM_HINT_T0>(course.upcoming.wrapping_add(2 * at).cast());
+        let (a, b, c, d) = (two_frames(), two_frames(), two_frames(), two_frames());
+        let (early, late) = (_mm256_set_m128i(c, a), _mm256_set_m128i(d, b));
+        let sums = _mm256_add_epi32(
+            _mm256_unpacklo_epi64(early, late),
+            _mm256_unpackhi_epi64(early, late),
+        );
+        take(at, _mm256_cvtepi32_ps(sums));
+        at += 8;
+    }
+}
+
+#[target_feature(enable = "avx2,fma")]
+fn add_together(seats: &[Passenger; SEATS], left: &mut [f32; BLOCK], right: &mut [f32; BLOCK]) {
+    let mut gains = [[_mm256_setzero_ps(); 2]; SEATS];
+    for (gains, (_, [left, right])) in gains.iter_mut().zip(seats) {
+        *gains = [_mm256_set1_ps(*left), _mm256_set1_ps(*right)];
+    }
+    let (left, right, mut at) = (left.as_mut_ptr(), right.as_mut_ptr(), 0);
+    while at < BLOCK {
+        // SAFETY: sixteen frames from `at` on are inside every block.
+        unsafe {
+            let mut lefts = [
+                _mm256_loadu_ps(left.add(at)),
+                _mm256_loadu_ps(left.add(at + 8)),
+            ];
+            let mut rights = [
+                _mm256_loadu_ps(right.add(at)),
+                _mm256_loadu_ps(right.add(at + 8)),
+            ];
+            let mut seat = 0;
+            while seat < SEATS {
+                let (from, [left, right]) = (seats[seat].0.as_ptr().add(at), gains[seat]);
+                _mm_prefetch::<_MM_HINT_T1>(from.wrapping_add(BLOCK).cast());
+                let (first, second) = (_mm256_loadu_ps(from), _mm256_loadu_ps(from.add(8)));
+                lefts = [
+                    _mm256_fmadd_ps(first, left, lefts[0]),
+                    _mm256_fmadd_ps(second, left, lefts[1]),
+                ];
+                rights = [
+                    _mm256_fmadd_ps(first, right, rights[0]),
+                    _mm256_fmadd_ps(second, right, rights[1]),
+                ];
+                seat += 1;
+            }
+            _mm256_storeu_ps(left.add(at), lefts[0]);
+            _mm256_storeu_ps(left.add(at + 8), lefts[1]);
+            _mm256_storeu_ps(right.add(at), rights[0]);
+            _mm256_storeu_ps(right.add(at + 8), rights[1]);
+        }
+        at += 16;
+    }
+}
+
+/// A gain for each of the first eight frames, and what it gains by the next eight.
+#[target_feature(enable = "avx2,fma")]
+#[inline]
+fn lanes(gain: Slope, scale: f32) -> (__m256, __m256) {
+    let indices = _mm256_setr_ps(0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0);
+    let (start, step) = (gain.start * scale, gain.step * scale);
+    (
+        _mm256_fmadd_ps(_mm256_set1_ps(step), indices, _mm256_set1_ps(start)),
+        _mm256_set1_ps(8.0 * step),
+    )
+}
+
+/// # Safety
+/// `sum` is eight floats.
+#[target_feature(enable = "avx2,fma")]
+#[inline]
+unsafe fn add_eight(samples: __m256, gains: __m256, sum: *mut f32) {
+    // SAFETY: the caller vouches for it.
+    unsafe { _mm256_storeu_ps(sum, _mm256_fmadd_ps(samples, gains, _mm256_loadu_ps(sum))) }
 }
 
 /// # Safety
@@ -122,31 +305,33 @@ fn fold(lanes: __m256) -> __m128 {
     )
 }
 
+/// One pass over `source` for all the sums. Without iterators, for the sake of debug builds.
 #[target_feature(enable = "avx2,fma")]
-fn add(source: &[f32], gain: Slope, sum: &mut [f32]) {
-    let frames = source.len().min(sum.len());
-    let (start, step) = (_mm256_set1_ps(gain.start), _mm256_set1_ps(gain.step));
-    let (mut indices, eight) = (
-        _mm256_setr_ps(0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0),
-        _mm256_set1_ps(8.0),
-    );
-    let (from, to, mut at) = (source.as_ptr(), sum.as_mut_ptr(), 0);
-    while at + 8 <= frames {
-        let gains = _mm256_fmadd_ps(step, indices, start);
-        // SAFETY: both slices hold `frames` floats.
-        unsafe {
-            let added = _mm256_fmadd_ps(
-                _mm256_loadu_ps(from.add(at)),
-                gains,
-                _mm256_loadu_ps(to.add(at)),
-            );
-            _mm256_storeu_ps(to.add(at), added);
-        }
-        (indices, at) = (_mm256_add_ps(indices, eight), at + 8);
+fn add<const SUMS: usize>(source: &[f32], gains: [Slope; SUMS], sums: [&mut [f32]; SUMS]) {
+    let (mut frames, mut to) = (source.len(), [std::ptr::null_mut(); SUMS]);
+    let mut ramps = [(_mm256_setzero_ps(), _mm256_setzero_ps()); SUMS];
+    for side in 0..SUMS {
+        ramps[side] = lanes(gains[side], 1.0);
+        (frames, to[side]) = (frames.min(sums[side].len()), sums[side].as_mut_ptr());
     }
-    let rest = Slope {
-        start: gain.start + gain.step * at as f32,
-        ..gain
-    };
-    portable::add(&source[at..], rest, &mut sum[at..]);
+    let (from, mut at) = (source.as_ptr(), 0);
+    while at + 8 <= frames {
+        // SAFETY: every slice holds `frames` floats.
+        unsafe {
+            let (samples, mut side) = (_mm256_loadu_ps(from.add(at)), 0);
+            while side < SUMS {
+                let (gains, step) = ramps[side];
+                add_eight(samples, gains, to[side].add(at));
+                ramps[side].0 = _mm256_add_ps(gains, step);
+                side += 1;
+            }
+        }
+        at += 8;
+    }
+    if at < frames {
+        for (gain, sum) in gains.into_iter().zip(sums) {
+            let start = gain.start + gain.step * at as f32;
+            portable::add(&source[at..], Slope { start, ..gain }, &mut sum[at..]);
+        }
+    }
 }

@@ -2,10 +2,16 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod course;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 #[cfg(test)]
 mod tests;
 
+pub(super) use course::Course;
+
+use super::BLOCK;
 use super::sinc::{Filter, PHASE_BITS};
 
 /// Positions and steps are frames with this many bits of fraction.
@@ -14,6 +20,11 @@ pub(super) const ONE: u64 = 1 << FRACTION_BITS;
 
 /// The bits of a fraction that lie between two of a filter's phases.
 const REST_BITS: u32 = FRACTION_BITS - PHASE_BITS;
+
+/// A block of samples, with its gain on the left and on the right.
+pub(super) type Passenger<'a> = (&'a [f32; BLOCK], [f32; 2]);
+/// How many are added in one pass: their gains fill half of the registers.
+pub(super) const SEATS: usize = 4;
 
 /// A position that moves through a file at a speed that changes steadily.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +41,21 @@ impl Walk {
         let frames = frames as u64;
         let gained = self.acceleration * (frames * frames.saturating_sub(1) / 2) as i64;
         (self.position + self.step * frames).wrapping_add_signed(gained)
+    }
+
+    /// The step after `frames` frames.
+    pub fn last_step(&self, frames: usize) -> u64 {
+        self.step
+            .wrapping_add_signed(self.acceleration * frames as i64)
+    }
+
+    pub fn fastest(&self, frames: usize) -> u64 {
+        self.step.max(self.last_step(frames))
+    }
+
+    /// Whether it lands on every frame of the file in turn.
+    pub fn is_plain(&self) -> bool {
+        self.step == ONE && self.acceleration == 0 && self.position.is_multiple_of(ONE)
     }
 
     /// The first tap's frame, the filter's phase, and how far that is on to the next phase.
@@ -77,8 +103,14 @@ impl Slope {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Simd {
-    /// Plain Rust, in a form that the compiler turns into SSE2 or NEON.
+    /// Plain Rust.
+    #[cfg_attr(
+        target_arch = "aarch64",
+        allow(dead_code, reason = "only tests choose it")
+    )]
     Portable,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
 }
@@ -86,10 +118,12 @@ pub(super) enum Simd {
 impl Simd {
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::detect() {
-            return Self::Avx2(avx2);
-        }
-        Self::Portable
+        let best = avx2::Avx2::detect().map_or(Self::Portable, Self::Avx2);
+        #[cfg(target_arch = "aarch64")]
+        let best = Self::Neon;
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        let best = Self::Portable;
+        best
     }
 
     /// Fills `out` with `window` as it sounds along `walk`, whose position is that of the first tap.
@@ -97,28 +131,70 @@ impl Simd {
     pub fn resample(self, filter: &Filter, window: &[f32], walk: Walk, out: &mut [f32]) {
         match self {
             Self::Portable => portable::resample(filter, window, walk, out),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => neon::resample(filter, window, walk, out),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) => avx2.resample(filter, window, walk, out),
         }
     }
 
+    /// Fills `out` with a spline as it sounds along a course.
+    #[inline]
+    pub fn follow(self, course: Course, out: &mut [f32; BLOCK]) {
+        match self {
+            Self::Portable => portable::follow(course, out),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => neon::follow(course, out),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.follow(course, out),
+        }
+    }
+
+    /// [`Self::follow`] and [`Self::pan`] in one.
+    #[inline]
+    pub fn follow_and_pan(self, course: Course, gains: [Slope; 2], sides: [&mut [f32; BLOCK]; 2]) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.follow_and_pan(course, gains, sides),
+            _ => {
+                let mut samples = [0.0; BLOCK];
+                self.follow(course, &mut samples);
+                self.pan(&samples, gains, sides.map(|side| &mut side[..]));
+            }
+        }
+    }
+
+    /// Adds them all to the left and the right.
+    #[inline]
+    pub fn add_together(self, seats: &[Passenger; SEATS], sides: [&mut [f32; BLOCK]; 2]) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.add_together(seats, sides),
+            _ => portable::add_together(seats, sides),
+        }
+    }
+
     /// Adds `source` to `sum`, times a gain.
+    #[inline]
     pub fn add(self, source: &[f32], gain: Slope, sum: &mut [f32]) {
         match self {
             _ if gain.is_silent() => {}
-            Self::Portable => portable::add(source, gain, sum),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.add(source, gain, sum),
+            Self::Avx2(avx2) => avx2.add(source, [gain], [sum]),
+            _ => portable::add(source, gain, sum),
         }
     }
-}
 
-/// The largest magnitude among finite samples.
-pub(super) fn peak(samples: &[f32]) -> f32 {
-    // As integers, magnitudes keep their order, and the loop vectorises.
-    f32::from_bits(
-        samples
-            .iter()
-            .fold(0, |peak, sample| sample.abs().to_bits().max(peak)),
-    )
+    /// Adds `source` to the left and the right, each times its gain.
+    #[inline]
+    pub fn pan(self, source: &[f32], gains: [Slope; 2], [left, right]: [&mut [f32]; 2]) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.add(source, gains, [left, right]),
+            _ => {
+                self.add(source, gains[0], left);
+                self.add(source, gains[1], right);
+            }
+        }
+    }
 }

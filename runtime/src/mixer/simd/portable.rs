@@ -1,6 +1,7 @@
 //! The inner loops for any processor.
 
-use super::{Slope, Walk};
+use super::{Course, Passenger, SEATS, Slope, Walk};
+use crate::mixer::BLOCK;
 use crate::mixer::sinc::Filter;
 
 pub(super) fn resample(filter: &Filter, window: &[f32], mut walk: Walk, out: &mut [f32]) {
@@ -23,8 +24,26 @@ pub(super) fn resample(filter: &Filter, window: &[f32], mut walk: Walk, out: &mu
     }
 }
 
+pub(super) fn follow(mut course: Course, out: &mut [f32; BLOCK]) {
+    for out in out {
+        let (knots, weights) = course.next();
+        let term = |tap: usize| i32::from(knots[tap]) * i32::from(weights[tap]);
+        *out = (term(0) + term(1) + term(2) + term(3)) as f32 * course.scale;
+    }
+}
+
 pub(super) fn add(source: &[f32], gain: Slope, sum: &mut [f32]) {
     for (index, (sum, sample)) in (0_i32..).zip(sum.iter_mut().zip(source)) {
         *sum += sample * (gain.start + gain.step * index as f32);
+    }
+}
+
+pub(super) fn add_together(seats: &[Passenger; SEATS], sides: [&mut [f32; BLOCK]; 2]) {
+    let [a, b, c, d] = *seats;
+    for (side, sums) in sides.into_iter().enumerate() {
+        for (at, sum) in sums.iter_mut().enumerate() {
+            *sum += (a.0[at] * a.1[side] + b.0[at] * b.1[side])
+                + (c.0[at] * c.1[side] + d.0[at] * d.1[side]);
+        }
     }
 }

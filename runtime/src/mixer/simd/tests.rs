@@ -4,6 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::media::Spline;
+use crate::mixer::cubic::Weights;
 use crate::mixer::sinc::{Filters, MAX_TAPS};
 
 fn noise(seed: u64, count: usize) -> Vec<f32> {
@@ -38,11 +40,60 @@ proptest! {
     }
 
     #[test]
+fn following_a_spline_equals_the_scalar_sum(seed: u64, start: u32, from in 0.001..2.0, to in 0.001..2.0, is_steady: bool) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        // Extremes too, which would show an overflow.
+        let knot = |_| if seed.is_multiple_of(4) { [i16::MIN, i16::MAX][random.usize(..2)] } else { random.i16(..) };
+        let spline = Spline { knots: (0..4 * BLOCK).map(knot).collect(), unit: 1.0 / 32_768.0 };
+        let acceleration = if is_steady { 0 } else { ((to - from) * ONE as f64 / BLOCK as f64) as i64 };
+        // Even numbers, which are exact in knots too.
+        let walk = Walk { position: ONE + u64::from(start & !1), step: (from * ONE as f64) as u64 & !1, acceleration: acceleration & !1 };
+        let course = Course::new(&spline, Weights::get(), walk).unwrap();
+        let gains = [Slope::between(0.25, 1.0, BLOCK), Slope::between(0.5, 0.0, BLOCK)];
+        for simd in [Simd::Portable, Simd::detect()] {
+            let [mut out, mut left, mut right] = [[0.5; BLOCK]; 3];
+            simd.follow(course, &mut out);
+            simd.follow_and_pan(course, gains, [&mut left, &mut right]);
+            for index in 0..BLOCK {
+                // The middle of the nearest of 1,024 phases.
+                let position = ((1.5 * walk.after(index) as f64 / ONE as f64 * 1024.0).floor() + 0.5) / 1024.0;
+                let term = |knot: usize| Spline::basis((position - knot as f64).abs()) * f64::from(spline.knots[knot]) / 32_768.0;
+                let expected: f64 = (position as usize - 1..position as usize + 3).map(term).sum();
+                // Three weights are rounded to 15 bits, and the fourth makes up for them.
+                prop_assert!((f64::from(out[index]) - expected).abs() < 3.0 / 32_768.0, "{simd:?} at {index}");
+                for (side, gain) in [left, right].iter().zip(gains) {
+                    let expected = 0.5 + out[index] * (gain.start + gain.step * index as f32);
+                    prop_assert!((side[index] - expected).abs() < 2e-6, "{simd:?} at {index}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn adding_together_equals_the_scalar_sum(seed: u64, gains in prop::array::uniform4(prop::array::uniform2(0.0..1.0_f32))) {
+        let samples = noise(seed, SEATS * BLOCK);
+        let seats = std::array::from_fn(|seat| (&samples.as_chunks().0[seat], gains[seat]));
+        for simd in [Simd::Portable, Simd::detect()] {
+            let mut sides = [[0.5; BLOCK]; 2];
+            simd.add_together(&seats, sides.each_mut());
+            for (side, index) in (0..2 * BLOCK).map(|at| (at / BLOCK, at % BLOCK)) {
+                let terms = seats.iter().map(|(samples, gains)| f64::from(samples[index]) * f64::from(gains[side]));
+                prop_assert!((f64::from(sides[side][index]) - 0.5 - terms.sum::<f64>()).abs() < 2e-6, "{simd:?} at {index}");
+            }
+        }
+    }
+
+    #[test]
     fn adding_equals_the_scalar_sum(seed: u64, from in 0.0..2.0_f32, to in 0.0..2.0_f32, frames in 1..300_usize) {
         let (source, before) = (noise(seed, frames), noise(!seed, frames));
         for simd in [Simd::Portable, Simd::detect()] {
-            let mut sum = before.clone();
-            simd.add(&source, Slope::between(from, to, frames), &mut sum);
+            let [mut sum, mut left, mut right] = [(); 3].map(|()| before.clone());
+            let slopes = [Slope::between(from, to, frames), Slope::between(to, from, frames)];
+            simd.add(&source, slopes[0], &mut sum);
+            simd.pan(&source, slopes, [&mut left, &mut right]);
+            let mut mirrored = before.clone();
+            simd.add(&source, slopes[1], &mut mirrored);
+            prop_assert_eq!([&left, &right], [&sum, &mirrored]);
             for index in 0..frames {
                 let gain = f64::from(from) + f64::from(to - from) * index as f64 / frames as f64;
                 let expected = f64::from(before[index]) + f64::from(source[index]) * gain;
@@ -64,4 +115,27 @@ fn a_window_that_is_too_short_is_not_read_past() {
         simd.resample(Filters::get().for_step(1.0), &[0.0; 15], walk, &mut out);
         assert_eq!(out, [7.0; 4]);
     }
+}
+
+#[test]
+fn a_course_that_leaves_the_spline_is_refused() {
+    let spline = Spline {
+        knots: vec![0; 394],
+        unit: 1.0,
+    };
+    let fits = |position, step, acceleration| {
+        Course::new(
+            &spline,
+            Weights::get(),
+            Walk {
+                position,
+                step,
+                acceleration,
+            },
+        )
+        .is_some()
+    };
+    assert!(fits(2 * ONE, ONE, 0));
+    assert!(!fits(3 * ONE, ONE, 0) && !fits(0, ONE, 0) && !fits(400 * ONE, 1, 0));
+    assert!(!fits(ONE, ONE, 1 << 20) && !fits(ONE, ONE, -(1 << 25)));
 }

@@ -1,0 +1,30 @@
+//! The low-pass filter that all resampling is built on.
+
+use std::f64::consts::PI;
+
+/// About 80 dB of stop band.
+const BETA: f64 = 8.0;
+
+/// A Kaiser-windowed sinc, `x` frames from its middle. It cuts at the Nyquist frequency over
+/// `scale`, reaches `half` frames to each side, and is not normalised.
+pub(crate) fn windowed_sinc(x: f64, scale: f64, half: f64) -> f64 {
+    sinc(x / scale) * bessel(BETA * (1.0 - (x / half).powi(2)).max(0.0).sqrt())
+}
+
+pub(super) fn sinc(x: f64) -> f64 {
+    if x == 0.0 {
+        1.0
+    } else {
+        (PI * x).sin() / (PI * x)
+    }
+}
+
+/// The modified Bessel function I0, by its power series.
+fn bessel(x: f64) -> f64 {
+    let (mut sum, mut term, mut k) = (1.0, 1.0, 1.0);
+    while term > sum * 1e-10 {
+        term *= x * x / (4.0 * k * k);
+        (sum, k) = (sum + term, k + 1.0);
+    }
+    sum
+}

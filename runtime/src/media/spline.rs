@@ -1,0 +1,118 @@
+//! A clip's second form, which is quick to play at any pitch: a cubic spline, with three 16-bit
+//! knots for every two frames. Made on a worker.
+//!
+//! The knots hold the sound after the mixer's shortest sinc filter, divided by the spline's own
+//! frequency response. So four knots give what 16 taps would, and a voice can change between the
+//! two from one block to the next.
+
+use std::f64::consts::TAU;
+use std::sync::LazyLock;
+
+use super::kaiser::{sinc, windowed_sinc};
+
+/// The frames of the clip that one knot is made from.
+const TAPS: usize = 24;
+
+/// One channel. Knot `n` lies at frame `n / 1.5`.
+#[derive(Default)]
+pub(crate) struct Spline {
+    pub knots: Vec<i16>,
+    /// What a knot of 1 stands for.
+    pub unit: f32,
+}
+
+impl Spline {
+    /// The curve is a cubic B-spline plus this much of its second derivative, which puts a zero on
+    /// the image of a tone at a quarter of the clip's rate.
+    const BEND: f64 = 1.0 / 28.0;
+    /// How many frames to each side of a position have a part in its value.
+    pub const REACH: usize = TAPS / 2 + 2;
+
+    /// The share of a knot in the curve, up to two knots away from it.
+    pub fn basis(x: f64) -> f64 {
+        let (value, bend) = match x < 1.0 {
+            true => (2.0 / 3.0 - x * x + x * x * x / 2.0, 3.0 * x - 2.0),
+            false => ((2.0 - x).powi(3) / 6.0, 2.0 - x),
+        };
+        value + Self::BEND * bend
+    }
+
+    /// `meanwhile` is called again and again while this works.
+    pub fn through(samples: &[f32], meanwhile: &mut dyn FnMut()) -> Self {
+        const RUN: usize = 512;
+        // Even and odd frames apart, so that each tap is one pass over memory in one piece.
+        let pairs = samples.len() / 2;
+        let mut halves = [(); 2].map(|()| vec![0.0_f32; pairs + TAPS]);
+        for (frame, &sample) in (TAPS / 2 - 1..).zip(samples) {
+            halves[frame % 2][frame / 2] = sample;
+        }
+
+        let mut exact = vec![[0.0_f32; 3]; pairs];
+        for (run, triples) in exact.chunks_mut(RUN).enumerate() {
+            for (phase, weights) in WEIGHTS.iter().enumerate() {
+                let mut sums = [0.0; RUN];
+                for (tap, &weight) in (phase / 2..).zip(weights) {
+                    let frames = &halves[tap % 2][run * RUN + tap / 2..];
+                    add(frames, weight, &mut sums[..triples.len()]);
+                }
+                for (triple, sum) in triples.iter_mut().zip(sums) {
+                    triple[phase] = sum;
+                }
+            }
+            meanwhile();
+        }
+
+        let exact = exact.as_flattened();
+        let unit = super::peak(exact) / f32::from(i16::MAX);
+        if !unit.is_normal() {
+            return Self::default();
+        }
+        // Adding 1.5 × 2²³ rounds to a whole number, and leaves that in the low bits.
+        let round = |knot: &f32| (knot / unit + 12_582_912.0).to_bits() as i16;
+        Self {
+            knots: exact.iter().map(round).collect(),
+            unit,
+        }
+    }
+}
+
+/// With no iterator, which would be ten times slower in a debug build.
+fn add(frames: &[f32], weight: f32, sums: &mut [f32]) {
+    let (count, mut at) = (sums.len(), 0);
+    let frames = &frames[..count];
+    while at < count {
+        sums[at] += frames[at] * weight;
+        at += 1;
+    }
+}
+
+/// For the knots that lie 0, 2/3 and 4/3 of a frame after an even frame.
+static WEIGHTS: LazyLock<[[f32; TAPS]; 3]> = LazyLock::new(|| {
+    const STEPS: u32 = 96;
+    // In cycles for each frame of the clip, up to the knots' Nyquist frequency.
+    let wanted: Vec<_> = (0..STEPS)
+        .map(|step| 0.75 * (f64::from(step) + 0.5) / f64::from(STEPS))
+        .map(|cycles| (cycles, sinc_gain(cycles) / spline_gain(cycles / 1.5)))
+        .collect();
+    [0.0, 2.0 / 3.0, 1.0 / 3.0].map(|fraction| {
+        let weights: [f64; TAPS] = std::array::from_fn(|tap| {
+            let x = tap as f64 - (TAPS / 2 - 1) as f64 - fraction;
+            let wave = |&(cycles, gain): &(f64, f64)| gain * (TAU * cycles * x).cos();
+            wanted.iter().map(wave).sum()
+        });
+        let sum: f64 = weights.iter().sum();
+        weights.map(|weight| (weight / sum) as f32)
+    })
+});
+
+fn sinc_gain(cycles: f64) -> f64 {
+    let thirds = (-24..=24).map(|third| f64::from(third) / 3.0);
+    thirds
+        .map(|x| windowed_sinc(x, 1.0, 8.0) * (TAU * cycles * x).cos())
+        .sum()
+}
+
+/// `cycles` is for each knot.
+fn spline_gain(cycles: f64) -> f64 {
+    sinc(cycles).powi(4) * (1.0 - Spline::BEND * (TAU * cycles).powi(2))
+}
