@@ -2,6 +2,7 @@
 //! voices behind walls, so this is far cheaper than [`super::lowpass`].
 
 use super::ramp::Ramp;
+use super::simd::Simd;
 use crate::units::{Hertz, Rate};
 
 /// Frames between two updates of a moving filter.
@@ -35,7 +36,7 @@ impl Muffle {
         self.last = [0.0; 2];
     }
 
-    pub fn process(&mut self, channels: &mut [&mut [f32]]) {
+    pub fn process(&mut self, simd: Simd, channels: &mut [&mut [f32]]) {
         let frames = channels.first().map_or(0, |channel| channel.len());
         if !self.is_on() || frames == 0 {
             return;
@@ -46,7 +47,7 @@ impl Muffle {
             // Starting from the value before, a filter that was off needs no memory.
             let [[pole], _] = self.pole.advance(end - start);
             for (channel, last) in channels.iter_mut().zip(&mut self.last) {
-                filter(&mut channel[start..end], pole, last);
+                simd.smooth(&mut channel[start..end], pole, last);
             }
         }
     }
@@ -58,38 +59,4 @@ fn pole(cutoff: Hertz, rate: Rate) -> [f32; 1] {
     } else {
         0.0
     }]
-}
-
-/// Four samples at a time, of which only the last is waited for by the next four.
-fn filter(samples: &mut [f32], pole: f32, last: &mut f32) {
-    let (feed, powers) = (
-        1.0 - pole,
-        [
-            pole,
-            pole * pole,
-            pole * pole * pole,
-            pole * pole * pole * pole,
-        ],
-    );
-    let (fours, rest) = samples.as_chunks_mut::<4>();
-    let mut y = *last;
-    for four in fours {
-        // The offset is far below hearing, and keeps a decay clear of denormals.
-        let a = four[0] * feed + 1e-20;
-        let b = four[1] * feed + a * pole;
-        let c = four[2] * feed + b * pole;
-        let d = four[3] * feed + c * pole;
-        *four = [
-            a + y * powers[0],
-            b + y * powers[1],
-            c + y * powers[2],
-            d + y * powers[3],
-        ];
-        y = four[3];
-    }
-    for sample in rest {
-        y = *sample * feed + y * pole;
-        *sample = y;
-    }
-    *last = y;
 }

@@ -305,7 +305,7 @@ impl Voice {
         for samples in &*channels {
             simd.add(samples, send_gain, send);
         }
-        self.muffle.process(channels);
+        self.muffle.process(simd, channels);
         for (samples, &gains) in channels.iter().zip(pans) {
             simd.pan(samples, gains, [left, right]);
         }

@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 
 use super::course::PHASE_SHIFT;
-use super::{Course, FRACTION_BITS, Passenger, REST_BITS, SEATS, Slope, Walk, portable};
+use super::{Course, FLOOR, FRACTION_BITS, Passenger, REST_BITS, SEATS, Slope, Walk, portable};
 use crate::mixer::BLOCK;
 use crate::mixer::sinc::Filter;
 
@@ -60,6 +60,12 @@ impl Avx2 {
     ) {
         // SAFETY: `self` proves the features.
         unsafe { add_together(seats, left, right) }
+    }
+
+    #[inline]
+    pub(super) fn smooth(self, samples: &mut [f32], pole: f32, last: &mut f32) {
+        // SAFETY: `self` proves the features.
+        unsafe { smooth(samples, pole, last) }
     }
 
     #[inline]
@@ -197,6 +203,47 @@ fn add_together(seats: &[Passenger; SEATS], left: &mut [f32; BLOCK], right: &mut
             _mm256_storeu_ps(right.add(at + 8), rights[1]);
         }
         at += 16;
+    }
+}
+
+/// Each half of a register is filtered as if silence came before it. What did come is added last.
+#[target_feature(enable = "avx2,fma")]
+fn smooth(samples: &mut [f32], pole: f32, last: &mut f32) {
+    let (square, fourth) = (pole * pole, pole * pole * (pole * pole));
+    let powers = _mm_setr_ps(pole, square, square * pole, fourth);
+    let [feed, floor] = [_mm256_set1_ps(1.0 - pole), _mm256_set1_ps(FLOOR)];
+    let [pole_1, pole_2] = [_mm256_set1_ps(pole), _mm256_set1_ps(square)];
+    let pole_4 = _mm_set1_ps(fourth);
+    let (eights, rest) = samples.as_chunks_mut::<8>();
+    let mut before = _mm_set1_ps(*last);
+    for eight in eights {
+        // SAFETY: `eight` is eight floats.
+        let mut y = _mm256_fmadd_ps(unsafe { _mm256_loadu_ps(eight.as_ptr()) }, feed, floor);
+        y = _mm256_fmadd_ps(
+            _mm256_castsi256_ps(_mm256_bslli_epi128::<4>(_mm256_castps_si256(y))),
+            pole_1,
+            y,
+        );
+        y = _mm256_fmadd_ps(
+            _mm256_castsi256_ps(_mm256_bslli_epi128::<8>(_mm256_castps_si256(y))),
+            pole_2,
+            y,
+        );
+        let (low, high) = (_mm256_castps256_ps128(y), _mm256_extractf128_ps::<1>(y));
+        let between = _mm_fmadd_ps(before, pole_4, _mm_permute_ps::<0xff>(low));
+        // SAFETY: as above.
+        unsafe {
+            _mm_storeu_ps(eight.as_mut_ptr(), _mm_fmadd_ps(before, powers, low));
+            _mm_storeu_ps(
+                eight.as_mut_ptr().add(4),
+                _mm_fmadd_ps(between, powers, high),
+            );
+        }
+        before = _mm_fmadd_ps(between, pole_4, _mm_permute_ps::<0xff>(high));
+    }
+    *last = _mm_cvtss_f32(before);
+    if !rest.is_empty() {
+        portable::smooth(rest, pole, last);
     }
 }
 

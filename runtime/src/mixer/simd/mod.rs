@@ -21,6 +21,9 @@ pub(super) const ONE: u64 = 1 << FRACTION_BITS;
 /// The bits of a fraction that lie between two of a filter's phases.
 const REST_BITS: u32 = FRACTION_BITS - PHASE_BITS;
 
+/// Added to a filter's input: far below hearing, it keeps a decay clear of denormals.
+const FLOOR: f32 = 1e-20;
+
 /// A block of samples, with its gain on the left and on the right.
 pub(super) type Passenger<'a> = (&'a [f32; BLOCK], [f32; 2]);
 /// How many are added in one pass: their gains fill half of the registers.
@@ -161,6 +164,16 @@ impl Simd {
                 self.follow(course, &mut samples);
                 self.pan(&samples, gains, sides.map(|side| &mut side[..]));
             }
+        }
+    }
+
+    /// A one-pole low-pass, which keeps the share `pole` of its `last` output.
+    #[inline]
+    pub fn smooth(self, samples: &mut [f32], pole: f32, last: &mut f32) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.smooth(samples, pole, last),
+            _ => portable::smooth(samples, pole, last),
         }
     }
 

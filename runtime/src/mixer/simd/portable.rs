@@ -1,6 +1,6 @@
 //! The inner loops for any processor.
 
-use super::{Course, Passenger, SEATS, Slope, Walk};
+use super::{Course, FLOOR, Passenger, SEATS, Slope, Walk};
 use crate::mixer::BLOCK;
 use crate::mixer::sinc::Filter;
 
@@ -46,4 +46,37 @@ pub(super) fn add_together(seats: &[Passenger; SEATS], sides: [&mut [f32; BLOCK]
                 + (c.0[at] * c.1[side] + d.0[at] * d.1[side]);
         }
     }
+}
+
+/// Four samples at a time, of which only the last is waited for by the next four.
+pub(super) fn smooth(samples: &mut [f32], pole: f32, last: &mut f32) {
+    let (feed, powers) = (
+        1.0 - pole,
+        [
+            pole,
+            pole * pole,
+            pole * pole * pole,
+            pole * pole * pole * pole,
+        ],
+    );
+    let (fours, rest) = samples.as_chunks_mut::<4>();
+    let mut y = *last;
+    for four in fours {
+        let a = four[0] * feed + FLOOR;
+        let b = four[1] * feed + a * pole;
+        let c = four[2] * feed + b * pole;
+        let d = four[3] * feed + c * pole;
+        *four = [
+            a + y * powers[0],
+            b + y * powers[1],
+            c + y * powers[2],
+            d + y * powers[3],
+        ];
+        y = four[3];
+    }
+    for sample in rest {
+        y = *sample * feed + y * pole;
+        *sample = y;
+    }
+    *last = y;
 }

@@ -70,6 +70,20 @@ fn following_a_spline_equals_the_scalar_sum(seed: u64, start: u32, from in 0.001
     }
 
     #[test]
+    fn smoothing_equals_the_scalar_filter(seed: u64, pole in 0.0..0.99_f32, before in -1.0..1.0_f32, frames in 1..300_usize) {
+        let source = noise(seed, frames);
+        for simd in [Simd::Portable, Simd::detect()] {
+            let (mut samples, mut last, mut expected) = (source.clone(), before, f64::from(before));
+            simd.smooth(&mut samples, pole, &mut last);
+            for (found, input) in samples.into_iter().zip(&source) {
+                expected += (f64::from(*input) - expected) * (1.0 - f64::from(pole));
+                prop_assert!((f64::from(found) - expected).abs() < 2e-6, "{simd:?}: {found} for {expected}");
+            }
+            prop_assert!((f64::from(last) - expected).abs() < 2e-6);
+        }
+    }
+
+    #[test]
     fn adding_together_equals_the_scalar_sum(seed: u64, gains in prop::array::uniform4(prop::array::uniform2(0.0..1.0_f32))) {
         let samples = noise(seed, SEATS * BLOCK);
         let seats = std::array::from_fn(|seat| (&samples.as_chunks().0[seat], gains[seat]));
