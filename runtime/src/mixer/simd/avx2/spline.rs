@@ -1,0 +1,92 @@
+//! Resampling along a clip's spline.
+
+use std::arch::x86_64::*;
+
+use super::sums::{add_eight, lanes};
+use crate::mixer::BLOCK;
+use crate::mixer::simd::course::PHASE_SHIFT;
+use crate::mixer::simd::{Course, FRACTION_BITS, Slope, Walk};
+
+#[target_feature(enable = "avx2,fma,bmi2")]
+pub(super) fn follow(course: &Course, out: &mut [f32; BLOCK]) {
+    let (scale, out) = (_mm256_set1_ps(course.scale), out.as_mut_ptr());
+    // SAFETY: eight frames from `at` on are inside the block.
+    let store = |at, sums| unsafe { _mm256_storeu_ps(out.add(at), _mm256_mul_ps(sums, scale)) };
+    match course.walk.acceleration {
+        0 => weigh_knots::<false>(course, store),
+        _ => weigh_knots::<true>(course, store),
+    }
+}
+
+#[target_feature(enable = "avx2,fma,bmi2")]
+pub(super) fn follow_and_pan(
+    course: &Course,
+    gains: &[Slope; 2],
+    left: &mut [f32; BLOCK],
+    right: &mut [f32; BLOCK],
+) {
+    let (mut left_gain, left_step) = lanes(gains[0], course.scale);
+    let (mut right_gain, right_step) = lanes(gains[1], course.scale);
+    let (left, right) = (left.as_mut_ptr(), right.as_mut_ptr());
+    let add = move |at, sums| {
+        // SAFETY: eight frames from `at` on are inside the block.
+        unsafe {
+            add_eight(sums, left_gain, left.add(at));
+            add_eight(sums, right_gain, right.add(at));
+        }
+        left_gain = _mm256_add_ps(left_gain, left_step);
+        right_gain = _mm256_add_ps(right_gain, right_step);
+    };
+    match course.walk.acceleration {
+        0 => weigh_knots::<false>(course, add),
+        _ => weigh_knots::<true>(course, add),
+    }
+}
+
+/// Hands over the block eight frames at a time, unscaled, each with its place.
+#[target_feature(enable = "avx2,fma,bmi2")]
+#[inline]
+fn weigh_knots<const ACCELERATES: bool>(course: &Course, mut take: impl FnMut(usize, __m256)) {
+    let (knots, weights) = (course.knots.as_ptr(), course.weights.0.as_ptr());
+    let Walk {
+        mut position,
+        mut step,
+        acceleration,
+    } = course.walk;
+    // Shifts by counts that the compiler cannot see are BMI2's, which need no copy first.
+    let (to_knot, to_phase) = std::hint::black_box((FRACTION_BITS, PHASE_SHIFT));
+    let mut next = || {
+        let at = position;
+        position = position.wrapping_add(step);
+        if ACCELERATES {
+            step = step.wrapping_add(acceleration as u64);
+        }
+        // SAFETY: a course has eight knots at each position, and a row of weights after each phase's.
+        unsafe {
+            (
+                _mm_loadu_si128(knots.add((at >> to_knot) as usize).cast()),
+                _mm_loadu_si128(weights.add((at as u32 >> to_phase) as usize).cast()),
+            )
+        }
+    };
+    // The sums of two frames' first two terms, and then of their last two.
+    let mut two_frames = || {
+        let (first, second) = (next(), next());
+        _mm_madd_epi16(
+            _mm_unpacklo_epi32(first.0, second.0),
+            _mm_unpacklo_epi32(first.1, second.1),
+        )
+    };
+    let mut at = 0;
+    while at < BLOCK {
+        _mm_prefetch::<_MM_HINT_T0>(course.upcoming.wrapping_add(2 * at).cast());
+        let (a, b, c, d) = (two_frames(), two_frames(), two_frames(), two_frames());
+        let (early, late) = (_mm256_set_m128i(c, a), _mm256_set_m128i(d, b));
+        let sums = _mm256_add_epi32(
+            _mm256_unpacklo_epi64(early, late),
+            _mm256_unpackhi_epi64(early, late),
+        );
+        take(at, _mm256_cvtepi32_ps(sums));
+        at += 8;
+    }
+}
