@@ -154,7 +154,7 @@ impl Builder {
             .then(|| Watcher::start(&recipe, queue.clone()))
             .flatten();
         let rate = offline.unwrap_or(Rate::STANDARD);
-        // The first mixer works out the resampler's filters, which takes as long as a large catalog.
+        // The first mixer works out the resampler's filters, which takes some milliseconds.
         let (catalog, (mixer, link)) = thread::scope(|scope| {
             let early = thread::Builder::new().spawn_scoped(scope, || Mixer::new(rate));
             let catalog = recipe.load();

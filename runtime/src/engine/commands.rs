@@ -52,8 +52,10 @@ impl Engine {
             Command::StopRemote => self.stop_remote(),
             Command::Dismiss(firing) => self.dismiss(&firing),
             Command::Listener(pose) => {
+                let before = self.space.listener.origin();
                 if self.space.set_listener(pose) {
-                    self.has_listener_moved = true;
+                    let step = (self.space.listener.origin() - before).length();
+                    *self.listener_way.get_or_insert(0.0) += f64::from(step);
                     self.update_context();
                 }
             }

@@ -99,7 +99,8 @@ pub(crate) struct Engine {
     last_refusal: Option<String>,
 
     space: space::Space,
-    has_listener_moved: bool,
+    /// How far the listener has moved in this tick, if its pose has changed.
+    listener_way: Option<f64>,
     resolver: resolver::Resolver,
     matching: matching::Matching,
     chance: chance::Chance,
@@ -159,7 +160,7 @@ impl Engine {
             catalogs_awaited: 0,
             last_refusal: None,
             space: space::Space::new(),
-            has_listener_moved: false,
+            listener_way: None,
             resolver: Default::default(),
             matching: Default::default(),
             chance: chance::Chance::new(parts.seed),
@@ -201,7 +202,7 @@ impl Engine {
         self.now = now;
         self.take_results();
         self.drain_commands();
-        if self.has_listener_moved {
+        if self.listener_way.is_some() {
             self.ambience.note_move(None);
         }
         // Offline, nothing may be decided with a catalog that is about to be replaced.
@@ -288,7 +289,10 @@ impl Engine {
                 .cloned()
                 .map(Job::Prepare),
         );
-        if std::mem::take(&mut self.has_listener_moved) || has_scene_changed {
+        if let Some(way) = self.listener_way.take() {
+            self.sounds.touch_by_listener(way);
+        }
+        if has_scene_changed {
             self.sounds.touch_all();
         }
         self.probe_for_echoes();

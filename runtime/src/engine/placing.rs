@@ -82,6 +82,21 @@ pub(super) fn listen(sound: &mut Sound, space: &Space, buses: &Buses) {
     (sound.loudness, sound.reach) = (Gain(loudness), Gain(reach));
 }
 
+/// How far the listener may move before a loop that is not mixed could have a claim to be: until it
+/// is in range, or, if it only lacks a voice, by a share of its distance that is a third of a decibel.
+fn leeway(sound: &Sound, space: &Space) -> f32 {
+    let at = hearing::position(&sound.firing, sound.body(space));
+    let distance = at.map_or(0.0, |at| (at - space.listener.origin()).length());
+    let leeway = |voice: &Voice| match distance - voice.settings.far {
+        _ if voice.settings.global => 0.0,
+        beyond @ 0.0.. => beyond,
+        _ if sound.loudness > Gain::FAINTEST && voice.heard > Gain::FAINTEST => 0.04 * distance,
+        _ => 0.0,
+    };
+    // Rounding must not leave a sound with no fade at its edge unheard.
+    0.99 * sound.live_voices().map(leeway).fold(f32::MAX, f32::min)
+}
+
 impl Sound {
     /// Whether its files are there, and its first ray.
     fn is_loaded(&self) -> bool {
@@ -160,9 +175,13 @@ impl Engine {
         if must_wait(self) {
             return;
         }
+        let measured = touched.len();
         self.budget.decide(self.catalog.voice_budget(), |index| {
             touched.extend(self.sounds.id_at(index))
         });
+        for &id in &touched[measured..] {
+            self.follow_closely(id);
+        }
         touched.iter().for_each(|&id| self.prepare(id));
         if must_wait(self) {
             return;
@@ -258,7 +277,24 @@ impl Engine {
                 .iter_mut()
                 .for_each(|voice| voice.steer(&mut self.link));
         }
+        let leeway = match is_done && sound.was_mixed == Some(false) {
+            true => leeway(sound, &self.space),
+            false => 0.0,
+        };
+        self.sounds.set_leeway(id, leeway);
         is_done
+    }
+
+    /// A sound that gains a voice may not have followed the listener's last steps and turns.
+    fn follow_closely(&mut self, id: SoundId) {
+        self.sounds.set_leeway(id, 0.0);
+        if let Some(sound) = self.sounds.get_mut(id) {
+            sound
+                .voices
+                .iter_mut()
+                .for_each(|voice| voice.advance(self.now));
+            listen(sound, &self.space, &self.buses);
+        }
     }
 
     /// Takes out of the mix the voices that should not be there, and opens the streams of those that should.

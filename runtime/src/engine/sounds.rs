@@ -218,6 +218,8 @@ pub(super) struct Sounds {
     pub shaking: Groups<()>,
     /// The indices of the sounds that must be placed anew.
     dirty: Vec<usize>,
+    /// By index, how much farther the listener may move before a sound must be placed anew.
+    leeways: Vec<f64>,
     /// By the bits of their times, which are ordered as the times are.
     alarms: BinaryHeap<Reverse<(u64, SoundId)>>,
 }
@@ -230,6 +232,7 @@ impl Sounds {
     pub fn insert(&mut self, sound: Sound) -> SoundId {
         let index = self.free.pop().unwrap_or_else(|| {
             self.cells.push(Cell::default());
+            self.leeways.push(0.0);
             self.cells.len() - 1
         });
         let id = SoundId {
@@ -339,6 +342,20 @@ impl Sounds {
     pub fn touch_all(&mut self) {
         (0..self.cells.len())
             .for_each(|index| Self::touch_cell(&mut self.cells, &mut self.dirty, index));
+    }
+
+    pub fn set_leeway(&mut self, id: SoundId, distance: f32) {
+        self.leeways[id.index] = distance.into();
+    }
+
+    /// The listener has moved this far, or has only turned.
+    pub fn touch_by_listener(&mut self, distance: f64) {
+        for (index, leeway) in self.leeways.iter_mut().enumerate() {
+            *leeway -= distance;
+            if *leeway <= 0.0 {
+                Self::touch_cell(&mut self.cells, &mut self.dirty, index);
+            }
+        }
     }
 
     /// Has the sound placed anew at `time`, or sooner.

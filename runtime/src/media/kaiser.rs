@@ -19,12 +19,21 @@ pub(super) fn sinc(x: f64) -> f64 {
     }
 }
 
-/// The modified Bessel function I0, by its power series.
+/// The modified Bessel function I0 up to [`BETA`], by its power series.
 fn bessel(x: f64) -> f64 {
-    let (mut sum, mut term, mut k) = (1.0, 1.0, 1.0);
-    while term > sum * 1e-10 {
-        term *= x * x / (4.0 * k * k);
-        (sum, k) = (sum + term, k + 1.0);
+    /// 1 / k!²
+    const FACTORS: [f64; 18] = {
+        let (mut factors, mut k) = ([1.0; 18], 1);
+        while k < factors.len() {
+            factors[k] = factors[k - 1] / (k * k) as f64;
+            k += 1;
+        }
+        factors
+    };
+    let (base, mut sum, mut k) = (x * x / 4.0, 0.0, FACTORS.len());
+    while k > 0 {
+        k -= 1;
+        sum = sum * base + FACTORS[k];
     }
     sum
 }

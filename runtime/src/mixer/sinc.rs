@@ -72,7 +72,10 @@ impl Filter {
                 .map(|weight| (weight / sum) as f32)
                 .collect::<Vec<_>>()
         };
-        let table: Vec<_> = (0..=phases).map(phase).collect();
+        let mut table: Vec<_> = (0..=phases / 2).map(phase).collect();
+        for mirrored in (0..phases / 2).rev() {
+            table.push(table[mirrored].iter().rev().copied().collect());
+        }
         let rows = table.windows(2).flat_map(|pair| {
             (0..taps).step_by(8).map(|first| Taps {
                 base: std::array::from_fn(|tap| pair[0][first + tap]),

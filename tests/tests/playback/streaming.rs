@@ -4,8 +4,8 @@ use tagtone::prelude::*;
 use tagtone_tests::rig::{Folder, Rig, TONE};
 use tagtone_tests::signal::*;
 
-/// One second, in memory.
-const CLIP: usize = 4 * 48_000;
+/// One second, in memory: its samples and its spline.
+const CLIP: usize = 4 * 48_000 + 2 * 72_000;
 
 const CATALOG: &str = r#"
     on."WEAPON BEAM" = { play = "100.wav", play_on_stop = "200.wav" }
