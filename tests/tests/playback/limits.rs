@@ -122,6 +122,54 @@ fn a_voice_comes_back_from_out_of_earshot_at_its_place_in_time() {
 }
 
 #[test]
+fn a_far_loop_is_heard_on_the_step_that_comes_into_its_range() {
+    let mut rig = Rig::new(r#"on.ENGINE = { play = "500.wav", distance = [10, 10] }"#);
+    audio_event!(start ENGINE; at = [60.05, 0.0, 0.0], to = &rig);
+    let first_heard = (0..600).find(|&step| {
+        rig.audio
+            .set_listener(Pose::at([step as f32 / 10.0, 0.0, 0.0]));
+        rig.render(0.01);
+        rig.audio.stats().real_voices == 1
+    });
+    assert_eq!(first_heard, Some(501));
+}
+
+#[test]
+fn a_walk_hands_the_one_voice_to_the_nearer_loop() {
+    let catalog = r#"world.voices = 1
+        on.ENGINE.play = "300.wav"
+        on.ALARM.play = "700.wav""#;
+    let mut rig = Rig::new(catalog);
+    audio_event!(start ENGINE; at = [0.0; 3], to = &rig);
+    audio_event!(start ALARM; at = [44.0, 0.0, 0.0], to = &rig);
+    // The newcomer must be 1.2 times as loud, which it is from 24.
+    for (steps, heard) in [(20..238, 300), (238..250, 700)] {
+        for step in steps {
+            rig.audio
+                .set_listener(Pose::at([step as f32 / 10.0, 0.0, 0.0]));
+            rig.render(0.01);
+        }
+        assert_eq!(tones(&rig.settled(), &[300, 700]), [heard]);
+    }
+}
+
+#[test]
+fn a_loop_that_gains_a_voice_is_on_the_side_that_the_listener_has_turned_to_it() {
+    let mut rig =
+        Rig::new("world.voices = 1\non.ENGINE.play = \"300.wav\"\non.ALARM.play = \"700.wav\"");
+    audio_event!(start ENGINE; to = &rig);
+    audio_event!(start ALARM; at = [5.0, 0.0, 0.0], to = &rig);
+    for facing in [[1.0, 0.0, -1.0], [0.0, 0.0, -1.0], [0.0, 0.0, 1.0]] {
+        rig.audio.set_listener(Pose::default().facing(facing));
+        rig.render(0.02);
+    }
+    audio_event!(stop ENGINE; to = &rig);
+    let sound = rig.settled();
+    assert_level(amplitude(&sound.left, 700.0), TONE / 5.0, 0.02);
+    assert!(peak(&sound.right) < 1e-6);
+}
+
+#[test]
 fn a_virtual_one_shot_ends_on_time() {
     let mut rig = Rig::new(r#"on.HIT = { play = "500.wav", pitch_semitones = 12 }"#);
     let notices = rig.audio.subscribe(&[]);
