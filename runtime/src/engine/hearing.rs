@@ -173,7 +173,8 @@ pub(super) fn equal_power(side: f32) -> [f32; 2] {
 fn quarter_sine(share: f32) -> f32 {
     let x = share * FRAC_PI_2;
     let (x2, x4) = (x * x, x * x * (x * x));
-    let high = 1.0 / 362_880.0 - x2 * (1.0 / 39_916_800.0);
+    // The last divisor is a little over 11!, which makes up for the terms after it.
+    let high = 1.0 / 362_880.0 - x2 * (1.0 / 40_500_000.0);
     x * (1.0 - x2 * (1.0 / 6.0) + x4 * (1.0 / 120.0 - x2 * (1.0 / 5_040.0) + x4 * high))
 }
 
@@ -210,6 +211,6 @@ mod tests {
                 "{side}"
             );
         }
-        assert_eq!([equal_power(1.0)[0], equal_power(-1.0)[1]], [0.0; 2]);
+        assert_eq!([-1.0, 1.0].map(equal_power), [[1.0, 0.0], [0.0, 1.0]]);
     }
 }

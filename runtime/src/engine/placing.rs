@@ -375,11 +375,12 @@ impl Engine {
 
         // Layers enter the mix in one tick, so that they stay in step.
         let may_enter = is_ready && self.budget.is_granted(id.index);
+        let has_stream = sound.voices.iter().any(Voice::is_streamed);
         for (index, voice) in sound.voices.iter_mut().enumerate() {
             voice.steer(&mut self.link);
             if may_enter
                 && !voice.head.is_paused
-                && let Some(start) = voice.start(sound.rise)
+                && let Some(start) = voice.start(sound.rise, has_stream)
             {
                 let slot = self.link.start(start);
                 self.mixed.enter(slot, id, index);

@@ -198,7 +198,7 @@ impl Voice {
     }
 
     /// The order that puts it in the mix, if it is ready for that. The caller sets `output`.
-    pub fn start(&mut self, rise: Option<Fade>) -> Option<Start> {
+    pub fn start(&mut self, rise: Option<Fade>, is_beside_stream: bool) -> Option<Start> {
         let (placement, is_told) = self.placement.as_mut()?;
         let (samples, played) = match (self.media.as_ref()?, &self.output) {
             ((Media::Clip(clip), region), Output::Virtual) => {
@@ -227,6 +227,7 @@ impl Voice {
             placement: *placement,
             rise: self.rise_now(rise),
             fall: self.fall_now(),
+            is_beside_stream,
         })
     }
 }

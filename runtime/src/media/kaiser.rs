@@ -8,10 +8,15 @@ const BETA: f64 = 8.0;
 /// A Kaiser-windowed sinc, `x` frames from its middle. It cuts at the Nyquist frequency over
 /// `scale`, reaches `half` frames to each side, and is not normalised.
 pub(crate) fn windowed_sinc(x: f64, scale: f64, half: f64) -> f64 {
-    sinc(x / scale) * bessel(BETA * (1.0 - (x / half).powi(2)).max(0.0).sqrt())
+    sinc(x / scale) * window(x / half, BETA)
 }
 
-pub(super) fn sinc(x: f64) -> f64 {
+/// From −1 to 1, and not normalised. `beta` is 10 at most.
+pub(super) fn window(x: f64, beta: f64) -> f64 {
+    bessel(beta * (1.0 - x * x).max(0.0).sqrt())
+}
+
+fn sinc(x: f64) -> f64 {
     if x == 0.0 {
         1.0
     } else {
@@ -19,11 +24,11 @@ pub(super) fn sinc(x: f64) -> f64 {
     }
 }
 
-/// The modified Bessel function I0 up to [`BETA`], by its power series.
+/// The modified Bessel function I0 up to 10, by its power series.
 fn bessel(x: f64) -> f64 {
     /// 1 / k!²
-    const FACTORS: [f64; 18] = {
-        let (mut factors, mut k) = ([1.0; 18], 1);
+    const FACTORS: [f64; 20] = {
+        let (mut factors, mut k) = ([1.0; 20], 1);
         while k < factors.len() {
             factors[k] = factors[k - 1] / (k * k) as f64;
             k += 1;

@@ -1,4 +1,4 @@
-//! A clip's second form, which is quick to play at any pitch: a cubic spline, with three 16-bit
+//! A clip's second form, which is quick to play at any pitch: a smooth curve with three 16-bit
 //! knots for every two frames. Made on a worker.
 //!
 //! The knots hold the sound after the mixer's shortest sinc filter, divided by the spline's own
@@ -8,7 +8,7 @@
 use std::f64::consts::TAU;
 use std::sync::LazyLock;
 
-use super::kaiser::{sinc, windowed_sinc};
+use super::kaiser::{window, windowed_sinc};
 
 /// The frames of the clip that one knot is made from.
 const TAPS: usize = 24;
@@ -22,19 +22,15 @@ pub(crate) struct Spline {
 }
 
 impl Spline {
-    /// The curve is a cubic B-spline plus this much of its second derivative, which puts a zero on
-    /// the image of a tone at a quarter of the clip's rate.
-    const BEND: f64 = 1.0 / 28.0;
     /// How many frames to each side of a position have a part in its value.
     pub const REACH: usize = TAPS / 2 + 2;
 
-    /// The share of a knot in the curve, up to two knots away from it.
-    pub fn basis(x: f64) -> f64 {
-        let (value, bend) = match x < 1.0 {
-            true => (2.0 / 3.0 - x * x + x * x * x / 2.0, 3.0 * x - 2.0),
-            false => ((2.0 - x).powi(3) / 6.0, 2.0 - x),
-        };
-        value + Self::BEND * bend
+    /// The shares of four knots in the curve, `x` of the way from the second to the third. A Kaiser
+    /// window of this shape keeps 60 dB up to a third of the clip's rate; a cubic keeps 52.
+    pub fn shares(x: f64) -> [f64; 4] {
+        let shares = [1.0 + x, x, 1.0 - x, 2.0 - x].map(|distance| window(distance / 2.0, 9.5));
+        let sum: f64 = shares.iter().sum();
+        shares.map(|share| share / sum)
     }
 
     /// `meanwhile` is called again and again while this works.
@@ -89,30 +85,41 @@ fn add(frames: &[f32], weight: f32, sums: &mut [f32]) {
 /// For the knots that lie 0, 2/3 and 4/3 of a frame after an even frame.
 static WEIGHTS: LazyLock<[[f32; TAPS]; 3]> = LazyLock::new(|| {
     const STEPS: u32 = 96;
-    // In cycles for each frame of the clip, up to the knots' Nyquist frequency.
+    // Both filters, as their values at places in the clip's frames.
+    let thirds = (-24..=24).map(|third| f64::from(third) / 3.0);
+    let sinc: Vec<_> = thirds.map(|x| (x, windowed_sinc(x, 1.0, 8.0))).collect();
+    let phases = (0..16).map(|phase| (f64::from(phase) + 0.5) / 16.0);
+    let spline = |x: f64| {
+        [1.0 + x, x, 1.0 - x, 2.0 - x]
+            .map(|knots| knots / 1.5)
+            .into_iter()
+            .zip(Spline::shares(x))
+    };
+    let spline: Vec<_> = phases.flat_map(spline).collect();
+
+    // In cycles for each frame, up to the knots' Nyquist frequency.
     let wanted: Vec<_> = (0..STEPS)
         .map(|step| 0.75 * (f64::from(step) + 0.5) / f64::from(STEPS))
-        .map(|cycles| (cycles, sinc_gain(cycles) / spline_gain(cycles / 1.5)))
+        .map(|cycles| {
+            (
+                cycles,
+                cosine_sum(&sinc, cycles) / cosine_sum(&spline, cycles),
+            )
+        })
         .collect();
     [0.0, 2.0 / 3.0, 1.0 / 3.0].map(|fraction| {
         let weights: [f64; TAPS] = std::array::from_fn(|tap| {
-            let x = tap as f64 - (TAPS / 2 - 1) as f64 - fraction;
-            let wave = |&(cycles, gain): &(f64, f64)| gain * (TAU * cycles * x).cos();
-            wanted.iter().map(wave).sum()
+            cosine_sum(&wanted, tap as f64 - (TAPS / 2 - 1) as f64 - fraction)
         });
         let sum: f64 = weights.iter().sum();
         weights.map(|weight| (weight / sum) as f32)
     })
 });
 
-fn sinc_gain(cycles: f64) -> f64 {
-    let thirds = (-24..=24).map(|third| f64::from(third) / 3.0);
-    thirds
-        .map(|x| windowed_sinc(x, 1.0, 8.0) * (TAU * cycles * x).cos())
-        .sum()
-}
-
-/// `cycles` is for each knot.
-fn spline_gain(cycles: f64) -> f64 {
-    sinc(cycles).powi(4) * (1.0 - Spline::BEND * (TAU * cycles).powi(2))
+/// The Fourier transform of an even function that has these values at these places.
+fn cosine_sum(points: &[(f64, f64)], at: f64) -> f64 {
+    let waves = points
+        .iter()
+        .map(|(place, value)| value * (TAU * place * at).cos());
+    waves.sum()
 }

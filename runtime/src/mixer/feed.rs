@@ -13,10 +13,11 @@ pub(super) struct Feed {
     pub position: u64,
     /// Whether what lies before the loop's start is now the loop's end.
     has_looped: bool,
+    pub may_use_spline: bool,
 }
 
 impl Feed {
-    pub fn new(samples: Samples, played: f64) -> Self {
+    pub fn new(samples: Samples, played: f64, may_use_spline: bool) -> Self {
         let whole = played as Frames;
         let (frame, has_looped) = match &samples {
             Samples::Clip(_, region) => {
@@ -29,6 +30,7 @@ impl Feed {
             samples,
             position: frame << FRACTION_BITS | (played.fract() * ONE as f64) as u64,
             has_looped,
+            may_use_spline,
         }
     }
 

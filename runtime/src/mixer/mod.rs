@@ -8,7 +8,6 @@
 
 mod buses;
 mod convoy;
-mod cubic;
 mod envelope;
 mod feed;
 mod limiter;
@@ -25,6 +24,7 @@ mod room;
 mod simd;
 mod sinc;
 mod voice;
+mod weights;
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -113,6 +113,9 @@ pub(crate) struct Start {
     pub placement: Placement,
     pub rise: Fade,
     pub fall: Option<Fade>,
+    /// Whether a layer of its sound is streamed. All then get the same filter, so that they add up as
+    /// their files would.
+    pub is_beside_stream: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,10 +1,10 @@
 //! Reads a voice's samples at the output's rate, in the cheapest way that is right for them.
 
 use super::BLOCK;
-use super::cubic::Weights;
 use super::feed::Feed;
 use super::simd::{Course, ONE, Simd, Walk};
 use super::sinc::{Filters, MAX_STEP, MAX_TAPS, UNFILTERED_STEP};
+use super::weights::Weights;
 
 pub(super) struct Resampler {
     simd: Simd,
@@ -28,7 +28,9 @@ impl Resampler {
     #[inline]
     pub fn course<'a>(&self, feed: &'a Feed, channel: usize, walk: Walk) -> Option<Course<'a>> {
         let is_slow = walk.fastest(BLOCK) <= (UNFILTERED_STEP * ONE as f64) as u64;
-        let clip = feed.clear_clip().filter(|_| is_slow)?;
+        let clip = feed
+            .clear_clip()
+            .filter(|_| is_slow && feed.may_use_spline)?;
         Course::new(&clip.splines[channel], self.weights, walk)
     }
 
@@ -70,12 +72,10 @@ mod tests {
     /// A block from the middle of a tone of so many cycles a frame, and where its frames lie.
     fn block_of(cycles: f64, step: f64, has_spline: bool) -> ([f32; BLOCK], Walk) {
         let tone = (0..2_000).map(|frame| (TAU * cycles * f64::from(frame)).sin() as f32);
-        let mut clip = Clip::new(Rate::STANDARD, [tone.collect(), Vec::new()], &mut || {});
-        if !has_spline {
-            clip.splines = Default::default();
-        }
+        let clip = Clip::new(Rate::STANDARD, [tone.collect(), Vec::new()], &mut || {});
+
         let region = Region::new(Trim::default(), clip.format, false, Seconds::ZERO);
-        let mut feed = Feed::new(Samples::Clip(Arc::new(clip), region), 777.3);
+        let mut feed = Feed::new(Samples::Clip(Arc::new(clip), region), 777.3, has_spline);
         let walk = Walk {
             position: feed.position,
             step: (step * ONE as f64) as u64,
@@ -95,7 +95,13 @@ mod tests {
     #[test]
     fn the_spline_gives_the_tone_at_any_step() {
         for step in [0.1, 0.735, 0.918_75, 1.0, 1.149] {
-            for (hertz, least) in [(100.0, 85.0), (1e3, 80.0), (5e3, 72.0), (1e4, 63.0)] {
+            for (hertz, least) in [
+                (100.0, 85.0),
+                (1e3, 80.0),
+                (5e3, 70.0),
+                (1e4, 62.0),
+                (14e3, 60.0),
+            ] {
                 let (out, walk) = block_of(hertz / 44_100.0, step, true);
                 let exact =
                     |at| (TAU * hertz / 44_100.0 * walk.after(at) as f64 / ONE as f64).sin();
@@ -107,7 +113,7 @@ mod tests {
 
     #[test]
     fn the_spline_and_the_sinc_agree_up_to_the_top_of_hearing() {
-        for (hertz, least) in [(1e3, 80.0), (1e4, 63.0), (15e3, 50.0), (2e4, 35.0)] {
+        for (hertz, least) in [(1e3, 80.0), (1e4, 62.0), (15e3, 58.0), (2e4, 35.0)] {
             let [(spline, _), (sinc, _)] =
                 [true, false].map(|is| block_of(hertz / 44_100.0, 0.9, is));
             let down = decibels_down(spline, |at| sinc[at].into());

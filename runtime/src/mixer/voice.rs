@@ -83,6 +83,7 @@ impl Voice {
             placement,
             rise,
             fall,
+            is_beside_stream,
         } = start;
         let format = samples.format();
         let ratio = format.rate.per_second() / rate.per_second();
@@ -96,7 +97,7 @@ impl Voice {
             }
         };
         Self {
-            feed: Feed::new(samples, played),
+            feed: Feed::new(samples, played, !is_beside_stream),
             wait: 0,
             has_begun: false,
             is_stereo: format.is_stereo,

@@ -147,6 +147,7 @@ mod tests {
             },
             rise: Fade::default(),
             fall: None,
+            is_beside_stream: false,
         });
         link.commit();
         let samples = output

@@ -3,7 +3,7 @@
 use super::{FRACTION_BITS, ONE, Walk};
 use crate::media::Spline;
 use crate::mixer::BLOCK;
-use crate::mixer::cubic::{PHASE_BITS, WHOLE, Weights};
+use crate::mixer::weights::{PHASE_BITS, WHOLE, Weights};
 
 /// Each of the first [`BLOCK`] positions of `walk` has eight knots from its whole part on, of which
 /// four count.

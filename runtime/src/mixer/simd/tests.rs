@@ -5,8 +5,8 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::media::Spline;
-use crate::mixer::cubic::Weights;
 use crate::mixer::sinc::{Filters, MAX_TAPS};
+use crate::mixer::weights::Weights;
 
 fn noise(seed: u64, count: usize) -> Vec<f32> {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -57,8 +57,8 @@ fn following_a_spline_equals_the_scalar_sum(seed: u64, start: u32, from in 0.001
             for index in 0..BLOCK {
                 // The middle of the nearest of 1,024 phases.
                 let position = ((1.5 * walk.after(index) as f64 / ONE as f64 * 1024.0).floor() + 0.5) / 1024.0;
-                let term = |knot: usize| Spline::basis((position - knot as f64).abs()) * f64::from(spline.knots[knot]) / 32_768.0;
-                let expected: f64 = (position as usize - 1..position as usize + 3).map(term).sum();
+                let terms = Spline::shares(position.fract()).into_iter().zip(&spline.knots[position as usize - 1..]);
+                let expected: f64 = terms.map(|(share, &knot)| share * f64::from(knot) / 32_768.0).sum();
                 // Three weights are rounded to 15 bits, and the fourth makes up for them.
                 prop_assert!((f64::from(out[index]) - expected).abs() < 3.0 / 32_768.0, "{simd:?} at {index}");
                 for (side, gain) in [left, right].iter().zip(gains) {

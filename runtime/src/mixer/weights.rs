@@ -20,8 +20,8 @@ impl Weights {
         static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
             Weights(std::array::from_fn(|phase| {
                 let x = ((phase % (1 << PHASE_BITS)) as f64 + 0.5) / f64::from(1 << PHASE_BITS);
-                let weight = |x: f64| (Spline::basis(x) * f64::from(WHOLE)).round() as i32;
-                let [a, b, d] = [1.0 + x, x, 2.0 - x].map(weight);
+                let [a, b, _, d] =
+                    Spline::shares(x).map(|share| (share * f64::from(WHOLE)).round() as i32);
                 // Weights that add up exactly leave no noise on low tones.
                 [a, b, WHOLE as i32 - a - b - d, d].map(|weight| weight as i16)
             }))
