@@ -99,7 +99,9 @@ impl Project {
             map: staged_map.as_ref().map(|_| (Map::new(), &audio)),
         };
         // Sounds that begin and end within one step are kept only once shapes have been asked for.
-        take.map.iter_mut().for_each(|(map, audio)| map.look(audio));
+        if take.map.is_some() {
+            audio.debug_shapes();
+        }
         if let Some(staged) = &staged_log {
             let file = File::create(staged.path()).map_err(|error| staged.refusal(error))?;
             take.log = Some((BufWriter::new(file), staged));

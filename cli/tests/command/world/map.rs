@@ -115,3 +115,13 @@ fn a_map_overwrites_no_input_and_no_other_output() {
     render(&desk, "");
     assert_eq!(inputs.map(|file| desk.bytes(file)), before);
 }
+
+#[test]
+fn the_listeners_trail_starts_where_the_capture_first_puts_it() {
+    let desk = desk(LEVEL);
+    let capture = r#"{"t": 0, "do": "listener", "at": [500, 0, 500]}
+        {"t": 0.1, "do": "listener", "at": [510, 0, 500]}"#;
+    render(&desk, capture);
+    let svg = desk.read("out.svg");
+    assert_eq!(values(&svg, "polyline", "points"), ["500,500 510,500"]);
+}
