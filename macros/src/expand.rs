@@ -84,8 +84,7 @@ pub fn site(root: &TokenStream, call: &Call) -> TokenStream {
     // `tagtone_registry::record` reads this text.
     quote!({
         #root::__private::register! {
-            TAGTONE_SITES,
-            static __TAGTONE_SITE: #root::Site = #root::Site::new(
+            site __TAGTONE_SITE = #root::Site::new(
                 (::core::module_path!(), #key, #pinned),
                 (#root::Mode::#variant, #remote),
                 &[#(#tags),*],
@@ -94,7 +93,7 @@ pub fn site(root: &TokenStream, call: &Call) -> TokenStream {
                     "\u{1d}tagtone-site-1\u{1f}",
                     ::core::module_path!(), "\u{1f}", ::core::module_path!(), #rest
                 )),
-            );
+            )
         }
         &__TAGTONE_SITE
     })

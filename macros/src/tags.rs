@@ -50,9 +50,8 @@ fn declaration(root: &TokenStream, input: ParseStream) -> Result<TokenStream> {
         #[doc = #summary]
         #visibility const #constant: #root::Tag = {
             #root::__private::register! {
-                TAGTONE_TAGS,
-                static __TAGTONE_TAG: &str =
-                    ::core::concat!("\u{1d}tagtone-tag-1\u{1f}", ::core::module_path!(), #rest);
+                tag __TAGTONE_TAG =
+                    ::core::concat!("\u{1d}tagtone-tag-1\u{1f}", ::core::module_path!(), #rest)
             }
             #root::__private::TagName::tag(&#root::__private::TagName::new(#name))
         };

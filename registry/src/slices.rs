@@ -12,16 +12,22 @@ mod linked {
     #[linkme::distributed_slice]
     pub static TAGTONE_TAGS: [&'static str];
 
-    /// Makes a `static` an element of one of the slices, whose type it must have.
+    /// Declares a `static` of a slice's own type, as an element of that slice.
     ///
     /// This is what linkme's attribute expands to, less a check of that type, and compiles in a
     /// fraction of the time. The form is not one that linkme promises, so its version is pinned.
     #[macro_export]
     macro_rules! register {
-        ($slice:ident, $item:item) => {
-            $crate::slices::$slice! {
-                #![linkme_macro = $crate::slices::$slice]
-                $item
+        (site $name:ident = $value:expr) => {
+            $crate::slices::TAGTONE_SITES! {
+                #![linkme_macro = $crate::slices::TAGTONE_SITES]
+                static $name: $crate::Site = $value;
+            }
+        };
+        (tag $name:ident = $value:expr) => {
+            $crate::slices::TAGTONE_TAGS! {
+                #![linkme_macro = $crate::slices::TAGTONE_TAGS]
+                static $name: &::core::primitive::str = $value;
             }
         };
     }
@@ -36,13 +42,13 @@ mod linked {
     /// No tag.
     pub static TAGTONE_TAGS: [&str; 0] = [];
 
-    /// Leaves a `static` as it is.
+    /// Declares a site's `static`, and nothing for a tag.
     #[macro_export]
     macro_rules! register {
-        ($slice:ident, $($item:tt)*) => {
-            #[allow(unused)]
-            $($item)*
+        (site $name:ident = $value:expr) => {
+            static $name: $crate::Site = $value;
         };
+        (tag $name:ident = $value:expr) => {};
     }
 }
 
