@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
-use super::placing;
+use super::listening;
 use super::sounds::{Kind, Sound, SoundId, Stage};
 use super::teller::Subject;
 use super::voice::{Output, Voice};
@@ -90,7 +90,7 @@ impl Engine {
             has_played: false,
             is_sketched: false,
         };
-        placing::listen(&mut sound, &self.space, &self.buses);
+        listening::listen(&mut sound, &self.space, &self.buses);
         sound
     }
 

@@ -13,6 +13,7 @@ mod jobs;
 mod level;
 mod library;
 mod lifecycle;
+mod listening;
 mod matching;
 mod mixed;
 mod monitoring;

@@ -3,17 +3,14 @@
 
 use super::Engine;
 use super::budget::Claim;
-use super::buses::Buses;
-use super::hearing::{self, Emission};
+use super::hearing;
 use super::jobs::{Job, Ticket};
 use super::library::Fetched;
+use super::listening::{leeway, listen};
 use super::sounds::{Kind, Sound, SoundId, Stage};
-use super::space::Space;
 use super::teller::Subject;
 use super::voice::{Output, Voice};
-use crate::geometry::Shares;
 use crate::media::Media;
-use crate::mixer::Placement;
 use crate::notice::{Ending, Notice};
 use crate::units::{Gain, Seconds};
 
@@ -23,79 +20,6 @@ const LATE: Seconds = Seconds(0.25);
 const STREAM_LEAD: Seconds = Seconds(0.5);
 /// A sound that falls silent within this time no longer counts against the voice budget.
 const BRIEF: Seconds = Seconds(0.06);
-
-/// Works out the gains, speed and filter of each voice. Their playheads are up to date.
-pub(super) fn listen(sound: &mut Sound, space: &Space, buses: &Buses) {
-    let body = sound
-        .remains
-        .as_deref()
-        .unwrap_or_else(|| space.body(sound.firing.on));
-    let (mut loudness, mut reach, passing) = (
-        0.0_f32,
-        0.0_f32,
-        sound.occlusion.passing().unwrap_or(Shares::ALL),
-    );
-    for voice in sound.voices.iter_mut().filter(|voice| !voice.is_done()) {
-        let format = voice.media.as_ref().map(|(media, _)| media.format());
-        let emission = Emission {
-            settings: &voice.settings,
-            gain: voice.gain,
-            speed: voice.speed,
-            is_stereo: format.is_some_and(|format| format.is_stereo),
-        };
-        let (heard, route) = (
-            hearing::hear(emission, &sound.firing, body, &space.listener),
-            buses.route(voice.settings.bus),
-        );
-        let passing = if heard.is_positioned && voice.settings.is_occluded {
-            passing
-        } else {
-            Shares::ALL
-        };
-        let send = if heard.is_positioned {
-            heard.gain.0 * voice.settings.send.0
-        } else {
-            0.0
-        };
-        let placement = Placement {
-            gains: heard
-                .gains
-                .map(|sides| sides.map(|side| side * passing.direct)),
-            send: Gain(send * passing.reverb * if emission.is_stereo { 0.5 } else { 1.0 }),
-            muffle: hearing::muffle(passing.direct),
-            speed: heard.speed,
-            lowpass: heard.lowpass,
-            bus: route.slot,
-        };
-        voice.placement = Some((placement, voice.placement == Some((placement, true))));
-        voice.heard = Gain(heard.gain.0 * passing.direct);
-        voice.head.is_paused = route.is_paused;
-        voice.head.frames_per_second = format.map_or(0.0, |format| {
-            f64::from(heard.speed.0) * format.rate.per_second()
-        });
-        if !route.is_paused {
-            loudness = loudness.max(voice.heard.0.max(send * passing.reverb) * route.gain.0);
-            // A muted sound still shakes the view and has a caption, unless a wall is in the way.
-            reach = reach.max(heard.gain.0.max(send) * route.gain.0.max(1.0));
-        }
-    }
-    (sound.loudness, sound.reach) = (Gain(loudness), Gain(reach));
-}
-
-/// How far the listener may move before a loop that is not mixed could have a claim to be: until it
-/// is in range, or, if it only lacks a voice, by a share of its distance that is a third of a decibel.
-fn leeway(sound: &Sound, space: &Space) -> f32 {
-    let at = hearing::position(&sound.firing, sound.body(space));
-    let distance = at.map_or(0.0, |at| (at - space.listener.origin()).length());
-    let leeway = |voice: &Voice| match distance - voice.settings.far {
-        _ if voice.settings.global => 0.0,
-        beyond @ 0.0.. => beyond,
-        _ if sound.loudness > Gain::FAINTEST && voice.heard > Gain::FAINTEST => 0.04 * distance,
-        _ => 0.0,
-    };
-    // Rounding must not leave a sound with no fade at its edge unheard.
-    0.99 * sound.live_voices().map(leeway).fold(f32::MAX, f32::min)
-}
 
 impl Sound {
     /// Whether its files are there, and its first ray.
@@ -278,7 +202,7 @@ impl Engine {
                 .for_each(|voice| voice.steer(&mut self.link));
         }
         let leeway = match is_done && sound.was_mixed == Some(false) {
-            true => leeway(sound, &self.space),
+            true => leeway(sound, &self.space, is_occluded),
             false => 0.0,
         };
         self.sounds.set_leeway(id, leeway);

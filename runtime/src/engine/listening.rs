@@ -1,0 +1,91 @@
+//! How a whole sound reaches the listener, through the geometry and its buses.
+
+use super::buses::Buses;
+use super::hearing::{self, Emission};
+use super::sounds::Sound;
+use super::space::Space;
+use super::voice::Voice;
+use crate::catalog::CurveInput;
+use crate::geometry::Shares;
+use crate::mixer::Placement;
+use crate::units::Gain;
+
+/// Works out the gains, speed and filter of each voice. Their playheads are up to date.
+#[inline]
+pub(super) fn listen(sound: &mut Sound, space: &Space, buses: &Buses) {
+    let body = sound
+        .remains
+        .as_deref()
+        .unwrap_or_else(|| space.body(sound.firing.on));
+    let (mut loudness, mut reach, passing) = (
+        0.0_f32,
+        0.0_f32,
+        sound.occlusion.passing().unwrap_or(Shares::ALL),
+    );
+    for voice in sound.voices.iter_mut().filter(|voice| !voice.is_done()) {
+        let format = voice.media.as_ref().map(|(media, _)| media.format());
+        let emission = Emission {
+            settings: &voice.settings,
+            gain: voice.gain,
+            speed: voice.speed,
+            is_stereo: format.is_some_and(|format| format.is_stereo),
+        };
+        let (heard, route) = (
+            hearing::hear(emission, &sound.firing, body, &space.listener),
+            buses.route(voice.settings.bus),
+        );
+        let passing = if heard.is_positioned && voice.settings.is_occluded {
+            passing
+        } else {
+            Shares::ALL
+        };
+        let send = if heard.is_positioned {
+            heard.gain.0 * voice.settings.send.0
+        } else {
+            0.0
+        };
+        let placement = Placement {
+            gains: heard
+                .gains
+                .map(|sides| sides.map(|side| side * passing.direct)),
+            send: Gain(send * passing.reverb * if emission.is_stereo { 0.5 } else { 1.0 }),
+            muffle: hearing::muffle(passing.direct),
+            speed: heard.speed,
+            lowpass: heard.lowpass,
+            bus: route.slot,
+        };
+        voice.placement = Some((placement, voice.placement == Some((placement, true))));
+        voice.heard = Gain(heard.gain.0 * passing.direct);
+        voice.head.is_paused = route.is_paused;
+        voice.head.frames_per_second = format.map_or(0.0, |format| {
+            f64::from(heard.speed.0) * format.rate.per_second()
+        });
+        if !route.is_paused {
+            loudness = loudness.max(voice.heard.0.max(send * passing.reverb) * route.gain.0);
+            // A muted sound still shakes the view and has a caption, unless a wall is in the way.
+            reach = reach.max(heard.gain.0.max(send) * route.gain.0.max(1.0));
+        }
+    }
+    (sound.loudness, sound.reach) = (Gain(loudness), Gain(reach));
+}
+
+/// How far the listener may move before a loop that is not mixed must be listened to again: until it
+/// is in range or, if it only lacks a voice, until its level may have changed by under a decibel.
+pub(super) fn leeway(sound: &Sound, space: &Space, is_occluded: bool) -> f32 {
+    let at = hearing::position(&sound.firing, sound.body(space));
+    let distance = at.map_or(0.0, |at| (at - space.listener.origin()).length());
+    let leeway = |Voice { settings, .. }: &Voice| {
+        let mut inputs = settings.curves.iter().map(|curves| &curves.input);
+        let may_jump = is_occluded
+            || settings.cone.is_some()
+            || inputs.any(|input| matches!(input, CurveInput::Distance));
+        match distance - settings.far {
+            _ if settings.global => 0.0,
+            // Rounding must not leave a sound with no fade at its edge unheard.
+            beyond @ 0.0.. => 0.99 * beyond,
+            _ if may_jump || sound.loudness <= Gain::FAINTEST => 0.0,
+            beyond => 0.04 * distance.min(-beyond),
+        }
+    };
+    sound.live_voices().map(leeway).fold(f32::MAX, f32::min)
+}
