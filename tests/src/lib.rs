@@ -1,5 +1,6 @@
 //! What the tests share. They see Tagtone's public API only.
 
+pub mod artifacts;
 pub mod packets;
 pub mod project;
 pub mod rig;

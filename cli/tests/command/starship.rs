@@ -1,14 +1,14 @@
 //! The example game, as its own CI would check it.
 
+use std::ffi::OsStr;
 use std::process::Command;
 
 use tagtone_tests::signal::{Stereo, peak};
-use tagtone_tests::{root, succeed};
+use tagtone_tests::{artifacts, root, succeed};
 
 use crate::desk::{TAGTONE, run};
 
-/// With the workspace's own target folder, where the game's dependencies are built already.
-fn in_starship(program: &str) -> Command {
+fn in_starship(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(root().join("examples/starship"));
     command
@@ -16,7 +16,8 @@ fn in_starship(program: &str) -> Command {
 
 #[test]
 fn starship_is_dumped_and_passes_strictly() {
-    run(in_starship(TAGTONE).args(["dump", "--check"])).exits(0);
+    let game = artifacts::program("starship");
+    run(in_starship(TAGTONE).args(["dump", "--check"]).arg(game)).exits(0);
     run(in_starship(TAGTONE).args(["check", "--strict"]))
         .exits(0)
         .prints("sites have a sound");
@@ -29,8 +30,8 @@ fn a_capture_of_starship_renders_to_the_same_bytes_with_any_workers() {
         folder.path().join("run.jsonl"),
         folder.path().join("run.wav"),
     );
-    let mut game = in_starship(env!("CARGO"));
-    game.args(["run", "--", "--auto", "5"]);
+    let mut game = in_starship(artifacts::program("starship"));
+    game.args(["--auto", "5"]);
     succeed(
         game.env("TAGTONE_OUTPUT", "none")
             .env("TAGTONE_CAPTURE", &capture),

@@ -6,28 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::LazyLock;
 
-use serde_json::Value;
 use tagtone_tests::signal::{amplitude, sine, write_wav};
-use tagtone_tests::{root, succeed, wait_until, write};
+use tagtone_tests::{artifacts, root, succeed, wait_until, write};
 use tempfile::TempDir;
 
-/// What Cargo says of all that it built for the example game.
-static ARTIFACTS: LazyLock<Vec<Value>> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--message-format=json-render-diagnostics"]);
-    let (messages, _) = succeed(cargo.current_dir(root().join("examples/starship")));
-    let lines = messages.lines();
-    lines.map(|line| line.parse().unwrap()).collect()
-});
-
-pub fn artifact(name: &str) -> PathBuf {
-    let is_it =
-        |message: &&Value| message["target"]["name"] == name && message["fresh"] != Value::Null;
-    let message = ARTIFACTS.iter().find(is_it).unwrap();
-    message["filenames"][0].as_str().unwrap().into()
-}
-
-/// Compiles one of `programs/` against the example game's libraries, so that none is built again.
+/// Compiles one of `programs/` against the workspace's libraries, so that none is built again.
 pub fn compile(name: &str, variables: &[(&str, &Path)]) -> PathBuf {
     let package = root().join("editor/tests/browser");
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -36,10 +19,10 @@ pub fn compile(name: &str, variables: &[(&str, &Path)]) -> PathBuf {
     for library in ["tagtone", "tagtone_editor"] {
         rustc.arg(format!(
             "--extern={library}={}",
-            artifact(library).display()
+            artifacts::library(library).display()
         ));
     }
-    let libraries = artifact("starship").with_file_name("deps");
+    let libraries = artifacts::program("starship").with_file_name("deps");
     rustc.arg("-L").arg(libraries).arg("-o").arg(&program);
     rustc.env("CARGO_MANIFEST_DIR", &package);
     succeed(rustc.envs(variables.iter().copied()).current_dir(&package));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tagtone_tests::{root, write};
 
 use crate::browser::ENTER;
-use crate::game::{Studio, artifact};
+use crate::game::Studio;
 use crate::in_browser;
 
 const RELOAD_RULE: &str =
@@ -60,7 +60,7 @@ fn an_unbound_event_is_assigned_heard_overridden_retagged_reverted_and_undone() 
         let studio = studio();
         let original = studio.rule_files();
         let arguments = ["--catalog", "audio", "--auto", "900"];
-        let game = studio.start(&artifact("starship"), &arguments);
+        let game = studio.start(&tagtone_tests::artifacts::program("starship"), &arguments);
         page.open(&game.address);
 
         page.click(".feed .choice label", "No sound");

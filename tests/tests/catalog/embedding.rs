@@ -4,6 +4,7 @@ use std::process::Command;
 
 use tagtone::prelude::*;
 use tagtone::{Audio, CatalogSource};
+use tagtone_tests::is_full_run;
 use tagtone_tests::project::{Project, tagtone};
 use tagtone_tests::rig::TONE;
 use tagtone_tests::signal::{self, RATE};
@@ -43,6 +44,9 @@ fn main() -> Result<(), tagtone::Error> {
 
 #[test]
 fn a_change_rebuilds_and_with_a_build_script_so_does_a_new_file() {
+    if !is_full_run() {
+        return;
+    }
     let dependency = tagtone("default-features = false, features = [\"engine\"]");
     let project = Project::new("embeds-its-catalog", &format!("tagtone = {dependency}"));
     let assert_peak = |expected: f64| {

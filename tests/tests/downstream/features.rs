@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use tagtone_tests::is_full_run;
 use tagtone_tests::project::{Project, tagtone};
 use tagtone_tests::succeed;
 
@@ -39,6 +40,9 @@ fn with_no_features_a_crate_fires_and_has_no_sound_library() {
 
 #[test]
 fn with_the_engine_alone_a_crate_plays_into_a_wav_and_has_no_device_library() {
+    if !is_full_run() {
+        return;
+    }
     let _alone = alone();
     let dependency = tagtone("default-features = false, features = [\"engine\"]");
     let project = Project::new("jukebox-without-device", &format!("tagtone = {dependency}"));

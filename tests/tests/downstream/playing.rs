@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use tagtone_tests::is_full_run;
 use tagtone_tests::project::{Project, tagtone};
 use tagtone_tests::{on_virtual_device, succeed, write};
 use tempfile::TempDir;
@@ -95,18 +96,27 @@ pub fn assert_plays_into_a_wav(program: &Path) {
 
 #[test]
 fn the_sound_device_gets_each_sound_whole_and_in_order() {
+    if !is_full_run() {
+        return;
+    }
     let _alone = alone();
     assert_plays_on_a_device(&JUKEBOX);
 }
 
 #[test]
 fn a_wav_in_place_of_the_device_gets_each_sound_whole_and_in_order() {
+    if !is_full_run() {
+        return;
+    }
     let _alone = alone();
     assert_plays_into_a_wav(&JUKEBOX);
 }
 
 #[test]
 fn with_no_device_the_game_runs_and_says_so_once() {
+    if !is_full_run() {
+        return;
+    }
     let _alone = alone();
     // Long enough for the device to be tried several times.
     let (out, err) = succeed(&mut Stage::new().command(&JUKEBOX));
@@ -119,6 +129,9 @@ fn with_no_device_the_game_runs_and_says_so_once() {
 
 #[test]
 fn the_output_none_is_silent_without_a_word() {
+    if !is_full_run() {
+        return;
+    }
     let _alone = alone();
     let stage = Stage::new();
     let mut command = stage.command(&JUKEBOX);
@@ -140,6 +153,9 @@ fn refusal(command: &mut Command) -> String {
 
 #[test]
 fn an_output_that_cannot_be_used_is_an_error_that_names_it() {
+    if !is_full_run() {
+        return;
+    }
     let _alone = alone();
     let stage = Stage::new();
     let message = refusal(stage.command(&JUKEBOX).env("TAGTONE_OUTPUT", "x.mp3"));
@@ -157,6 +173,9 @@ fn an_output_that_cannot_be_used_is_an_error_that_names_it() {
 
 #[test]
 fn the_catalog_is_sought_in_the_working_directory_then_the_package_then_beside_the_program() {
+    if !is_full_run() {
+        return;
+    }
     let _alone = alone();
     let folder = TempDir::new().unwrap();
     let places = ["working", "package", "program"];
@@ -190,6 +209,9 @@ fn the_catalog_is_sought_in_the_working_directory_then_the_package_then_beside_t
 
 #[test]
 fn a_five_minute_ogg_starts_at_once_in_a_debug_build() {
+    if !is_full_run() {
+        return;
+    }
     let _alone = alone();
     let stage = Stage::new();
     let tone = [
