@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_ecs::entity::{Entities, EntityHashMap};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::GlobalTransform;
-use bevy_transform::helper::TransformHelper;
-use tagtone::{Audio, Mode, Pose};
 
 use crate::entity;
 use crate::handle::Tagtone;
@@ -18,7 +17,8 @@ const RESENT_A_FRAME: usize = 2048;
 /// Makes the sounds that are fired `on` this entity follow its `GlobalTransform`. With no transform
 /// they are unpositioned.
 ///
-/// Removing this is as despawning: the entity's loops stop, and its one-shots ring out where it was.
+/// Removing this, or disabling the entity, is as despawning: the entity's loops stop, and its
+/// one-shots ring out where it was.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct AudioEmitter;
 
@@ -36,6 +36,13 @@ pub(crate) struct Emitters {
     dropped: u64,
 }
 
+impl Emitters {
+    /// No pose is sent for the entity any more, and if it returns it is new.
+    pub fn untrack(&mut self, entity: Entity) {
+        self.tracks.remove(&entity);
+    }
+}
+
 type Moved = (
     With<AudioEmitter>,
     Or<(Changed<GlobalTransform>, Added<AudioEmitter>)>,
@@ -43,6 +50,8 @@ type Moved = (
 
 pub(crate) fn follow(
     moved: Query<(Entity, &GlobalTransform), Moved>,
+    present: Query<(Entity, &GlobalTransform), With<AudioEmitter>>,
+    mut enabled: RemovedComponents<Disabled>,
     (audio, space, clock): (Res<Tagtone>, Res<Space>, Clock),
     mut emitters: ResMut<Emitters>,
 ) {
@@ -53,7 +62,9 @@ pub(crate) fn follow(
         frame,
         ..
     } = &mut *emitters;
-    for (entity, transform) in moved {
+    // One that has moved too is among those already.
+    let enabled = enabled.read().filter(|&entity| !moved.contains(entity));
+    for (entity, transform) in moved.iter().chain(present.iter_many(enabled)) {
         let place = space.of_emitter(transform);
         let mut is_new = false;
         let track = tracks.entry(entity).or_insert_with(|| {
@@ -96,42 +107,28 @@ pub(crate) fn resend(audio: Res<Tagtone>, mut emitters: ResMut<Emitters>) {
     }
 }
 
-/// An entity may be spawned or moved, make its last sound and be despawned, all before transforms
-/// propagate.
-pub(crate) fn place_at_last(
-    removal: On<Remove, AudioEmitter>,
-    transforms: TransformHelper,
-    (audio, space): (Res<Tagtone>, Res<Space>),
-) {
-    if let Ok(transform) = transforms.compute_global_transform(removal.entity) {
-        let at = space.of_emitter(&transform).at;
-        audio.set_emitter(removal.entity, Pose::at(at));
-    }
-}
-
-/// Plays the frame's events, and only then ends the emitters that are gone.
+/// Plays the frame's events, and only then ends the emitters that are gone or disabled.
 pub(crate) fn release(
     mut removed: RemovedComponents<AudioEmitter>,
+    newly_disabled: Query<Entity, (With<AudioEmitter>, Added<Disabled>)>,
     present: Query<(), With<AudioEmitter>>,
+    disabled: Query<(), With<Disabled>>,
     entities: &Entities,
     audio: Res<Tagtone>,
     mut emitters: ResMut<Emitters>,
 ) {
-    audio.release(|event| {
-        let on = event.on().filter(|_| event.mode() == Mode::Start);
-        let entity = on.and_then(|on| entity::find(on, entities));
-        emitters
-            .bare
-            .extend(entity.filter(|&entity| !present.contains(entity)));
+    audio.release(|on| {
+        let entity = entity::find(on, entities).filter(|&entity| !present.contains(entity));
+        emitters.bare.extend(entity);
     });
-    for entity in removed.read().filter(|&entity| !present.contains(entity)) {
-        emitters.tracks.remove(&entity);
-        Audio::despawn(&audio, entity);
+    let removed = removed.read().filter(|&entity| !present.contains(entity));
+    for entity in removed.chain(newly_disabled) {
+        audio.despawn_now(entity);
     }
     emitters.bare.retain(|&entity| {
-        let is_alive = entities.contains(entity);
+        let is_alive = entities.contains(entity) && !disabled.contains(entity);
         if !is_alive {
-            Audio::despawn(&audio, entity);
+            audio.despawn_now(entity);
         }
         is_alive
     });

@@ -35,11 +35,13 @@ mod listener;
 mod loops;
 mod motion;
 mod notice;
+mod parting;
 mod pause;
 mod plugin;
 mod track;
 
 pub use emitter::AudioEmitter;
+#[doc(hidden)]
 pub use entity::ViaBevy;
 #[cfg(feature = "gizmos")]
 pub use gizmos::AudioGizmos;

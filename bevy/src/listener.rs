@@ -6,7 +6,7 @@ use bevy_transform::components::{GlobalTransform, Transform};
 use crate::handle::Tagtone;
 use crate::track::{Clock, Space, Track};
 
-/// The ears, usually on the camera. Of several, the newest hears.
+/// The ears, usually on the camera. Of several, the one that was added or enabled last hears.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[require(Transform)]
 pub struct AudioListener;
@@ -20,18 +20,23 @@ pub(crate) struct Hearing {
 }
 
 pub(crate) fn follow(
-    listeners: Query<&GlobalTransform, With<AudioListener>>,
+    listeners: Query<(Entity, &GlobalTransform), With<AudioListener>>,
     added: Query<Entity, Added<AudioListener>>,
     (audio, space, clock): (Res<Tagtone>, Res<Space>, Clock),
     mut hearing: Local<Hearing>,
 ) {
     let remains = |entity: &Entity| listeners.contains(*entity) && !added.contains(*entity);
     hearing.listeners.retain(remains);
-    hearing.listeners.extend(added);
+    // Not only the added: one that is enabled again is new too.
+    for (entity, _) in listeners {
+        if !hearing.listeners.contains(&entity) {
+            hearing.listeners.push(entity);
+        }
+    }
     let newest = hearing
         .listeners
         .last()
-        .and_then(|&entity| Some((entity, space.of_listener(listeners.get(entity).ok()?))));
+        .and_then(|&entity| Some((entity, space.of_listener(listeners.get(entity).ok()?.1))));
 
     let has_changed = match (&mut hearing.current, newest) {
         (Some((current, track)), Some((entity, place))) if *current == entity => {

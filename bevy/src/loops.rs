@@ -1,14 +1,18 @@
 //! Loops that last as long as a component.
 
 use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use tagtone::{Cue, Tag};
+use tagtone::__private::With as WithTags;
+use tagtone::Cue;
 
 use crate::emitter::AudioEmitter;
 use crate::handle::Tagtone;
 
-/// Holds a loop on its entity for as long as it is present. If it is changed, or replaced by one of
-/// the same site, the sound goes on with the new arguments.
+/// Holds a loop on its entity for as long as it is present and the entity is enabled. If it is
+/// changed, or replaced by one of the same site, the sound goes on with the new arguments.
+///
+/// With no `Transform` the loop is unpositioned, also on a child.
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -35,8 +39,8 @@ impl AudioLoop {
         self.0 = self.0.clone().param(name, value);
     }
 
-    /// Replaces the `with` tags. The loop crossfades if they match another sound.
-    pub fn set_with(&mut self, tags: &[Tag]) {
+    /// Replaces the `with` tags, given as to [`Cue::with`]. The loop crossfades if they match another sound.
+    pub fn set_with(&mut self, tags: impl WithTags) {
         self.0 = self.0.clone().with(tags);
     }
 }
@@ -47,16 +51,19 @@ pub(crate) struct Loops(EntityHashMap<Cue>);
 
 pub(crate) fn hold(
     changed: Query<(Entity, &AudioLoop), Changed<AudioLoop>>,
-    present: Query<(), With<AudioLoop>>,
+    present: Query<(Entity, &AudioLoop)>,
     mut removed: RemovedComponents<AudioLoop>,
+    newly_disabled: Query<Entity, (With<AudioLoop>, Added<Disabled>)>,
+    mut enabled: RemovedComponents<Disabled>,
     audio: Res<Tagtone>,
     mut loops: ResMut<Loops>,
 ) {
     audio.fire_within(|| {
-        for entity in removed.read().filter(|&entity| !present.contains(entity)) {
+        let removed = removed.read().filter(|&entity| !present.contains(entity));
+        for entity in removed.chain(newly_disabled) {
             loops.0.remove(&entity).inspect(Cue::stop);
         }
-        for (entity, AudioLoop(cue)) in changed {
+        for (entity, AudioLoop(cue)) in changed.iter().chain(present.iter_many(enabled.read())) {
             let cue = cue.clone().on(entity);
             match loops.0.get(&entity) {
                 Some(started) => cue.replace(started),

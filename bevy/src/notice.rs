@@ -1,7 +1,5 @@
 //! Notices as Bevy messages.
 
-use std::ops::Deref;
-
 use bevy_ecs::entity::Entities;
 use bevy_ecs::prelude::*;
 use tagtone::{Notice, Subscription};
@@ -39,14 +37,6 @@ impl AudioNotice {
     /// The entity that was given as `on`. It may have been despawned since.
     pub fn entity(&self) -> Option<Entity> {
         self.entity
-    }
-}
-
-impl Deref for AudioNotice {
-    type Target = Notice;
-
-    fn deref(&self) -> &Notice {
-        &self.notice
     }
 }
 

@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use tagtone::Bus;
 
+use crate::handle::Tagtone;
 use crate::track::Clock;
 
 #[derive(Resource)]
@@ -19,11 +20,16 @@ impl Pausing {
 }
 
 /// Pauses the buses, or else resumes them, if time has done so.
-pub(crate) fn follow<const IS_PAUSED: bool>(clock: Clock, mut pausing: ResMut<Pausing>) {
+pub(crate) fn follow<const IS_PAUSED: bool>(
+    clock: Clock,
+    audio: Res<Tagtone>,
+    mut pausing: ResMut<Pausing>,
+) {
     if clock.is_paused() == IS_PAUSED && pausing.is_paused != IS_PAUSED {
         pausing.is_paused = IS_PAUSED;
         for bus in &pausing.buses {
             bus.set_paused(IS_PAUSED);
         }
+        audio.note_pause(IS_PAUSED && !pausing.buses.is_empty());
     }
 }

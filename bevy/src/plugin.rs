@@ -4,11 +4,11 @@ use std::io::Write;
 
 use bevy_app::{App, Last, Plugin, PreUpdate};
 use bevy_ecs::prelude::*;
-use tagtone::{Audio, Builder, CatalogSource, Error, Tag};
+use tagtone::{Audio, Builder, CatalogSource, Error, Relay, Tag};
 
 use crate::handle::Tagtone;
 use crate::track::Space;
-use crate::{emitter, listener, loops, notice, pause};
+use crate::{emitter, listener, loops, notice, parting, pause};
 
 /// Loads the catalog, opens the sound card, and plays the app's events until the app is dropped.
 /// The default plays the starter catalog.
@@ -26,6 +26,7 @@ use crate::{emitter, listener, loops, notice, pause};
 pub struct TagtonePlugin {
     source: Source,
     is_installed: bool,
+    relay: Option<Relay>,
     space: Space,
     paused_buses: Vec<String>,
     notice_tags: Vec<Tag>,
@@ -62,6 +63,7 @@ impl TagtonePlugin {
         Self {
             source,
             is_installed: true,
+            relay: None,
             space: Space::Solid,
             paused_buses: Vec::new(),
             notice_tags: Vec::new(),
@@ -73,6 +75,18 @@ impl TagtonePlugin {
     /// [`scoped`](tagtone::scoped) to it.
     pub fn without_install(mut self) -> Self {
         self.is_installed = false;
+        self
+    }
+
+    /// For a host who also plays: hands this relay the app's events and its despawns. Keep a clone
+    /// to drain.
+    ///
+    /// ```
+    /// let relay = tagtone::Relay::new();
+    /// let plugin = tagtone_bevy::TagtonePlugin::new("audio").relay(relay.clone());
+    /// ```
+    pub fn relay(mut self, relay: Relay) -> Self {
+        self.relay = Some(relay);
         self
     }
 
@@ -109,7 +123,7 @@ impl Plugin for TagtonePlugin {
             Source::Builder(builder) => builder.clone().build().inspect_err(report),
             Source::Audio(audio) => Ok(audio.clone()),
         };
-        let audio = Tagtone::new(audio, self.is_installed);
+        let audio = Tagtone::new(audio, self.is_installed, self.relay.clone());
         let buses = self.paused_buses.iter().map(|name| audio.bus(name));
         // A paused bus drops new one-shots, so it resumes before the frame's events and pauses after.
         let end_of_frame = (
@@ -121,6 +135,7 @@ impl Plugin for TagtonePlugin {
             emitter::release,
             loops::outlast_emitter,
             pause::follow::<true>,
+            parting::forget_parents,
         );
         app.insert_resource(self.space)
             .insert_resource(pause::Pausing::new(buses.collect()))
@@ -128,8 +143,11 @@ impl Plugin for TagtonePlugin {
             .insert_resource(audio)
             .init_resource::<emitter::Emitters>()
             .init_resource::<loops::Loops>()
+            .init_resource::<parting::LateParents>()
             .add_message::<notice::AudioNotice>()
-            .add_observer(emitter::place_at_last)
+            .add_observer(parting::place_removed)
+            .add_observer(parting::place_disabled)
+            .add_observer(parting::remember_parent)
             .add_systems(PreUpdate, notice::write)
             .add_systems(Last, end_of_frame.chain().in_set(TagtoneSystems));
         #[cfg(feature = "gizmos")]

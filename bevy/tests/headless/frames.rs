@@ -62,6 +62,17 @@ fn a_flood_of_events_loses_none_and_keeps_their_order() {
 }
 
 #[test]
+fn a_start_that_could_not_wait_still_ends_with_its_entity() {
+    let mut game = Game::new();
+    let ship = game.spawn(());
+    audio_event!(start ALARM; on = ship, to = &game.audio);
+    (0..5000).for_each(|_| audio_event!(update ALARM; on = ship, to = &game.audio));
+    assert_level(amplitude(&game.settled().left, 500.0), TONE, 0.1);
+    game.entity(ship).despawn();
+    assert!(game.settled().is_silent());
+}
+
+#[test]
 fn despawn_and_finish_overtake_no_event() {
     let mut game = Game::new();
     let ship = game.spawn(());
@@ -102,6 +113,28 @@ fn pausing_time_pauses_its_bus_and_no_other() {
     for hertz in [1000.0, 700.0, 500.0] {
         assert_level(amplitude(&resumed.left, hertz), TONE, 0.1);
     }
+}
+
+#[test]
+fn a_one_shot_in_the_frame_that_resumes_time_is_heard_and_nothing_overtakes_it() {
+    let mut game = Game::with(|plugin| plugin.without_install().pause_with_time("world"));
+    time(&mut game).pause();
+    game.play(1);
+    audio_event!(ENGINE; to = &game.audio);
+    game.play(1);
+
+    time(&mut game).unpause();
+    audio_event!(EXPLOSION; to = &game.audio);
+    audio_event!(GUI; to = &game.audio);
+    audio_event!(stop GUI; to = &game.audio);
+    tick_in_mid_frame(&mut game);
+    let resumed = game.settled();
+    assert_level(amplitude(&resumed.left, 700.0), TONE, 0.1);
+    assert!(resumed.amplitude(1000.0) + resumed.amplitude(200.0) < 1e-4);
+
+    game.play(60);
+    audio_event!(GUI; to = &game.audio);
+    assert!(!tick_in_mid_frame(&mut game).is_silent());
 }
 
 #[test]

@@ -43,8 +43,13 @@ fn a_loop_follows_its_changes_and_only_another_site_restarts_it() {
     game.entity(ship)
         .get_mut::<AudioLoop>()
         .unwrap()
-        .set_with(&[WATER]);
+        .set_with(WATER);
     assert_on_the_right(&game.settled(), 600.0, 10.0);
+    game.entity(ship)
+        .get_mut::<AudioLoop>()
+        .unwrap()
+        .set_with([]);
+    assert_on_the_right(&game.settled(), 2000.0, 10.0);
     game.entity(ship).insert(AudioLoop::new(audio_site!(ALARM)));
     assert_on_the_right(&game.settled(), 500.0, 10.0);
     assert_eq!(game.audio.voices().len(), 1);
@@ -114,4 +119,20 @@ fn a_childs_one_shot_rings_out_where_it_was_when_its_parent_is_despawned() {
     audio_event!(EXPLOSION; on = turret, to = &game.audio);
     game.entity(parent).despawn();
     assert_on_the_right(&game.play(5), 700.0, 100.0);
+}
+
+#[test]
+fn a_descendant_sounds_from_where_its_despawned_ancestor_has_just_come() {
+    for frames_before in [0, 1] {
+        let mut game = Game::new();
+        let ship = game.spawn(at_x(-90.0));
+        let deck = game.spawn((at_x(10.0), ChildOf(ship)));
+        let turret = game.spawn((at_x(10.0), AudioEmitter, ChildOf(deck)));
+        game.play(frames_before);
+        game.entity(ship)
+            .insert(at_x(60.0).with_scale([2.0; 3].into()));
+        audio_event!(EXPLOSION; on = turret, to = &game.audio);
+        game.entity(ship).despawn();
+        assert_on_the_right(&game.play(5), 700.0, 100.0);
+    }
 }

@@ -1,9 +1,11 @@
 //! Headless Bevy apps that render offline.
 
+mod disabling;
 mod frames;
 mod game;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+mod hosting;
 mod lifetimes;
 mod places;
 #[allow(dead_code, reason = "the other tests use the rest")]
