@@ -26,6 +26,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (catalog, voices, seconds) = (&words[1], words[2].parse()?, words[3].parse()?);
 
     let audio = tagtone::init(catalog)?;
+    let preload = audio.preload(&[]);
+    while !preload.is_done() {
+        std::thread::sleep(Duration::from_millis(5));
+    }
     start(&audio, voices);
     let (since, mut fewest) = (Instant::now(), voices);
     while since.elapsed().as_secs_f32() < seconds {

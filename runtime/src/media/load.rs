@@ -26,7 +26,7 @@ pub(crate) fn load(asset: &Asset, meanwhile: &mut dyn FnMut(&Media)) -> Loaded {
             let clip = builtin::synthesise(name).zip(Rate::new(builtin::RATE));
             Ok(Loaded {
                 media: clip.map(|(samples, rate)| {
-                    Media::Clip(Arc::new(Clip::new(rate, [samples, Vec::new()], &mut || {})))
+                    Media::Clip(Arc::new(Clip::new(rate, [samples, Vec::new()])))
                 }),
                 problem: None,
             })
@@ -91,27 +91,20 @@ fn load_file(
         });
     }
 
-    let mut offer = || {
-        if stream.is_none() {
-            meanwhile(&streamed);
-        }
-    };
     let mut planes = Planes::default();
     while decoder.read(&mut planes) {
         if decoder.position > most {
             return Err(bad_file(file, "is far longer than its header says"));
         }
-        offer();
+        if stream.is_none() {
+            meanwhile(&streamed);
+        }
     }
     if planes[0].is_empty() {
         return Err(holds_no_sound(file));
     }
     Ok(Loaded {
-        media: Some(Media::Clip(Arc::new(Clip::new(
-            format.rate,
-            planes,
-            &mut offer,
-        )))),
+        media: Some(Media::Clip(Arc::new(Clip::new(format.rate, planes)))),
         problem: decoder.damage(true),
     })
 }

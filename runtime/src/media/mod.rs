@@ -84,12 +84,11 @@ pub(crate) struct Clip {
 }
 
 impl Clip {
-    /// `meanwhile` is called again and again while this works.
-    pub fn new(rate: Rate, mut planes: Planes, meanwhile: &mut dyn FnMut()) -> Self {
+    pub fn new(rate: Rate, mut planes: Planes) -> Self {
         planes.iter_mut().for_each(Vec::shrink_to_fit);
         Self {
             splines: planes.each_ref().map(|plane| match plane.len() {
-                ..=SPLINE_FRAMES => Spline::through(plane, meanwhile),
+                ..=SPLINE_FRAMES => Spline::through(plane),
                 _ => Spline::default(),
             }),
             format: Format {

@@ -33,51 +33,55 @@ impl Spline {
         shares.map(|share| share / sum)
     }
 
-    /// `meanwhile` is called again and again while this works.
-    pub fn through(samples: &[f32], meanwhile: &mut dyn FnMut()) -> Self {
+    /// Its loops have no iterators, which would be ten times slower in a debug build.
+    pub fn through(samples: &[f32]) -> Self {
         const RUN: usize = 512;
         // Even and odd frames apart, so that each tap is one pass over memory in one piece.
         let pairs = samples.len() / 2;
         let mut halves = [(); 2].map(|()| vec![0.0_f32; pairs + TAPS]);
-        for (frame, &sample) in (TAPS / 2 - 1..).zip(samples) {
-            halves[frame % 2][frame / 2] = sample;
+        let (halves, mut at) = (halves.each_mut().map(Vec::as_mut_slice), 0);
+        while at < samples.len() {
+            let frame = at + TAPS / 2 - 1;
+            halves[frame % 2][frame / 2] = samples[at];
+            at += 1;
         }
 
-        let mut exact = vec![[0.0_f32; 3]; pairs];
-        for (run, triples) in exact.chunks_mut(RUN).enumerate() {
+        let mut exact = vec![0.0_f32; 3 * pairs];
+        for (run, triples) in exact.chunks_mut(3 * RUN).enumerate() {
             for (phase, weights) in WEIGHTS.iter().enumerate() {
-                let mut sums = [0.0; RUN];
-                for (tap, &weight) in (phase / 2..).zip(weights) {
-                    let frames = &halves[tap % 2][run * RUN + tap / 2..];
-                    add(frames, weight, &mut sums[..triples.len()]);
+                let (sums, mut at) = (&mut [0.0; RUN][..triples.len() / 3], 0);
+                for (tap, weights) in (phase / 2..).step_by(4).zip(weights.as_chunks().0) {
+                    let frames = |tap: usize| &halves[tap % 2][run * RUN + tap / 2..];
+                    add([tap, tap + 1, tap + 2, tap + 3].map(frames), *weights, sums);
                 }
-                for (triple, sum) in triples.iter_mut().zip(sums) {
-                    triple[phase] = sum;
+                while at < sums.len() {
+                    triples[3 * at + phase] = sums[at];
+                    at += 1;
                 }
             }
-            meanwhile();
         }
 
-        let exact = exact.as_flattened();
-        let unit = super::peak(exact) / f32::from(i16::MAX);
+        let unit = super::peak(&exact) / f32::from(i16::MAX);
         if !unit.is_normal() {
             return Self::default();
         }
-        // Adding 1.5 × 2²³ rounds to a whole number, and leaves that in the low bits.
-        let round = |knot: &f32| (knot / unit + 12_582_912.0).to_bits() as i16;
-        Self {
-            knots: exact.iter().map(round).collect(),
-            unit,
+        let mut knots = vec![0; exact.len()];
+        let (exact, rounded, mut at) = (&exact[..], &mut knots[..], 0);
+        while at < exact.len() {
+            // Adding 1.5 × 2²³ rounds to a whole number, and leaves that in the low bits.
+            rounded[at] = (exact[at] / unit + 12_582_912.0).to_bits() as i16;
+            at += 1;
         }
+        Self { knots, unit }
     }
 }
 
-/// With no iterator, which would be ten times slower in a debug build.
-fn add(frames: &[f32], weight: f32, sums: &mut [f32]) {
+fn add(frames: [&[f32]; 4], weights: [f32; 4], sums: &mut [f32]) {
     let (count, mut at) = (sums.len(), 0);
-    let frames = &frames[..count];
+    let [a, b, c, d] = frames.map(|frames| &frames[..count]);
     while at < count {
-        sums[at] += frames[at] * weight;
+        sums[at] +=
+            a[at] * weights[0] + b[at] * weights[1] + c[at] * weights[2] + d[at] * weights[3];
         at += 1;
     }
 }

@@ -72,7 +72,7 @@ mod tests {
     /// A block from the middle of a tone of so many cycles a frame, and where its frames lie.
     fn block_of(cycles: f64, step: f64, has_spline: bool) -> ([f32; BLOCK], Walk) {
         let tone = (0..2_000).map(|frame| (TAU * cycles * f64::from(frame)).sin() as f32);
-        let clip = Clip::new(Rate::STANDARD, [tone.collect(), Vec::new()], &mut || {});
+        let clip = Clip::new(Rate::STANDARD, [tone.collect(), Vec::new()]);
 
         let region = Region::new(Trim::default(), clip.format, false, Seconds::ZERO);
         let mut feed = Feed::new(Samples::Clip(Arc::new(clip), region), 777.3, has_spline);

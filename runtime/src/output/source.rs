@@ -131,7 +131,6 @@ mod tests {
         let clip = Arc::new(Clip::new(
             Rate::STANDARD,
             [vec![0.5; 24_000], vec![0.25; 24_000]],
-            &mut || {},
         ));
         let region = Region::new(Trim::default(), clip.format, false, Seconds::ZERO);
         link.start(Start {

@@ -1,6 +1,7 @@
 //! The inner loops in AVX2, FMA and BMI2.
 #![allow(unsafe_code)]
 
+mod memory;
 mod pole;
 mod sinc;
 mod spline;

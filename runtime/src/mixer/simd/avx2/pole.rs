@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use super::memory::{load, store};
 use crate::mixer::simd::{FLOOR, portable};
 
 /// Each half of a register is filtered as if silence came before it. What did come is added last.
@@ -16,7 +17,7 @@ pub(super) fn smooth(samples: &mut [f32], pole: f32, last: &mut f32) {
     let mut before = _mm_set1_ps(*last);
     for eight in eights {
         // SAFETY: `eight` is eight floats.
-        let mut y = _mm256_fmadd_ps(unsafe { _mm256_loadu_ps(eight.as_ptr()) }, feed, floor);
+        let mut y = _mm256_fmadd_ps(unsafe { load(eight.as_ptr()) }, feed, floor);
         y = _mm256_fmadd_ps(
             _mm256_castsi256_ps(_mm256_bslli_epi128::<4>(_mm256_castps_si256(y))),
             pole_1,
@@ -31,8 +32,8 @@ pub(super) fn smooth(samples: &mut [f32], pole: f32, last: &mut f32) {
         let between = _mm_fmadd_ps(before, pole_4, _mm_permute_ps::<0xff>(low));
         // SAFETY: as above.
         unsafe {
-            _mm_storeu_ps(eight.as_mut_ptr(), _mm_fmadd_ps(before, powers, low));
-            _mm_storeu_ps(
+            store(eight.as_mut_ptr(), _mm_fmadd_ps(before, powers, low));
+            store(
                 eight.as_mut_ptr().add(4),
                 _mm_fmadd_ps(between, powers, high),
             );

@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use super::memory::{load, store};
 use crate::mixer::simd::{REST_BITS, Walk};
 use crate::mixer::sinc::Filter;
 
@@ -42,12 +43,8 @@ pub(super) unsafe fn resample<const GROUPS: usize>(
             // for the window.
             let (base, slope, frames) = unsafe {
                 let taps = &*rows.add(phase * groups + group);
-                let frames = _mm256_loadu_ps(samples.add(frame + group * 8));
-                (
-                    _mm256_load_ps(taps.base.as_ptr()),
-                    _mm256_load_ps(taps.slope.as_ptr()),
-                    frames,
-                )
+                let frames = load(samples.add(frame + group * 8));
+                (load(taps.base.as_ptr()), load(taps.slope.as_ptr()), frames)
             };
             sum = _mm256_fmadd_ps(_mm256_fmadd_ps(slope, between, base), frames, sum);
             group += 1;
@@ -61,7 +58,7 @@ pub(super) unsafe fn resample<const GROUPS: usize>(
             pair_up(products(), products()),
         ];
         // SAFETY: `out` is four floats.
-        unsafe { _mm_storeu_ps(out.as_mut_ptr(), fold(pair_up(pairs[0], pairs[1]))) };
+        unsafe { store(out.as_mut_ptr(), fold(pair_up(pairs[0], pairs[1]))) };
     }
     for out in rest {
         let lanes = products();

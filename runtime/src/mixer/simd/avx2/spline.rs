@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use super::memory::{load, store};
 use super::sums::{add_eight, lanes};
 use crate::mixer::BLOCK;
 use crate::mixer::simd::course::PHASE_SHIFT;
@@ -11,10 +12,10 @@ use crate::mixer::simd::{Course, FRACTION_BITS, Slope, Walk};
 pub(super) fn follow(course: &Course, out: &mut [f32; BLOCK]) {
     let (scale, out) = (_mm256_set1_ps(course.scale), out.as_mut_ptr());
     // SAFETY: eight frames from `at` on are inside the block.
-    let store = |at, sums| unsafe { _mm256_storeu_ps(out.add(at), _mm256_mul_ps(sums, scale)) };
+    let write = |at, sums| unsafe { store(out.add(at), _mm256_mul_ps(sums, scale)) };
     match course.walk.acceleration {
-        0 => weigh_knots::<false>(course, store),
-        _ => weigh_knots::<true>(course, store),
+        0 => weigh_knots::<false>(course, write),
+        _ => weigh_knots::<true>(course, write),
     }
 }
 
@@ -64,8 +65,8 @@ fn weigh_knots<const ACCELERATES: bool>(course: &Course, mut take: impl FnMut(us
         // SAFETY: a course has eight knots at each position, and a row of weights after each phase's.
         unsafe {
             (
-                _mm_loadu_si128(knots.add((at >> to_knot) as usize).cast()),
-                _mm_loadu_si128(weights.add((at as u32 >> to_phase) as usize).cast()),
+                load::<__m128i, _>(knots.add((at >> to_knot) as usize)),
+                load::<__m128i, _>(weights.add((at as u32 >> to_phase) as usize)),
             )
         }
     };

@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use super::memory::{load, store};
 use crate::mixer::BLOCK;
 use crate::mixer::simd::{Passenger, SEATS, Slope, portable};
 
@@ -22,7 +23,7 @@ pub(super) fn add<const SUMS: usize>(
     while at + 8 <= frames {
         // SAFETY: every slice holds `frames` floats.
         unsafe {
-            let (samples, mut side) = (_mm256_loadu_ps(from.add(at)), 0);
+            let (samples, mut side) = (load(from.add(at)), 0);
             while side < SUMS {
                 let (gains, step) = ramps[side];
                 add_eight(samples, gains, to[side].add(at));
@@ -54,19 +55,13 @@ pub(super) fn add_together(
     while at < BLOCK {
         // SAFETY: sixteen frames from `at` on are inside every block.
         unsafe {
-            let mut lefts = [
-                _mm256_loadu_ps(left.add(at)),
-                _mm256_loadu_ps(left.add(at + 8)),
-            ];
-            let mut rights = [
-                _mm256_loadu_ps(right.add(at)),
-                _mm256_loadu_ps(right.add(at + 8)),
-            ];
+            let mut lefts = [load(left.add(at)), load(left.add(at + 8))];
+            let mut rights = [load(right.add(at)), load(right.add(at + 8))];
             let mut seat = 0;
             while seat < SEATS {
                 let (from, [left, right]) = (seats[seat].0.as_ptr().add(at), gains[seat]);
                 _mm_prefetch::<_MM_HINT_T1>(from.wrapping_add(BLOCK).cast());
-                let (first, second) = (_mm256_loadu_ps(from), _mm256_loadu_ps(from.add(8)));
+                let (first, second) = (load(from), load(from.add(8)));
                 lefts = [
                     _mm256_fmadd_ps(first, left, lefts[0]),
                     _mm256_fmadd_ps(second, left, lefts[1]),
@@ -77,10 +72,10 @@ pub(super) fn add_together(
                 ];
                 seat += 1;
             }
-            _mm256_storeu_ps(left.add(at), lefts[0]);
-            _mm256_storeu_ps(left.add(at + 8), lefts[1]);
-            _mm256_storeu_ps(right.add(at), rights[0]);
-            _mm256_storeu_ps(right.add(at + 8), rights[1]);
+            store(left.add(at), lefts[0]);
+            store(left.add(at + 8), lefts[1]);
+            store(right.add(at), rights[0]);
+            store(right.add(at + 8), rights[1]);
         }
         at += 16;
     }
@@ -104,5 +99,5 @@ pub(super) fn lanes(gain: Slope, scale: f32) -> (__m256, __m256) {
 #[inline]
 pub(super) unsafe fn add_eight(samples: __m256, gains: __m256, sum: *mut f32) {
     // SAFETY: the caller vouches for it.
-    unsafe { _mm256_storeu_ps(sum, _mm256_fmadd_ps(samples, gains, _mm256_loadu_ps(sum))) }
+    unsafe { store(sum, _mm256_fmadd_ps(samples, gains, load(sum))) }
 }
