@@ -25,10 +25,12 @@ impl Spline {
     /// How many frames to each side of a position have a part in its value.
     pub const REACH: usize = TAPS / 2 + 2;
 
-    /// The shares of four knots in the curve, `x` of the way from the second to the third. A Kaiser
-    /// window of this shape keeps 60 dB up to a third of the clip's rate; a cubic keeps 52.
+    /// The shares of four knots in the curve, `x` of the way from the second to the third. The shape,
+    /// a Kaiser window times a parabola, was fitted to keep 63 dB up to a third of the clip's rate; a
+    /// cubic keeps 52.
     pub fn shares(x: f64) -> [f64; 4] {
-        let shares = [1.0 + x, x, 1.0 - x, 2.0 - x].map(|distance| window(distance / 2.0, 9.5));
+        let shape = |away: f64| window(away, 8.55) * (1.0 - 0.385 * away * away);
+        let shares = [1.0 + x, x, 1.0 - x, 2.0 - x].map(|distance| shape(distance / 2.0));
         let sum: f64 = shares.iter().sum();
         shares.map(|share| share / sum)
     }
