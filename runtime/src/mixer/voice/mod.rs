@@ -1,52 +1,21 @@
 //! One sound in the mixer: resampled, filtered, faded and panned.
 
-use super::buses::Buses;
-use super::convoy::Convoy;
+mod cruise;
+
+use super::bench::Bench;
 use super::envelope::Envelope;
 use super::feed::Feed;
 use super::lowpass::Lowpass;
 use super::muffle::Muffle;
 use super::plan::{BusSlot, Entry, Fade, Placement, Samples, Start};
 use super::ramp::Ramp;
-use super::resampler::Resampler;
-use super::simd::{ONE, Simd, Slope, Walk};
+use super::simd::{ONE, Slope, Walk};
 use super::sinc::{MAX_STEP, MAX_TAPS};
-use super::{BLOCK, Feeds, Planar};
-use crate::units::{Frames, Rate, Seconds};
+use super::{BLOCK, Feeds};
+use crate::units::{Frames, Rate};
 
-/// About a frame of a game, so that a value that is set each frame moves without stairs.
-const RAMP: Seconds = Seconds(0.016);
 /// The frames of a stream that must be ready before it goes on after running dry.
 const RECOVERY: Frames = 12_288;
-
-/// What every voice needs while it is mixed.
-pub(super) struct Bench {
-    rate: Rate,
-    ramp_frames: usize,
-    pub simd: Simd,
-    resampler: Resampler,
-    channels: Box<Planar<2>>,
-    /// Whether the room takes sends.
-    pub is_sending: bool,
-}
-
-impl Bench {
-    pub fn new(rate: Rate) -> Self {
-        let simd = Simd::detect();
-        Self {
-            rate,
-            ramp_frames: RAMP.frames(rate) as usize,
-            simd,
-            resampler: Resampler::new(simd),
-            channels: Box::default(),
-            is_sending: false,
-        }
-    }
-
-    pub fn rate(&self) -> Rate {
-        self.rate
-    }
-}
 
 pub(super) struct Voice {
     feed: Feed,
@@ -162,67 +131,6 @@ impl Voice {
 
     fn is_filtered(&self) -> bool {
         self.lowpass.is_on() || self.muffle.is_on()
-    }
-
-    /// Whether [`Self::cruise`] can mix its next block, as it can most blocks of most voices.
-    #[inline]
-    pub fn can_cruise(&self, bench: &Bench) -> bool {
-        let is_dry = self.send.is_at([0.0]) || !bench.is_sending && self.was_sending == Some(false);
-        self.is_plain && is_dry && self.feed.clear_clip().is_some()
-    }
-
-    /// [`Self::mix`] for a whole block, with all that cannot happen left out. `next` is the voice
-    /// that is mixed after it.
-    #[inline]
-    pub fn cruise<'a>(
-        &'a mut self,
-        next: Option<&Self>,
-        bench: &mut Bench,
-        buses: &mut Buses,
-        convoy: &mut Convoy<'a>,
-    ) {
-        let (walk, is_still) = (self.walk(BLOCK), self.gains.is_still());
-        let [from, to] = self.gains.advance(BLOCK);
-        self.send.finish();
-        self.was_sending = Some(bench.is_sending);
-        let channels = 0..1 + usize::from(self.is_stereo);
-
-        if walk.is_plain() && is_still {
-            let frame = self.feed.frame() as usize;
-            self.feed.position += BLOCK as u64 * ONE;
-            let Samples::Clip(clip, _) = &self.feed.samples else {
-                return;
-            };
-            for channel in channels {
-                if let Some(samples) = clip.planes[channel][frame..].first_chunk() {
-                    convoy.join(
-                        (samples, [to[2 * channel], to[2 * channel + 1]]),
-                        self.bus,
-                        buses,
-                    );
-                }
-            }
-            return;
-        }
-
-        let [left, right, _] = &mut buses.input(self.bus).0;
-        for channel in channels {
-            let slope = |at: usize| Slope::between(from[at], to[at], BLOCK);
-            let gains = [slope(2 * channel), slope(2 * channel + 1)];
-            match bench.resampler.course(&self.feed, channel, walk) {
-                Some(mut course) if !walk.is_plain() => {
-                    let upcoming = next.and_then(|next| next.feed.upcoming());
-                    course.upcoming = upcoming.unwrap_or(course.upcoming);
-                    bench.simd.follow_and_pan(course, gains, [left, right]);
-                }
-                _ => {
-                    let samples = &mut bench.channels.0[0];
-                    bench.resampler.fill(&mut self.feed, channel, walk, samples);
-                    bench.simd.pan(samples, gains, [left, right]);
-                }
-            }
-        }
-        self.feed.move_to(walk.after(BLOCK));
     }
 
     /// Adds the next frames, a block at most, to `out`. Returns whether its stream has just run dry.
