@@ -85,6 +85,11 @@ fn each_code_fires_on_its_small_case() {
         ),
         ("missing-file", &[], "on.OK.play = 'gone.wav'"),
         ("bad-file", &[], "on.OK = { play = 'b.wav', offset = 5 }"),
+        (
+            "bad-file",
+            &[],
+            "on.OK = { play = 'b.wav', loop_region = [5, 6] }",
+        ),
         ("unused-file", &[], "# b.wav"),
         ("never-stopped", &["start GUI"], ""),
         ("never-stopped", &["start GUI", "stop GUI OK"], ""),

@@ -90,21 +90,21 @@ pub(super) fn broken(project: &Project, catalog: &Catalog) -> Vec<Diagnostic> {
         .chain(catalog.speakers.values())
     {
         for layer in rule.source.iter().flat_map(|source| &source.layers) {
-            findings.extend(layer.variations.iter().map(Asset::name).filter_map(|name| {
-                let (length, offset) = (lengths.get(&name)?.as_ref().ok()?.0, layer.trim.offset.0);
-                let place = rule
-                    .keys
-                    .source
-                    .file
-                    .offset
-                    .place()
-                    .or(rule.place.as_ref())?;
-                (offset >= length).then(|| {
+            let keys = &rule.keys.source.file;
+            let loop_from = layer.trim.loop_region.map(|(from, _)| from);
+            let starts = [
+                ("offset", Some(layer.trim.offset), keys.offset.place()),
+                ("loop_region", loop_from, keys.loop_region.place()),
+            ];
+            for name in layer.variations.iter().map(Asset::name) {
+                findings.extend(starts.iter().filter_map(|&(key, start, place)| {
+                    let (length, start) = (lengths.get(&name)?.as_ref().ok()?.0, start?.0);
+                    let place = place.or(rule.place.as_ref()).filter(|_| start >= length)?;
                     let message =
-                        format!("`{name}` ends at {length:.3} s, before its `offset` of {offset}");
-                    Diagnostic::error(code::BAD_FILE, message).at(place)
-                })
-            }));
+                        format!("`{name}` ends at {length:.3} s, before its `{key}` at {start} s");
+                    Some(Diagnostic::error(code::BAD_FILE, message).at(place))
+                }));
+            }
         }
     }
     findings
