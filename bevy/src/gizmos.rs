@@ -70,9 +70,9 @@ fn draw(choice: Res<AudioGizmos>, audio: Res<Tagtone>, space: Res<Space>, mut gi
                 gizmos.cube(cube, Color::srgb(0.3, 0.6, 1.0));
             }
             Shape::Triangle {
-                corners, blocks, ..
+                corners, occlusion, ..
             } => {
-                let colour = Color::srgba(0.7, 0.7, 0.7, 0.1 + 0.9 * blocks);
+                let colour = Color::srgba(0.7, 0.7, 0.7, 0.1 + 0.9 * occlusion);
                 gizmos.lineloop(corners.map(Vec3::from), colour);
             }
             _ => {}

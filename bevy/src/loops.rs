@@ -3,8 +3,7 @@
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use tagtone::__private::With as WithTags;
-use tagtone::Cue;
+use tagtone::{AsTags, Cue};
 
 use crate::emitter::AudioEmitter;
 use crate::handle::Tagtone;
@@ -39,8 +38,8 @@ impl AudioLoop {
         self.0 = self.0.clone().param(name, value);
     }
 
-    /// Replaces the `with` tags, given as to [`Cue::with`]. The loop crossfades if they match another sound.
-    pub fn set_with(&mut self, tags: impl WithTags) {
+    /// Replaces the `with` tags. The loop crossfades if they match another sound.
+    pub fn set_with(&mut self, tags: impl AsTags) {
         self.0 = self.0.clone().with(tags);
     }
 }

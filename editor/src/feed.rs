@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
@@ -112,11 +113,8 @@ impl Feed {
         let now = Instant::now();
         for notice in self.notices.drain() {
             let cause = notice.cause();
-            let key = (
-                cause.id(),
-                cause.mode(),
-                tagtone::Tag::set_hash(cause.tags()),
-            );
+            let tags = BuildHasherDefault::<DefaultHasher>::new().hash_one(cause.tags());
+            let key = (cause.id(), cause.mode(), tags);
             let is_fired = matches!(notice, Notice::Fired { .. });
             let outcome = outcome_of(&notice);
             if outcome.is_none() && !self.rows.contains_key(&key) {
@@ -167,7 +165,7 @@ impl Feed {
             "matching": matching,
             "unbound": unbound.count(),
             "events": self.events,
-            "missed": self.notices.missed(),
+            "missed": self.notices.dropped(),
         });
         feed["rows"] = rows.into_iter().map(Row::to_json).collect();
         feed
@@ -177,12 +175,18 @@ impl Feed {
 /// None for the end of a sound that has played.
 fn outcome_of(notice: &Notice) -> Option<Outcome> {
     Some(match notice {
-        Notice::Fired { controls: true, .. } => Outcome::Control,
-        Notice::Fired { bound: false, .. } => Outcome::Unbound,
-        Notice::Fired { silent: true, .. } => Outcome::Silent,
+        Notice::Fired {
+            is_control: true, ..
+        } => Outcome::Control,
+        Notice::Fired {
+            is_bound: false, ..
+        } => Outcome::Unbound,
+        Notice::Fired {
+            is_silent: true, ..
+        } => Outcome::Silent,
         Notice::Fired { .. } => Outcome::Pending,
         Notice::Started {
-            in_earshot: false,
+            is_in_earshot: false,
             cause,
             ..
         } if cause.position().is_some() => Outcome::OutOfRange,

@@ -31,7 +31,7 @@ fn step(root: &TokenStream, argument: &Argument) -> TokenStream {
         (_, "sub") => (quote!(sub), typed(quote!(u32))),
         (_, "at") => (quote!(at), quote!(#traits::At::at(#value))),
         (_, "on") => (quote!(on), quote!(#root::IntoEmitter::into_emitter(#value))),
-        (_, "with") => (quote!(with), borrowed(quote!(#traits::With::with))),
+        (_, "with") => (quote!(with), borrowed(quote!(#root::AsTags::as_tags))),
         _ => (quote!(to), borrowed(quote!(#traits::To::to))),
     };
     quote!(.#method(#value))

@@ -4,10 +4,9 @@ use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use log::Level;
-use tagtone_registry::{Mode, Site, SiteId, Tag};
+use tagtone_registry::{Mode, Site, SiteId};
 
-use crate::draft::With;
-use crate::event::{Event, IntoEmitter};
+use crate::event::{AsTags, Event, IntoEmitter};
 use crate::{report, service};
 
 /// A site from [`audio_site!`](crate::audio_site), with the arguments that
@@ -57,11 +56,9 @@ impl Cue {
         self
     }
 
-    /// Replaces the tags known only at run time: a [`Tag`], or an array, slice, `Vec` or `Option`
-    /// of them.
-    pub fn with(mut self, tags: impl With) -> Self {
-        let tags: &[Tag] = tags.with();
-        self.0.set_with(tags);
+    /// Replaces the tags known only at run time.
+    pub fn with(mut self, tags: impl AsTags) -> Self {
+        self.0.set_with(tags.as_tags());
         self
     }
 

@@ -111,38 +111,3 @@ impl<S: Service> To for S {
         self
     }
 }
-
-/// What `with` takes.
-#[diagnostic::on_unimplemented(
-    message = "`with` takes a `Tag`, or an array or slice of them, not `{Self}`",
-    label = "not tags",
-    note = "`Tag::named(\"grass\")` makes a tag from a string"
-)]
-pub trait With {
-    fn with(&self) -> &[Tag];
-}
-
-macro_rules! with {
-    ($([$($generics:tt)*] $type:ty => |$this:ident| $tags:expr;)*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<$($generics)*> With for $type {
-            #[inline]
-            fn with(&self) -> &[Tag] {
-                let $this = self;
-                $tags
-            }
-        }
-    )*};
-}
-
-with! {
-    [] Tag => |tag| std::slice::from_ref(tag);
-    [] Option<Tag> => |tag| tag.as_slice();
-    [] [Tag] => |tags| tags;
-    [const N: usize] [Tag; N] => |tags| tags;
-    [] Vec<Tag> => |tags| tags;
-    [T: With + ?Sized] &T => |tags| T::with(tags);
-    [T: With + ?Sized] &mut T => |tags| T::with(tags);
-    [T: With + ?Sized] Box<T> => |tags| T::with(tags);
-    [T: With + ?Sized] std::sync::Arc<T> => |tags| T::with(tags);
-}

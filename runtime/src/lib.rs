@@ -83,7 +83,7 @@ mod vector;
 mod workers;
 
 pub use cue::Cue;
-pub use event::{EmitterId, Event, IntoEmitter};
+pub use event::{AsTags, EmitterId, Event, IntoEmitter};
 pub use packet::Packet;
 pub use service::{
     Fanout, Logging, Null, Recorder, Recording, Relay, Service, install, record, scoped,
@@ -127,5 +127,5 @@ pub mod __private {
     pub use tagtone_macros::{embed, event, site, tags};
     pub use tagtone_registry::{TagName, register};
 
-    pub use crate::draft::{At, Draft, To, With};
+    pub use crate::draft::{At, Draft, To};
 }

@@ -23,7 +23,7 @@
 /// | `at` | `impl Into<[f32; 3]>` | a fixed place in the world |
 /// | `on` | an integer or an [`EmitterId`](crate::EmitterId) | the game object that makes the sound |
 /// | `sub` | `u32` | tells apart sounds with the same tags on one emitter |
-/// | `with` | a [`Tag`](crate::Tag), or an array, slice or `Option` of them | tags known only at run time |
+/// | `with` | a [`Tag`](crate::Tag), or [several](crate::AsTags) | tags known only at run time |
 /// | `params(..)` | up to 8 `name = f32` | inputs of the catalog's curves |
 /// | `name` | a string literal | pins the site's ID |
 /// | `to` | `&impl Service` | this service, not the installed one |

@@ -205,9 +205,9 @@ pub fn geometry(session: &Session, _: Nothing) -> Answer {
     let triangles = shapes.into_iter().filter_map(|shape| match shape {
         Shape::Triangle {
             corners: [a, b, c],
-            blocks,
+            occlusion,
             ..
-        } => Some([a[0], a[2], b[0], b[2], c[0], c[2], blocks]),
+        } => Some([a[0], a[2], b[0], b[2], c[0], c[2], occlusion]),
         _ => None,
     });
     let mut triangles: Vec<_> = triangles.collect();

@@ -124,7 +124,7 @@ pub fn explain(session: &Session, subject: Subject) -> Answer {
         .into_iter()
         .filter_map(total);
     let (site, mut notes) = (subject.site(&sheet.survey), cascade.notes().to_vec());
-    if site.is_none() && cascade.tags().any(|tag| tag == "MUSIC") {
+    if site.is_none() && cascade.tags().contains(&tagtone::tags::MUSIC) {
         notes.push(
             "a playlist's tracks are in its `[music]` table, and no rule applies to them".into(),
         );
@@ -132,7 +132,7 @@ pub fn explain(session: &Session, subject: Subject) -> Answer {
     Ok(json!({
         "revision": sheet.revision,
         "site": site.map(site_json),
-        "tags": cascade.tags().collect::<Value>(),
+        "tags": names(cascade.tags()),
         "bound": cascade.is_bound(),
         "sounds": cascade.files(),
         "source": cascade.source().map(table_json),

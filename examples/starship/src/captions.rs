@@ -25,7 +25,7 @@ impl Captions {
         let subtitle = |notice| match notice {
             Notice::Started {
                 subtitle,
-                in_earshot: true,
+                is_in_earshot: true,
                 ..
             } => subtitle,
             _ => None,

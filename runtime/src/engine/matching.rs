@@ -67,13 +67,13 @@ impl Engine {
             body: self.space.body(firing.on),
             catalog: &self.catalog,
         };
-        let (bound, data) = (settings.source.is_some(), &settings.data);
+        let (is_bound, data) = (settings.source.is_some(), &settings.data);
         self.teller.tell(subject, |cause| Notice::Fired {
             cause,
-            bound,
-            silent: (settings.source.as_ref())
+            is_bound,
+            is_silent: (settings.source.as_ref())
                 .is_some_and(|source| source.layers.is_empty() && !source.is_incomplete),
-            controls: match firing.mode {
+            is_control: match firing.mode {
                 Mode::Start => self.sounds.started(key).is_some(),
                 mode => matches!(mode, Mode::Update | Mode::Stop),
             },

@@ -368,7 +368,7 @@ impl Engine {
                     .unwrap_or_default(),
                 subtitle: sound.settings.subtitle.clone(),
                 data: sound.settings.data.clone(),
-                in_earshot: loaded().any(|voice| voice.heard > Gain::FAINTEST),
+                is_in_earshot: loaded().any(|voice| voice.heard > Gain::FAINTEST),
             });
         }
     }

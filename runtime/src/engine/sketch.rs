@@ -52,7 +52,7 @@ pub enum Shape {
         /// Its corners.
         corners: [[f32; 3]; 3],
         /// The share of a sound that its piece blocks, as far as that is closed.
-        blocks: f32,
+        occlusion: f32,
     },
 }
 
@@ -106,7 +106,7 @@ impl Engine {
                 .flat_map(|piece| {
                     piece.mesh.triangles.iter().map(|corners| Shape::Triangle {
                         corners: corners.map(|corner| piece.transform.place(corner).0),
-                        blocks: piece.blocks.direct,
+                        occlusion: piece.blocks.direct,
                     })
                 });
             triangles.collect()

@@ -1,10 +1,12 @@
 //! One firing of a site: a value of fixed size, made on a game thread without allocating.
 
 mod emitter;
+mod tags;
 
 use std::fmt;
 
 pub use emitter::{EmitterId, IntoEmitter};
+pub use tags::AsTags;
 use tagtone_registry::{MAX_TAGS, Mode, Site, Tag};
 
 const MAX_PARAMS: usize = 8;

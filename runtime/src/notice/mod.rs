@@ -23,11 +23,11 @@ pub enum Notice {
         /// The event.
         cause: Cause,
         /// Whether a rule gives it a source, if only `play = []`.
-        bound: bool,
+        is_bound: bool,
         /// Whether that source is `play = []`.
-        silent: bool,
+        is_silent: bool,
         /// Whether it only changes or stops a sound, as a second `start` does too.
-        controls: bool,
+        is_control: bool,
         /// The `data` table of its rules.
         data: Option<Arc<Data>>,
     },
@@ -43,7 +43,7 @@ pub enum Notice {
         /// The `data` table of its rules or its playlist.
         data: Option<Arc<Data>>,
         /// Whether it is within earshot, whatever the buses' volumes.
-        in_earshot: bool,
+        is_in_earshot: bool,
     },
     /// A sound is over, or was refused before it began.
     #[non_exhaustive]

@@ -13,14 +13,14 @@ use crate::limits;
 pub(crate) struct Inbox {
     pub tags: Box<[Tag]>,
     notices: ArrayQueue<Notice>,
-    missed: AtomicU64,
+    dropped: AtomicU64,
 }
 
 impl Inbox {
     /// Makes the notice only if there is room for it.
     pub fn offer(&self, notice: impl FnOnce() -> Notice) {
         if self.notices.is_full() || self.notices.push(notice()).is_err() {
-            self.missed.fetch_add(1, Ordering::Relaxed);
+            self.dropped.fetch_add(1, Ordering::Relaxed);
         }
     }
 }
@@ -34,7 +34,7 @@ impl Subscription {
         Self(Arc::new(Inbox {
             tags: tags.into(),
             notices: ArrayQueue::new(limits::QUEUED_NOTICES),
-            missed: AtomicU64::new(0),
+            dropped: AtomicU64::new(0),
         }))
     }
 
@@ -44,8 +44,8 @@ impl Subscription {
     }
 
     /// How many notices were not kept, because 4,096 were waiting.
-    pub fn missed(&self) -> u64 {
-        self.0.missed.load(Ordering::Relaxed)
+    pub fn dropped(&self) -> u64 {
+        self.0.dropped.load(Ordering::Relaxed)
     }
 }
 

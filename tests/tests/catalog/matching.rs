@@ -71,7 +71,7 @@ fn an_empty_play_is_silent_and_bound() {
     assert!(button(&mut rig).is_silent());
     assert!(matches!(
         notices.drain().next(),
-        Some(Notice::Fired { bound: true, .. })
+        Some(Notice::Fired { is_bound: true, .. })
     ));
     assert_eq!(
         (rig.audio.stats().unbound, rig.folder.warnings().len()),

@@ -18,7 +18,7 @@ fn a_subscriber_hears_of_firing_start_and_end() {
     let [
         Notice::Fired {
             cause,
-            bound: true,
+            is_bound: true,
             data: Some(data),
             ..
         },
@@ -49,7 +49,7 @@ fn a_subscriber_hears_of_firing_start_and_end() {
         Notice::Started {
             file,
             subtitle,
-            in_earshot: true,
+            is_in_earshot: true,
             ..
         },
         Notice::Ended {
@@ -76,7 +76,7 @@ fn an_unbound_event_is_told_with_its_data() {
     rig.render(0.01);
     let [
         Notice::Fired {
-            bound: false,
+            is_bound: false,
             data: Some(data),
             ..
         },
@@ -117,7 +117,7 @@ fn a_subscriber_that_never_drains_keeps_a_bounded_number() {
     let all = rig.audio.subscribe(&[]);
     (0..10_000).for_each(|_| audio_event!(HIT; to = &rig));
     rig.render(0.01);
-    assert_eq!((all.drain().count(), all.missed()), (4096, 10_000 - 4096));
+    assert_eq!((all.drain().count(), all.dropped()), (4096, 10_000 - 4096));
 }
 
 #[test]

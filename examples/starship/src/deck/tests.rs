@@ -74,7 +74,7 @@ impl Visit {
 /// Every wall runs along an axis, so a triangle's bounds are its outline from above.
 fn blocked_at(tile: Tile, shape: &Shape) -> f32 {
     let Shape::Triangle {
-        corners, blocks, ..
+        corners, occlusion, ..
     } = shape
     else {
         return 0.0;
@@ -84,7 +84,7 @@ fn blocked_at(tile: Tile, shape: &Shape) -> f32 {
         corners.iter().any(|corner| corner[axis] <= ear[axis])
             && corners.iter().any(|corner| corner[axis] >= ear[axis])
     };
-    if (0..3).all(spans) { *blocks } else { 0.0 }
+    if (0..3).all(spans) { *occlusion } else { 0.0 }
 }
 
 #[test]

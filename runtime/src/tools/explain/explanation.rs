@@ -3,8 +3,10 @@
 use std::fmt::{self, Write};
 
 use serde_json::{Map, json};
+use tagtone_registry::Tag;
 
 use super::SUMS;
+use crate::catalog::tables::spell;
 use crate::data::Data;
 use crate::diagnostic::Place;
 use crate::tools::edit::to_value;
@@ -14,7 +16,7 @@ use crate::tools::edit::to_value;
 #[derive(Debug)]
 pub struct Explanation {
     /// The event's own tags, heaviest first.
-    pub(super) tags: String,
+    pub(super) tags: Vec<Tag>,
     pub(super) notes: Vec<String>,
     pub(super) source: Option<Vec<String>>,
     /// None if the event is unbound.
@@ -63,8 +65,8 @@ impl Explanation {
     }
 
     /// The event's own tags, heaviest first.
-    pub fn tags(&self) -> impl Iterator<Item = &str> {
-        self.tags.split_whitespace()
+    pub fn tags(&self) -> &[Tag] {
+        &self.tags
     }
 
     /// The files that it may play.
@@ -113,8 +115,8 @@ impl Explanation {
             }
             keys.insert(winner.key.clone(), key);
         }
-        let (tags, files): (Vec<_>, _) = (self.tags.split(' ').collect(), self.files.as_deref());
-        let files = files.unwrap_or_default();
+        let tags: Vec<_> = self.tags.iter().map(|tag| tag.name()).collect();
+        let files = self.files();
         format!(
             "{:#}",
             json!({"bound": self.is_bound(), "tags": tags, "files": files, "keys": keys})
@@ -170,7 +172,7 @@ impl Explanation {
             Some([]) => "is bound, and plays nothing".to_owned(),
             Some(files) => format!("plays {}", files.join(", ")),
         };
-        write!(to, "{bold}{} {verdict}{plain}", self.tags)?;
+        write!(to, "{bold}{} {verdict}{plain}", spell(&self.tags))?;
         self.notes
             .iter()
             .try_for_each(|note| write!(to, "\n  {note}"))?;

@@ -131,7 +131,7 @@ pub(super) fn explain(
     let winners = winners(&cascade);
     let rules = cascade.rules.iter();
     Ok(Explanation {
-        tags: spell(&catalog.weights.heaviest_first(&cascade.own)),
+        tags: catalog.weights.heaviest_first(&cascade.own),
         notes,
         source: cascade.source_rule().map(|rule| table(rule, catalog)),
         files: source.map(|source| source.assets().map(|asset| asset.name()).collect()),
