@@ -96,6 +96,7 @@ pages! {
     catalog "docs/catalog.md"
     cookbook "docs/cookbook.md"
     events "docs/events.md"
+    getting_started "docs/getting-started.md"
     multiplayer "docs/multiplayer.md"
     packs "docs/packs.md"
     playback "docs/playback.md"
