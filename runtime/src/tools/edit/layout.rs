@@ -123,9 +123,18 @@ impl<'a> Layout<'a> {
                 (table.span()?.start + 1, format!(" {rest}{parting}"))
             }
             Item::Table(table) if reached.depth > 0 && !table.is_implicit() => {
-                let header = table.span()?.start;
-                let line = self.text[header..].lines().next()?;
-                (header + line.len(), format!("{end}{rest}"))
+                // A new key comes last, but for `was`, which says what its table is for.
+                let ends = table
+                    .get_values()
+                    .into_iter()
+                    .filter_map(|(_, value)| value.span());
+                let last = ends
+                    .map(|span| span.end)
+                    .max()
+                    .filter(|_| path[reached.depth..] != ["was"]);
+                let last = last.unwrap_or(table.span()?.start);
+                let line = self.text[last..].lines().next().unwrap_or_default();
+                (last + line.len(), format!("{end}{rest}"))
             }
             _ if path.len() == 1 => (0, format!("{rest}{end}")),
             _ => {
