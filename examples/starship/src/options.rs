@@ -7,7 +7,7 @@ pub const USAGE: &str = "\
 Usage: starship [--auto SECONDS] [--catalog DIR] [--no-editor]
 
   --auto SECONDS   play itself for that long; needs no terminal
-  --catalog DIR    take the sounds from this folder
+  --catalog DIR    take the sounds from this folder, not from ./audio or the sources
   --no-editor      do not serve the live editor
   --check-device   play nothing, and fail if no sound card opens
 
@@ -57,10 +57,11 @@ fn seconds(text: &str) -> Option<f32> {
     (seconds.is_finite() && seconds >= 0.0).then_some(seconds)
 }
 
-/// The one beside the sources. In a copy that was shipped, Tagtone finds `audio` beside the program.
+/// A designer's copy in the working directory, or else the one beside the sources. In a game that was
+/// shipped, Tagtone finds `audio` beside the program.
 fn own_catalog() -> PathBuf {
     let beside_sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("audio");
-    if beside_sources.is_dir() {
+    if beside_sources.is_dir() && !Path::new("audio/ship.toml").is_file() {
         beside_sources
     } else {
         "audio".into()
