@@ -19,7 +19,7 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub kind: Kind,
-    message: String,
+    pub message: String,
 }
 
 impl Kind {

@@ -4,7 +4,7 @@ import { playSound } from "../state/audition.js";
 import { catalog, tagsOf } from "../state/catalog.js";
 import { isReadOnly, status } from "../state/connection.js";
 import { edit, upload } from "../state/edits.js";
-import { explained, selection } from "../state/selection.js";
+import { explained, isControl, isPlaylist, selection } from "../state/selection.js";
 import { h, on, say, set } from "../ui/dom.js";
 import { count, fileName } from "../ui/format.js";
 import { List } from "../ui/list.js";
@@ -19,6 +19,8 @@ import { waveform } from "./waveform.js";
 
 /** Keys that shape one particular sound, and go when another takes its place. */
 const OF_THE_OLD_SOUND = ["layer", "offset", "length", "loop_region"];
+
+const SOURCE_KEYS = ["play", "pick", "play_on_stop", "stream", ...OF_THE_OLD_SOUND];
 
 /** @type {(rule: Rule | undefined, name: string) => Rule["settings"]} */
 const under = (rule, name) => rule?.settings.filter(({ key }) => key[0] === name) ?? [];
@@ -104,7 +106,15 @@ export function assignPanel() {
 
   /** @type {(verb: string, make: typeof asLayer) => () => void} */
   const withChoice = (verb, make) => () => {
-    if (list.selected) save(verb, make(list.selected.play, scope.rule));
+    if (!list.selected) return;
+    const { basis, rule } = scope;
+    const pairs = make(list.selected.play, basis);
+    // Source keys travel together, so a table that takes over needs its own copy of the rest.
+    const kept = (basis === rule ? [] : (basis?.settings ?? []))
+      .filter(({ key }) => SOURCE_KEYS.includes(key[0]))
+      .filter(({ key }) => !pairs.some(([changed]) => `${changed}` === key[0]))
+      .map(({ key, value }) => /** @type {Pairs[0]} */ ([key, value]));
+    save(verb, [...pairs, ...kept]);
   };
   const assign = button("Assign", withChoice("assign", replacing), {
     class: "primary",
@@ -121,16 +131,24 @@ export function assignPanel() {
   });
   const caution = h("span", "dim");
 
+  /** Why no sound can be given to what is chosen. */
+  function obstacle() {
+    const event = explained();
+    if (event && isPlaylist(event)) return "A playlist’s tracks are in its [music] table.";
+    const isFutile = event && isControl(event) && scope.table?.[0] === "site";
+    return isFutile ? "This site only steers a sound: choose the site that starts it." : "";
+  }
+
   function enable() {
-    const { table, rule } = scope;
-    const hasPlay = under(rule, "play").length > 0;
-    silence.disabled = isReadOnly() || !table;
+    const { table, rule, basis } = scope;
+    const variations = under(basis, "play").map(({ value }) => [value].flat());
+    silence.disabled = isReadOnly() || !table || Boolean(obstacle());
     assign.disabled = silence.disabled || !list.selected;
-    variation.disabled = assign.disabled || !hasPlay;
-    layer.disabled = assign.disabled || !(hasPlay || under(rule, "layer").length);
+    variation.disabled = assign.disabled || (variations[0]?.includes(list.selected?.play) ?? true);
+    layer.disabled = assign.disabled || !(variations.length || under(basis, "layer").length);
     browse.disabled = isReadOnly();
     const lost = replacedIn(rule);
-    say(caution, lost.length ? `Assign removes its ${lost.join(", ")}.` : "");
+    say(caution, obstacle() || (lost.length ? `Assign removes its ${lost.join(", ")}.` : ""));
   }
 
   function filter() {

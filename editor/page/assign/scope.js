@@ -64,6 +64,15 @@ export class Scope {
     return table && this.#event?.cascade.rules.find((rule) => isSameTable(rule.table, table));
   }
 
+  /** The rule to build on: the one that plays now if the table would take over from it, else its own. */
+  get basis() {
+    const { table, rule } = this;
+    const { source, rules = [] } = this.#event?.cascade ?? {};
+    if (!table || source?.[0] !== "on") return rule;
+    const isNarrower = table[0] === "site" || tagsOf(source).every((tag) => this.#tags.has(tag));
+    return isNarrower ? rules.find((each) => isSameTable(each.table, source)) : rule;
+  }
+
   /** @param {Explained} event */
   show(event) {
     const { site, tags, source } = event.cascade;

@@ -4,9 +4,19 @@ import { assignPanel } from "../assign/panel.js";
 import { outcomeBadge, tally } from "../feed/outcomes.js";
 import { inspectPanel } from "../inspect/panel.js";
 import { playSelection, stopAudition } from "../state/audition.js";
+import { heaviestFirst, parseTags, registry } from "../state/catalog.js";
 import { isReadOnly } from "../state/connection.js";
 import { saves } from "../state/edits.js";
-import { explained, selectedRow, selection, selectionSettled } from "../state/selection.js";
+import {
+  awaitsTags,
+  explained,
+  lacksSound,
+  select,
+  selectedRow,
+  selection,
+  selectionSettled,
+} from "../state/selection.js";
+import { ask } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { redraw } from "../ui/redraw.js";
 import { Tabs } from "../ui/tabs.js";
@@ -23,18 +33,30 @@ import { flag, retag, revert, revertTags, unflag } from "./site.js";
 const link = (text, click) =>
   !isReadOnly() && button(text, click, { class: "link", "data-focus": text });
 
+/** @param {Explained["subject"]} subject */
+function tryTags(subject) {
+  const question = {
+    title: "Tags at run time",
+    hint: "See, hear and assign this site as if it fired with these tags.",
+    value: subject.with?.join(" "),
+    words: Object.keys(registry.value.weights).sort(heaviestFirst).reverse(),
+    verb: "Try",
+  };
+  ask(question, (text) => select({ ...subject, with: parseTags(text) }));
+}
+
 /** @param {Explained} event */
-function facts({ subject, cascade }) {
-  const { site, tags, bound } = cascade;
+function facts(event) {
+  const { subject, cascade } = event;
+  const { site, tags } = cascade;
   const around = (subject.around ?? []).filter((tag) => !tags.includes(tag));
-  const isControl = site?.mode === "stop" || site?.mode === "update";
   const title = h(
     "h2",
     {},
     chips(tags),
     site && site.mode !== "once" && h("span", "mode", site.mode),
     around.length > 0 && [h("span", "dim", "in"), ...chips(around, "around")],
-    !bound && !isControl && subject.site !== null && h("span", "badge bad", "no sound"),
+    lacksSound(event) && h("span", "badge bad", "no sound"),
     site && h("span", { class: "place", title: `Site ${site.id}` }, site.name ?? site.id),
   );
   if (!site) return [title];
@@ -42,6 +64,13 @@ function facts({ subject, cascade }) {
   return [
     title,
     h("p", "where", h("span", "item", item), h("span", {}, `${file}:${line}`)),
+    (awaitsTags(event) || (!subject.around && subject.with)) &&
+      h(
+        "p",
+        "note dim",
+        h("span", {}, "Its sound depends on tags that the game adds as it fires."),
+        button("Try some", () => tryTags(subject), { class: "link", "data-focus": "try" }),
+      ),
     written &&
       h(
         "p",
@@ -113,12 +142,11 @@ export function detailPane() {
       fill(absent, why || "Select an event or a site, to give it a sound or to see its rules.");
       return;
     }
-    const { site, bound } = event.cascade;
+    const { site } = event.cascade;
     for (const each of siteButtons) each.disabled = !site || isReadOnly();
     siteButtons[2].disabled ||= !site?.overridden;
     redraw(about, () => facts(event));
-    // Music and speakers have no site, and may get their sound from elsewhere.
-    const needsSound = !bound && event.subject.site !== null && !isReadOnly();
+    const needsSound = lacksSound(event) && !isReadOnly();
     if (event.subject !== shown) tabs.open(needsSound ? "Assign" : "Inspect");
     shown = event.subject;
   }

@@ -1,7 +1,7 @@
 // The control for one value of a rule.
 
 import { playSound } from "../state/audition.js";
-import { busNames } from "../state/catalog.js";
+import { busNames, isMissing } from "../state/catalog.js";
 import { h, on } from "../ui/dom.js";
 import { numberField, SETTLE, showIn, textField } from "../ui/fields.js";
 import { tidy, toml } from "../ui/format.js";
@@ -128,7 +128,10 @@ const CONTROLS = {
     };
     const lines = paths.map((path, index) => {
       const play = iconButton("play", `Play ${path}`, () => playSound(path));
-      return h("div", "line", field(index), !/[*?]/.test(path) && play);
+      const after = isMissing(path)
+        ? h("span", "badge bad", "missing")
+        : !/[*?]/.test(path) && play;
+      return h("div", "line", field(index), after);
     });
     const another = h("div", paths.length ? "line another" : "line", field(paths.length));
     return [h("div", "lines", lines, another)];

@@ -78,10 +78,13 @@ export const GROUPS = {
     reverb_db: { ...number(0, DECIBELS, "dB", [-36, 12]), clears: true },
   },
   "Whole sound": {
-    limit: { ...number(4, { min: 0, max: 1e6, step: 1 }, "", [0, 32]), clears: true },
+    limit: {
+      ...number(4, { min: 0, max: 1e6, step: 1, isWhole: true }, "", [0, 32]),
+      clears: true,
+    },
     steal: choice("oldest", "quietest", "none"),
     cooldown: time(0.1, 3),
-    priority: number(50, { min: 0, max: 100, step: 1 }, "", [0, 100]),
+    priority: number(50, { min: 0, max: 100, step: 1, isWhole: true }, "", [0, 100]),
     shake: { ...number(1, FACTOR, "×", [0, 5]), clears: true },
     subtitle: { control: "text", first: "", clears: true },
     data: { control: "table", first: {}, clears: true },

@@ -5,7 +5,7 @@ import { playSelection, playSound, trial } from "../state/audition.js";
 import { busNames, catalog, isSameTable, parseTags, ruleTable, tagsOf } from "../state/catalog.js";
 import { isReadOnly } from "../state/connection.js";
 import { edit } from "../state/edits.js";
-import { explained, selection } from "../state/selection.js";
+import { explained, lacksSound, selection } from "../state/selection.js";
 import { ask } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { numberField } from "../ui/fields.js";
@@ -58,8 +58,9 @@ function trialFields(cascade) {
   );
 }
 
-/** @param {Cascade} cascade */
-function result(cascade) {
+/** @param {Explained} event */
+function result(event) {
+  const { cascade } = event;
   const { bound, sounds, totals, notes } = cascade;
   const lines = sounds.slice(0, MOST_SOUNDS).map((sound) => {
     const play = iconButton("play", `Play ${sound}`, () => playSound(sound), {
@@ -79,7 +80,7 @@ function result(cascade) {
   return h(
     "div",
     "result",
-    !bound && h("p", "bad", "No rule gives this event a sound."),
+    lacksSound(event) && h("p", "bad", "No rule gives this event a sound."),
     bound && !sounds.length && h("p", "dim", "It plays nothing."),
     lines,
     sounds.length > MOST_SOUNDS &&
@@ -90,7 +91,7 @@ function result(cascade) {
 }
 
 export function inspectPanel() {
-  const cards = h("div", "cascade");
+  const cards = h("div", { class: "cascade", tabindex: -1 });
   const suggestions = h("datalist", { id: "sounds" });
   const element = h("section", "view inspect", cards, suggestions);
   /** @type {Table[]} Rules that the user has begun, and that have no key yet. */
@@ -153,7 +154,7 @@ export function inspectPanel() {
     const written = rules.map((rule) => ruleCard(cardFor(cascade, rule.table, rule)));
     const overrides = rules.filter((rule) => rule.table[0] === "site").length;
     return [
-      result(cascade),
+      result(event),
       ...written.slice(0, overrides),
       ...unwritten([...(site ? [["site", site.id]] : []), ruleTable(site?.tags ?? tags), ...begun]),
       ...written.slice(overrides),
@@ -181,6 +182,7 @@ export function inspectPanel() {
   catalog.watch(({ sounds }) => {
     const options = sounds.slice(0, MOST_SUGGESTIONS).map((value) => h("option", { value }));
     fill(suggestions, options);
+    draw();
   });
   let width = 0;
   new ResizeObserver(() => {
@@ -192,9 +194,7 @@ export function inspectPanel() {
     name: "Inspect",
     element,
     show: draw,
-    focus() {
-      const first = cards.querySelector(".rule [data-focus]") ?? cards.querySelector("button");
-      if (first instanceof HTMLElement) first.focus();
-    },
+    // Not a control in it, which would swallow the shortcuts.
+    focus: () => cards.focus(),
   };
 }

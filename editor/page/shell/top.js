@@ -5,6 +5,7 @@ import { outage, status } from "../state/connection.js";
 import { redo, undo } from "../state/edits.js";
 import { fill, h, say, set } from "../ui/dom.js";
 import { whole } from "../ui/format.js";
+import { dismiss } from "../ui/toast.js";
 import { bar, iconButton, setBar } from "../ui/widgets.js";
 import { showKeys } from "./keys.js";
 
@@ -62,6 +63,12 @@ export function topBar(tabs) {
     if (wanted.map((each) => each.textContent).join("") !== banner.textContent)
       fill(banner, wanted);
   }
+  let hadProblem = false;
+  status.watch((news) => {
+    // What was refused for that problem is no longer news.
+    if (hadProblem && !news?.problem) dismiss();
+    hadProblem = Boolean(news?.problem);
+  });
   status.watch(draw);
   outage.watch(draw);
   registry.watch(({ sites }) => {

@@ -25,8 +25,8 @@ const FILTERS = {
 };
 
 /** @param {Site} site */
-function searchText({ id, name, tags, written, item, file, line, flag }) {
-  return [id, name, ...tags, written, item, `${file}:${line}`, flag].join(" ").toLowerCase();
+function searchText({ id, name, mode, tags, written, item, file, line, flag }) {
+  return [id, name, mode, ...tags, written, item, `${file}:${line}`, flag].join(" ").toLowerCase();
 }
 
 /** @param {Site} site */
@@ -121,6 +121,8 @@ export function sitesView(openDetails) {
     const lines = unfold(sites, (key) => folds.get(key) ?? areAllOpen ?? sites.length <= FEW);
     const none = "No site is known. Without a game, they come from `tagtone dump`.";
     list.setItems(lines, all.length ? "No site matches." : none);
+    // A retag may take the selected branch away, and the keys need a row to act on.
+    if (document.activeElement === list.element) list.enter();
   }
 
   const search = searchField(

@@ -21,6 +21,16 @@ export function siteById(id) {
   return sitesById.get(id);
 }
 
+/** @param {string} path As a rule has it. Globs, and paths that lead out, are left to `check`. */
+export function isMissing(path) {
+  const { revision, sounds } = catalog.value;
+  const plain = (/** @type {string} */ text) =>
+    text.replaceAll("\\", "/").normalize().toLowerCase();
+  const wanted = plain(path);
+  if (revision < 0 || /[*?]|^\/|^.:|\.\//.test(wanted)) return false;
+  return !sounds.some((sound) => plain(sound) === wanted);
+}
+
 /** @param {string} tag */
 export function weight(tag) {
   return registry.value.weights[tag] ?? 50;

@@ -50,6 +50,29 @@ export function explained() {
   return typeof selection.value === "string" ? null : selection.value;
 }
 
+/** @param {Explained} event An `update` or a `stop`, which never plays a sound of its own. */
+export function isControl({ cascade: { site } }) {
+  return site?.mode === "stop" || site?.mode === "update";
+}
+
+/** @param {Explained} event */
+export function isPlaylist({ subject, cascade }) {
+  return subject.site === null && cascade.tags.includes("MUSIC");
+}
+
+/** @param {Explained} event A site whose sounds are in rules with tags that it gets at run time. */
+export function awaitsTags(event) {
+  const { subject, cascade } = event;
+  const isAsWritten = !subject.with?.length && !subject.around;
+  return isAsWritten && !cascade.bound && Boolean(cascade.site?.covered) && !isControl(event);
+}
+
+/** @param {Explained} event Music and speakers have no site, and may get their sound elsewhere. */
+export function lacksSound(event) {
+  const { subject, cascade } = event;
+  return !cascade.bound && subject.site !== null && !isControl(event) && !awaitsTags(event);
+}
+
 /** Waits for the last `select`, so that a quick key acts on the event that was just chosen. */
 export function selectionSettled() {
   return fetched;

@@ -20,6 +20,7 @@ export function openDialog(title, ...content) {
  * @property {string} hint
  * @property {string} [value]
  * @property {string[]} [words] Offered to complete the last word; Tab takes the first.
+ * @property {string} [verb] Of its button.
  */
 
 /**
@@ -27,7 +28,7 @@ export function openDialog(title, ...content) {
  * @param {Question} question
  * @param {(answer: string) => void} use
  */
-export function ask({ title, hint, value = "", words = [] }, use) {
+export function ask({ title, hint, value = "", words = [], verb = "Save" }, use) {
   const field = h("input", { value, "aria-label": title, spellcheck: "false" });
   const offers = h("div", "offers");
   const begun = () => (/\S*$/.exec(field.value)?.[0] ?? "").toUpperCase();
@@ -56,7 +57,7 @@ export function ask({ title, hint, value = "", words = [] }, use) {
     },
   });
   const cancel = button("Cancel", () => dialog.close());
-  const actions = h("div", "actions", cancel, h("button", "primary", "Save"));
+  const actions = h("div", "actions", cancel, h("button", "primary", verb));
   const form = on(h("form", {}, h("p", "dim", hint), field, words.length > 0 && offers, actions), {
     submit(event) {
       event.preventDefault();

@@ -6,7 +6,7 @@ import { setBusy } from "./redraw.js";
 import { complain } from "./toast.js";
 
 /** @typedef {import("./dom.js").Attributes} Attributes */
-/** @typedef {{min: number, max: number, step: number}} Range */
+/** @typedef {{min: number, max: number, step: number, isWhole?: boolean}} Range */
 
 /** Milliseconds after the last arrow key, so that a run of them is one edit. */
 export const SETTLE = 350;
@@ -76,7 +76,7 @@ export function numberField(value, range, save, attributes) {
   const commit = () => field.dispatchEvent(new Event("change"));
   /** @type {(from: number, steps: number, event: KeyboardEvent | PointerEvent) => void} */
   const move = (from, steps, event) => {
-    const step = range.step * (event.shiftKey ? 10 : event.altKey ? 0.1 : 1);
+    const step = range.step * (event.shiftKey ? 10 : event.altKey && !range.isWhole ? 0.1 : 1);
     field.value = `${tidy(Math.min(Math.max(from + steps * step, range.min), range.max))}`;
     setBusy(field, true);
   };

@@ -51,7 +51,14 @@ export class List {
         if (event.detail === 2) this.#activate();
       },
     });
-    new ResizeObserver(() => this.#draw()).observe(this.element);
+    let height = 0;
+    new ResizeObserver(() => {
+      // A pane that grows beside the list must not push the selected row out of view.
+      const below = this.#indexOf(this.#selected) * ROW - this.element.scrollTop;
+      if (below >= 0 && below < height) this.reveal(this.#selected);
+      else this.#draw();
+      height = this.element.clientHeight;
+    }).observe(this.element);
   }
 
   /** The selected item, if it is in the list. */

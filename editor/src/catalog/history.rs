@@ -153,14 +153,19 @@ pub fn travel(desk: &mut Desk, direction: Direction) -> Result<(String, String),
         };
         Kind::Invalid.because(format!("There is nothing to {verb}."))
     })?;
-    let taken = step.take(desk, direction);
+    let mut taken = step.take(desk, direction);
     let named = (step.label.clone(), step.file.clone());
     let (from, to) = desk.history.ends(direction);
-    match &taken {
+    match &mut taken {
         Ok(()) => to.push_back(step),
         // They could never be taken, and would block those of other files.
         Err(failure) if failure.kind == Kind::Conflict => {
-            from.retain(|other| other.file != step.file)
+            from.retain(|other| other.file != step.file);
+            failure.message += " Its steps are dropped";
+            failure.message += &match from.back() {
+                Some(next) => format!("; the next is “{}”, in `{}`.", next.label, next.file),
+                None => ".".into(),
+            };
         }
         Err(_) => from.push_back(step),
     }

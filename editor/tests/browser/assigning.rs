@@ -132,3 +132,49 @@ fn with_no_game_the_page_opens_on_the_sites_of_the_dump() {
         page.sees(".feed .empty", "No game is attached");
     });
 }
+
+#[test]
+fn a_narrower_table_keeps_the_rest_of_the_sound_that_it_takes_over() {
+    in_browser(|page| {
+        let rule = "[on.GUI]\nplay = \"gone.wav\"\nplay_on_stop = \"builtin:click\"\n";
+        let studio = Studio::new(rule);
+        let mut game = studio.booth();
+        page.open(&game.address);
+        game.fire("confirm");
+        page.sees(".feed footer", "1 event");
+        page.keys(&["1", DOWN, ENTER]);
+        page.sees(".cascade:focus .badge", "missing");
+
+        page.keys(&["a"]);
+        page.sees(".assign [type=search]:focus", "");
+        page.keys(&["low.w", DOWN, "+"]);
+        studio.saves(&format!(
+            "{rule}\n[on.\"GUI BUTTON OK\"]\nplay = [\"gone.wav\", \"low.wav\"]\n\
+             play_on_stop = \"builtin:click\"\n"
+        ));
+        page.sees(".actions button:disabled", "Variation");
+    });
+}
+
+#[test]
+fn a_site_is_tried_with_tags_that_it_gets_at_run_time_and_a_playlist_takes_no_rule() {
+    in_browser(|page| {
+        let studio =
+            Studio::new("on.\"ENGINE METAL\".play = 'low.wav'\nmusic.default.play = 'low.wav'");
+        let game = studio.booth();
+        page.open(&game.address);
+        page.click(".feed .row", "MUSIC");
+        page.sees(".details h2", "MUSIC");
+        page.keys(&["a"]);
+        page.sees(".assign .actions", "[music] table");
+        page.sees(".actions button:disabled", "Silence");
+
+        page.click(".top button", "Sites");
+        page.click(".sites .row", "rev");
+        page.click(".details .note button", "Try some");
+        page.sees("dialog :focus", "");
+        page.keys(&["metal", ENTER]);
+        page.sees(".details .heard", "low.wav");
+        page.sees_no(".details h2", "no sound");
+    });
+}
