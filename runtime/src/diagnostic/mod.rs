@@ -169,10 +169,15 @@ impl Diagnostic {
 
     fn render(&self, renderer: &Renderer) -> String {
         fn snippet<'a>(place: &'a Place, label: Option<&'a str>) -> annotate_snippets::Element<'a> {
+            // The renderer would go through all that it is given, for each message.
+            let Some(shown) = place.surroundings() else {
+                return Origin::path(&place.text.name).line(place.line()).into();
+            };
             let mark = AnnotationKind::Primary
-                .span(place.span.clone())
+                .span(place.span.start - shown.start..place.span.end - shown.start)
                 .label(label);
-            Snippet::source(&place.text.content)
+            Snippet::source(&place.text.content[shown.clone()])
+                .line_start(place.text.line_at(shown.start))
                 .path(&place.text.name)
                 .annotation(mark)
                 .into()
@@ -212,12 +217,18 @@ pub(crate) fn closest<'a>(
 ) -> Option<&'a str> {
     let word = word.to_lowercase();
     let length = word.chars().count();
+    // A comparison costs the square of the length.
+    let mut comparisons = 0..match length {
+        ..=128 => 10_000_000 / length.max(1).pow(2),
+        _ => 0,
+    };
     let scored = candidates.into_iter().filter_map(|candidate| {
         let known = candidate.to_lowercase();
         let allowed = (length / 3).clamp(1, 4);
         let is_near = |slips: &usize| *slips <= allowed;
         let slips = Some(known.chars().count().abs_diff(length))
             .filter(is_near)
+            .and_then(|_| comparisons.next())
             .map(|_| strsim::osa_distance(&word, &known))
             .filter(is_near);
         let extends = length >= 3 && known.starts_with(&word);

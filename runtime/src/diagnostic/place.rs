@@ -1,13 +1,22 @@
 //! Places in the text files that people write.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+/// The bytes of a text between two counts of its lines.
+const STRETCH: usize = 4096;
 
 /// A text file's name, as messages show it, and its content.
 #[derive(Debug)]
 pub(crate) struct Text {
     pub name: String,
     pub content: String,
+    /// The line feeds before each stretch, so that many messages do not each count them all.
+    breaks: OnceLock<Vec<usize>>,
+}
+
+fn count_breaks(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte == b'\n').count()
 }
 
 impl Text {
@@ -15,7 +24,21 @@ impl Text {
         Arc::new(Self {
             name: name.into(),
             content: content.into(),
+            breaks: OnceLock::new(),
         })
+    }
+
+    /// The line of a byte, from 1.
+    pub fn line_at(&self, at: usize) -> usize {
+        let bytes = self.content.as_bytes();
+        let breaks = self.breaks.get_or_init(|| {
+            let sums = bytes.chunks(STRETCH).scan(0, |sum, stretch| {
+                *sum += count_breaks(stretch);
+                Some(*sum)
+            });
+            [0].into_iter().chain(sums).collect()
+        });
+        1 + breaks[at / STRETCH] + count_breaks(&bytes[at - at % STRETCH..at])
     }
 
     /// The place of a range of bytes, widened to whole characters.
@@ -38,7 +61,22 @@ pub(crate) struct Place {
 impl Place {
     /// The line on which the place starts, from 1.
     pub fn line(&self) -> usize {
-        self.text.content[..self.span.start].matches('\n').count() + 1
+        self.text.line_at(self.span.start)
+    }
+
+    /// The whole lines around the place, unless they are too long to show.
+    pub fn surroundings(&self) -> Option<Range<usize>> {
+        const REACH: usize = 1 << 14;
+        let bytes = self.text.content.as_bytes();
+        let is_break = |at: &usize| bytes.get(*at).is_none_or(|&byte| byte == b'\n');
+        // A place at the very end of a text is shown on the line before.
+        let latest = self.span.start.min(bytes.len().saturating_sub(1));
+        let start = (0..=latest)
+            .rev()
+            .take(REACH)
+            .find(|&at| at == 0 || is_break(&(at - 1)))?;
+        let end = (self.span.end..).take(REACH).find(is_break)?;
+        (self.span.len() <= REACH).then_some(start..bytes.len().min(end + 1))
     }
 
     /// The whole of the line on which the place starts.
