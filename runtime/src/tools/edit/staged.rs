@@ -21,8 +21,7 @@ impl Staged {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let mut staged = Self {
             shown: path.to_owned(),
-            // A link stays a link.
-            target: path.canonicalize().unwrap_or_else(|_| path.to_owned()),
+            target: path.canonicalize().unwrap_or_else(|_| link_end(path)),
             draft: None,
             is_synced: false,
         };
@@ -96,6 +95,14 @@ impl Drop for Staged {
     fn drop(&mut self) {
         let _ = self.draft.as_ref().map(fs::remove_file);
     }
+}
+
+/// Where links lead, if to nothing yet. A link stays a link.
+fn link_end(path: &Path) -> PathBuf {
+    let next = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
+    let ends = std::iter::successors(Some(path.to_owned()), next);
+    // They may lead in a circle.
+    ends.take(40).last().unwrap_or_default()
 }
 
 /// Whether two paths lead to one file, which need not exist yet.
