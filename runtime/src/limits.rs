@@ -1,15 +1,34 @@
-//! The sizes past which input is refused. `docs/catalog.md` lists them.
+//! The sizes past which input is refused. `docs/limits.md` lists them, and a test holds it to this.
 
 const MIB: u64 = 1 << 20;
 
 /// One TOML file.
 pub(crate) const TOML_BYTES: u64 = 16 * MIB;
+/// All the TOML of a catalog.
+pub(crate) const CATALOG_TOML_BYTES: u64 = 64 * MIB;
+/// The tables with names of their own in a catalog or a pack: rules, layers, speakers and the like.
+pub(crate) const TABLES: usize = 200_000;
+/// The tags of one rule, zone or line of a capture.
+pub(crate) const TAGS: usize = 1_024;
+/// The speakers of one level, and also its zones and the sets of tags that it preloads.
+pub(crate) const LEVEL_ITEMS: usize = 10_000;
+/// The files that a catalog's globs are tried on, summed over the globs.
+pub(crate) const CATALOG_GLOB_TRIES: usize = 20_000_000;
+/// `events.toml`, or a file that a tool edits.
+#[cfg(feature = "tools")]
+pub(crate) const EDITED_BYTES: u64 = 64 * MIB;
+/// A built program that is searched for sites.
+#[cfg(feature = "tools")]
+pub(crate) const PROGRAM_BYTES: u64 = 8192 * MIB;
+
 /// All the TOML of one pack.
 pub(crate) const PACK_TOML_BYTES: u64 = MIB;
 /// One file of a pack, unpacked. A zip's entry is held in memory while it is read.
 pub(crate) const PACK_FILE_BYTES: u64 = 128 * MIB;
 /// All files of a pack, unpacked.
 pub(crate) const PACK_BYTES: u64 = 2048 * MIB;
+/// A pack's zip: its files as they are, and room for their names.
+pub(crate) const ZIP_BYTES: u64 = 2176 * MIB;
 /// Files and folders in a pack.
 pub(crate) const PACK_ENTRIES: usize = 20_000;
 /// How many times its packed size a zip, or one of its entries, may unpack to.
@@ -26,6 +45,10 @@ pub(crate) const MISTAKES: usize = 500;
 pub(crate) const CATALOG_ENTRIES: usize = 500_000;
 /// The samples of one clip. A longer file is streamed, whatever its rule says.
 pub(crate) const CLIP_BYTES: u64 = 256 * MIB;
+/// The samples of all clips in the process. A file that would pass this is streamed.
+pub(crate) const ALL_CLIPS_BYTES: u64 = 2048 * MIB;
+/// The length of one sound file.
+pub(crate) const SOUND_HOURS: u64 = 12;
 /// Buses, with the master.
 pub(crate) const BUSES: usize = 128;
 /// Layers of one rule.
@@ -40,6 +63,29 @@ pub(crate) const QUEUED_NOTICES: usize = 4_096;
 pub(crate) const PARAMS: usize = 64;
 /// Cooldowns that run at once. Past it, all are over.
 pub(crate) const COOLDOWNS: usize = 65_536;
+
+/// One file of geometry; for glTF, also its buffers together.
+pub(crate) const MODEL_BYTES: u64 = 256 * MIB;
+pub(crate) const MODEL_TRIANGLES: usize = 8_000_000;
+/// Pairs of mesh and material.
+pub(crate) const MODEL_PARTS: usize = 200_000;
+/// The name of a mesh or a material.
+pub(crate) const MODEL_NAME_BYTES: usize = 1024;
+/// The corners tested in cutting one file's concave faces, which is cubic at worst.
+pub(crate) const EAR_TESTS: usize = 400_000_000;
+/// The values in a glTF file's JSON. Parsed, `{}` can take a hundred times its length.
+#[cfg(feature = "gltf")]
+pub(crate) const GLTF_VALUES: usize = 5_000_000;
+
+/// A capture, which is held in memory while it is rendered.
+#[cfg(feature = "tools")]
+pub(crate) const CAPTURE_BYTES: u64 = 2048 * MIB;
+/// One line of a capture.
+#[cfg(feature = "tools")]
+pub(crate) const CAPTURE_LINE_BYTES: u64 = 64 * MIB;
+/// How long sounds ring out after the last line of a capture that has no `end`.
+#[cfg(feature = "tools")]
+pub(crate) const RING_OUT_MINUTES: u64 = 60;
 
 /// Received packets waiting for the engine, past which one-shots and updates are dropped. So many
 /// fill half the queue at most, which leaves the rest to the game.

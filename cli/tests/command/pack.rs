@@ -68,3 +68,28 @@ fn a_sound_that_replaces_nothing_is_pointed_out() {
     assert_eq!(desk.ok("pack retro -o retro.zip --catalog nowhere").err, "");
     desk.fails("pack nowhere -o retro.zip").says("not a folder");
 }
+
+#[test]
+fn much_silence_is_not_zipped_into_what_a_game_takes_for_a_bomb() {
+    let desk = desk();
+    for n in 0..9 {
+        let file = File::create(desk.path(&format!("retro/{n}.raw"))).unwrap();
+        file.set_len(15 << 20).unwrap();
+    }
+    desk.ok("pack retro -o retro.zip");
+    desk.write("run.jsonl", r#"{"t": 0, "do": "fire", "tags": ["GUI"]}"#);
+    desk.ok("render run.jsonl -o run.wav --pack retro.zip");
+    let sound = Stereo::read(desk.path("run.wav")).between(0.0, 0.1);
+    assert_level(amplitude(&sound.left, 2000.0), 0.25, 0.1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_name_that_only_a_folder_may_have_is_not_zipped() {
+    for (name, cause) in [("c:notes", "absolute"), ("a\\..\\notes", "leads out")] {
+        let desk = desk();
+        desk.write(&format!("retro/{name}"), "");
+        desk.fails("pack retro -o retro.zip").says(cause);
+        assert!(!desk.path("retro.zip").exists());
+    }
+}

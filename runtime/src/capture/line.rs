@@ -12,6 +12,7 @@ use crate::catalog::tables::TagSet;
 use crate::command::{BlocksChange, BusChange, Command, Firing, GeometryChange, Pose, Progress};
 use crate::diagnostic::did_you_mean;
 use crate::event::EmitterId;
+use crate::limits;
 use crate::units::{Decibels, Seconds};
 
 /// What is wrong with a line.
@@ -261,7 +262,13 @@ fn firing(mode: Mode, fields: EventFields, sites: Option<&Dump>) -> Result<Firin
         let site = first.and_namesakes().find(|site| site.mode == mode);
         written.clone_from(&site.unwrap_or(first).tags);
     }
-    let params = fields.params.into_iter().flatten();
+    let params = fields.params.unwrap_or_default().into_iter();
+    if params.len() > limits::PARAMS {
+        return Err(Fault::new(format!(
+            "a sound has at most {} params",
+            limits::PARAMS
+        )));
+    }
     Ok(Firing {
         id,
         with: fields

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 use tagtone_registry::dump::Dump;
 
@@ -11,7 +12,8 @@ use super::action::Action;
 use super::line::{self, Fault};
 use crate::command::Command;
 use crate::diagnostic::{Diagnostic, Text, code};
-use crate::files::decode_text;
+use crate::files::{decode_text, read_path};
+use crate::limits;
 use crate::units::Seconds;
 
 /// A capture in which every line has been found right. A long one has millions, so they are kept as
@@ -127,6 +129,15 @@ impl<'a> Script<'a> {
     }
 
     fn fields(&self, line: Line) -> Result<Map<String, Value>, Diagnostic> {
+        if line.text.len() as u64 > limits::CAPTURE_LINE_BYTES {
+            let most = limits::CAPTURE_LINE_BYTES >> 20;
+            let number = self.text.place(line.start..line.start).line();
+            return Err(
+                Diagnostic::invalid(format!("this line is longer than {most} MiB"))
+                    .in_file(&self.text.name, Some(number))
+                    .help("each command is one line; a large mesh goes in a level's file"),
+            );
+        }
         serde_json::from_str(line.text).map_err(|error| {
             let at = line.start + error.column().clamp(1, line.text.len()) - 1;
             let shown = error.to_string();
@@ -147,7 +158,7 @@ impl<'a> Script<'a> {
 /// The text without what a crash left of its last line, and whether there was such a line.
 fn read_text(path: &Path) -> Result<(Arc<Text>, bool), Diagnostic> {
     let name = path.display().to_string();
-    let mut bytes = std::fs::read(path).map_err(|error| {
+    let mut bytes = read_path(path, limits::CAPTURE_BYTES).map_err(|error| {
         Diagnostic::invalid(format!("cannot read the capture `{name}`: {error}"))
     })?;
     if bytes.starts_with(b"{\"")
@@ -162,7 +173,7 @@ fn read_text(path: &Path) -> Result<(Arc<Text>, bool), Diagnostic> {
     let written = text.trim_end_matches('\0');
     let last = written.rfind('\n').map_or(0, |at| at + 1);
     let is_unfinished = written[last..].trim_start().starts_with('{')
-        && serde_json::from_str::<Value>(&written[last..]).is_err_and(|error| error.is_eof());
+        && serde_json::from_str::<IgnoredAny>(&written[last..]).is_err_and(|error| error.is_eof());
     let is_cut = is_unfinished || written.len() < text.len();
     text.truncate(if is_unfinished { last } else { written.len() });
     Ok((Text::new(name, text), is_cut))

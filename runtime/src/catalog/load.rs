@@ -10,6 +10,7 @@ use super::tables::{FORMAT, LevelKeys, Tables};
 use super::{Catalog, level_key, validate};
 use crate::diagnostic::{Diagnostic, Error, Text, code};
 use crate::files::{self, Embedded, File, Files, Folder, Index};
+use crate::limits;
 
 /// The catalog that plays when a game names none, and that `tagtone init` writes.
 pub(crate) const STARTER: &str = include_str!("starter.toml");
@@ -119,6 +120,7 @@ impl Recipe {
         let mut tables = read_tables(&files, &["events.toml"], &mut reading);
         if reading.errors.is_empty() {
             validate::references(&tables, &mut reading);
+            validate::globs(&tables, &[&files], limits::CATALOG_GLOB_TRIES, &mut reading);
         }
         if !reading.errors.is_empty() {
             return Err(Error::new(reading.errors));
@@ -194,10 +196,20 @@ fn find_folder(path: &Path) -> Result<PathBuf, Diagnostic> {
 
 fn read_tables(files: &Index, but: &[&str], reading: &mut Reading) -> Tables {
     let mut tables = Tables::default();
+    let levels = files.find("levels/*.toml").files;
+    // One file that is too large is refused by its name.
+    let sizes = files.documents(but).chain(&levels).map(|file| file.bytes);
+    let bytes: u64 = sizes.filter(|&bytes| bytes <= limits::TOML_BYTES).sum();
+    if bytes > limits::CATALOG_TOML_BYTES {
+        let most = limits::CATALOG_TOML_BYTES >> 20;
+        let message = format!("the catalog's TOML files together are larger than {most} MiB");
+        reading.refuse(Diagnostic::invalid(message).in_file(files.shown(), None));
+        return tables;
+    }
     for file in files.documents(but) {
         read_file(file, &mut tables, reading);
     }
-    for file in files.find("levels/*.toml").files {
+    for file in levels {
         let mut level = LevelKeys::default();
         if let Some(text) = read_file(&file, &mut level, reading) {
             let name = &file.path["levels/".len()..file.path.len() - ".toml".len()];
@@ -214,6 +226,9 @@ fn read_tables(files: &Index, but: &[&str], reading: &mut Reading) -> Tables {
 }
 
 fn read_file(file: &File, table: &mut impl Part, reading: &mut Reading) -> Option<Arc<Text>> {
+    if reading.has_had_enough() {
+        return None;
+    }
     let read = file.read_text().and_then(|content| {
         let text = Text::new(file.shown(), read::mend_backslashes(content));
         let value = read::parse(&text)?;
@@ -222,7 +237,7 @@ fn read_file(file: &File, table: &mut impl Part, reading: &mut Reading) -> Optio
         table.read(&root, reading);
         Ok(text.clone())
     });
-    read.map_err(|error| reading.errors.push(error)).ok()
+    read.map_err(|error| reading.refuse(error)).ok()
 }
 
 /// A newer file is refused as a whole, before its keys are found unknown one by one.
@@ -261,7 +276,13 @@ fn read_pack(
         ..Reading::default()
     };
     let mut tables = read_tables(&pack, &["events.toml", "pack.toml"], &mut reading);
-    validate::confinement(&tables, [&pack, files], &mut reading);
+    validate::confinement(&tables, &mut reading);
+    validate::globs(
+        &tables,
+        &[&pack, files],
+        limits::PACK_GLOB_TRIES,
+        &mut reading,
+    );
     tables.fill_from(below);
     if reading.errors.is_empty() {
         validate::references(&tables, &mut reading);

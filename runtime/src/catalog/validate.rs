@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::buses::{self, MASTER};
 use super::read::{Key, Part, Reading};
 use super::tables::values::{Paths, Span};
-use super::tables::{FileKeys, LevelKeys, RuleKeys, Tables};
+use super::tables::{FileKeys, LevelKeys, RuleKeys, Tables, VoiceKeys};
 use crate::diagnostic::{Diagnostic, Place, code, did_you_mean};
 use crate::files::Index;
 use crate::limits;
@@ -25,6 +25,15 @@ fn rules(tables: &Tables) -> impl Iterator<Item = &RuleKeys> {
         .chain(sites)
         .chain(speakers.map(|(_, _, keys)| &keys.rule))
         .chain([&tables.defaults])
+}
+
+fn voices(tables: &Tables) -> impl Iterator<Item = &VoiceKeys> {
+    rules(tables).flat_map(|rule| {
+        let layers = rule.source.layer.iter();
+        layers
+            .map(|(_, _, layer)| &layer.voice)
+            .chain([&rule.voice])
+    })
 }
 
 /// Checks the source keys of one catalog or one pack, before any are merged.
@@ -137,9 +146,8 @@ fn trims(file: &FileKeys, reading: &mut Reading) {
     }
 }
 
-/// Refuses the paths of a pack that lead out of it, and more globs than can be expanded. `files`
-/// are the pack's and those below it.
-pub(super) fn confinement(tables: &Tables, files: [&Index; 2], reading: &mut Reading) {
+/// Refuses the paths of a pack that lead out of it.
+pub(super) fn confinement(tables: &Tables, reading: &mut Reading) {
     for given in tables
         .levels
         .0
@@ -160,6 +168,28 @@ pub(super) fn confinement(tables: &Tables, files: [&Index; 2], reading: &mut Rea
             );
         }
     }
+    if let Some((path, place)) = paths(tables).find(|(path, _)| Index::leads_out(path)) {
+        let error = Diagnostic::invalid(format!("the path `{path}` leads out of the pack"));
+        let mend = "put the file in the pack, and give its path from there";
+        reading.refuse(error.at(place).help(mend));
+    }
+}
+
+/// Refuses globs that together have more than `most` of these files to try.
+pub(super) fn globs(tables: &Tables, files: &[&Index], most: usize, reading: &mut Reading) {
+    let mut tries = 0;
+    for (path, place) in paths(tables) {
+        tries += files.iter().map(|files| files.tries(path)).sum::<usize>();
+        if tries > most {
+            let error = Diagnostic::invalid(format!("the globs have over {most} files to try"));
+            let mend = "start each glob with its folder, as in `ui/click*.ogg`";
+            return reading.refuse(error.at(place).help(mend));
+        }
+    }
+}
+
+/// Every sound's path or glob, as often as it is looked up.
+fn paths(tables: &Tables) -> impl Iterator<Item = (&str, &Place)> {
     let sources = rules(tables).flat_map(|rule| {
         let (file, layers) = (&rule.source.file, rule.source.layer.iter());
         let layers = layers.flat_map(move |(_, _, layer)| {
@@ -176,30 +206,11 @@ pub(super) fn confinement(tables: &Tables, files: [&Index; 2], reading: &mut Rea
         [&file.play, &file.play_on_stop].into_iter().chain(layers)
     });
     let tracks = tables.music.iter().map(|(_, _, keys)| &keys.play);
-    let mut tries = 0;
-    for given in sources.chain(tracks).filter_map(Key::<Paths>::given) {
-        for (index, path) in given.value.0.iter().enumerate() {
-            tries += files.iter().map(|files| files.tries(path)).sum::<usize>();
-            let (message, mend) = if Index::leads_out(path) {
-                (
-                    format!("the path `{path}` leads out of the pack"),
-                    "put the file in the pack, and give its path from there",
-                )
-            } else if tries > limits::PACK_GLOB_TRIES {
-                (
-                    format!(
-                        "its globs have over {} files to try",
-                        limits::PACK_GLOB_TRIES
-                    ),
-                    "start each glob with its folder, as in `ui/click*.ogg`",
-                )
-            } else {
-                continue;
-            };
-            let place = given.written.item_place(index);
-            return reading.refuse(Diagnostic::invalid(message).at(place).help(mend));
-        }
-    }
+    let lists = sources.chain(tracks).filter_map(Key::<Paths>::given);
+    lists.flat_map(|given| {
+        let paths = given.value.0.iter().enumerate();
+        paths.map(|(index, path)| (&**path, given.written.item_place(index)))
+    })
 }
 
 /// Checks what the tables say of each other, once the packs so far are merged in.
@@ -225,14 +236,7 @@ pub(super) fn references(tables: &Tables, reading: &mut Reading) {
         );
     }
 
-    let voices = rules(tables).flat_map(|rule| {
-        rule.source
-            .layer
-            .iter()
-            .map(|(_, _, layer)| &layer.voice)
-            .chain([&rule.voice])
-    });
-    let keys = voices
+    let keys = voices(tables)
         .map(|voice| &voice.bus)
         .chain(tables.music.iter().map(|(_, _, keys)| &keys.bus))
         .chain(tables.bus.iter().map(|(_, _, keys)| &keys.parent));
@@ -249,6 +253,17 @@ pub(super) fn references(tables: &Tables, reading: &mut Reading) {
                     .help(format!("to declare it, add `[bus.{name}]`")),
             );
         }
+    }
+
+    for (_, place, _) in
+        voices(tables).filter_map(|voice| voice.by.param.iter().nth(limits::PARAMS))
+    {
+        let message = format!("a rule has curves for at most {} params", limits::PARAMS);
+        reading.refuse(
+            Diagnostic::invalid(message)
+                .at(place)
+                .help("a sound has no more"),
+        );
     }
 
     for (name, _, keys) in tables.bus.iter() {
@@ -276,6 +291,33 @@ fn level(level: &LevelKeys, reading: &mut Reading) {
     let mut refuse = |place: &Place, message: String, mend: &str| {
         reading.refuse(Diagnostic::invalid(message).at(place).help(mend))
     };
+    let most = limits::LEVEL_ITEMS;
+    let preload = level
+        .preload
+        .given()
+        .filter(|sets| sets.value.0.len() > most);
+    for (what, one_too_many) in [
+        (
+            "speakers",
+            level.speaker.iter().nth(most).map(|(_, place, _)| place),
+        ),
+        (
+            "zones",
+            level.zone.iter().nth(most).map(|(_, place, _)| place),
+        ),
+        (
+            "sets in `preload`",
+            preload.map(|sets| sets.written.item_place(most)),
+        ),
+    ] {
+        if let Some(place) = one_too_many {
+            refuse(
+                place,
+                format!("a level has at most {most} {what}"),
+                "split it into several",
+            );
+        }
+    }
     for (name, place, keys) in level.speaker.iter() {
         if !keys.rule.source.is_given() && keys.tags.get().is_none_or(|tags| tags.0.is_empty()) {
             refuse(

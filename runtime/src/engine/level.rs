@@ -3,7 +3,6 @@
 use super::Engine;
 use super::jobs::Job;
 use super::scenery::NamedMesh;
-use crate::catalog::cascade::Query;
 use crate::catalog::{Catalog, Level, level_key};
 use crate::command::Progress;
 use crate::diagnostic::{Diagnostic, did_you_mean};
@@ -39,27 +38,6 @@ impl Drop for Loaded {
     }
 }
 
-/// The files of the level's `preload`, and of its speakers.
-fn assets(level: &Level, catalog: &Catalog) -> Vec<Asset> {
-    let speakers = level.speakers.iter().filter_map(|speaker| {
-        let query = Query {
-            site: Some(speaker.id),
-            written: &speaker.tags,
-            with: &[],
-            surrounding: [&[], &[]],
-        };
-        catalog.cascade(query).source_rule()?.source.as_ref()
-    });
-    let listed = level
-        .preload
-        .iter()
-        .flat_map(|tags| catalog.assets_with(tags));
-    speakers
-        .flat_map(|source| source.assets().cloned())
-        .chain(listed)
-        .collect()
-}
-
 impl Engine {
     /// An empty name only unloads.
     pub(super) fn load_level(&mut self, name: &str, progress: Progress) {
@@ -73,7 +51,7 @@ impl Engine {
             ));
         }
         let assets = level
-            .map(|level| assets(level, &self.catalog))
+            .map(|level| self.catalog.assets_of(level))
             .unwrap_or_default();
         self.library.unload(&self.level.assets, &assets);
         self.level = Loaded {

@@ -35,7 +35,10 @@ pub(crate) fn decode_text(name: &str, bytes: Vec<u8>) -> Result<String, Diagnost
     if text.matches('\r').count() != text.matches("\r\n").count() {
         // Converting a file to CRLF twice doubles its carriage returns.
         let lines = text.split('\n').map(|line| line.trim_end_matches('\r'));
-        text = lines.collect::<Vec<_>>().join("\n").replace('\r', "\n");
+        let mut joined = String::with_capacity(text.len() + 1);
+        lines.for_each(|line| joined.extend([line, "\n"]));
+        joined.pop();
+        text = joined.replace('\r', "\n");
     }
     Ok(text)
 }

@@ -148,7 +148,7 @@ impl Files for Folder {
     }
 }
 
-fn version(metadata: &Metadata) -> u64 {
+pub(super) fn version(metadata: &Metadata) -> u64 {
     let modified = metadata
         .modified()
         .ok()

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::{self, Read};
+use std::io;
 use std::sync::Arc;
 
 use tagtone_registry::hash;
 use unicode_normalization::UnicodeNormalization;
 
+use super::bounded::read_bounded;
 use super::glob::Glob;
 use super::{Files, Listed, Reader, decode_text, has_extension, is_sound};
 use crate::diagnostic::Diagnostic;
@@ -21,6 +22,8 @@ pub(crate) struct File {
     pub id: FileId,
     /// Within the catalog, in composed Unicode form.
     pub path: String,
+    /// When it was listed.
+    pub bytes: u64,
     /// As its tree spells it.
     stored: String,
     tree: Arc<dyn Files>,
@@ -36,18 +39,16 @@ impl File {
         self.tree.show(&self.stored)
     }
 
+    /// All of the file, unless that is more than `most` bytes.
+    pub fn read(&self, most: u64) -> io::Result<Vec<u8>> {
+        read_bounded(|| self.open(), self.bytes, most)
+    }
+
     pub fn read_text(&self) -> Result<String, Diagnostic> {
-        let refuse = |cause: String| Diagnostic::invalid(cause).in_file(self.shown(), None);
-        let mut bytes = Vec::new();
-        self.open()
-            .and_then(|reader| reader.take(limits::TOML_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| refuse(format!("cannot read this file: {error}")))?;
-        if bytes.len() as u64 > limits::TOML_BYTES {
-            return Err(refuse(format!(
-                "this file is larger than {} MiB",
-                limits::TOML_BYTES >> 20
-            )));
-        }
+        let bytes = self.read(limits::TOML_BYTES).map_err(|error| {
+            Diagnostic::invalid(format!("cannot read this file: {error}"))
+                .in_file(self.shown(), None)
+        })?;
         decode_text(&self.shown(), bytes)
     }
 }
@@ -87,8 +88,8 @@ impl Index {
         let mut files = BTreeMap::<_, Vec<_>>::new();
         for Listed {
             path: stored,
+            bytes,
             version,
-            ..
         } in listed
         {
             let path = prefix.to_owned() + &composed(&stored);
@@ -98,6 +99,7 @@ impl Index {
                 .push(Arc::new(File {
                     id: FileId(hash::chain(hash::text(&tree.show(&stored)), version)),
                     path,
+                    bytes,
                     stored,
                     tree: tree.clone(),
                 }));
@@ -121,6 +123,7 @@ impl Index {
                         below[at] = Arc::new(File {
                             id: file.id,
                             path: below[at].path.clone(),
+                            bytes: file.bytes,
                             stored: file.stored.clone(),
                             tree: file.tree.clone(),
                         })
@@ -160,9 +163,12 @@ impl Index {
 
     /// How many files [`Self::find`] has to try the pattern on.
     pub fn tries(&self, pattern: &str) -> usize {
+        if !pattern.contains(['*', '?']) {
+            return 1;
+        }
         let folded = pattern.to_lowercase();
-        let wild = folded.find(['*', '?']);
-        wild.map_or(1, |wild| self.below(&folded[..wild]).count())
+        self.below(folded.split(['*', '?']).next().unwrap_or_default())
+            .count()
     }
 
     /// `pattern` is a path or glob as [`Self::tidy`] gives it.

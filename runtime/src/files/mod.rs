@@ -1,6 +1,7 @@
 //! Where a catalog's files come from: a folder, a zip, or the program itself. Read at start-up and
 //! on workers, never on a game thread while it plays.
 
+mod bounded;
 mod embedded;
 mod encoding;
 mod folder;
@@ -12,6 +13,8 @@ mod zip;
 use std::io::{self, Read, Seek};
 use std::sync::Arc;
 
+#[cfg(feature = "tools")]
+pub(crate) use bounded::read_path;
 pub use embedded::Embedded;
 pub(crate) use encoding::decode_text;
 pub(crate) use folder::Folder;

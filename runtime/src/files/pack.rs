@@ -10,8 +10,10 @@ use crate::limits;
 /// The files of the folder or zip at `path`, which is to be laid over `below`.
 pub(crate) fn open_pack(path: &Path, below: &Index) -> Result<Index, String> {
     let metadata = std::fs::metadata(path).map_err(|error| error.to_string())?;
-    let files: Arc<dyn Files> = if metadata.is_dir() {
-        Arc::new(Folder::confined(path))
+    let (files, listed): (Arc<dyn Files>, _) = if metadata.is_dir() {
+        let folder = Folder::confined(path);
+        let listed = list_within_limits(&folder)?;
+        (Arc::new(folder), listed)
     } else if metadata.is_file() {
         let mut zip = Zip::open(path)?;
         // Zipping a folder puts its name before every path. A pack of one of the catalog's own
@@ -22,16 +24,17 @@ pub(crate) fn open_pack(path: &Path, below: &Index) -> Result<Index, String> {
         {
             zip.strip(&top);
         }
-        Arc::new(zip)
+        let listed = list_within_limits(&zip)?;
+        zip.verify_sizes()?;
+        (Arc::new(zip), listed)
     } else {
         return Err("it is neither a folder nor a zip".into());
     };
-    let listed = files.list()?;
-    check_sizes(&listed)?;
     Ok(Index::new(&files, listed))
 }
 
-fn check_sizes(listed: &[Listed]) -> Result<(), String> {
+fn list_within_limits(files: &dyn Files) -> Result<Vec<Listed>, String> {
+    let listed = files.list()?;
     let over = |what: &str, limit: u64| Err(format!("{what} is larger than {} MiB", limit >> 20));
     if let Some(file) = listed
         .iter()
@@ -48,5 +51,5 @@ fn check_sizes(listed: &[Listed]) -> Result<(), String> {
     if toml.map(|file| file.bytes).sum::<u64>() > limits::PACK_TOML_BYTES {
         return over("its TOML", limits::PACK_TOML_BYTES);
     }
-    Ok(())
+    Ok(listed)
 }

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 
+use tagtone_registry::hash;
 use zip::{CompressionMethod, ZipArchive};
 
+use super::folder::version;
 use super::{Files, Listed, Reader, is_hidden};
 use crate::limits;
 use crate::lock::lock;
@@ -16,6 +18,8 @@ pub(super) struct Zip {
     shown: PathBuf,
     archive: Mutex<ZipArchive<BufReader<File>>>,
     entries: HashMap<String, Entry>,
+    /// Changes when the zip does.
+    version: u64,
 }
 
 struct Entry {
@@ -41,7 +45,7 @@ fn is_too_dense(bytes: u64, packed: u64) -> bool {
 }
 
 /// Deflate spends at most nine bits on a byte, and a little on each block. A smaller lie is found
-/// when the entry is unpacked.
+/// by [`Zip::verify_sizes`].
 fn is_understated(bytes: u64, packed: u64) -> bool {
     packed > bytes.saturating_add(bytes / 4 + 64)
 }
@@ -51,10 +55,15 @@ impl Zip {
         let unreadable =
             |error: &dyn std::fmt::Display| format!("it is not a readable zip: {error}");
         let mut file = File::open(path).map_err(|error| error.to_string())?;
-        if declares_too_many(&mut file).map_err(|error| unreadable(&error))? {
+        let metadata = file.metadata().map_err(|error| unreadable(&error))?;
+        let (packed, mut version) = (metadata.len(), version(&metadata));
+        if packed > limits::ZIP_BYTES {
+            return Err(format!("it is larger than {} MiB", limits::ZIP_BYTES >> 20));
+        }
+        let declared = declared_entries(&mut file, packed).map_err(|error| unreadable(&error))?;
+        if declared > limits::PACK_ENTRIES as u64 {
             return Err(format!("it has more than {} files", limits::PACK_ENTRIES));
         }
-        let packed = file.metadata().map_err(|error| unreadable(&error))?.len();
         let mut archive =
             ZipArchive::new(BufReader::new(file)).map_err(|error| unreadable(&error))?;
         if archive.len() > limits::PACK_ENTRIES {
@@ -75,6 +84,12 @@ impl Zip {
                     .into_owned(),
             }
             .replace('\\', "/");
+            if name.len() > limits::PATH_BYTES {
+                let most = limits::PATH_BYTES;
+                return Err(format!(
+                    "the path `{name:.60}..` is longer than {most} bytes"
+                ));
+            }
             let parts: Vec<_> = name
                 .split('/')
                 .filter(|part| !matches!(*part, "" | "."))
@@ -100,6 +115,7 @@ impl Zip {
                 "unpacks to more than it declares: a zip bomb"
             } else {
                 let checksum = entry.crc32();
+                version = hash::chain(version, bytes << 32 | u64::from(checksum));
                 entries.insert(
                     parts.join("/"),
                     Entry {
@@ -123,7 +139,39 @@ impl Zip {
             shown: path.to_owned(),
             archive: Mutex::new(archive),
             entries,
+            version: hash::chain(version, hash::text(&path.to_string_lossy())),
         })
+    }
+
+    /// Unpacks every entry into nothing: only that shows whether it is what it declares. Each
+    /// reload opens the packs anew, so the zips that have passed are remembered.
+    pub fn verify_sizes(&self) -> Result<(), String> {
+        const REMEMBERED: usize = 256;
+        static PASSED: Mutex<Vec<u64>> = Mutex::new(Vec::new());
+        if lock(&PASSED).contains(&self.version) {
+            return Ok(());
+        }
+        let mut entries: Vec<_> = self.entries.iter().collect();
+        entries.sort_by_key(|(_, entry)| entry.index);
+        for (path, entry) in entries {
+            self.unpack(entry, &mut io::sink()).map_err(|error| {
+                format!("`{path}` is damaged, or is not of the size that it declares: {error}")
+            })?;
+        }
+        let mut passed = lock(&PASSED);
+        passed.truncate(REMEMBERED - 1);
+        passed.insert(0, self.version);
+        Ok(())
+    }
+
+    fn unpack(&self, entry: &Entry, into: &mut impl Write) -> io::Result<()> {
+        let mut archive = lock(&self.archive);
+        // The reader fails at the first byte past the declared size.
+        let mut content = archive.by_index(entry.index)?.take(entry.bytes + 1);
+        match io::copy(&mut content, into)? == entry.bytes {
+            true => Ok(()),
+            false => Err(io::ErrorKind::UnexpectedEof.into()),
+        }
     }
 
     /// The one folder that holds everything, if there is one.
@@ -143,23 +191,23 @@ impl Zip {
     }
 }
 
-/// Looks at the counts in the zip's closing records, before the whole directory is read into memory.
-fn declares_too_many(file: &mut File) -> io::Result<bool> {
-    let length = file.metadata()?.len();
+/// The count in the zip's closing records, before the whole directory is read into memory. Without
+/// them, the `zip` crate would search all of the file.
+fn declared_entries(file: &mut File, length: u64) -> io::Result<u64> {
     file.seek(SeekFrom::Start(length.saturating_sub(66_000)))?;
     let mut tail = Vec::new();
     file.take(66_000).read_to_end(&mut tail)?;
-    let count = |magic: &[u8], field: std::ops::Range<usize>| {
-        let record = &tail[tail.windows(4).rposition(|window| window == magic)?..];
-        Some(
-            record
-                .get(field)?
-                .iter()
-                .rfold(0, |count, &byte| count << 8 | u64::from(byte)),
-        )
+    let last = |bytes: &[u8], magic: &[u8]| bytes.windows(4).rposition(|window| window == magic);
+    let count = |at: usize, size: usize| {
+        let field = tail.get(at..at + size).unwrap_or_default().iter();
+        field.rfold(0, |count, &byte| count << 8 | u64::from(byte))
     };
-    let count = count(b"PK\x05\x06", 10..12).max(count(b"PK\x06\x06", 32..40));
-    Ok(count.is_some_and(|count| count > limits::PACK_ENTRIES as u64))
+    let end = last(&tail, b"PK\x05\x06")
+        .ok_or_else(|| io::Error::other("it is cut off, or is another kind of file"))?;
+    // Without its locator, the magic of Zip64 is only some bytes of the last file.
+    let is_zip64 = tail[end.saturating_sub(20)..].starts_with(b"PK\x06\x07");
+    let end64 = last(&tail[..end], b"PK\x06\x06").filter(|_| is_zip64);
+    Ok(end64.map_or(count(end + 10, 2), |end64| count(end64 + 32, 8)))
 }
 
 impl Files for Zip {
@@ -180,11 +228,7 @@ impl Files for Zip {
         }
         let mut content = Vec::new();
         content.try_reserve_exact(entry.bytes as usize + 1)?;
-        // The reader fails at the first byte past the declared size.
-        lock(&self.archive)
-            .by_index(entry.index)?
-            .take(entry.bytes + 1)
-            .read_to_end(&mut content)?;
+        self.unpack(entry, &mut content)?;
         let content = Arc::new(content);
         *unpacked = Arc::downgrade(&content);
         Ok(Box::new(Cursor::new(Unpacked(content))))

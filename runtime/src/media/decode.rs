@@ -19,6 +19,7 @@ use super::riff::Mended;
 use super::{Planes, bad_file, downmix};
 use crate::diagnostic::Diagnostic;
 use crate::files::File;
+use crate::limits;
 use crate::units::{Frames, Rate};
 
 /// How far before its target a seek lands: MP3 and Vorbis need the packets before.
@@ -111,6 +112,7 @@ impl Decoder {
             reader,
             codec,
         };
+        decoder.allow(decoder.declared.unwrap_or(0))?;
         decoder.first = decoder.next_packet();
         decoder.origin = decoder
             .first
@@ -148,10 +150,23 @@ impl Decoder {
     }
 
     /// The length of the rest, from the packets' headers alone.
-    pub fn count_frames(mut self) -> Frames {
-        std::iter::from_fn(|| self.next_packet())
-            .map(|packet| packet.dur.get())
-            .sum()
+    pub fn count_frames(mut self) -> Result<Frames, Diagnostic> {
+        let mut frames: Frames = 0;
+        while let Some(packet) = self.next_packet() {
+            frames = frames.saturating_add(packet.dur.get());
+            self.allow(frames)?;
+        }
+        Ok(frames)
+    }
+
+    /// Refuses a length past the limit. A few megabytes of FLAC can hold months of silence.
+    pub fn allow(&self, frames: Frames) -> Result<(), Diagnostic> {
+        let most = limits::SOUND_HOURS;
+        if frames > most * 3600 * u64::from(self.rate.get()) {
+            let cause = format!("is longer than {most} hours, or its header says so");
+            return Err(bad_file(&self.file, &cause).help("export it again, or in parts"));
+        }
+        Ok(())
     }
 
     /// Appends the next packet's frames. Returns false at the end.

@@ -49,6 +49,7 @@ pub(crate) fn verify(file: &Arc<File>) -> Result<Format, Diagnostic> {
 pub(crate) fn scan(file: &Arc<File>, mut look: impl FnMut(&Planes)) -> Result<Format, Diagnostic> {
     let (mut decoder, mut planes) = (Decoder::open(file)?, Planes::default());
     while decoder.read(&mut planes) {
+        decoder.allow(decoder.position)?;
         look(&planes);
         planes.iter_mut().for_each(Vec::clear);
     }
@@ -78,13 +79,13 @@ fn load_file(
         is_stereo: decoder.is_stereo,
         frames: match decoder.declared {
             Some(frames) => frames,
-            None => Decoder::open(file)?.count_frames(),
+            None => Decoder::open(file)?.count_frames()?,
         },
     };
     let streamed = Media::Streamed(file.clone(), format);
-    let most = limits::CLIP_BYTES / if format.is_stereo { 8 } else { 4 };
+    let frame_bytes = if format.is_stereo { 8 } else { 4 };
     let wants_stream = stream.unwrap_or(format.rate.time_of(format.frames) > LONG);
-    if format.frames > most || wants_stream && format.frames > 0 {
+    if format.frames > Clip::room() / frame_bytes || wants_stream && format.frames > 0 {
         return Ok(Loaded {
             media: Some(streamed),
             problem: None,
@@ -93,7 +94,7 @@ fn load_file(
 
     let mut planes = Planes::default();
     while decoder.read(&mut planes) {
-        if decoder.position > most {
+        if decoder.position > limits::CLIP_BYTES / frame_bytes {
             return Err(bad_file(file, "is far longer than its header says"));
         }
         if stream.is_none() {

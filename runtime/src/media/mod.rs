@@ -12,6 +12,7 @@ mod spline;
 mod stream;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub(crate) use kaiser::windowed_sinc;
 pub(crate) use load::{Loaded, load};
@@ -24,6 +25,7 @@ use tagtone_registry::hash;
 
 use crate::diagnostic::{Diagnostic, code};
 use crate::files::{File, FileId};
+use crate::limits;
 use crate::units::{Frames, Rate};
 
 /// Where a sound comes from.
@@ -74,6 +76,9 @@ pub(crate) struct Format {
 /// Few voices play a longer clip at once, so its memory counts for more than their speed.
 const SPLINE_FRAMES: usize = 1 << 20;
 
+/// What all clips in the process take. An engine's budget frees none that is playing.
+static CLIP_BYTES: AtomicUsize = AtomicUsize::new(0);
+
 /// A whole sound in memory. Every sample is finite.
 pub(crate) struct Clip {
     pub format: Format,
@@ -86,7 +91,7 @@ pub(crate) struct Clip {
 impl Clip {
     pub fn new(rate: Rate, mut planes: Planes) -> Self {
         planes.iter_mut().for_each(Vec::shrink_to_fit);
-        Self {
+        let clip = Self {
             splines: planes.each_ref().map(|plane| match plane.len() {
                 ..=SPLINE_FRAMES => Spline::through(plane),
                 _ => Spline::default(),
@@ -98,7 +103,17 @@ impl Clip {
             },
             peak: planes.iter().map(|plane| peak(plane)).fold(0.0, f32::max),
             planes,
-        }
+        };
+        CLIP_BYTES.fetch_add(clip.bytes(), Ordering::Relaxed);
+        clip
+    }
+
+    /// How many bytes of samples one more clip may have.
+    fn room() -> u64 {
+        let taken = CLIP_BYTES.load(Ordering::Relaxed) as u64;
+        limits::ALL_CLIPS_BYTES
+            .saturating_sub(taken)
+            .min(limits::CLIP_BYTES)
     }
 
     pub fn bytes(&self) -> usize {
@@ -114,6 +129,12 @@ impl Clip {
         let to = (from + self.format.rate.get() as usize / 25).min(self.planes[0].len());
         let near = self.planes.iter().filter_map(|plane| plane.get(from..to));
         near.map(peak).fold(0.0, f32::max) / self.peak.max(f32::MIN_POSITIVE)
+    }
+}
+
+impl Drop for Clip {
+    fn drop(&mut self) {
+        CLIP_BYTES.fetch_sub(self.bytes(), Ordering::Relaxed);
     }
 }
 

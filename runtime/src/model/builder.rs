@@ -3,10 +3,7 @@
 use foldhash::HashMap;
 
 use super::Part;
-
-pub(super) const MAX_TRIANGLES: usize = 8_000_000;
-const MAX_PARTS: usize = 200_000;
-const MAX_NAME_BYTES: usize = 1024;
+use crate::limits::{MODEL_NAME_BYTES, MODEL_PARTS, MODEL_TRIANGLES};
 
 pub(super) type Point = [f32; 3];
 
@@ -26,9 +23,9 @@ pub(super) struct Builder {
 impl Builder {
     pub fn part(&mut self, name: &str, material: Option<&str>) -> Result<PartId, String> {
         let material = material.filter(|name| !name.is_empty()).unwrap_or("none");
-        if name.len().max(material.len()) > MAX_NAME_BYTES {
+        if name.len().max(material.len()) > MODEL_NAME_BYTES {
             return Err(format!(
-                "the name of a mesh or material is longer than {MAX_NAME_BYTES} bytes"
+                "the name of a mesh or material is longer than {MODEL_NAME_BYTES} bytes"
             ));
         }
         let next = PartId(self.parts.len());
@@ -37,9 +34,9 @@ impl Builder {
             .entry((name.into(), material.into()))
             .or_insert(next);
         if id.0 == next.0 {
-            if id.0 == MAX_PARTS {
+            if id.0 == MODEL_PARTS {
                 return Err(format!(
-                    "there are more than {MAX_PARTS} pairs of mesh and material"
+                    "there are more than {MODEL_PARTS} pairs of mesh and material"
                 ));
             }
             self.welded.push(HashMap::default());
@@ -56,10 +53,10 @@ impl Builder {
     /// Counts triangles before they are read, kept or not, so that the limit bounds the work too.
     pub fn count(&mut self, triangles: usize) -> Result<(), String> {
         self.counted = self.counted.saturating_add(triangles);
-        if self.counted > MAX_TRIANGLES {
+        if self.counted > MODEL_TRIANGLES {
             return Err(format!(
                 "the geometry has more than {} million triangles",
-                MAX_TRIANGLES / 1_000_000
+                MODEL_TRIANGLES / 1_000_000
             ));
         }
         Ok(())

@@ -8,13 +8,11 @@ mod obj;
 #[cfg(test)]
 mod tests;
 
-use std::io::Read;
+use std::io::ErrorKind;
 
 use crate::diagnostic::{Diagnostic, code};
 use crate::files::{File, Index, has_extension};
-
-/// One file; for glTF, also its buffers together.
-const MAX_BYTES: u64 = 256 << 20;
+use crate::limits::MODEL_BYTES;
 
 /// The triangles that share a mesh's name and a material.
 #[derive(Debug)]
@@ -39,7 +37,7 @@ pub(crate) struct Model {
 pub(crate) fn read(file: &File, files: &Index) -> Result<Model, Diagnostic> {
     let has = |extension| has_extension(&file.path, extension);
     if has("obj") {
-        obj::read(file, content(file, MAX_BYTES)?)
+        obj::read(file, content(file, MODEL_BYTES)?)
     } else if has("gltf") || has("glb") {
         gltf::read(file, files)
     } else {
@@ -68,15 +66,13 @@ fn bad_file(file: &File, line: Option<usize>, cause: impl Into<String>) -> Diagn
 
 /// The bytes of a file, of which the model has `room` for so many.
 fn content(file: &File, room: u64) -> Result<Vec<u8>, Diagnostic> {
-    let mut bytes = Vec::new();
-    file.open()
-        .and_then(|reader| reader.take(room + 1).read_to_end(&mut bytes))
-        .map_err(|error| bad_file(file, None, format!("cannot read this file: {error}")))?;
-    if bytes.len() as u64 > room {
-        let cause = format!("the geometry is larger than {} MiB", MAX_BYTES >> 20);
-        return Err(bad_file(file, None, cause).help("export a simpler mesh, without textures"));
-    }
-    Ok(bytes)
+    file.read(room).map_err(|error| match error.kind() {
+        ErrorKind::FileTooLarge => {
+            let cause = format!("the geometry is larger than {} MiB", MODEL_BYTES >> 20);
+            bad_file(file, None, cause).help("export a simpler mesh, without textures")
+        }
+        _ => bad_file(file, None, format!("cannot read this file: {error}")),
+    })
 }
 
 /// The name of a mesh that has none: its file's, without the extension.

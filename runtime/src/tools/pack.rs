@@ -15,6 +15,7 @@ use super::{Outcome, Project};
 use crate::catalog::{CatalogSource, Recipe, read};
 use crate::diagnostic::{Diagnostic, Error, Severity, Text, code};
 use crate::files::{File, has_extension, is_sound, open_pack};
+use crate::limits;
 
 impl Project {
     /// Checks the pack in `folder` as a game would load it over this catalog, and zips it. The same
@@ -110,8 +111,21 @@ impl Project {
         }));
 
         let staged = Staged::new(zip)?;
-        self.write_zip(&files, staged.path())
-            .map_err(|error| staged.refusal(error))?;
+        let write = |method| {
+            self.write_zip(&files, staged.path(), method)
+                .map_err(|error| staged.refusal(error))
+        };
+        // A pipe cannot be read back.
+        let try_as_a_game = || match staged.path().is_file() {
+            true => open_pack(staged.path(), &below.files).map(drop),
+            false => Ok(()),
+        };
+        write(CompressionMethod::DEFLATE)?;
+        // Much near silence shrinks so far that a game takes it for a zip bomb.
+        if try_as_a_game().is_err() {
+            write(CompressionMethod::STORE)?;
+            try_as_a_game().map_err(|cause| refuse(&format!("in a zip, {cause}")))?;
+        }
         staged.commit()?;
         Ok(Outcome {
             done: vec![format!("wrote {name}: {}", counted(files.len(), "file"))],
@@ -119,23 +133,24 @@ impl Project {
         })
     }
 
-    fn write_zip(&self, files: &[Arc<File>], path: &Path) -> io::Result<()> {
-        // A larger file of near silence would shrink so much that a game takes it for a zip bomb.
-        const LARGEST_DEFLATED: u64 = 16 << 20;
+    fn write_zip(
+        &self,
+        files: &[Arc<File>],
+        path: &Path,
+        method: CompressionMethod,
+    ) -> io::Result<()> {
         let mut zip = ZipWriter::new(BufWriter::new(std::fs::File::create(path)?));
         for (index, file) in files.iter().enumerate() {
-            let mut reader = file.open()?;
-            let method = match reader.seek(io::SeekFrom::End(0))? {
-                ..=LARGEST_DEFLATED => CompressionMethod::DEFLATE,
+            let method = match file.bytes {
+                ..=limits::PACK_RATIO_FROM => method,
                 _ => CompressionMethod::STORE,
             };
-            reader.rewind()?;
             let options = SimpleFileOptions::default()
                 .compression_method(method)
                 .last_modified_time(DateTime::default())
                 .unix_permissions(0o644);
             zip.start_file(&file.path, options)?;
-            io::copy(&mut reader, &mut zip)?;
+            io::copy(&mut file.open()?, &mut zip)?;
             (self.progress)(index as u64 + 1, files.len() as u64);
         }
         zip.finish()?.flush()

@@ -13,7 +13,7 @@ use crate::audio::{Audio, Renderer};
 use crate::capture::Script;
 use crate::catalog::Recipe;
 use crate::command::Command;
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Diagnostic, Error, code};
 use crate::files::{has_extension, is_sound};
 use crate::limits;
 use crate::lock::lock;
@@ -133,11 +133,21 @@ impl Project {
         }
         advance(&mut take, script.last_time)?;
         take.render(0)?;
+        let mut warnings = script.warnings;
         if !script.has_end {
             audio.finish();
             take.render(0)?;
-            while !take.renderer.is_silent() {
-                take.render(64)?;
+            let minutes = limits::RING_OUT_MINUTES;
+            let latest = last + Seconds(60.0 * minutes as f64).frames(rate);
+            while !take.renderer.is_silent() && take.frames < latest {
+                take.render((latest - take.frames).min(64))?;
+            }
+            if !take.renderer.is_silent() {
+                let message = format!("a sound is cut off, {minutes} minutes after the last line");
+                let warning = Diagnostic::warning(code::INVALID, message);
+                warnings.push(
+                    warning.help("for more or less of it, add a line with `\"do\": \"end\"`"),
+                );
             }
         }
 
@@ -151,7 +161,7 @@ impl Project {
         staged_map.map(Staged::commit).transpose()?;
         Ok(Outcome {
             done: vec![format!("wrote {}: {length:.2} s", wav.display())],
-            warnings: script.warnings,
+            warnings,
         })
     }
 

@@ -9,7 +9,7 @@ use zip::{CompressionMethod, ZipArchive};
 
 use crate::listening::{assert_one_warning, assert_tone, button, child_folder, run_as_child, wav};
 use crate::packs::{game, set_packs};
-use crate::zips::{FLAGS, METHOD, UNPACKED_SIZE, patched, zip, zip_with};
+use crate::zips::{CHECKSUM, FLAGS, METHOD, UNPACKED_SIZE, patched, zip, zip_with};
 
 /// `make` writes the pack `evil`. Beside it lies `private.wav`, which must never be heard.
 #[track_caller]
@@ -57,6 +57,40 @@ fn a_zip_with_a_link_or_an_unreadable_entry_is_refused() {
             folder.write("evil", evil)
         });
     }
+}
+
+#[test]
+fn a_zip_whose_file_is_not_what_it_declares_is_refused_as_it_loads() {
+    let tone = wav(500.0);
+    let size = |bytes: usize| (UNPACKED_SIZE, bytes as u32);
+    for (field, value) in [size(tone.len() - 1), size(tone.len() + 1), (CHECKSUM, 0)] {
+        for method in [CompressionMethod::Stored, CompressionMethod::Deflated] {
+            let honest = zip_with(|writer| {
+                let options = SimpleFileOptions::default().compression_method(method);
+                writer.start_file("ui/clíck.wav", options).unwrap();
+                writer.write_all(&tone).unwrap();
+            });
+            assert_refused(&["`ui/clíck.wav` is damaged"], |folder| {
+                folder.write("evil", patched(honest, field, &value.to_le_bytes()))
+            });
+        }
+    }
+}
+
+#[test]
+fn a_file_that_looks_like_the_end_of_a_zip_does_no_harm() {
+    let mut rig = game("");
+    let pack = zip_with(|writer| {
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        let like_zip64 = [&b"PK\x06\x06"[..], &[0xff; 60]].concat();
+        for (name, content) in [("ui/clíck.wav", wav(500.0)), ("notes", like_zip64)] {
+            writer.start_file(name, options).unwrap();
+            writer.write_all(&content).unwrap();
+        }
+    });
+    rig.folder.write("pack", pack);
+    set_packs(&rig, &["pack"]);
+    assert_tone(&button(&mut rig), 500.0, -6.0);
 }
 
 #[test]
@@ -141,7 +175,10 @@ const BOMBS: [(&str, &str); 10] = [
     ("honest.zip", "`door.wav` unpacks to far more"),
     ("huge.zip", "`door.wav` unpacks to far more"),
     ("lying.zip", "`door.wav` unpacks to more than it declares"),
-    ("lying-less.zip", "`door.wav` cannot be read"),
+    (
+        "lying-less.zip",
+        "left out: `door.wav` is damaged, or is not of the size",
+    ),
     ("in-pieces.zip", "zip bomb"),
     ("crowded.zip", "more than 20000 files"),
     ("crowded-64.zip", "more than 20000 files"),

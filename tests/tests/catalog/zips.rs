@@ -37,4 +37,5 @@ pub fn patched(mut zip: Vec<u8>, [local, central]: [usize; 2], value: &[u8]) -> 
 /// Fields for [`patched`].
 pub const FLAGS: [usize; 2] = [6, 8];
 pub const METHOD: [usize; 2] = [8, 10];
+pub const CHECKSUM: [usize; 2] = [14, 16];
 pub const UNPACKED_SIZE: [usize; 2] = [22, 24];

@@ -69,6 +69,9 @@ impl<N: Name, P: Part> Part for Named<N, P> {
                 return;
             }
             let place = entry.key_place();
+            if is_table {
+                reading.count_table(&place);
+            }
             let name = match N::read(entry.key) {
                 Ok(name) => name,
                 Err(cause) => {

@@ -12,16 +12,32 @@ pub(crate) struct Reading {
     pub warnings: Vec<Diagnostic>,
     /// Whether unknown keys only warn: a pack may be written for a later version.
     pub lenient: bool,
+    /// How many tables with names of their own have been read.
+    pub tables: usize,
 }
 
 impl Reading {
     pub fn refuse(&mut self, error: Diagnostic) {
-        self.errors.push(error);
+        if self.errors.len() < limits::MISTAKES {
+            self.errors.push(error);
+        }
+    }
+
+    /// Counts a table that has a name of its own.
+    pub fn count_table(&mut self, place: &Place) {
+        self.tables += 1;
+        if self.tables == limits::TABLES + 1 {
+            let most = limits::TABLES;
+            let message =
+                format!("there are more than {most} rules, layers and other named tables");
+            let mend = "let one rule serve several events, by naming fewer tags";
+            self.refuse(Diagnostic::invalid(message).at(place).help(mend));
+        }
     }
 
     /// A message costs a pass over its file, so a file that is all mistakes is not read to its end.
     pub fn has_had_enough(&self) -> bool {
-        self.errors.len() >= limits::MISTAKES
+        self.errors.len() >= limits::MISTAKES || self.tables > limits::TABLES
     }
 
     /// In a pack, an unknown key is passed over.

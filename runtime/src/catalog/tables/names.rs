@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use tagtone_registry::{SiteId, Tag};
 
 use crate::catalog::read::Name;
+use crate::limits;
 
 /// Tags without repeats, in alphabetical order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,8 +17,11 @@ impl TagSet {
     /// At least one tag, in any case, parted by spaces, commas or `+`.
     pub fn parse(text: &str) -> Result<Self, String> {
         let words = text.split(|c: char| c.is_whitespace() || c == ',' || c == '+');
-        let tags = words.filter(|word| !word.is_empty()).map(str::parse::<Tag>);
-        match tags.collect::<Result<Self, _>>() {
+        let words = words.filter(|word| !word.is_empty());
+        if words.clone().nth(limits::TAGS).is_some() {
+            return Err(format!("there are more than {} tags", limits::TAGS));
+        }
+        match words.map(str::parse::<Tag>).collect::<Result<Self, _>>() {
             Ok(tags) if tags.is_empty() => Err("at least one tag is needed".into()),
             Ok(tags) => Ok(tags),
             Err(error) => Err(error.to_string()),

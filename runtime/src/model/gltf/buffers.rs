@@ -9,7 +9,8 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::document::{Document, item};
 use crate::files::{File, Index};
-use crate::model::{MAX_BYTES, content};
+use crate::limits::MODEL_BYTES;
+use crate::model::content;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &STANDARD,
@@ -40,7 +41,7 @@ impl<'a> Buffers<'a> {
             document,
             binary,
             loaded: vec![OnceCell::new(); document.buffers.len()],
-            room: Cell::new(MAX_BYTES),
+            room: Cell::new(MODEL_BYTES),
         }
     }
 

@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use crate::diagnostic::{Diagnostic, code};
 use crate::files::{File, decode_text};
+use crate::limits;
 use crate::model::bad_file;
 
 /// What geometry needs of the JSON, so that a fault in a texture or an animation does no harm.
@@ -52,6 +53,14 @@ pub(super) fn parse<'a>(
     } else {
         (bytes, None)
     };
+    // Few commas stand in names, and none in base64.
+    if json.iter().filter(|&&byte| byte == b',').count() > limits::GLTF_VALUES {
+        let cause = format!(
+            "the file's JSON has more than {} values",
+            limits::GLTF_VALUES
+        );
+        return Err(bad_file(file, None, cause).help("join its meshes, and export no animations"));
+    }
     let json = decode_text(&file.shown(), json.to_vec())
         .map_err(|error| error.causing(code::BAD_FILE, "cannot read the geometry"))?;
     // Some exporters pad the chunk with zeros.

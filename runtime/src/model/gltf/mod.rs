@@ -12,16 +12,17 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked;
 
 use super::builder::{Builder, skipped};
-use super::{MAX_BYTES, Model, bad_file, content, default_name};
+use super::{Model, bad_file, content, default_name};
 use crate::diagnostic::Diagnostic;
 use crate::files::{File, Index};
+use crate::limits::MODEL_BYTES;
 use accessor::Accessor;
 use buffers::Buffers;
 use document::{Document, item};
 use scene::Instance;
 
 pub(super) fn read(file: &File, files: &Index) -> Result<Model, Diagnostic> {
-    let bytes = content(file, MAX_BYTES)?;
+    let bytes = content(file, MODEL_BYTES)?;
     let (document, binary) = document::parse(file, &bytes)?;
     let refuse = |cause| bad_file(file, None, cause);
     let mut reader = Reader {

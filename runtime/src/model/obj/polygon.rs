@@ -1,9 +1,7 @@
 //! Cuts polygons, concave ones too, into triangles.
 
+use crate::limits;
 use crate::model::builder::{Point, normal};
-
-/// Clipping ears is cubic at worst, so one file may test only so many corners.
-const MAX_TESTS: usize = 400_000_000;
 
 type Flat = [f64; 2];
 
@@ -36,7 +34,7 @@ impl Cutter {
         // A polygon that crosses itself runs out of ears; a fan covers the rest.
         while !is_convex && ring.len() > 3 && misses < ring.len() {
             self.tests += ring.len();
-            if self.tests > MAX_TESTS {
+            if self.tests > limits::EAR_TESTS {
                 return Err(format!(
                     "this concave face of {} corners takes too long to cut into triangles; \
                      export the mesh triangulated",

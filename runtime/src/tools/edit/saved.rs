@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::Staged;
 use crate::diagnostic::Diagnostic;
-use crate::files::decode_text;
+use crate::files::{decode_text, read_path};
+use crate::limits;
 
 /// Text to put in place of a range of bytes.
 pub(in crate::tools) type Splice = (Range<usize>, String);
@@ -21,7 +22,7 @@ pub(in crate::tools) struct Saved {
 impl Saved {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let name = path.display().to_string();
-        let bytes = std::fs::read(path)
+        let bytes = read_path(path, limits::EDITED_BYTES)
             .map_err(|error| Diagnostic::invalid(format!("cannot read `{name}`: {error}")))?;
         Ok(Self {
             path: path.to_owned(),

@@ -9,6 +9,8 @@ use tagtone_registry::record::{END, SITE_MAGIC, STAMP_MAGIC, SiteText, Stamp, TA
 
 use super::Program;
 use crate::diagnostic::{Diagnostic, Error};
+use crate::files::read_path;
+use crate::limits;
 
 /// No record is longer, so the search for the end of what only looks like one stops here.
 const LONGEST_TEXT: usize = 1 << 16;
@@ -59,6 +61,7 @@ impl Program {
                 .filter_map(SiteText::parse)
                 .map(|text| (text.link, text))
                 .collect();
+            let mut copied = 0;
             let stamps = memmem::find_iter(&bytes, &STAMP_MAGIC);
             for stamp in stamps.filter_map(|at| Stamp::parse(&bytes[at..])) {
                 let Some(text) = by_link.get(&stamp.link()) else {
@@ -70,6 +73,18 @@ impl Program {
                     Diagnostic::invalid(format!("`{path}` does not declare a tag of `{item}`"))
                         .help("name the finished program, not one of its libraries or objects")
                 })?;
+                // Many stamps can share one text, and each gets a copy.
+                let texts = [text.item, text.file, text.arguments, text.params];
+                copied += texts
+                    .into_iter()
+                    .chain(text.name)
+                    .map(str::len)
+                    .sum::<usize>() as u64;
+                if copied > limits::EDITED_BYTES {
+                    let (path, most) = (path.display(), limits::EDITED_BYTES >> 20);
+                    let message = format!("the sites of `{path}` take more than {most} MiB");
+                    return Err(Diagnostic::invalid(message).into());
+                }
                 sites.push((stamp.id(), Entry::new(text, &tags)));
                 let position = (text.file.to_owned(), text.line, text.column);
                 program.written.insert(position, tags);
@@ -87,7 +102,7 @@ fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     };
     match path.metadata() {
         Ok(metadata) if !metadata.is_file() => Err(refuse("it is not a file".into())),
-        _ => std::fs::read(path).map_err(|error| refuse(error.to_string())),
+        _ => read_path(path, limits::PROGRAM_BYTES).map_err(|error| refuse(error.to_string())),
     }
 }
 
