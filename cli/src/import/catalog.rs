@@ -7,6 +7,7 @@ use std::{fs, io};
 use tagtone::Tag;
 use toml_edit::{DocumentMut, Item};
 
+use super::limits;
 use super::source::Source;
 
 #[derive(Default)]
@@ -72,7 +73,7 @@ impl Catalog {
 }
 
 pub fn document(path: &Path) -> Result<DocumentMut, String> {
-    let source = Source::read(path)?;
+    let source = Source::read(path, limits::EDITED_BYTES)?;
     source.text.parse().map_err(|error: toml_edit::TomlError| {
         let before = &source.text.as_bytes()[..error.span().map_or(0, |span| span.start)];
         let cause = format!(

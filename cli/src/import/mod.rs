@@ -2,6 +2,7 @@
 //! nothing is written unless the whole import succeeds.
 
 mod catalog;
+mod limits;
 mod map;
 mod plan;
 mod source;

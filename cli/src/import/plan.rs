@@ -1,10 +1,11 @@
 //! What an import is going to write and say, and the writing of all of it or none.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tagtone::tools::Project;
+
+use super::limits;
 use super::source::Source;
 use super::spelling::counted;
 
@@ -70,7 +71,8 @@ impl Plan {
     }
 
     pub fn write(mut self, may_replace: bool) -> Result<Imported, String> {
-        for Output { path, .. } in &self.outputs {
+        for Output { path, text, .. } in &self.outputs {
+            fits(path, text)?;
             if path.is_dir() {
                 return Err(format!(
                     "error: cannot write `{}`: it is a folder",
@@ -84,21 +86,11 @@ impl Plan {
                 ));
             }
         }
-        let each = |step: fn(&Output) -> io::Result<()>| {
-            self.outputs.iter().try_for_each(|output| {
-                step(output).map_err(|error| {
-                    format!("error: cannot write `{}`: {error}", output.path.display())
-                })
-            })
-        };
-        let written = each(Output::stage)
-            .and_then(|()| each(|output| fs::rename(output.staged(), &output.path)));
-        if written.is_err() {
-            for output in &self.outputs {
-                let _ = fs::remove_file(output.staged());
-            }
-        }
-        written?;
+        let files = self
+            .outputs
+            .iter()
+            .map(|output| (&*output.path, &*output.text));
+        Project::write_together(files).map_err(|error| error.to_string())?;
         if !self.left_out.is_empty() {
             let lines = self
                 .left_out
@@ -120,18 +112,17 @@ impl Plan {
     }
 }
 
-impl Output {
-    /// Beside its place and hidden, so that a running game never reads half a file.
-    fn staged(&self) -> PathBuf {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        self.path
-            .with_file_name(format!(".{name}.{}", std::process::id()))
+/// Refuses a file that is too large for a catalog to load.
+pub fn fits(path: &Path, text: &str) -> Result<(), String> {
+    let most = match path.extension().is_some_and(|extension| extension == "obj") {
+        true => limits::MODEL_BYTES,
+        false => limits::TOML_BYTES,
+    };
+    if text.len() as u64 > most {
+        let (path, most) = (path.display(), most >> 20);
+        return Err(format!(
+            "error: `{path}` would be larger than the {most} MiB that a catalog loads"
+        ));
     }
-
-    fn stage(&self) -> io::Result<()> {
-        self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut file = fs::File::create(self.staged())?;
-        file.write_all(self.text.as_bytes())?;
-        file.sync_all()
-    }
+    Ok(())
 }

@@ -5,8 +5,6 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-const MAX_BYTES: u64 = 512 << 20;
-
 pub struct Source {
     /// As messages show it.
     pub name: String,
@@ -15,27 +13,26 @@ pub struct Source {
 }
 
 impl Source {
-    /// Reads UTF-8 or UTF-16.
-    pub fn read(path: &Path) -> Result<Self, String> {
-        Self::decode(path, false)
+    /// Reads UTF-8 or UTF-16, of no more than `most` bytes.
+    pub fn read(path: &Path, most: u64) -> Result<Self, String> {
+        Self::decode(path, most, false)
     }
 
     /// Also reads what is neither as Latin-1, as map editors write it.
-    pub fn read_legacy(path: &Path) -> Result<Self, String> {
-        Self::decode(path, true)
+    pub fn read_legacy(path: &Path, most: u64) -> Result<Self, String> {
+        Self::decode(path, most, true)
     }
 
-    fn decode(path: &Path, is_legacy: bool) -> Result<Self, String> {
+    fn decode(path: &Path, most: u64, is_legacy: bool) -> Result<Self, String> {
         let name = path.display().to_string();
         let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| format!("error: cannot read `{name}`: {error}"))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(format!(
-                "error: `{name}` is larger than {} MiB",
-                MAX_BYTES >> 20
-            ));
+        // A pipe has no length until it is read.
+        let length = File::open(path).and_then(|file| match file.metadata()?.len() {
+            length if length > most => Ok(length),
+            _ => Ok(file.take(most + 1).read_to_end(&mut bytes)? as u64),
+        });
+        if length.map_err(|error| format!("error: cannot read `{name}`: {error}"))? > most {
+            return Err(format!("error: `{name}` is larger than {} MiB", most >> 20));
         }
         let utf16 = |unit: fn([u8; 2]) -> u16| {
             let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
@@ -63,7 +60,10 @@ impl Source {
             .trim_end_matches(['\0', '\u{1a}']);
         // Converting a file to CRLF twice doubles its carriage returns.
         let lines = text.split('\n').map(|line| line.trim_end_matches('\r'));
-        let text = lines.collect::<Vec<_>>().join("\n").replace('\r', "\n");
+        let mut joined = String::with_capacity(text.len() + 1);
+        lines.for_each(|line| joined.extend([line, "\n"]));
+        joined.pop();
+        let text = joined.replace('\r', "\n");
         Ok(Self { name, text })
     }
 

@@ -3,6 +3,8 @@
 use tagtone::Tag;
 use toml_edit::{Key, Value};
 
+use super::limits;
+
 /// A name in UPPER_SNAKE, if that can be a tag. One that starts with a digit gets `N` before it.
 pub fn tag(name: &str) -> Option<Tag> {
     let words = name
@@ -36,7 +38,7 @@ pub fn camel_tag(name: &str) -> Option<Tag> {
 
 /// A file's path as `play` takes it. The error is the cause.
 pub fn path(written: &str) -> Result<String, String> {
-    match written.contains(['*', '?', '{', '}']) || written.len() > 1024 {
+    match written.contains(['*', '?', '{', '}']) || written.len() > limits::PATH_BYTES {
         true => Err(format!(
             "`{written:.100}` cannot be a catalog's path: it has one of `*?{{}}`, or is too long"
         )),

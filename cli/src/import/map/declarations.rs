@@ -7,13 +7,12 @@ use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use super::speaker::Speaker;
 use crate::import::catalog::{self, Catalog};
+use crate::import::limits::BUSES;
 use crate::import::plan::Plan;
 use crate::import::spelling::counted;
 
 /// A shader's name is as narrow as a tag gets.
 const WEIGHT: i64 = 20;
-/// With the master.
-const MAX_BUSES: usize = 128;
 
 /// Adds what the catalog lacks to `level-NAME.toml`. That file only ever grows: a level that was
 /// imported later may rely on a bus in it, and a designer may have set the bus's volume.
@@ -37,9 +36,9 @@ pub fn declare(
     if tags.is_empty() && buses.is_empty() {
         return Ok(());
     }
-    if catalog.buses.len() + buses.len() > MAX_BUSES {
+    if catalog.buses.len() + buses.len() > BUSES {
         return Err(format!(
-            "error: with the map's {} sound groups, the catalog would have more than {MAX_BUSES} buses",
+            "error: with the map's {} sound groups, the catalog would have more than {BUSES} buses",
             buses.len()
         ));
     }

@@ -3,13 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::tokens::{Token, Tokens};
+use crate::import::limits::{COORDINATE, MAP_ITEMS, MODEL_NAME_BYTES, SIDES};
 use crate::import::plan::Plan;
 use crate::import::source::Source;
-
-/// Shaping a brush takes the square of its sides.
-const MAX_SIDES: usize = 1024;
-/// No coordinate of a map comes near this.
-const MAX_COORDINATE: f64 = 1e9;
 
 pub struct Entity<'a> {
     pub source: &'a Source,
@@ -76,11 +72,10 @@ impl<'a> Entity<'a> {
             .split_whitespace()
             .map(|word| self.source.number(value.line, word));
         let numbers = <[f64; N]>::try_from(numbers.collect::<Result<Vec<_>, _>>()?).ok();
-        match numbers.filter(|numbers| numbers.iter().all(|number| number.abs() <= MAX_COORDINATE))
-        {
+        match numbers.filter(|numbers| numbers.iter().all(|number| number.abs() <= COORDINATE)) {
             None => Err(self.source.error(
                 value.line,
-                format!("`{key}` must be {N} numbers within ±{MAX_COORDINATE:e}"),
+                format!("`{key}` must be {N} numbers within ±{COORDINATE:e}"),
             )),
             numbers => Ok(numbers),
         }
@@ -93,16 +88,18 @@ pub fn read<'a>(source: &'a Source, plan: &mut Plan) -> Result<Vec<Entity<'a>>, 
         tokens.take("the version")?;
         tokens.number()?;
     }
-    let mut entities = Vec::new();
+    let (mut entities, mut items) = (Vec::new(), 0);
     while entities.is_empty() || !tokens.is_at_end()? {
-        entities.push(entity(&mut tokens, entities.len(), plan)?);
+        entities.push(entity(&mut tokens, entities.len(), &mut items, plan)?);
     }
     Ok(entities)
 }
 
+/// `items` counts what the map has had so far.
 fn entity<'a>(
     tokens: &mut Tokens<'a>,
     number: usize,
+    items: &mut usize,
     plan: &mut Plan,
 ) -> Result<Entity<'a>, String> {
     const NEXT: &str = "a key in quotes, a brush or `}`";
@@ -117,10 +114,18 @@ fn entity<'a>(
     };
     loop {
         let token = tokens.take(NEXT)?;
+        *items += 1;
+        if *items > MAP_ITEMS {
+            let cause =
+                format!("the map has more than {MAP_ITEMS} entities, keys, brushes and sides");
+            return Err(source.error(token.line, cause));
+        }
         if token.is("}") {
             return Ok(entity);
         } else if token.is("{") {
-            entity.brushes.extend(primitive(tokens, plan)?);
+            let brush = primitive(tokens, plan)?;
+            *items += brush.as_ref().map_or(0, |brush| brush.sides.len());
+            entity.brushes.extend(brush);
         } else if token.is_quoted {
             let value = tokens.take("the key's value")?;
             if !value.is_quoted || value.line != token.line {
@@ -162,12 +167,11 @@ fn primitive<'a>(tokens: &mut Tokens<'a>, plan: &mut Plan) -> Result<Option<Brus
     loop {
         match tokens.take("a side or `}`")? {
             token if token.is("}") => break,
-            token if token.is("(") && sides.len() < MAX_SIDES => sides.push(side(tokens)?),
+            token if token.is("(") && sides.len() < SIDES => sides.push(side(tokens)?),
             token if token.is("(") => {
-                return Err(tokens.source.error(
-                    kind.line,
-                    format!("this brush has more than {MAX_SIDES} sides"),
-                ));
+                return Err(tokens
+                    .source
+                    .error(kind.line, format!("this brush has more than {SIDES} sides")));
             }
             // A brush's own keys are for the editor, and a side's flags are unused.
             token if token.is_quoted || token.text.parse::<i64>().is_ok() => {}
@@ -197,6 +201,10 @@ fn side<'a>(tokens: &mut Tokens<'a>) -> Result<Side<'a>, String> {
     }
     tokens.expect("`)`")?;
     let material = tokens.take("a material")?;
+    if material.text.len() > MODEL_NAME_BYTES {
+        let cause = format!("this material's name is longer than {MODEL_NAME_BYTES} bytes");
+        return Err(tokens.source.error(material.line, cause));
+    }
     match ["(", ")", "{", "}"]
         .iter()
         .any(|bracket| material.is(bracket))

@@ -2,16 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::entities::Entity;
+use super::entities::{Brush, Entity};
 use super::names::Names;
 use super::solid::{self, Point, cross, dot, minus};
 use super::{Dialect, materials};
+use crate::import::limits::{CUTS, MODEL_NAME_BYTES, MODEL_PARTS, MODEL_TRIANGLES};
 use crate::import::plan::Plan;
 use crate::import::spelling::counted;
 
 const WORLD: &str = "worldspawn";
-/// A level loads no more.
-const MAX_TRIANGLES: usize = 8_000_000;
 
 type Triangle = [[f32; 3]; 3];
 
@@ -19,30 +18,17 @@ type Triangle = [[f32; 3]; 3];
 pub struct Geometry {
     /// The triangles of each mesh, by material.
     meshes: BTreeMap<String, BTreeMap<String, Vec<Triangle>>>,
+    pieces: usize,
     brushes: usize,
     triangles: usize,
 }
 
 impl Geometry {
     pub fn new(entities: &[Entity], dialect: Dialect, plan: &mut Plan) -> Result<Self, String> {
-        let with_brushes = entities.iter().filter(|entity| !entity.brushes.is_empty());
-        let models: HashMap<_, _> = with_brushes.map(|entity| (entity.name(), entity)).collect();
         let mut geometry = Self::default();
         let mut names = Names::new("mesh", [WORLD]);
-        for entity in entities {
+        for (entity, brushes) in shown_brushes(entities, plan)? {
             let (source, class) = (entity.source, entity.class().to_lowercase());
-            // An entity without brushes may show those of another.
-            let brushes = match entity.get("model").filter(|_| entity.brushes.is_empty()) {
-                None => &entity.brushes,
-                Some(model) => match models.get(model.text) {
-                    Some(original) => &original.brushes,
-                    None if model.text == entity.name() => continue,
-                    None => {
-                        plan.leave_out("models in files of their own", source, model.line);
-                        continue;
-                    }
-                },
-            };
             let is_trigger = class
                 .rsplit(':')
                 .next()
@@ -65,6 +51,10 @@ impl Geometry {
                 WORLD | "func_group" => WORLD.into(),
                 _ => names.unique(plain(&entity.name()), entity, plan),
             };
+            if mesh.len() > MODEL_NAME_BYTES {
+                let cause = format!("this entity's name is longer than {MODEL_NAME_BYTES} bytes");
+                return Err(source.error(entity.line, cause));
+            }
             for brush in walls {
                 match solid::faces(&brush.sides) {
                     Ok(faces) => geometry.add(&mesh, &faces, &placing),
@@ -72,11 +62,14 @@ impl Geometry {
                         source.warning(brush.line, format!("this brush {cause}, and is skipped")),
                     ),
                 }
-                if geometry.triangles > MAX_TRIANGLES {
-                    return Err(source.error(
-                        entity.line,
-                        format!("the map has more than {MAX_TRIANGLES} triangles"),
-                    ));
+                for (count, most, what) in [
+                    (geometry.triangles, MODEL_TRIANGLES, "triangles"),
+                    (geometry.pieces, MODEL_PARTS, "pairs of mesh and material"),
+                ] {
+                    if count > most {
+                        let cause = format!("the map has more than {most} {what}");
+                        return Err(source.error(entity.line, cause));
+                    }
                 }
             }
         }
@@ -92,12 +85,9 @@ impl Geometry {
         self.brushes += 1;
         self.triangles += triangles.len();
         let material = plain(&materials::main(faces).replace('\\', "/"));
-        self.meshes
-            .entry(mesh.into())
-            .or_default()
-            .entry(material)
-            .or_default()
-            .extend(triangles);
+        let pieces = self.meshes.entry(mesh.into()).or_default();
+        self.pieces += usize::from(!pieces.contains_key(&material));
+        pieces.entry(material).or_default().extend(triangles);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -137,6 +127,39 @@ impl Geometry {
         }
         obj
     }
+}
+
+/// Each entity with the brushes that it shows: without any of its own, it may show another's.
+fn shown_brushes<'a>(
+    entities: &'a [Entity<'a>],
+    plan: &mut Plan,
+) -> Result<Vec<(&'a Entity<'a>, &'a [Brush<'a>])>, String> {
+    let with_brushes = entities.iter().filter(|entity| !entity.brushes.is_empty());
+    let models: HashMap<_, _> = with_brushes.map(|entity| (entity.name(), entity)).collect();
+    let (mut shown, mut cuts) = (Vec::new(), 0);
+    for entity in entities {
+        let brushes = match entity.get("model").filter(|_| entity.brushes.is_empty()) {
+            None => &entity.brushes,
+            Some(model) => match models.get(model.text) {
+                Some(original) => &original.brushes,
+                None if model.text == entity.name() => continue,
+                None => {
+                    plan.leave_out("models in files of their own", entity.source, model.line);
+                    continue;
+                }
+            },
+        };
+        for brush in brushes {
+            // Even a brush with no sides costs a warning.
+            cuts += brush.sides.len().max(6).pow(2);
+            if cuts > CUTS {
+                let cause = format!("the map's brushes take more than {CUTS} cuts to shape");
+                return Err(entity.source.error(entity.line, cause));
+            }
+        }
+        shown.push((entity, &brushes[..]));
+    }
+    Ok(shown)
 }
 
 /// Takes an entity's brushes, which are written around its origin, to their place in the game.

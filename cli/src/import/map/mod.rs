@@ -13,7 +13,8 @@ mod tokens;
 
 use std::path::Path;
 
-use super::plan::Plan;
+use super::limits::{LEVEL_ITEMS, MAP_BYTES};
+use super::plan::{Plan, fits};
 use super::source::Source;
 use super::spelling::{self, counted};
 pub use dialect::Dialect;
@@ -28,7 +29,7 @@ pub fn import(
     shaders: Option<&Path>,
     folder: &Path,
 ) -> Result<Plan, String> {
-    let source = Source::read_legacy(file)?;
+    let source = Source::read_legacy(file, MAP_BYTES)?;
     let level = level_name(file)?;
     let mut plan = Plan::default();
     let entities = entities::read(&source, &mut plan)?;
@@ -42,6 +43,8 @@ pub fn import(
         shaders: &shaders,
         folder,
     };
+    let levels = folder.join("levels");
+    let path = levels.join(format!("{level}.toml"));
     let mut names = Names::new("speaker", []);
     let (mut speakers, mut tables) = (Vec::new(), String::new());
     for entity in &entities {
@@ -50,6 +53,12 @@ pub fn import(
             let name = names.unique(entity.name(), entity, &mut plan);
             tables += &format!("\n[speaker.{}]\n{}", spelling::key(&name), speaker.keys);
             speakers.push(speaker);
+            if speakers.len() > LEVEL_ITEMS {
+                let cause = format!("a level has at most {LEVEL_ITEMS} speakers");
+                return Err(source.error(entity.line, cause));
+            }
+            // Each speaker gets a copy of its shader's files.
+            fits(&path, &tables)?;
         } else if entity.keys.contains_key("s_shader")
             || entity.class().eq_ignore_ascii_case("speaker")
         {
@@ -71,7 +80,6 @@ pub fn import(
 
     plan.expect_sounds(folder, speakers.iter().flat_map(|speaker| &speaker.files));
     declarations::declare(level, &speakers, folder, &mut plan)?;
-    let levels = folder.join("levels");
     let mut text = String::from("# Imported from a map. Importing it again replaces this file.\n");
     if !geometry.is_empty() {
         let obj = format!("{level}.obj");
@@ -79,7 +87,7 @@ pub fn import(
         plan.add(levels.join(obj), geometry.to_obj(), geometry.summary());
     }
     plan.add(
-        levels.join(format!("{level}.toml")),
+        path,
         text + &tables,
         counted(speakers.len(), "speaker", "speakers"),
     );

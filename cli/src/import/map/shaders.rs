@@ -6,6 +6,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::tokens::Tokens;
+use crate::import::limits::{SHADER_BYTES, SHADER_WORDS};
 use crate::import::plan::Plan;
 use crate::import::source::Source;
 use crate::import::spelling;
@@ -35,7 +36,7 @@ pub struct Shaders {
 
 impl Shaders {
     pub fn read(folder: &Path, plan: &mut Plan) -> Result<Self, String> {
-        let mut shaders = Self::default();
+        let (mut shaders, mut bytes) = (Self::default(), 0);
         let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
         for entry in entries.filter_entry(|entry| {
             entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
@@ -47,7 +48,15 @@ impl Shaders {
                 .extension()
                 .is_some_and(|extension| extension.eq_ignore_ascii_case("sndshd"))
             {
-                shaders.add(Source::read_legacy(&path)?, plan)?;
+                let source = Source::read_legacy(&path, SHADER_BYTES)?;
+                bytes += source.text.len() as u64;
+                if bytes > SHADER_BYTES {
+                    let (folder, most) = (folder.display(), SHADER_BYTES >> 20);
+                    return Err(format!(
+                        "error: the shaders in `{folder}` are together larger than {most} MiB"
+                    ));
+                }
+                shaders.add(source, plan)?;
             }
         }
         if shaders.sources.is_empty() {
@@ -114,11 +123,20 @@ pub fn is_sound_file(name: &str) -> bool {
     )
 }
 
+/// Also `0,5`, which must be refused and not passed over.
+fn is_meant_as_number(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) && !is_sound_file(word)
+}
+
 /// After its `{`.
 fn shader(tokens: &mut Tokens) -> Result<Shader, String> {
     let mut shader = Shader::default();
     loop {
         let token = tokens.take("`}`")?;
+        if shader.files.len() + shader.others.len() > SHADER_WORDS {
+            let cause = format!("this shader has more than {SHADER_WORDS} files and keywords");
+            return Err(tokens.source.error(token.line, cause));
+        }
         let word = token.text.to_lowercase();
         match &*word {
             "}" => return Ok(shader),
@@ -126,7 +144,7 @@ fn shader(tokens: &mut Tokens) -> Result<Shader, String> {
             "mindistance" => shader.min_distance = Some(tokens.number()?),
             "maxdistance" => shader.max_distance = Some(tokens.number()?),
             "volume" => shader.volume = Some(tokens.number()?),
-            "shakes" if tokens.peek("`}`")?.text.parse::<f64>().is_ok() => {
+            "shakes" if is_meant_as_number(tokens.peek("`}`")?.text) => {
                 shader.shakes = Some(tokens.number()?)
             }
             "shakes" => shader.shakes = Some(1.0),

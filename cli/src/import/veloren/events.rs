@@ -1,14 +1,14 @@
 //! The events of an `sfx.ron`, each with its key flattened to tags.
 
+use std::collections::HashSet;
+
 use tagtone::Tag;
 
 use super::ron::{self, Item, Node, Value};
+use crate::import::limits::{MAX_TAGS, RON_EVENTS};
 use crate::import::plan::Plan;
 use crate::import::source::Source;
 use crate::import::spelling;
-
-/// An event cannot have more, so a rule with more would never apply.
-const MAX_TAGS: usize = 8;
 
 #[derive(Default)]
 pub struct Event {
@@ -29,6 +29,12 @@ pub fn read(source: &Source, plan: &mut Plan) -> Result<Vec<Event>, String> {
             "expected a map of events: `{ .. }` or `({ .. })`",
         ));
     };
+    if let Some(Item { value, .. }) = entries.get(RON_EVENTS) {
+        return Err(source.error(
+            value.line,
+            format!("there are more than {RON_EVENTS} events"),
+        ));
+    }
     entries
         .iter()
         .map(|entry| event(source, entry, plan))
@@ -50,7 +56,7 @@ fn event(source: &Source, entry: &Item, plan: &mut Plan) -> Result<Event, String
     if event.tags.is_empty() {
         return Err(source.error(key.line, "this key has no name to make a tag of"));
     }
-    let mut given = Vec::new();
+    let mut given = HashSet::new();
     for Item { key, value } in fields {
         let Some(Node {
             value: Value::Named(name, _),
@@ -59,10 +65,9 @@ fn event(source: &Source, entry: &Item, plan: &mut Plan) -> Result<Event, String
         else {
             return Err(source.error(value.line, "expected a field, such as `files: [..]`"));
         };
-        if given.contains(&name.as_str()) {
+        if !given.insert(name.as_str()) {
             return Err(source.error(*line, format!("`{name}` is given twice")));
         }
-        given.push(name);
         let wrong = |kind: &str| source.error(value.line, format!("`{name}` must be {kind}"));
         match (name.as_str(), &unwrapped(value).value) {
             ("files", Value::List(assets)) => {
@@ -86,7 +91,7 @@ fn event(source: &Source, entry: &Item, plan: &mut Plan) -> Result<Event, String
             _ => plan.leave_out(format!("the field `{name}`"), source, *line),
         }
     }
-    match given.contains(&"files") {
+    match given.contains("files") {
         true => Ok(event),
         false => Err(source.error(key.line, "this event has no `files`")),
     }
@@ -120,6 +125,7 @@ fn flatten(source: &Source, node: &Node, tags: &mut Vec<Tag>) -> Result<(), Stri
         if !tags.contains(&tag) {
             tags.push(tag);
         }
+        // An event cannot have more, so the rule would never apply.
         if tags.len() > MAX_TAGS {
             return Err(source.error(node.line, format!("this key has more than {MAX_TAGS} tags")));
         }

@@ -8,16 +8,16 @@ use std::path::Path;
 
 use tagtone::Tag;
 
-use super::Catalog;
 use super::plan::Plan;
 use super::source::Source;
 use super::spelling::{self, counted};
+use super::{Catalog, limits};
 use events::Event;
 
 const OUTPUT: &str = "veloren.toml";
 
 pub fn import(file: &Path, folder: &Path) -> Result<Plan, String> {
-    let source = Source::read(file)?;
+    let source = Source::read(file, limits::RON_BYTES)?;
     let mut plan = Plan::default();
     let events = events::read(&source, &mut plan)?;
     let catalog = Catalog::read(folder, Some(OUTPUT))?;

@@ -1,9 +1,8 @@
 //! RON as a tree. Serde cannot give the names of enum variants that it does not know, and here they
 //! are the content.
 
+use crate::import::limits::RON_DEPTH;
 use crate::import::source::{Cursor, Source};
-
-const MAX_DEPTH: usize = 64;
 
 pub struct Node {
     pub line: usize,
@@ -47,11 +46,11 @@ impl Parser<'_> {
     fn node(&mut self, depth: usize) -> Result<Node, String> {
         self.0.skip(true)?;
         let line = self.0.line;
-        if depth > MAX_DEPTH {
+        if depth > RON_DEPTH {
             return Err(self
                 .0
                 .source
-                .error(line, format!("brackets nest more than {MAX_DEPTH} deep")));
+                .error(line, format!("brackets nest more than {RON_DEPTH} deep")));
         }
         let is_raw = self
             .0

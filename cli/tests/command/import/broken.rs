@@ -71,6 +71,18 @@ fn a_bad_value_in_a_map_is_refused_on_its_line() {
 }
 
 #[test]
+fn a_bad_number_in_a_shader_is_refused_on_its_line() {
+    let desk = Desk::with_catalog("");
+    desk.write("keep.map", entity("s_shader=hum", ""));
+    for key in ["minDistance", "maxDistance", "volume", "shakes"] {
+        let shader = format!("hum {{\n{key} 0,5\n}}");
+        refused(&desk, &format!("{MAP} --shaders ."), "./a.sndshd", &shader)
+            .says("a decimal takes a point")
+            .says("a.sndshd:2");
+    }
+}
+
+#[test]
 fn a_bad_value_in_ron_is_refused_on_its_line() {
     let desk = Desk::with_catalog("");
     for (event, cause) in [

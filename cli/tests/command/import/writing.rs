@@ -54,6 +54,37 @@ fn a_file_that_cannot_be_written_keeps_the_others_from_being_written() {
 }
 
 #[test]
+fn force_replaces_no_read_only_file_and_then_no_other() {
+    let desk = Desk::with_catalog("");
+    desk.write("keep.map", map(&["pumps"]));
+    desk.write("audio/levels/keep.obj", "# old");
+    desk.write("audio/levels/keep.toml", "# locked");
+    let path = desk.path("audio/levels/keep.toml");
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(path, permissions).unwrap();
+    desk.fails("import map keep.map --dialect plain --force")
+        .says("keep.toml`: it is read-only");
+    assert_eq!(desk.read("audio/levels/keep.obj"), "# old");
+    assert_eq!(desk.read("audio/levels/keep.toml"), "# locked");
+    assert_eq!(desk.path("audio/levels").read_dir().unwrap().count(), 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn force_writes_through_a_link_whether_or_not_its_file_exists() {
+    let desk = Desk::with_catalog("");
+    desk.write("sfx.ron", "{A: (files: [])}");
+    let link = desk.path("audio/veloren.toml");
+    std::os::unix::fs::symlink("../common.toml", &link).unwrap();
+    for _ in 0..2 {
+        desk.ok("import veloren sfx.ron --force");
+        assert!(link.is_symlink() && desk.read("common.toml").contains("[on.A]"));
+        desk.write("common.toml", "# old");
+    }
+}
+
+#[test]
 fn a_bus_is_declared_once_however_maps_are_imported() {
     let desk = Desk::with_catalog("");
     desk.write("audio/mix.toml", utf16("bus.music.volume_db = -3\n"));

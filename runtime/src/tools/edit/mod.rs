@@ -6,6 +6,7 @@ pub(super) mod preview;
 mod saved;
 mod sound;
 mod staged;
+mod together;
 
 use std::path::Path;
 
