@@ -9,6 +9,7 @@ mod editor;
 mod explain;
 mod import;
 mod init;
+mod limits;
 mod pack;
 mod play;
 mod render;

@@ -4,6 +4,7 @@ mod bad_input;
 mod embedding;
 mod globs;
 mod hostile_packs;
+mod limits;
 mod listening;
 mod matching;
 mod mutation;
