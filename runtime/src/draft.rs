@@ -22,6 +22,17 @@ impl Service for Current {
     }
 }
 
+/// The service given as `to`.
+pub struct Chosen<'a>(&'a dyn Service);
+
+impl Service for Chosen<'_> {
+    // Not inlined, so that no site compiles the catching of a panic.
+    #[inline(never)]
+    fn fire(&self, event: &Event) {
+        service::fire_into(self.0, event);
+    }
+}
+
 impl Draft<Current> {
     #[inline]
     pub fn new(site: &'static Site) -> Self {
@@ -65,10 +76,10 @@ impl<S: Service> Draft<S> {
     }
 
     #[inline]
-    pub fn to<T: Service>(self, service: T) -> Draft<T> {
+    pub fn to(self, service: &dyn Service) -> Draft<Chosen<'_>> {
         Draft {
             event: self.event,
-            to: service,
+            to: Chosen(service),
         }
     }
 

@@ -25,6 +25,7 @@
 //! | `gltf` | Levels whose geometry is a glTF file. |
 //! | `tools` | Checking, explaining, rendering and editing catalogs. |
 
+mod contain;
 mod cue;
 mod draft;
 mod event;
@@ -34,6 +35,7 @@ mod packet;
 pub mod prelude;
 mod report;
 mod service;
+mod sync;
 pub mod tags;
 pub mod watch;
 

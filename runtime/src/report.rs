@@ -4,16 +4,18 @@ use std::fmt::Display;
 
 use log::{Level, LevelFilter};
 
-/// Goes to the program's logger or, as most small games have none, to stderr.
+use crate::contain::contain;
+
+/// Goes to the program's logger or, as most small games have none, to stderr. So does a message at
+/// which the logger panics: that must not end the thread that has something to say.
 pub(crate) fn report(level: Level, message: impl Display) {
-    if log::max_level() == LevelFilter::Off {
+    let log = || log::log!(target: "tagtone", level, "{message}");
+    if log::max_level() == LevelFilter::Off || contain(log).is_err() {
         // Unlike `eprintln!`, this does not panic when stderr is closed.
         let _ = std::io::Write::write_all(
             &mut std::io::stderr(),
             format!("tagtone: {message}\n").as_bytes(),
         );
-    } else {
-        log::log!(target: "tagtone", level, "{message}");
     }
 }
 

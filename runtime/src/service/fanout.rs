@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Service;
+use super::{Service, fire_into};
 use crate::event::Event;
 
 /// Hands each event to several services, in the order in which they were added. A host who also
-/// plays installs one with its `Audio` and its [`Relay`](crate::Relay).
+/// plays installs one with its `Audio` and its [`Relay`](crate::Relay). One that panics keeps the
+/// event from no other.
 ///
 /// ```
 /// use tagtone::prelude::*;
@@ -37,7 +38,9 @@ impl Fanout {
 
 impl Service for Fanout {
     fn fire(&self, event: &Event) {
-        self.0.iter().for_each(|service| service.fire(event));
+        for service in &self.0 {
+            fire_into(&**service, event);
+        }
     }
 }
 

@@ -6,17 +6,19 @@
 //! first use.)
 #![allow(unsafe_code)]
 
-use std::cell::{Cell, UnsafeCell};
+use std::cell::Cell;
 use std::ptr;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering};
 
-use super::Service;
+use super::{Service, guard};
 use crate::event::Event;
 use crate::lock::lock;
+use crate::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering};
+use crate::sync::{Mutex, UnsafeCell, statics};
 
-static CURRENT: AtomicPtr<Slot> = AtomicPtr::new(ptr::null_mut());
-static SLOTS: Mutex<Vec<&'static Slot>> = Mutex::new(Vec::new());
+statics! {
+    static CURRENT: AtomicPtr<Slot> = AtomicPtr::new(ptr::null_mut());
+    static SLOTS: Mutex<Vec<&'static Slot>> = Mutex::new(Vec::new());
+}
 
 #[derive(Default)]
 struct Slot {
@@ -49,10 +51,10 @@ impl Drop for Use {
     fn drop(&mut self) {
         if self.0.users.fetch_sub(1, Ordering::AcqRel) == 1 {
             // SAFETY: this was the last user, and the slot is not yet vacant.
-            let service = unsafe { (*self.0.service.get()).take() };
+            let service = self.0.service.with_mut(|held| unsafe { (*held).take() });
             self.0.vacant.store(true, Ordering::Release);
             let before = IS_RETIRING.replace(self.1 || IS_RETIRING.get());
-            drop(service);
+            guard::retire(service);
             IS_RETIRING.set(before);
         }
     }
@@ -74,8 +76,10 @@ impl Drop for Use {
 /// ```
 pub fn install(service: impl Service + 'static) {
     let slot = claim_slot();
-    // SAFETY: a claimed slot has no users, and no other thread can claim it.
-    unsafe { *slot.service.get() = Some(Box::new(service)) };
+    slot.service.with_mut(|held| {
+        // SAFETY: a claimed slot has no users, and no other thread can claim it.
+        unsafe { *held = Some(Box::new(service)) }
+    });
     slot.users.store(1, Ordering::Release);
     let previous = CURRENT.swap(ptr::from_ref(slot).cast_mut(), Ordering::AcqRel);
     // SAFETY: `CURRENT` holds null or a leaked slot.
@@ -114,11 +118,12 @@ pub(super) fn fire(event: &Event) {
         let _use = Use(slot, true);
         // The slot may have been reused for a service that is not yet installed.
         if ptr::eq(CURRENT.load(Ordering::Acquire), slot) {
-            // SAFETY: nothing writes the service while `_use` counts.
-            if let Some(service) = unsafe { &*slot.service.get() } {
-                service.fire(event);
-            }
-            return;
+            return slot.service.with(|held| {
+                // SAFETY: nothing writes the service while `_use` counts.
+                if let Some(service) = unsafe { &*held } {
+                    guard::fire_into(&**service, event);
+                }
+            });
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Services: where events go. A service runs on the thread that fires.
 
 mod fanout;
+mod guard;
 mod installed;
 mod logging;
 mod recorder;
@@ -10,6 +11,7 @@ mod scoped;
 use std::sync::Arc;
 
 pub use fanout::Fanout;
+pub(crate) use guard::fire_into;
 pub use installed::install;
 #[cfg(feature = "engine")]
 pub(crate) use installed::is_retiring_while_firing;
@@ -40,6 +42,9 @@ use crate::event::Event;
 /// ```
 pub trait Service: Send + Sync {
     /// Receives one event, on the thread that fired it. The game waits, so be quick.
+    ///
+    /// A panic here is caught and reported, and never reaches the code that fired. The service
+    /// gets later events all the same.
     fn fire(&self, event: &Event);
 }
 

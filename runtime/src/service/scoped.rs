@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::ptr::NonNull;
 
-use super::Service;
+use super::{Service, fire_into};
 use crate::event::Event;
 
 type Erased = Option<NonNull<dyn Service>>;
@@ -56,6 +56,6 @@ pub(super) fn fire(event: &Event) -> bool {
         return false;
     };
     // SAFETY: the pointer is set only while `scoped`, further up this thread's stack, borrows it.
-    unsafe { service.as_ref() }.fire(event);
+    fire_into(unsafe { service.as_ref() }, event);
     true
 }

@@ -5,6 +5,7 @@ use std::thread;
 
 use tagtone::prelude::*;
 use tagtone::{Event, Null, Recorder, Service, install};
+use tagtone_tests::warnings;
 
 use crate::fired;
 
@@ -123,8 +124,35 @@ fn a_service_may_fire_and_install_as_it_is_dropped() {
 fn a_service_that_panicked_is_still_dropped_when_replaced() {
     let _alone = alone();
     let is_alive = install_watched(|| std::panic::resume_unwind(Box::new(())));
-    assert!(std::panic::catch_unwind(|| audio_event!(HIT)).is_err());
+    audio_event!(HIT);
     assert!(is_alive());
     install(Null);
     assert!(!is_alive());
+}
+
+#[test]
+fn a_service_that_panics_as_it_is_dropped_unwinds_into_neither_install_nor_an_event() {
+    struct Last(Recorder);
+    impl Service for Last {
+        fn fire(&self, _: &Event) {
+            install(self.0.clone());
+        }
+    }
+    impl Drop for Last {
+        fn drop(&mut self) {
+            std::panic::resume_unwind(Box::new("last words"));
+        }
+    }
+    warnings::collect();
+    let _alone = alone();
+    let heir = Recorder::new();
+    install(Last(heir.clone()));
+    install(Last(heir.clone()));
+    audio_event!(HIT);
+    audio_event!(CLOSE);
+    assert_eq!(format!("{:?}", &*heir.take()), "[Event(CLOSE)]");
+    assert_eq!(
+        warnings::containing("last words"),
+        ["a replaced service panicked as it was dropped: last words"; 2]
+    );
 }

@@ -1,10 +1,11 @@
 //! The services that come with the crate, and those chosen for a thread or an event.
 
-use std::panic::catch_unwind;
+use std::any::Any;
+use std::panic::{catch_unwind, resume_unwind};
 use std::sync::Arc;
 
 use tagtone::prelude::*;
-use tagtone::{Event, Logging, Recorder, Service, record, scoped};
+use tagtone::{Cue, Event, Fanout, Logging, Null, Recorder, Service, record, scoped};
 use tagtone_tests::warnings;
 
 use crate::fired;
@@ -70,16 +71,61 @@ fn scopes_nest_and_return_the_bodys_value() {
 }
 
 #[test]
-fn a_scope_ends_when_its_service_panics() {
-    struct Faulty;
-    impl Service for Faulty {
-        fn fire(&self, _: &Event) {
-            std::panic::resume_unwind(Box::new(()));
-        }
-    }
+fn a_scope_ends_when_its_body_panics() {
     let outer = fired(|| {
-        assert!(catch_unwind(|| scoped(&Faulty, || audio_event!(HIT))).is_err());
+        assert!(catch_unwind(|| scoped(&Null, || resume_unwind(Box::new(())))).is_err());
         audio_event!(CLOSE);
     });
     assert_eq!(outer, ["CLOSE"]);
+}
+
+/// Panics at each `HIT` with what its function gives, and records all else.
+struct Faulty(Recorder, fn() -> Box<dyn Any + Send>);
+
+impl Service for Faulty {
+    fn fire(&self, event: &Event) {
+        if event.has(&[HIT]) {
+            resume_unwind(self.1());
+        }
+        self.0.fire(event);
+    }
+}
+
+#[test]
+fn a_service_that_panics_loses_that_event_alone_and_is_reported_once_for_each_site() {
+    warnings::collect();
+    let faulty = Faulty(Recorder::new(), || Box::new(String::from("no hitting")));
+    let line = line!() + 2;
+    for _ in 0..100 {
+        audio_event!(HIT; to = &faulty);
+        scoped(&faulty, || audio_event!(HIT, METAL));
+        scoped(&faulty, || Cue::new(audio_site!(HIT, WOOD)).fire());
+        audio_event!(OPEN; to = &faulty);
+    }
+    assert_eq!(faulty.0.take().len(), 100);
+    let file = file!().replace('\\', "/");
+    let expected = [("HIT", 0), ("HIT, METAL", 1), ("HIT, WOOD", 2)].map(|(event, below)| {
+        format!(
+            "a service panicked on `{event}` at {file}:{}: no hitting; the game goes on, and no more panics at this site are reported",
+            line + below
+        )
+    });
+    assert_eq!(warnings::containing("no hitting"), expected);
+}
+
+#[test]
+fn a_member_of_a_fanout_that_panics_keeps_the_event_from_no_other() {
+    struct Spiteful;
+    impl Drop for Spiteful {
+        fn drop(&mut self) {
+            resume_unwind(Box::new(Self));
+        }
+    }
+    let recorder = Recorder::new();
+    let fanout = Fanout::new()
+        .and(recorder.clone())
+        .and(Faulty(Recorder::new(), || Box::new(Spiteful)))
+        .and(recorder.clone());
+    audio_event!(HIT; to = &fanout);
+    assert_eq!(recorder.take().len(), 2);
 }
