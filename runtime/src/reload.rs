@@ -12,7 +12,8 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::catalog::{Catalog, Recipe};
 use crate::command::{Command, Queue, Reloaded};
-use crate::diagnostic::Error;
+use crate::contain::contain;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::report;
 
 /// How long the files must be left alone before they are read.
@@ -62,6 +63,11 @@ impl Watcher {
         let _ = self.messages.send(Message::Changed);
     }
 
+    /// Has the thread end soon, whoever else holds this.
+    pub fn close(&self) {
+        let _ = self.messages.send(Message::Close);
+    }
+
     /// The packs have changed.
     pub fn follow(&self, recipe: &Recipe) {
         let _ = self
@@ -72,7 +78,7 @@ impl Watcher {
 
 impl Drop for Watcher {
     fn drop(&mut self) {
-        let _ = self.messages.send(Message::Close);
+        self.close();
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }
@@ -109,7 +115,7 @@ impl Watch {
             while is_patient() && self.wait(SETTLE)? {}
             // The folder itself may have been replaced.
             self.rewatch();
-            let (size, catalog) = (self.recipe.toml_bytes(), self.recipe.load());
+            let (size, catalog) = (self.recipe.toml_bytes(), load(&self.recipe));
             // A file that is cut off between two rules still loads, but has shrunk by more than an
             // edited value would. So does a catalog whose pack is half written.
             let has_shrunk = size + 16 < self.toml_bytes || size == 0;
@@ -160,6 +166,14 @@ impl Watch {
             Err(_) => {}
         }
     }
+}
+
+/// A file at which a parser panics ends neither the game nor the watch: the next save may mend it.
+pub(crate) fn load(recipe: &Recipe) -> Result<Catalog, Error> {
+    contain(|| recipe.load()).unwrap_or_else(|panic| {
+        let cause = format!("reading the catalog and its packs panicked: {panic}");
+        Err(Diagnostic::invalid(cause).into())
+    })
 }
 
 /// Watches folders and not files, because a save by rename replaces the file. A root's parent is

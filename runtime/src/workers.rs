@@ -2,11 +2,14 @@
 //! order.
 
 use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+
+use crate::contain::contain;
+use crate::report;
 
 /// How long closing waits for a worker that is stuck on a disk.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -159,8 +162,17 @@ impl<J: Job> Workers<J> {
 }
 
 fn run<J: Job>(job: J, early: &mut dyn FnMut(J::Done)) -> J::Done {
+    // Rays that panic would do so many times a second.
+    static HAS_WARNED: AtomicBool = AtomicBool::new(false);
     let failure = job.failure();
-    catch_unwind(AssertUnwindSafe(|| job.run(early))).unwrap_or(failure)
+    contain(|| job.run(early)).unwrap_or_else(|panic| {
+        if !HAS_WARNED.swap(true, Ordering::Relaxed) {
+            report::warn(format_args!(
+                "a worker panicked, and all else plays on: {panic}"
+            ));
+        }
+        failure
+    })
 }
 
 fn work<J: Job>(shared: &Shared<J>, reports: &Sender<Report<J>>, on_result: &dyn Fn()) {

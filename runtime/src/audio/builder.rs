@@ -14,7 +14,7 @@ use crate::engine::{Engine, Parts};
 use crate::limits;
 use crate::mixer::{BLOCK, Mixer};
 use crate::output::Destination;
-use crate::reload::Watcher;
+use crate::reload::{self, Watcher};
 use crate::units::{Rate, Seconds};
 
 /// The choices for an [`Audio`]. Each has a default that suits a game.
@@ -157,7 +157,7 @@ impl Builder {
         // The first mixer works out the resampler's filters, which takes some milliseconds.
         let (catalog, (mixer, link)) = thread::scope(|scope| {
             let early = thread::Builder::new().spawn_scoped(scope, || Mixer::new(rate));
-            let catalog = recipe.load();
+            let catalog = reload::load(&recipe);
             let early = early.ok().and_then(|thread| thread.join().ok());
             (catalog, early.unwrap_or_else(|| Mixer::new(rate)))
         });

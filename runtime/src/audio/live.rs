@@ -7,9 +7,11 @@ use std::time::{Duration, Instant};
 use super::builder::Assembly;
 use super::{Audio, Shared, lock};
 use crate::command::Queue;
+use crate::contain::contain;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::engine::{Demand, Engine};
 use crate::output::{Destination, Output};
+use crate::report::report;
 use crate::units::Seconds;
 
 /// Between two ticks while voices are mixed. Firing then needs no system call to wake the engine.
@@ -31,7 +33,18 @@ pub(crate) fn start(
     let output = Output::start(mixer, destination, shared.output.clone())?;
     let thread = thread::Builder::new()
         .name("tagtone-engine".into())
-        .spawn(move || run(&engine, &queue, &output));
+        .spawn(move || {
+            // An engine that has lost a tick may have lost a `stop`, so it does not go on.
+            let cause = match contain(|| run(&engine, &queue, &output)) {
+                Ok(()) if output.is_alive() => return,
+                Ok(()) => "its output has failed".into(),
+                Err(panic) => format!("it panicked: {panic}"),
+            };
+            report(
+                log::Level::Error,
+                format_args!("the engine has closed and the game runs silent, because {cause}"),
+            );
+        });
     let thread =
         thread.map_err(|error| Diagnostic::invalid(format!("cannot start a thread: {error}")))?;
     *lock(&shared.thread) = Some(thread);

@@ -78,6 +78,7 @@ struct Shared {
     status: Arc<Status>,
     gauges: Arc<Gauges>,
     engine: Weak<Mutex<Engine>>,
+    life: Weak<()>,
     output: Arc<Control>,
     /// The engine's, while it is live.
     thread: Mutex<Option<JoinHandle<()>>>,
@@ -85,13 +86,14 @@ struct Shared {
 
 impl Shared {
     fn new(engine: &Arc<Mutex<Engine>>, queue: Arc<Queue>) -> Self {
-        let (status, gauges) = lock(engine).instruments();
+        let (status, gauges, life) = lock(engine).instruments();
         Self {
             queue,
             backlog: Backlog::default(),
             status,
             gauges,
             engine: Arc::downgrade(engine),
+            life,
             output: Arc::default(),
             thread: Mutex::default(),
         }
@@ -191,7 +193,7 @@ impl Audio {
     /// Loads, in the background, the files of every rule that has all these tags; with no tags,
     /// every file. Any other file loads on its first use.
     pub fn preload(&self, tags: &[Tag]) -> Progress {
-        let progress = Progress::new();
+        let progress = Progress::of(&self.0.life);
         self.send(Command::Preload(tags.into(), progress.clone()));
         progress
     }

@@ -1,5 +1,7 @@
 //! A live engine on a slow disk. Only here can the catalog's files be given a reader that delays.
 
+mod panics;
+
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};

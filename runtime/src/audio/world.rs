@@ -15,7 +15,7 @@ impl Audio {
     ///
     /// A level that does not exist is a warning, and leaves none loaded.
     pub fn load_level(&self, name: &str) -> Progress {
-        let progress = Progress::new();
+        let progress = Progress::of(&self.0.life);
         self.send(Command::Level(name.into(), progress.clone()));
         progress
     }

@@ -3,16 +3,19 @@
 //! where a ring would go round megabytes.
 #![allow(unsafe_code)]
 
-use std::cell::UnsafeCell;
 use std::mem::MaybeUninit;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
 
 use crate::lock::lock;
+use crate::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use crate::sync::{Mutex, MutexGuard, UnsafeCell, thread};
 
 /// How many slots ahead a sender asks for memory.
 const AHEAD: usize = 6;
+/// How often the reader yields to a sender, before it sleeps for [`NAP`] at a time.
+const YIELDS: u32 = 16;
+const NAP: Duration = Duration::from_micros(50);
 
 /// Senders write this all the time, so it shares its cache line with nothing.
 #[repr(align(128))]
@@ -53,10 +56,13 @@ impl<T> Batches<T> {
             return Err(make);
         }
         let index = (claims % 2) as usize * self.capacity + (claims / 2) as usize;
-        let (slot, is_written) = (self.slots[index].get(), &self.is_written[index]);
-        claim_lines(slot.wrapping_add(AHEAD));
+        let (slot, is_written) = (&self.slots[index], &self.is_written[index]);
+        claim_lines(std::ptr::from_ref(slot).wrapping_add(AHEAD));
         // SAFETY: no other thread got this count, and the reader waits for `is_written`.
-        unsafe { slot.cast::<T>().write(make()) };
+        slot.with_mut(
+            #[inline(always)]
+            |slot| unsafe { slot.cast::<T>().write(make()) },
+        );
         is_written.store(true, Ordering::Release);
         Ok(())
     }
@@ -85,7 +91,7 @@ impl<T> Batches<T> {
 /// The reader's core had a slot last. Taking it from there is most of the cost of a push, unless
 /// that was begun some pushes before.
 #[inline(always)]
-fn claim_lines<T>(slot: *mut T) {
+fn claim_lines<T>(slot: *const T) {
     for offset in (0..size_of::<T>()).step_by(64) {
         let _line = slot.wrapping_byte_add(offset);
         // SAFETY: a prefetch of any address has no effect but on speed.
@@ -115,13 +121,25 @@ impl<T> Iterator for Batch<'_, T> {
     fn next(&mut self) -> Option<T> {
         let index = self.unread.next()?;
         let is_written = &self.batches.is_written[index];
-        // Only a sender that lost the processor just after its claim keeps this waiting.
-        while !is_written.load(Ordering::Acquire) {
-            std::thread::yield_now();
+        if !is_written.load(Ordering::Acquire) {
+            wait_for(is_written);
         }
         is_written.store(false, Ordering::Relaxed);
         // SAFETY: the slot is written, and is read once: its buffer is closed while this lives.
-        Some(unsafe { self.batches.slots[index].get().cast::<T>().read() })
+        Some(self.batches.slots[index].with(|slot| unsafe { slot.cast::<T>().read() }))
+    }
+}
+
+/// Only a sender that lost the processor just after its claim keeps the reader waiting. Yielding
+/// alone would never let one of a lower priority run again on this core.
+#[cold]
+fn wait_for(is_written: &AtomicBool) {
+    let mut yields = 0..YIELDS;
+    while !is_written.load(Ordering::Acquire) {
+        match yields.next() {
+            Some(_) => thread::yield_now(),
+            None => thread::sleep(NAP),
+        }
     }
 }
 
@@ -146,6 +164,29 @@ mod tests {
             assert!(batches.take().eq([1 + round, 2 + round]));
             assert!(batches.is_empty() && batches.take().next().is_none());
         }
+    }
+
+    #[test]
+    #[cfg(all(target_os = "linux", not(miri)))]
+    fn the_reader_sleeps_while_a_sender_is_held_up_after_its_claim() {
+        let (batches, is_reading) = (Batches::new(2), AtomicBool::new(false));
+        let reader = std::path::Path::new("/proc/thread-self/stat");
+        let reader = reader.canonicalize().unwrap();
+        let is_asleep = || std::fs::read_to_string(&reader).unwrap().contains(") S ");
+        let ever_sleeps = || {
+            (0..60_000).any(|_| {
+                thread::sleep(Duration::from_millis(1));
+                is_reading.load(Ordering::SeqCst) && is_asleep()
+            })
+        };
+        thread::scope(|scope| {
+            scope.spawn(|| batches.push(ever_sleeps).is_ok());
+            while batches.is_empty() {
+                thread::yield_now();
+            }
+            is_reading.store(true, Ordering::SeqCst);
+            assert!(batches.take().eq([true]));
+        });
     }
 
     #[test]

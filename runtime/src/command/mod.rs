@@ -102,6 +102,17 @@ impl Command {
         }
     }
 
+    /// For a command that will never be applied. Returns whether that is a loss to the game.
+    fn give_up(self) -> bool {
+        match self {
+            Self::Preload(_, progress) | Self::Level(_, progress) => progress.set(0, 0),
+            Self::Finish | Self::Close | Self::Release(_) | Self::Reloaded(_) => {}
+            Self::Monitor(_) => {}
+            _ => return true,
+        }
+        false
+    }
+
     /// Leaves out every number that is NaN or infinite, and returns how many there were.
     pub fn sanitise(&mut self) -> u64 {
         match self {

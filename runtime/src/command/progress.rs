@@ -1,15 +1,27 @@
 //! How far a load has come: written by the engine, read by the game.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Weak};
 
 /// How far a preload or a level has come, for a loading screen. Dropping it does not stop the load.
 #[derive(Clone, Debug)]
-pub struct Progress(Arc<AtomicU32>);
+pub struct Progress {
+    fraction: Arc<AtomicU32>,
+    /// A loading screen must not wait for an engine that has gone, however it went.
+    engine: Weak<()>,
+}
 
 impl Progress {
+    /// One that nobody reads.
     pub(crate) fn new() -> Self {
-        Self(Arc::default())
+        Self::of(&Weak::new())
+    }
+
+    pub(crate) fn of(engine: &Weak<()>) -> Self {
+        Self {
+            fraction: Arc::default(),
+            engine: engine.clone(),
+        }
     }
 
     pub(crate) fn set(&self, done: usize, of: usize) {
@@ -18,12 +30,16 @@ impl Progress {
         } else {
             (done as f32 / of as f32).min(0.999)
         };
-        self.0.store(f32::to_bits(fraction), Ordering::Release);
+        self.fraction
+            .store(f32::to_bits(fraction), Ordering::Release);
     }
 
     /// From 0 to 1, by the number of files.
     pub fn fraction(&self) -> f32 {
-        f32::from_bits(self.0.load(Ordering::Acquire))
+        match self.engine.strong_count() {
+            0 => 1.0,
+            _ => f32::from_bits(self.fraction.load(Ordering::Acquire)),
+        }
     }
 
     /// Whether every file has loaded, or failed to.

@@ -1,16 +1,15 @@
 //! The way from game threads to the engine, and the engine's sleep.
 
 use std::cell::Cell;
-
 use std::num::NonZeroU32;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering, fence};
-use std::sync::{Mutex, OnceLock};
-use std::thread::{self, Thread};
 use std::time::Duration;
 
 use super::Command;
 use super::batches::Batches;
 use crate::lock::lock;
+use crate::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering, fence};
+use crate::sync::thread::{self, Thread};
+use crate::sync::{Mutex, OnceLock};
 
 /// The commands of one call of `Audio::together`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,11 +86,8 @@ impl Queue {
 
     /// Counts a command that will never be applied.
     pub fn discard(&self, command: Command) {
-        match command {
-            Command::Preload(_, progress) | Command::Level(_, progress) => progress.set(0, 0),
-            Command::Finish | Command::Close | Command::Release(_) | Command::Reloaded(_) => {}
-            Command::Monitor(_) => {}
-            _ => drop(self.dropped.fetch_add(1, Ordering::Relaxed)),
+        if command.give_up() {
+            self.dropped.fetch_add(1, Ordering::Relaxed);
         }
     }
 

@@ -272,12 +272,3 @@ impl Library {
         }
     }
 }
-
-impl Drop for Library {
-    /// A loading screen must not wait for an engine that has closed.
-    fn drop(&mut self) {
-        self.preloads
-            .iter()
-            .for_each(|preload| preload.progress.set(0, 0));
-    }
-}

@@ -31,7 +31,7 @@ mod status;
 mod teller;
 mod voice;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use foldhash::HashMap;
 use jobs::{Done, Job};
@@ -137,6 +137,8 @@ pub(crate) struct Engine {
     unseen: Option<Vec<Shape>>,
     stats: Stats,
     status: Arc<Status>,
+    /// Tells others, by its count, whether the engine is still there.
+    life: Arc<()>,
 }
 
 impl Engine {
@@ -190,12 +192,14 @@ impl Engine {
             unseen: None,
             stats: Stats::default(),
             status: Arc::default(),
+            life: Arc::default(),
         }
     }
 
     /// What other threads can read without waiting for a tick.
-    pub fn instruments(&self) -> (Arc<Status>, Arc<Gauges>) {
-        (self.status.clone(), self.link.gauges().clone())
+    pub fn instruments(&self) -> (Arc<Status>, Arc<Gauges>, Weak<()>) {
+        let life = Arc::downgrade(&self.life);
+        (self.status.clone(), self.link.gauges().clone(), life)
     }
 
     /// Steps to `now`, the time of the next frame that is output. Returns whether the mixer got orders.
@@ -379,6 +383,8 @@ impl Engine {
 impl Drop for Engine {
     fn drop(&mut self) {
         self.queue.close_with(Command::Close);
+        // A monitor may outlive the engine.
+        self.watcher().inspect(|watcher| watcher.close());
         self.queue.drain(|command, _| self.queue.discard(command));
         let unapplied = self.inbox.drain(..).map(|(command, _)| command);
         let grouped = self.groups.drain().flat_map(|(_, commands)| commands);

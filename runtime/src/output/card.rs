@@ -85,7 +85,7 @@ pub(super) fn run(mut mixer: Box<Mixer>, control: &Control, opened: mpsc::Sender
         }
         drop(card);
         let Some(returned) = take_back(&home) else {
-            return report::warn("the sound device did not close, so the game runs silent");
+            return report::warn("the sound device did not close, or its thread panicked");
         };
         (mixer, pacer) = (returned, Pacer::new(None));
         match outcome {

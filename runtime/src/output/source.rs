@@ -8,6 +8,7 @@ use std::time::Duration;
 use crossbeam_queue::ArrayQueue;
 use rodio::{ChannelCount, SampleRate};
 
+use crate::contain::contain;
 use crate::mixer::Mixer;
 
 /// Frames between two looks for new orders.
@@ -18,7 +19,7 @@ const FADE_IN: f32 = 512.0;
 pub(super) struct MixerSource {
     /// Some until it is dropped.
     mixer: Option<Box<Mixer>>,
-    /// Where the mixer goes then, to outlive the device.
+    /// Where the mixer goes then, to outlive the device, unless it has panicked.
     home: Arc<ArrayQueue<Box<Mixer>>>,
     rate: SampleRate,
     channels: ChannelCount,
@@ -26,6 +27,7 @@ pub(super) struct MixerSource {
     frame: usize,
     channel: u16,
     level: f32,
+    has_panicked: bool,
 }
 
 impl MixerSource {
@@ -43,14 +45,21 @@ impl MixerSource {
             chunk: [[0.0; 2]; CHUNK],
             frame: CHUNK,
             channel: 0,
+            has_panicked: false,
         }
     }
 
     fn refill(&mut self) {
         self.frame = 0;
-        if let Some(mixer) = &mut self.mixer {
-            mixer.receive();
-            mixer.fill(&mut self.chunk);
+        if let Some(mixer) = self.mixer.as_mut().filter(|_| !self.has_panicked) {
+            // The mixer never should panic. Where the system calls this, that would abort the game.
+            let mixed = contain(|| {
+                mixer.receive();
+                mixer.fill(&mut self.chunk);
+            });
+            if mixed.is_err() {
+                (self.has_panicked, self.chunk) = (true, [[0.0; 2]; CHUNK]);
+            }
         }
         for frame in &mut self.chunk {
             if self.level >= 1.0 {
@@ -106,7 +115,8 @@ impl rodio::Source for MixerSource {
 
 impl Drop for MixerSource {
     fn drop(&mut self) {
-        let _ = self.mixer.take().map(|mixer| self.home.push(mixer));
+        let mixer = self.mixer.take().filter(|_| !self.has_panicked);
+        let _ = mixer.map(|mixer| self.home.push(mixer));
     }
 }
 
@@ -114,7 +124,7 @@ impl Drop for MixerSource {
 mod tests {
     use super::*;
     use crate::media::{Clip, Region, Trim};
-    use crate::mixer::{BusSlot, Entry, Fade, Placement, Samples, Start};
+    use crate::mixer::{BusSlot, Entry, Fade, Placement, Samples, Slot, Start};
     use crate::units::{Hertz, Rate, Seconds, Speed};
 
     /// What a device gets, through rodio's own mixer, of half a second of 0.5 left and 0.25 right.
@@ -155,6 +165,18 @@ mod tests {
         drop(input);
         assert!(home.pop().is_some(), "the mixer outlives the device");
         samples
+    }
+
+    #[test]
+    fn a_panic_of_the_mixer_is_silence_and_does_not_reach_the_system() {
+        let (mixer, mut link) = Mixer::new(Rate::STANDARD);
+        let home = Arc::new(ArrayQueue::new(1));
+        let source = MixerSource::new(mixer, NonZero::<u16>::MIN, home.clone());
+        // It has no such slot.
+        link.leave(Slot(7));
+        link.commit();
+        assert_eq!(source.take(1_000).collect::<Vec<_>>(), [0.0; 1_000]);
+        assert!(home.is_empty());
     }
 
     #[test]
