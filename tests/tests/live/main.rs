@@ -1,8 +1,13 @@
 //! A live engine, with its threads and its device. Each test runs in a process of its own.
 
 mod allocator;
+mod callback;
+mod closing;
 mod device;
 mod memory;
+mod models;
+mod panics;
+mod soak;
 mod threads;
 
 use std::path::Path;
@@ -15,11 +20,15 @@ fn is_child() -> bool {
     std::env::var_os("TAGTONE_TEST_CHILD").is_some()
 }
 
+/// Real-time sound needs the cores to itself.
+fn take_turn() -> impl Sized {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    ONE_AT_A_TIME.lock()
+}
+
 /// Runs the calling test again under `command`, which gets this program's arguments. Returns stderr.
 fn run_child(mut command: Command) -> String {
-    // Real-time sound needs the cores to itself.
-    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock();
+    let _turn = take_turn();
     let test = std::thread::current().name().unwrap().to_owned();
     let (out, err) = tagtone_tests::succeed(
         command

@@ -7,10 +7,8 @@ use tagtone::prelude::*;
 use tagtone_tests::packets::forged;
 use tagtone_tests::rig::{Folder, Rig, TONE};
 use tagtone_tests::signal::*;
-use tagtone_tests::wait_until;
 
-use crate::allocator::{self, AUDIO_THREAD};
-use crate::{is_child, isolated, on_device, run_child, sleep};
+use crate::{allocator, isolated};
 
 #[test]
 fn firing_allocates_nothing_not_even_a_threads_first_event() {
@@ -46,48 +44,6 @@ fn firing_allocates_nothing_not_even_a_threads_first_event() {
         audio.finish();
         assert!(audio.stats().fired >= 800);
     });
-}
-
-#[test]
-fn the_audio_callback_neither_allocates_nor_frees() {
-    if !is_child() {
-        let recording = Folder::new("");
-        run_child(on_device(&recording.join("out.wav")));
-        return assert!(peak(&Stereo::read(recording.join("out.wav")).right) > 0.5);
-    }
-    let folder = Folder::new(
-        r#"bus.game.lowpass_hz = 3000
-        on.HIT = { play = "500.wav", length = 0.03, pitch_semitones = [-5, 5], lowpass_hz = 900, bus = "game" }
-        on.BEAM = { play = "700.wav", stream = true, play_on_stop = "builtin:click" }"#,
-    );
-    let pack = Folder::new("bus.top = {}\nbus.game.parent = 'top'");
-    // With no budget, the mixer often holds the last reference to a clip.
-    let audio = folder.builder().memory_budget(0).build().unwrap();
-    audio_event!(HIT; to = &audio);
-    wait_until("the first sound has played", || {
-        audio.stats().started == 1 && audio.voices().is_empty()
-    });
-    assert_eq!(
-        crate::threads::named(AUDIO_THREAD).len(),
-        1,
-        "{:?}",
-        tagtone_tests::warnings::containing("")
-    );
-
-    let calls = allocator::calls_on_the_audio_thread(|| {
-        for round in 0..20 {
-            (0..round * 6).for_each(|_| audio_event!(HIT; at = [1.0, 0.0, 0.0], to = &audio));
-            audio_event!(start BEAM; to = &audio);
-            sleep(0.03);
-            audio.bus("game").set_paused(round % 5 == 3);
-            audio.set_packs((round % 2 == 0).then_some(pack.path()));
-            audio_event!(stop BEAM; to = &audio);
-            sleep(0.03);
-        }
-        wait_until("all has ended", || audio.voices().is_empty());
-    });
-    assert!(audio.stats().started > 500);
-    assert_eq!(calls, 0);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use tagtone::prelude::*;
 use tagtone::{Event, Service};
 use tagtone_tests::rig::{Folder, TONE};
 use tagtone_tests::signal::*;
-use tagtone_tests::wait_until;
+use tagtone_tests::{wait_until, warnings};
 
 use crate::{is_child, isolated, run_child, sleep, with_output};
 
@@ -61,27 +61,6 @@ fn with_nothing_playing_no_thread_wakes() {
             assert_eq!((wakes(), audio.stats().ticks), before);
         }
         assert_eq!(named("tagtone-engine").len(), 1);
-    });
-}
-
-#[test]
-fn dropping_the_last_handle_ends_every_thread() {
-    isolated(|| {
-        let (folder, before) = (
-            Folder::new(r#"on.GUI = { play = "500.wav", stream = true }"#),
-            named("").len(),
-        );
-        for _ in 0..10 {
-            let audio = folder
-                .builder()
-                .hot_reload(true)
-                .capture(folder.join(".capture"))
-                .build()
-                .unwrap();
-            audio_event!(start GUI; to = &audio.clone());
-            wait_until("it plays", || audio.stats().real_voices == 1);
-        }
-        wait_until("the threads are gone", || named("").len() == before);
     });
 }
 
@@ -138,6 +117,8 @@ fn eight_threads_lose_nothing_uncounted_while_the_service_is_swapped() {
         });
         tagtone::install(tagtone::Null);
         audio.finish();
+        // A service's own assertions end up there.
+        assert_eq!(warnings::containing("panicked"), [""; 0]);
         assert_eq!(
             Arc::strong_count(&total),
             1,

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod levels;
+mod model;
 mod occlusion;
 mod rooms;
 mod speakers;
