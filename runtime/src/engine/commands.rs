@@ -115,7 +115,7 @@ impl Engine {
                     .remove(&group)
                     .into_iter()
                     .flatten()
-                    .for_each(|command| self.apply(command));
+                    .for_each(|command| self.accept(command, None));
                 self.cohorts.extend(self.cohort.take());
             }
             Command::Finish => self.finish(false),

@@ -66,3 +66,18 @@ fn the_loops_that_run_are_the_models_and_stopping_everything_leaves_no_voice_and
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
     assert!(compared.get() > 10 * cases as usize, "{compared:?}");
 }
+
+#[test]
+fn what_follows_a_change_of_packs_waits_for_it_inside_together_too() {
+    let key = step::Key {
+        kind: step::Kind::InThePack,
+        on: None,
+        sub: 0,
+    };
+    let start = Step::Event(step::Verb::Start, key, false, None);
+    let steps = [
+        Step::Pack(true),
+        Step::Together(vec![Step::Pack(false), start]),
+    ];
+    assert_eq!(play(&game::folder(), &steps, Ending::Stopping).unwrap(), 0);
+}
