@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 use tagtone_registry::dump::Dump;
 
@@ -173,7 +172,8 @@ fn read_text(path: &Path) -> Result<(Arc<Text>, bool), Diagnostic> {
     let written = text.trim_end_matches('\0');
     let last = written.rfind('\n').map_or(0, |at| at + 1);
     let is_unfinished = written[last..].trim_start().starts_with('{')
-        && serde_json::from_str::<IgnoredAny>(&written[last..]).is_err_and(|error| error.is_eof());
+        && (written.len() - last) as u64 <= limits::CAPTURE_LINE_BYTES
+        && serde_json::from_str::<Value>(&written[last..]).is_err_and(|error| error.is_eof());
     let is_cut = is_unfinished || written.len() < text.len();
     text.truncate(if is_unfinished { last } else { written.len() });
     Ok((Text::new(name, text), is_cut))
