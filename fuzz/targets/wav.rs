@@ -10,7 +10,10 @@ const RULES: &[u8] = b"on.DOOR.play = 'a.wav'
 on.BEAM = { play = 'a.wav', stream = true, offset = 0.001, length = 2 }";
 
 libfuzzer_sys::fuzz_target!(|wav: &[u8]| -> Corpus {
-    if wav.get(8..12) != Some(b"WAVE") {
+    let is_riff = [b"RIFF", b"RF64", b"BW64"]
+        .iter()
+        .any(|magic| wav.starts_with(*magic));
+    if !is_riff || wav.get(8..12) != Some(b"WAVE") {
         return Corpus::Reject;
     }
     let played = game::play(&[("a.toml", RULES), ("a.wav", wav)], None, |game| {

@@ -16,5 +16,6 @@ mod render;
 mod shell;
 mod starship;
 mod succession;
+mod wav_headers;
 mod whole_loop;
 mod world;

@@ -46,7 +46,14 @@ pub(crate) fn verify(file: &Arc<File>) -> Result<Format, Diagnostic> {
 
 /// As [`verify`], showing each stretch of frames to `look`.
 #[cfg(feature = "tools")]
-pub(crate) fn scan(file: &Arc<File>, mut look: impl FnMut(&Planes)) -> Result<Format, Diagnostic> {
+pub(crate) fn scan(file: &Arc<File>, look: impl FnMut(&Planes)) -> Result<Format, Diagnostic> {
+    // The tools have no worker to catch it.
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| decode_through(file, look)))
+        .unwrap_or_else(|_| Err(bad_file(file, "made its decoder panic")))
+}
+
+#[cfg(feature = "tools")]
+fn decode_through(file: &Arc<File>, mut look: impl FnMut(&Planes)) -> Result<Format, Diagnostic> {
     let (mut decoder, mut planes) = (Decoder::open(file)?, Planes::default());
     while decoder.read(&mut planes) {
         decoder.allow(decoder.position)?;

@@ -23,8 +23,12 @@ impl Mended {
     /// Any other kind of file passes unchanged.
     pub fn new(mut inner: Box<dyn Reader>, is_seekable: bool) -> io::Result<Self> {
         let length = inner.seek(SeekFrom::End(0))?;
-        // A header that cannot be followed is for the decoder to complain about.
-        let (header, replaced) = clean_header(&mut *inner, length).unwrap_or_default();
+        // The decoder gets no header but ours: some absurd ones make it panic.
+        let (header, replaced) = match is_wav(&mut *inner) {
+            true => clean_header(&mut *inner, length)
+                .ok_or_else(|| io::Error::other("its WAV header is damaged or cut off"))?,
+            false => Default::default(),
+        };
         inner.seek(SeekFrom::Start(replaced))?;
         Ok(Self {
             length: length - replaced + header.len() as u64,
@@ -45,12 +49,14 @@ fn read_at(file: &mut dyn Reader, at: u64, count: usize) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
+fn is_wav(file: &mut dyn Reader) -> bool {
+    read_at(file, 0, 12).is_some_and(|head| {
+        matches!(&head[..4], b"RIFF" | b"RF64" | b"BW64") && &head[8..] == b"WAVE"
+    })
+}
+
 /// The header, and where the file's samples start.
 fn clean_header(file: &mut dyn Reader, length: u64) -> Option<(Vec<u8>, u64)> {
-    let head = read_at(file, 0, 12)?;
-    if !matches!(&head[..4], b"RIFF" | b"RF64" | b"BW64") || &head[8..] != b"WAVE" {
-        return None;
-    }
     let (mut at, mut long_size, mut format) = (12, None, None);
     for _ in 0..1000 {
         let chunk = read_at(file, at, 8)?;
@@ -63,7 +69,7 @@ fn clean_header(file: &mut dyn Reader, length: u64) -> Option<(Vec<u8>, u64)> {
                 ))
             }
             b"fmt " if (16..1024).contains(&size) => {
-                format = Some(clean_format(read_at(file, at, size as usize)?))
+                format = clean_format(read_at(file, at, size as usize)?)
             }
             b"data" => {
                 let size = match size {
@@ -98,7 +104,12 @@ fn clean_header(file: &mut dyn Reader, length: u64) -> Option<(Vec<u8>, u64)> {
 }
 
 /// `format` has at least 16 bytes.
-fn clean_format(mut format: Vec<u8>) -> Vec<u8> {
+fn clean_format(mut format: Vec<u8>) -> Option<Vec<u8>> {
+    /// The speakers that symphonia knows.
+    const CHANNELS: u8 = 26;
+    if !matches!(format[2..4], [1..=CHANNELS, 0]) {
+        return None;
+    }
     format.resize(format.len().next_multiple_of(2), 0);
     match (&format[..2], format.get(24..26)) {
         // PCM of 12 or 20 bits fills whole bytes from the top.
@@ -111,9 +122,11 @@ fn clean_format(mut format: Vec<u8>) -> Vec<u8> {
             format.splice(..2, [law, 0]);
             format.splice(16.., [0, 0]);
         }
+        // The top bits of the speakers' mask name none.
+        ([0xfe, 0xff], Some(_)) => format[23] &= (1 << (CHANNELS - 24)) - 1,
         _ => {}
     }
-    format
+    Some(format)
 }
 
 impl Read for Mended {
