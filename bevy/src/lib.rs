@@ -52,5 +52,5 @@ pub use notice::AudioNotice;
 pub use plugin::{TagtonePlugin, TagtoneSystems};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/bevy.md")]
+#[doc = include_str!("../MANUAL.md")]
 mod page {}

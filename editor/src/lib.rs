@@ -92,5 +92,5 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/editor.md")]
+#[doc = include_str!("../MANUAL.md")]
 mod page {}
