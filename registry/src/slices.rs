@@ -23,12 +23,25 @@ mod linked {
                 #![linkme_macro = $crate::slices::TAGTONE_SITES]
                 static $name: $crate::Site = $value;
             }
+            #[cfg(all(windows, target_env = "gnu"))]
+            $crate::register!(root $name: $crate::Site);
         };
         (tag $name:ident = $value:expr) => {
             $crate::slices::TAGTONE_TAGS! {
                 #![linkme_macro = $crate::slices::TAGTONE_TAGS]
                 static $name: &::core::primitive::str = $value;
             }
+            #[cfg(all(windows, target_env = "gnu"))]
+            $crate::register!(root $name: &::core::primitive::str);
+        };
+        // MinGW's linker drops an element that nothing refers to, even if it is `#[used]`. It keeps
+        // every section named `.vectors`, which means nothing to Windows, and all that those refer to.
+        (root $name:ident: $type:ty) => {
+            const _: () = {
+                #[used]
+                #[unsafe(link_section = ".vectors")]
+                static __TAGTONE_ROOT: &$type = &$name;
+            };
         };
     }
 }
