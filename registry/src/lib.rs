@@ -3,11 +3,15 @@
 //! This crate is a part of Tagtone. Only what `tagtone`
 //! re-exports is promised; the rest serves its sibling crates, which pin this version.
 
+#[doc(hidden)]
 pub mod dump;
+#[doc(hidden)]
 pub mod hash;
 mod id;
+#[doc(hidden)]
 pub mod record;
 mod site;
+#[doc(hidden)]
 pub mod slices;
 mod table;
 mod tag;
