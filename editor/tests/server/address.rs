@@ -4,7 +4,7 @@ use serde_json::json;
 use tagtone_tests::rig::{Folder, Rig};
 
 use crate::client::edit;
-use crate::{STATE, serve};
+use crate::serve;
 
 #[test]
 fn a_restarted_game_is_at_the_same_address_and_two_at_once_each_have_one() {
@@ -42,7 +42,7 @@ fn the_token_is_kept_from_other_users_and_is_replaced_if_they_could_read_it() {
 
     let rig = Rig::new("");
     let (_, page) = serve(&rig.audio);
-    let mut files = fs::read_dir(STATE)
+    let mut files = fs::read_dir(crate::STATE)
         .unwrap()
         .map(|entry| entry.unwrap().path());
     let file = files

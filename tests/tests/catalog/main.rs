@@ -1,4 +1,6 @@
 //! The catalog through the public API: matching, bad input, files, hot reload, packs and `embed!`.
+// Some tests run only on Linux, and what they use is idle elsewhere.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
 mod bad_input;
 mod embedding;

@@ -1,4 +1,6 @@
 //! A live engine, with its threads and its device. Each test runs in a process of its own.
+// They read `/proc`, and play through ALSA.
+#![cfg(target_os = "linux")]
 
 mod allocator;
 mod callback;
