@@ -41,10 +41,14 @@ is_met() {
 # packages MANAGER NEED: most needs are named as their package is.
 packages() {
     case $1:$2 in
+        apt-get:aarch64-linux-gnu-gcc) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
         apt-get:alsa-headers) echo libasound2-dev ;;
         apt-get:alsa-pulse-plugin) echo libasound2-plugins ;;
         apt-get:c-linker) echo gcc libc6-dev ;;
         apt-get:chromedriver) echo chromium-driver ;;
+        apt-get:qemu-aarch64) echo qemu-user ;;
+        apt-get:wine) echo wine wine64 ;;
+        apt-get:x86_64-w64-mingw32-gcc) echo gcc-mingw-w64-x86-64-win32 ;;
         dnf:alsa-headers) echo alsa-lib-devel ;;
         dnf:alsa-pulse-plugin) echo alsa-plugins-pulseaudio ;;
         dnf:ffmpeg) echo ffmpeg-free ;;

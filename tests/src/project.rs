@@ -1,6 +1,7 @@
 //! Cargo projects outside the workspace. All share one target folder, so give each package a name
 //! of its own.
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -17,6 +18,11 @@ pub struct Project {
 /// The target folder of all such projects.
 pub fn target() -> PathBuf {
     root().join("target/downstream")
+}
+
+/// Where a project's program is built, in a profile's folder: `debug` or `release`.
+pub fn program(folder: &str, name: &str) -> PathBuf {
+    target().join(format!("{folder}/{name}{EXE_SUFFIX}"))
 }
 
 /// A dependency on this checkout's `tagtone`, with more of its keys, as the value of a manifest's line.
@@ -82,6 +88,6 @@ impl Project {
     #[track_caller]
     pub fn build(&self) -> PathBuf {
         succeed(&mut self.cargo(&["build"]));
-        target().join("debug").join(&self.name)
+        program("debug", &self.name)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use tagtone_tests::project::target;
-use tagtone_tests::{is_full_run, succeed};
+use tagtone_tests::project::program;
+use tagtone_tests::{is_full_run, root, succeed};
 
 use crate::desk::{Desk, command, run, utf16};
 
@@ -36,7 +36,7 @@ fn main() {
 fn a_dump_is_what_the_program_says_of_itself() {
     let desk = Desk::with_game("dump-debug", GAME);
     let dumped = desk.ok("dump -o -").out;
-    let program = target().join("debug/dump-debug");
+    let program = program("debug", "dump-debug");
     assert_eq!(dumped, succeed(&mut Command::new(&program)).0);
     assert_eq!(dumped.matches("\nmode = ").count(), 6);
     assert!(dumped.contains("REACTOR = 75\n") && dumped.contains(".also]]"));
@@ -93,7 +93,7 @@ fn a_stripped_program_with_fat_lto_gives_the_same_dump() {
     let dumped = desk.ok("dump --release -o -").out;
     assert_eq!(
         dumped,
-        succeed(&mut Command::new(target().join("release/dump-lto"))).0
+        succeed(&mut Command::new(program("release", "dump-lto"))).0
     );
     assert_eq!(dumped, desk.ok("dump -o -").out);
 }
@@ -114,6 +114,24 @@ fn a_build_gives_the_sites_of_its_programs_and_dynamic_libraries() {
 
     desk.write("src/main.rs", "fn main() { nothing() }");
     desk.fails("dump").says("cannot find function `nothing`");
+}
+
+/// `scripts/cross freeze` makes these files. The dump is what their source's Linux build says of
+/// itself.
+#[test]
+fn libraries_for_windows_and_macos_give_the_dump_of_linux() {
+    let (desk, objects) = (Desk::with_catalog(""), root().join("tests/cross/frozen"));
+    let expected = std::fs::read_to_string(objects.join("events.toml")).unwrap();
+    assert_eq!(expected.matches("\nmode = ").count(), 4);
+    for (file, magic) in [
+        ("tiny.dll", &b"MZ"[..]),
+        ("tiny.dylib", b"\xcf\xfa\xed\xfe"),
+    ] {
+        let object = objects.join(file);
+        assert!(std::fs::read(&object).unwrap().starts_with(magic));
+        let dumped = run(command(desk.0.path(), "dump -o -").arg(object)).exits(0);
+        assert_eq!(dumped.out, expected, "{file}");
+    }
 }
 
 #[test]
