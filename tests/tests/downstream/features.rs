@@ -2,11 +2,10 @@
 
 use std::process::Command;
 
-use tagtone_tests::is_full_run;
-use tagtone_tests::project::{Project, tagtone};
+use tagtone_tests::project::Project;
 use tagtone_tests::succeed;
 
-use crate::{alone, playing, silent_project};
+use crate::{alone, silent_project};
 
 /// Which of the packages behind sound are in the project's `cargo tree`.
 fn sound_packages(project: &Project) -> Vec<&'static str> {
@@ -39,7 +38,13 @@ fn with_no_features_a_crate_fires_and_has_no_sound_library() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn with_the_engine_alone_a_crate_plays_into_a_wav_and_has_no_device_library() {
+    use tagtone_tests::is_full_run;
+    use tagtone_tests::project::tagtone;
+
+    use crate::playing;
+
     if !is_full_run() {
         return;
     }

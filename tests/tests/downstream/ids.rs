@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use tagtone_tests::project::target;
+use tagtone_tests::project::program;
 use tagtone_tests::succeed;
 
 use crate::{alone, run, silent_project};
@@ -43,7 +43,7 @@ fn ids_are_distinct_and_survive_each_edit() {
     let ids_of = |source: &str, flags: &[&str]| {
         let (_, log) = succeed(checkout(source).cargo(&["rustc", "--"]).args(flags));
         assert!(log.contains("Compiling edited"), "{log}");
-        run(&target().join("debug/edited"))
+        run(&program("debug", "edited"))
     };
     let ids = ids_of(SOURCE, &[]);
     assert_eq!(HashSet::<_>::from_iter(ids.lines()).len(), 15, "{ids}");

@@ -1,85 +1,62 @@
 //! What the linker and Cargo make of the registry.
 
-use tagtone_tests::project::{Project, tagtone, target};
-use tagtone_tests::{is_full_run, root, succeed};
+use tagtone_tests::project::{Project, tagtone};
+use tagtone_tests::{root, succeed};
 
-use crate::registry::{
-    Everywhere, assert_lists_the_sites_written, library, place_in_library, places,
-};
-use crate::{alone, run};
+use crate::alone;
+use crate::registry::{library, place_in_library, places};
 
 const PRINT_DUMP: &str = "fn main() { print!(\"{}\", tagtone::registry().to_toml()) }";
 
-/// Builds, with `build`, programs that have no site of their own, and checks their registries.
-fn assert_registries_without_own_sites(build: impl Fn(&Project, &str) -> String) {
-    let library = library("lender");
-    let dependency = tagtone("default-features = false");
-    let manifest = format!("tagtone = {dependency}\nlender.path = {:?}", library.path());
-    let project = Project::new("siteless", &manifest);
-    project.write("src/bin/no-site.rs", PRINT_DUMP);
-    project.write(
-        "src/bin/borrowed-site.rs",
-        format!("use lender as _;\n{PRINT_DUMP}"),
-    );
-    project.write(
-        "src/bin/no-table.rs",
-        "use tagtone::prelude::*; fn main() { print!(\"{:?}\", tagtone::record(|| audio_event!(GUI)).len()) }",
-    );
+/// Programs that have no site of their own, or never ask for the table.
+pub struct Sparse {
+    pub project: Project,
+    _library: Project,
+}
 
-    let dump = build(&project, "no-site");
-    assert_eq!(places(&dump), []);
-    assert!(dump.contains("\nGUI = 100\n"), "{dump}");
-    assert_eq!(
-        places(&build(&project, "borrowed-site")),
-        [place_in_library("lender")]
-    );
-    assert_eq!(build(&project, "no-table"), "1");
+impl Sparse {
+    pub const PROGRAMS: [&str; 3] = ["no-site", "borrowed-site", "no-table"];
+
+    pub fn new() -> Self {
+        let library = library("lender");
+        let dependency = tagtone("default-features = false");
+        let manifest = format!("tagtone = {dependency}\nlender.path = {:?}", library.path());
+        let project = Project::new("siteless", &manifest);
+        project.write("src/bin/no-site.rs", PRINT_DUMP);
+        project.write(
+            "src/bin/borrowed-site.rs",
+            format!("use lender as _;\n{PRINT_DUMP}"),
+        );
+        project.write(
+            "src/bin/no-table.rs",
+            "use tagtone::prelude::*; fn main() { print!(\"{:?}\", tagtone::record(|| audio_event!(GUI)).len()) }",
+        );
+        Self {
+            project,
+            _library: library,
+        }
+    }
+
+    #[track_caller]
+    pub fn assert_printed(program: &str, printed: &str) {
+        match program {
+            "no-site" => {
+                assert_eq!(places(printed), []);
+                assert!(printed.contains("\nGUI = 100\n"), "{printed}");
+            }
+            "borrowed-site" => assert_eq!(places(printed), [place_in_library("lender")]),
+            _ => assert_eq!(printed, "1"),
+        }
+    }
 }
 
 #[test]
 fn a_program_links_with_no_site_and_with_sites_only_in_a_dependency() {
     let _alone = alone();
-    assert_registries_without_own_sites(|project, name| {
-        succeed(&mut project.cargo(&["run", "--bin", name])).0
-    });
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn no_linker_collects_sites_as_garbage() {
-    if !is_full_run() {
-        return;
-    }
-    let _alone = alone();
-    let everywhere = Everywhere::new();
-    for (linker, signature) in [
-        ("bfd", None),
-        ("lld", Some("LLD ")),
-        ("mold", Some("mold ")),
-    ] {
-        for (profile, folder) in [("dev", "debug"), ("release", "release")] {
-            let build = |project: &Project, name: &str| {
-                let mut cargo =
-                    project.cargo(&["rustc", "--profile", profile, "--bin", name, "--"]);
-                cargo.args([
-                    &format!("-Clink-arg=-fuse-ld={linker}"),
-                    "-Clink-arg=-Wl,--gc-sections",
-                ]);
-                // Unstripped, the program says which linker made it.
-                succeed(cargo.arg("-Cstrip=none"));
-                let program = target().join(folder).join(name);
-                let bytes = String::from_utf8_lossy(&std::fs::read(&program).unwrap()).into_owned();
-                assert_eq!(
-                    ["LLD ", "mold "]
-                        .into_iter()
-                        .find(|name| bytes.contains(name)),
-                    signature
-                );
-                run(&program)
-            };
-            assert_lists_the_sites_written(&build(&everywhere.project, "everywhere"));
-            assert_registries_without_own_sites(build);
-        }
+    let sparse = Sparse::new();
+    for program in Sparse::PROGRAMS {
+        let (printed, _) = succeed(&mut sparse.project.cargo(&["run", "--bin", program]));
+        Sparse::assert_printed(program, &printed);
     }
 }
 

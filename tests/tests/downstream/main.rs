@@ -1,11 +1,18 @@
 //! Tagtone as crates outside the workspace get it. Their sources are in `programs/`.
 
 mod features;
+#[cfg(target_os = "linux")]
 mod git;
 mod ids;
+mod licences;
+#[cfg(target_os = "linux")]
+mod linkers;
 mod linking;
 mod multiplayer;
+mod packages;
+#[cfg(target_os = "linux")]
 mod playing;
+#[cfg(target_os = "linux")]
 mod recording;
 mod registry;
 

@@ -1,12 +1,12 @@
 //! The registry of a program that renames the dependency, forbids `unsafe`, denies warnings, and
 //! has dependencies with sites of their own.
 
-use tagtone_tests::project::{Project, tagtone, target};
-use tagtone_tests::{is_full_run, succeed};
+use tagtone_tests::project::{Project, tagtone};
+use tagtone_tests::succeed;
 
 use crate::{alone, run, silent_project};
 
-const SOURCE: &str = include_str!("programs/everywhere.rs");
+pub const SOURCE: &str = include_str!("programs/everywhere.rs");
 
 /// A site's item, file and line.
 type Place = (String, String, i64);
@@ -67,8 +67,7 @@ impl Everywhere {
     pub fn new() -> Self {
         let libraries = ["linked", "unnamed"].map(library);
         let manifest = format!(
-            "audio = {}\nlinked.path = {:?}\nunnamed.path = {:?}\n\
-             [profile.release]\nlto = \"fat\"\nstrip = true\ncodegen-units = 1",
+            "audio = {}\nlinked.path = {:?}\nunnamed.path = {:?}",
             tagtone("default-features = false"),
             libraries[0].path(),
             libraries[1].path(),
@@ -105,19 +104,6 @@ fn the_registry_lists_exactly_the_sites_written_in_either_edition() {
     assert_lists_the_sites_written(&dump);
     set_edition(&everywhere.project, "2021");
     assert_eq!(run(&everywhere.project.build()), dump);
-}
-
-#[test]
-fn fat_lto_and_strip_change_no_site_and_no_id() {
-    if !is_full_run() {
-        return;
-    }
-    let _alone = alone();
-    let everywhere = Everywhere::new();
-    succeed(&mut everywhere.project.cargo(&["build", "--release"]));
-    let dump = run(&target().join("release/everywhere"));
-    assert_lists_the_sites_written(&dump);
-    assert_eq!(dump, run(&everywhere.project.build()));
 }
 
 #[test]
