@@ -80,7 +80,11 @@ fn weigh_knots<const ACCELERATES: bool>(course: &Course, mut take: impl FnMut(us
     };
     let mut at = 0;
     while at < BLOCK {
-        _mm_prefetch::<_MM_HINT_T0>(course.upcoming.wrapping_add(2 * at).cast());
+        #[allow(unused_unsafe, reason = "Rust 1.91 asks for it")]
+        // SAFETY: a prefetch reads nothing, whatever its address.
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(course.upcoming.wrapping_add(2 * at).cast());
+        }
         let (a, b, c, d) = (two_frames(), two_frames(), two_frames(), two_frames());
         let (early, late) = (_mm256_set_m128i(c, a), _mm256_set_m128i(d, b));
         let sums = _mm256_add_epi32(
