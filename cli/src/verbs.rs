@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::CommandFactory;
 use serde_json::{Value, json};
 use tagtone::Severity;
-use tagtone::tools::{self, Audition, Outcome, Program, Project, Question, Rendering};
+use tagtone::tools::{self, Audition, Coverage, Outcome, Program, Project, Question, Rendering};
 
 use crate::args::{Build, Call, Dump, Event, Play, Render, Verb};
 use crate::browser;
@@ -150,8 +150,8 @@ fn check(project: &Project, is_strict: bool, is_json: bool) -> Ending {
         let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let warnings = counted(findings.len() - errors, "warning");
         print_line(format_args!("{}, {warnings}", counted(errors, "error")))?;
-        if let Some((bound, all)) = report.coverage {
-            print_line(format_args!("{bound} of {all} sites have a sound"))?;
+        if let Some(Coverage { covered, total, .. }) = report.coverage {
+            print_line(format_args!("{covered} of {total} sites have a sound"))?;
         }
     }
     passes_if(if is_strict {

@@ -72,6 +72,8 @@ macro_rules! tags {
     };
 }
 
+pub use tags;
+
 /// Builds a catalog's folder into the program. The path is relative to the crate's `Cargo.toml`.
 ///
 /// ```text

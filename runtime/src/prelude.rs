@@ -10,4 +10,6 @@ pub use crate::tags::{
     PICKUP, PLAYER, PRESS, RELOAD, SAND, SHIP, SLIDER, SNOW, STONE, SUCCESS, UNDERWATER, VEHICLE,
     VOICE, WATER, WEAPON, WOOD, WORLD,
 };
-pub use crate::{audio_event, audio_site, fires, tags};
+pub use crate::{audio_event, audio_site, fires};
+// From the root, this name would bring the module `tags` too.
+pub use crate::macros::tags;

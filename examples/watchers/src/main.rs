@@ -94,6 +94,7 @@ mod tests {
 
         let report = project.check();
         assert!(report.findings.is_empty(), "{:?}", report.findings);
-        assert_eq!(report.coverage, Some((5, 5)));
+        let coverage = report.coverage.unwrap();
+        assert_eq!((coverage.covered, coverage.total), (5, 5));
     }
 }

@@ -130,7 +130,7 @@ impl Monitor {
     }
 
     /// The share of the time since the last call that went into mixing. At 1 the sound drops out.
-    pub fn load(&self) -> f32 {
+    pub fn mixer_load(&self) -> f32 {
         let mut last = lock(&self.last_load);
         let now = (Instant::now(), self.gauges.meters.busy());
         let (then, busy_then) = std::mem::replace(&mut *last, now);

@@ -35,7 +35,7 @@ pub(crate) mod code {
     }
 }
 
-/// How much a [`Diagnostic`] matters.
+/// How much a [`Diagnostic`] matters. Sorted, the gravest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Severity {

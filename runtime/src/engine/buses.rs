@@ -199,9 +199,9 @@ impl Buses {
                 parent: bus.parent.map(|parent| catalog.buses[parent].name.clone()),
                 volume_db: bus.volume.0,
                 player_db: controls.volume.0,
-                is_muted_by_player: controls.is_muted,
+                is_muted: controls.is_muted,
                 is_paused: bus.route.is_paused,
-                is_muted: self.is_on(Switch::Mute, bus.id),
+                is_muted_by_monitor: self.is_on(Switch::Mute, bus.id),
                 is_solo: self.is_on(Switch::Solo, bus.id),
                 peak: meters.take_peak(bus.route.slot),
             }

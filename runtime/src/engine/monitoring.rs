@@ -31,11 +31,11 @@ pub struct BusState {
     /// What the game has added with [`Bus::set_volume_db`](crate::Bus::set_volume_db).
     pub player_db: f32,
     /// Whether the game has muted it.
-    pub is_muted_by_player: bool,
+    pub is_muted: bool,
     /// Whether the game has paused it, or a bus above it.
     pub is_paused: bool,
     /// Whether a monitor has muted it.
-    pub is_muted: bool,
+    pub is_muted_by_monitor: bool,
     /// Whether a monitor has made it solo.
     pub is_solo: bool,
     /// The highest left and right sample that has left it since the last look, before the limiter.

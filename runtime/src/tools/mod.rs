@@ -29,7 +29,7 @@ mod schema;
 mod survey;
 
 pub use apply::{Retagging, Workspace};
-pub use check::Report;
+pub use check::{Coverage, Report};
 pub use edit::Document;
 pub use explain::{AppliedRule, Explanation, Setting};
 pub use play::Audition;

@@ -86,3 +86,16 @@ fn the_prelude_has_the_standard_tags_at_their_weights() {
         }
     }
 }
+
+#[test]
+fn the_prelude_leaves_the_name_of_a_games_own_module_of_tags_free() {
+    mod game {
+        pub mod tags {
+            use tagtone::prelude::*;
+            tags! { pub HATCH = 60; }
+        }
+    }
+    use game::*;
+    use tagtone::prelude::*;
+    assert!(tagtone::record(|| audio_event!(tags::HATCH, OPEN)).contains(&[tags::HATCH]));
+}

@@ -30,9 +30,18 @@ pub struct Report {
     pub findings: Vec<Diagnostic>,
     /// What is neither, such as which checks were skipped.
     pub notes: Vec<String>,
-    /// How many sites have a sound, and how many there are. None without an `events.toml`, or if
-    /// the catalog does not load.
-    pub coverage: Option<(usize, usize)>,
+    /// None without an `events.toml`, or if the catalog does not load.
+    pub coverage: Option<Coverage>,
+}
+
+/// How much of a game has its sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The sites that have a sound, or need none.
+    pub covered: usize,
+    /// All sites.
+    pub total: usize,
 }
 
 /// The catalog together with the game's sites.
@@ -96,7 +105,10 @@ impl Project {
         let game = Game::new(self, &catalog, program);
         let (unbound, silent) = game.unbound();
         let total = program.dump.sites.len();
-        report.coverage = Some((total - silent, total));
+        report.coverage = Some(Coverage {
+            covered: total - silent,
+            total,
+        });
         report.findings.extend(unbound);
         report.findings.extend(game.never_stopped());
         report.findings.extend(game.orphans());
