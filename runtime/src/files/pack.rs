@@ -25,7 +25,6 @@ pub(crate) fn open_pack(path: &Path, below: &Index) -> Result<Index, String> {
             zip.strip(&top);
         }
         let listed = list_within_limits(&zip)?;
-        zip.verify_sizes()?;
         (Arc::new(zip), listed)
     } else {
         return Err("it is neither a folder nor a zip".into());

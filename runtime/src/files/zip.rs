@@ -143,28 +143,7 @@ impl Zip {
         })
     }
 
-    /// Unpacks every entry into nothing: only that shows whether it is what it declares. Each
-    /// reload opens the packs anew, so the zips that have passed are remembered.
-    pub fn verify_sizes(&self) -> Result<(), String> {
-        const REMEMBERED: usize = 256;
-        static PASSED: Mutex<Vec<u64>> = Mutex::new(Vec::new());
-        if lock(&PASSED).contains(&self.version) {
-            return Ok(());
-        }
-        let mut entries: Vec<_> = self.entries.iter().collect();
-        entries.sort_by_key(|(_, entry)| entry.index);
-        for (path, entry) in entries {
-            self.unpack(entry, &mut io::sink()).map_err(|error| {
-                format!("`{path}` is damaged, or is not of the size that it declares: {error}")
-            })?;
-        }
-        let mut passed = lock(&PASSED);
-        passed.truncate(REMEMBERED - 1);
-        passed.insert(0, self.version);
-        Ok(())
-    }
-
-    fn unpack(&self, entry: &Entry, into: &mut impl Write) -> io::Result<()> {
+    fn unpack(&self, entry: &Entry, into: &mut Vec<u8>) -> io::Result<()> {
         let mut archive = lock(&self.archive);
         // The reader fails at the first byte past the declared size.
         let mut content = archive.by_index(entry.index)?.take(entry.bytes + 1);

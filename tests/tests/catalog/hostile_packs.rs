@@ -60,7 +60,7 @@ fn a_zip_with_a_link_or_an_unreadable_entry_is_refused() {
 }
 
 #[test]
-fn a_zip_whose_file_is_not_what_it_declares_is_refused_as_it_loads() {
+fn a_zips_file_that_is_not_what_it_declares_is_a_broken_sound() {
     let tone = wav(500.0);
     let size = |bytes: usize| (UNPACKED_SIZE, bytes as u32);
     for (field, value) in [size(tone.len() - 1), size(tone.len() + 1), (CHECKSUM, 0)] {
@@ -70,9 +70,12 @@ fn a_zip_whose_file_is_not_what_it_declares_is_refused_as_it_loads() {
                 writer.start_file("ui/clíck.wav", options).unwrap();
                 writer.write_all(&tone).unwrap();
             });
-            assert_refused(&["`ui/clíck.wav` is damaged"], |folder| {
-                folder.write("evil", patched(honest, field, &value.to_le_bytes()))
-            });
+            let mut rig = game("");
+            let pack = patched(honest, field, &value.to_le_bytes());
+            rig.folder.write("pack", pack);
+            set_packs(&rig, &["pack"]);
+            assert!(button(&mut rig).is_silent());
+            assert_one_warning(&rig.folder, &["`ui/clíck.wav` cannot be read"]);
         }
     }
 }
@@ -175,10 +178,7 @@ const BOMBS: [(&str, &str); 10] = [
     ("honest.zip", "`door.wav` unpacks to far more"),
     ("huge.zip", "`door.wav` unpacks to far more"),
     ("lying.zip", "`door.wav` unpacks to more than it declares"),
-    (
-        "lying-less.zip",
-        "left out: `door.wav` is damaged, or is not of the size",
-    ),
+    ("lying-less.zip", "`door.wav` cannot be read"),
     ("in-pieces.zip", "zip bomb"),
     ("crowded.zip", "more than 20000 files"),
     ("crowded-64.zip", "more than 20000 files"),
