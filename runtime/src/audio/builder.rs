@@ -89,10 +89,11 @@ impl Builder {
         self
     }
 
-    /// How many bytes of decoded clips to keep; 256 MiB by default. Past it, those used least
+    /// How many bytes of decoded clips to keep; 256 MiB by default, and 1.5 GiB at most. Past it, those used least
     /// recently are dropped, but none that is playing.
     pub fn memory_budget(mut self, bytes: usize) -> Self {
-        self.clip_budget = bytes;
+        // At the limit of the process nothing more loads, so nothing would ever be dropped.
+        self.clip_budget = bytes.min((limits::ALL_CLIPS_BYTES / 4 * 3) as usize);
         self
     }
 

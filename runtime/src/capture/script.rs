@@ -158,7 +158,10 @@ impl<'a> Script<'a> {
 fn read_text(path: &Path) -> Result<(Arc<Text>, bool), Diagnostic> {
     let name = path.display().to_string();
     let mut bytes = read_path(path, limits::CAPTURE_BYTES).map_err(|error| {
-        Diagnostic::invalid(format!("cannot read the capture `{name}`: {error}"))
+        let is_too_long = error.kind() == std::io::ErrorKind::FileTooLarge;
+        Diagnostic::invalid(format!("cannot read the capture `{name}`: {error}")).maybe_help(
+            is_too_long.then_some("a copy that is cut off anywhere renders up to there"),
+        )
     })?;
     if bytes.starts_with(b"{\"")
         && let Err(error) = std::str::from_utf8(&bytes)

@@ -166,7 +166,7 @@ impl workers::Job for Job {
                 Done::Fed(feeder)
             }
             Self::Catalog(recipe) => Done::Catalog(Box::new(Reloaded {
-                catalog: recipe.load(),
+                catalog: crate::reload::load(&recipe),
                 packs: recipe.packs,
             })),
         }

@@ -77,7 +77,7 @@ pub(crate) struct Format {
 const SPLINE_FRAMES: usize = 1 << 20;
 
 /// What all clips in the process take. An engine's budget frees none that is playing.
-static CLIP_BYTES: AtomicUsize = AtomicUsize::new(0);
+static BYTES_TAKEN: AtomicUsize = AtomicUsize::new(0);
 
 /// A whole sound in memory. Every sample is finite.
 pub(crate) struct Clip {
@@ -104,13 +104,13 @@ impl Clip {
             peak: planes.iter().map(|plane| peak(plane)).fold(0.0, f32::max),
             planes,
         };
-        CLIP_BYTES.fetch_add(clip.bytes(), Ordering::Relaxed);
+        BYTES_TAKEN.fetch_add(clip.bytes(), Ordering::Relaxed);
         clip
     }
 
     /// How many bytes of samples one more clip may have.
     fn room() -> u64 {
-        let taken = CLIP_BYTES.load(Ordering::Relaxed) as u64;
+        let taken = BYTES_TAKEN.load(Ordering::Relaxed) as u64;
         limits::ALL_CLIPS_BYTES
             .saturating_sub(taken)
             .min(limits::CLIP_BYTES)
@@ -134,7 +134,7 @@ impl Clip {
 
 impl Drop for Clip {
     fn drop(&mut self) {
-        CLIP_BYTES.fetch_sub(self.bytes(), Ordering::Relaxed);
+        BYTES_TAKEN.fetch_sub(self.bytes(), Ordering::Relaxed);
     }
 }
 

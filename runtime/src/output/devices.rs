@@ -1,5 +1,8 @@
 //! The sound cards that the system has.
 
+use std::sync::{Once, mpsc};
+use std::thread;
+
 use rodio::cpal;
 use rodio::cpal::traits::{DeviceTrait, HostTrait};
 
@@ -25,7 +28,7 @@ pub struct Device {
 pub fn devices() -> Vec<Device> {
     let list = || {
         silence_alsa();
-        let host = cpal::default_host();
+        let host = self::host();
         let default = host
             .default_output_device()
             .and_then(|device| id_of(&device));
@@ -47,11 +50,34 @@ pub fn devices() -> Vec<Device> {
             .collect()
     };
     // On a thread of its own, to leave the caller's ALSA handler and COM state alone.
-    std::thread::Builder::new()
+    thread::Builder::new()
         .spawn(list)
         .ok()
         .and_then(|thread| thread.join().ok())
         .unwrap_or_default()
+}
+
+/// On Windows, cpal keeps one COM object for the process, which dies with the thread that made it.
+/// Ours all end, so there it is made on one that stays.
+fn host() -> cpal::Host {
+    static KEEPER: Once = Once::new();
+    if cfg!(windows) {
+        KEEPER.call_once(|| {
+            let (made, is_made) = mpsc::channel::<()>();
+            let keep = move || {
+                let _ = cpal::default_host().default_output_device();
+                drop(made);
+                loop {
+                    thread::park();
+                }
+            };
+            let _ = thread::Builder::new()
+                .name("tagtone-com".into())
+                .spawn(keep);
+            let _ = is_made.recv();
+        });
+    }
+    cpal::default_host()
 }
 
 pub(super) fn id_of(device: &cpal::Device) -> Option<String> {
@@ -65,14 +91,14 @@ pub(super) fn find(choice: &str) -> Option<cpal::Device> {
             .description()
             .is_ok_and(|description| description.name() == choice)
     };
-    cpal::default_host()
+    host()
         .output_devices()
         .ok()?
         .find(|device| id_of(device).as_deref() == Some(choice) || is_named(device))
 }
 
 pub(super) fn default() -> Option<cpal::Device> {
-    cpal::default_host().default_output_device()
+    host().default_output_device()
 }
 
 /// ALSA prints a few lines at each try of a missing device. This sends those of this thread to a

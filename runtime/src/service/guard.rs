@@ -49,7 +49,7 @@ fn report_panic(event: &Event, panic: Panic) {
     report(
         Level::Error,
         format_args!(
-            "a service panicked on `{event}` at {file}:{line}: {panic}; the game goes on, and no more panics at {scope} site are reported"
+            "a service panicked on `{event}` at {file}:{line}: {panic}; the game goes on, and this is not said again for {scope} site"
         ),
     );
 }

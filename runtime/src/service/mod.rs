@@ -44,7 +44,8 @@ pub trait Service: Send + Sync {
     /// Receives one event, on the thread that fired it. The game waits, so be quick.
     ///
     /// A panic here is caught and reported, and never reaches the code that fired. The service
-    /// gets later events all the same.
+    /// gets later events all the same, and the panic hook runs each time. So a test's service should
+    /// keep what it gets, and not assert. With `panic = "abort"` nothing can be caught.
     fn fire(&self, event: &Event);
 }
 
