@@ -6,7 +6,7 @@ use tagtone_registry::{SiteId, Tag, hash};
 
 use super::Engine;
 use super::lifecycle::Launch;
-use super::sounds::{Key, Kind};
+use super::sound::{Key, Kind};
 use crate::blocks::{ClusterId, Grid};
 use crate::command::{Anchor, BlocksChange, Firing};
 use crate::event::EmitterId;

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
-use super::sounds::Key;
+use super::sound::Key;
 use crate::limits;
 
 /// What one relay has said of one key, by the numbers of its packets.

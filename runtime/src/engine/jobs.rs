@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::scenery::NamedMesh;
-use super::sounds::SoundId;
+use super::sound::SoundId;
 use crate::catalog::{Catalog, Recipe};
 use crate::command::Reloaded;
 use crate::diagnostic::{Diagnostic, code};

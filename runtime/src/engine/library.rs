@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::jobs::Job;
-use super::sounds::SoundId;
+use super::sound::SoundId;
 use crate::catalog::Catalog;
 use crate::command::Progress;
 use crate::diagnostic::Diagnostic;

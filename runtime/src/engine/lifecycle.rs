@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Engine;
 use super::listening;
-use super::sounds::{Kind, Sound, SoundId, Stage};
+use super::sound::{Kind, Sound, SoundId, Stage};
 use super::teller::Subject;
 use super::voice::{Output, Voice};
 use crate::catalog::{Settings, Source};

@@ -2,7 +2,7 @@
 
 use super::buses::Buses;
 use super::hearing::{self, Emission};
-use super::sounds::Sound;
+use super::sound::Sound;
 use super::space::Space;
 use super::voice::Voice;
 use crate::catalog::CurveInput;

@@ -1,6 +1,6 @@
 //! Which voice of which sound is in each of the mixer's slots.
 
-use super::sounds::SoundId;
+use super::sound::SoundId;
 use crate::mixer::Slot;
 
 #[derive(Default)]

@@ -2,12 +2,14 @@
 //! offline, the caller of `render` does. It may allocate and log, but never waits for a file.
 
 mod acoustics;
+mod admission;
 mod ambience;
 mod arrivals;
 mod budget;
 mod buses;
 mod chance;
 mod commands;
+mod groups;
 mod hearing;
 mod jobs;
 mod level;
@@ -22,8 +24,10 @@ mod occlusion;
 mod placing;
 mod remote;
 mod resolver;
+mod results;
 mod scenery;
 mod sketch;
+mod sound;
 mod sounds;
 mod space;
 mod speakers;
@@ -34,15 +38,14 @@ mod voice;
 use std::sync::{Arc, Weak};
 
 use foldhash::HashMap;
-use jobs::{Done, Job};
+use jobs::Job;
 pub use monitoring::BusState;
 pub use sketch::Shape;
-use sounds::{SoundId, Stage};
+use sound::{SoundId, Stage};
 pub(crate) use status::Status;
 pub use status::{Stats, Voice};
 #[cfg(feature = "tools")]
 pub(crate) use teller::Decision;
-use voice::Output;
 
 use crate::capture::Capture;
 use crate::catalog::{Catalog, Recipe};
@@ -104,6 +107,7 @@ pub(crate) struct Engine {
     listener_way: Option<f64>,
     resolver: resolver::Resolver,
     matching: matching::Matching,
+    cooldowns: admission::Cooldowns,
     chance: chance::Chance,
     music: music::Music,
     buses: buses::Buses,
@@ -166,6 +170,7 @@ impl Engine {
             listener_way: None,
             resolver: Default::default(),
             matching: Default::default(),
+            cooldowns: Default::default(),
             chance: chance::Chance::new(parts.seed),
             music: Default::default(),
             buses,
@@ -220,65 +225,6 @@ impl Engine {
         let has_ordered = self.hand_over();
         self.publish();
         has_ordered
-    }
-
-    fn take_results(&mut self) {
-        while let Some(slot) = self.link.next_ended() {
-            self.library.release();
-            if let Some((id, voice)) = self.mixed.leave(slot) {
-                self.sounds
-                    .get_mut(id)
-                    .into_iter()
-                    .for_each(|sound| sound.voices[voice].output = Output::Done);
-                self.sounds.touch(id);
-            }
-        }
-        for done in self.workers.take_results() {
-            let waited = match done {
-                Done::Loaded(asset, loaded) => self.library.loaded(asset, loaded),
-                Done::Meanwhile(asset, stream) => self.library.stream_meanwhile(asset, stream),
-                Done::Opened(ticket, file, opened) => {
-                    let reader = opened.map(|(feeder, reader)| {
-                        self.library.keep_feeding(feeder);
-                        reader
-                    });
-                    let reader = reader
-                        .map_err(|problem| self.library.warn_once(file, Some(problem)))
-                        .ok();
-                    if let Some(sound) = self.sounds.get_mut(ticket.sound) {
-                        sound.take_stream(ticket, reader);
-                    }
-                    vec![ticket.sound]
-                }
-                Done::Model(number, meshes, problems) => {
-                    self.take_model(number, meshes, problems);
-                    continue;
-                }
-                Done::Prepared => continue,
-                Done::Rays(results) => {
-                    self.take_rays(results);
-                    continue;
-                }
-                Done::Echoes(reflections) => {
-                    self.take_reflections(reflections);
-                    continue;
-                }
-                Done::Fed(feeder) => {
-                    self.library.keep_feeding(feeder);
-                    continue;
-                }
-                Done::FeedFailed(file, problem) => {
-                    self.library.warn_once(file, Some(problem));
-                    continue;
-                }
-                Done::Catalog(reloaded) => {
-                    self.catalogs_awaited -= 1;
-                    self.take_catalog(*reloaded);
-                    continue;
-                }
-            };
-            waited.into_iter().for_each(|id| self.sounds.touch(id));
-        }
     }
 
     fn place_voices(&mut self) {

@@ -6,8 +6,8 @@ use super::Engine;
 #[cfg(feature = "tools")]
 use super::lifecycle::Launch;
 #[cfg(feature = "tools")]
-use super::sounds::Kind;
-use super::sounds::SoundId;
+use super::sound::Kind;
+use super::sound::SoundId;
 use crate::catalog::Recipe;
 #[cfg(feature = "tools")]
 use crate::catalog::{BusId, Settings};

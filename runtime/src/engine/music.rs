@@ -6,7 +6,8 @@ use tagtone_registry::Mode;
 
 use super::Engine;
 use super::lifecycle::Launch;
-use super::sounds::{Kind, SoundId, Sounds, Stage};
+use super::sound::{Kind, SoundId, Stage};
+use super::sounds::Sounds;
 use crate::catalog::Playlist;
 use crate::command::Firing;
 use crate::mixer::Fade;

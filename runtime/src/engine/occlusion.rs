@@ -3,7 +3,7 @@
 
 use super::Engine;
 use super::jobs::Job;
-use super::sounds::{Sound, SoundId, Stage};
+use super::sound::{Sound, SoundId, Stage};
 use crate::geometry::Shares;
 use crate::units::{Gain, Seconds};
 use crate::vector::Vector;

@@ -7,7 +7,7 @@ use super::hearing;
 use super::jobs::{Job, Ticket};
 use super::library::Fetched;
 use super::listening::{leeway, listen};
-use super::sounds::{Kind, Sound, SoundId, Stage};
+use super::sound::{Kind, Sound, SoundId, Stage};
 use super::teller::Subject;
 use super::voice::{Output, Voice};
 use crate::media::Media;

@@ -6,7 +6,7 @@ use tagtone_registry::{Mode, SiteId};
 
 use super::Engine;
 use super::arrivals::Arrivals;
-use super::sounds::Key;
+use super::sound::Key;
 use crate::command::Firing;
 use crate::event::EmitterId;
 use crate::limits;

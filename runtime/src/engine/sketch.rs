@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::hearing;
-use super::sounds::{Sound, Stage};
+use super::sound::{Sound, Stage};
 use super::space::Space;
 use super::voice::Voice;
 

@@ -2,204 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::hash::Hash;
-use std::ops::RangeInclusive;
-use std::sync::Arc;
 
-use foldhash::HashMap;
-use smallvec::SmallVec;
-use tagtone_registry::{Tag, hash};
-
-use super::jobs::Ticket;
-use super::occlusion::Occlusion;
-use super::space::{Body, Space};
-use super::voice::{Output, Voice};
-use crate::catalog::{RuleId, Settings, Source};
-use crate::command::Firing;
+use super::groups::Groups;
+use super::sound::{Key, Kind, Sound, SoundId};
+use crate::catalog::RuleId;
 use crate::event::EmitterId;
-use crate::media::StreamReader;
-use crate::mixer::Fade;
-use crate::notice::Ending;
-use crate::units::{Gain, Seconds};
-
-/// Never names another sound than the one it was made for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct SoundId {
-    /// Counts up with each event and each track: the lower is the older.
-    pub serial: u64,
-    pub index: usize,
-}
-
-/// What `update` and `stop` find a sound by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Key {
-    pub on: Option<EmitterId>,
-    pub tags: u64,
-    pub sub: u32,
-}
-
-impl Key {
-    pub fn of(firing: &Firing) -> Self {
-        let unknown = firing.unknown_tags().map(hash::text);
-        Self {
-            on: firing.on,
-            tags: unknown.fold(Tag::set_hash(&firing.tags), u64::wrapping_add) ^ firing.owner,
-            sub: firing.sub,
-        }
-    }
-
-    pub fn all_on(emitter: EmitterId) -> RangeInclusive<Self> {
-        let key = |tags, sub| Self {
-            on: Some(emitter),
-            tags,
-            sub,
-        };
-        key(0, 0)..=key(u64::MAX, u32::MAX)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
-    OneShot,
-    Started,
-    /// From `play_on_stop`: a one-shot that no key finds and no limit counts.
-    Parting,
-    Music,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Stage {
-    /// Waiting for its files, or for its time to come near.
-    Preparing,
-    /// Its onset is fixed.
-    Scheduled,
-    Playing,
-}
-
-pub(super) struct Sound {
-    pub serial: u64,
-    pub kind: Kind,
-    pub firing: Firing,
-    pub source: Arc<Source>,
-    pub settings: Arc<Settings>,
-    pub voices: SmallVec<[Voice; 1]>,
-    pub stage: Stage,
-    /// Whether it waits for the others that were fired together with it.
-    pub is_held: bool,
-    pub may_loop: bool,
-    /// In place of its `fade_in`.
-    pub rise: Option<Fade>,
-    /// What is left of its emitter after `despawn`.
-    pub remains: Option<Box<Body>>,
-    /// Set once it has been told to end, or has failed.
-    pub ending: Option<Ending>,
-    /// Its loudest layer's amplitude at the listener, after the buses.
-    pub loudness: Gain,
-    /// The same with no geometry in the way and no bus turned down, and whether that was audible when it was last placed.
-    pub reach: Gain,
-    pub was_in_earshot: bool,
-    pub occlusion: Occlusion,
-    /// Whether it was mixed when the journal last heard of it, and whether it ever was.
-    pub was_mixed: Option<bool>,
-    pub has_played: bool,
-    /// Whether a debug view has been given its shape.
-    pub is_sketched: bool,
-}
-
-impl Sound {
-    pub fn live_voices(&self) -> impl Iterator<Item = &Voice> {
-        self.voices.iter().filter(|voice| !voice.is_done())
-    }
-
-    /// Whether it would go on for ever.
-    pub fn loops(&self) -> bool {
-        self.live_voices().any(|voice| match &voice.media {
-            Some((_, region)) => region.loop_from.is_some(),
-            None => self.may_loop && voice.settings.loops,
-        })
-    }
-
-    /// One layer's file is broken. The others play on.
-    pub fn fail(&mut self, voice: usize) {
-        (self.voices[voice].output, self.voices[voice].media) = (Output::Done, None);
-        if self
-            .voices
-            .iter()
-            .all(|voice| voice.is_done() && voice.media.is_none())
-        {
-            self.ending.get_or_insert(Ending::Failed);
-        }
-    }
-
-    /// `reader` is none if the stream did not open.
-    pub fn take_stream(&mut self, ticket: Ticket, reader: Option<StreamReader>) {
-        let output = &mut self.voices[ticket.voice].output;
-        match (&*output, reader) {
-            (&Output::Opening(awaited, played), Some(reader)) if awaited == ticket => {
-                *output = Output::Opened(reader, played)
-            }
-            (&Output::Opening(awaited, _), None) if awaited == ticket => self.fail(ticket.voice),
-            _ => {}
-        }
-    }
-
-    pub fn body<'a>(&'a self, space: &'a Space) -> &'a Body {
-        self.remains
-            .as_deref()
-            .unwrap_or_else(|| space.body(self.firing.on))
-    }
-
-    /// The age of the layer that begins first.
-    pub fn age(&self) -> Seconds {
-        self.voices
-            .iter()
-            .map(|voice| voice.head.age)
-            .fold(Seconds(f64::MIN), Seconds::max)
-    }
-}
-
-/// Sounds under keys, each under one at most.
-pub(super) struct Groups<K> {
-    members: HashMap<K, SmallVec<[SoundId; 1]>>,
-    /// By a sound's index: its key, and its place among that key's members.
-    places: Vec<Option<(K, usize)>>,
-}
-
-impl<K> Default for Groups<K> {
-    fn default() -> Self {
-        Self {
-            members: HashMap::default(),
-            places: Vec::new(),
-        }
-    }
-}
-
-impl<K: Copy + Eq + Hash> Groups<K> {
-    pub fn get(&self, key: K) -> &[SoundId] {
-        self.members.get(&key).map_or(&[], |members| members)
-    }
-
-    /// Moves the sound under `key`, or under none.
-    pub fn put(&mut self, id: SoundId, key: Option<K>) {
-        self.places
-            .resize(self.places.len().max(id.index + 1), None);
-        if let Some((old, at)) = self.places[id.index].take()
-            && let Some(members) = self.members.get_mut(&old)
-        {
-            members.swap_remove(at);
-            match members.get(at) {
-                Some(moved) => self.places[moved.index] = Some((old, at)),
-                None if members.is_empty() => drop(self.members.remove(&old)),
-                None => {}
-            }
-        }
-        if let Some(key) = key {
-            let members = self.members.entry(key).or_default();
-            self.places[id.index] = Some((key, members.len()));
-            members.push(id);
-        }
-    }
-}
+use crate::limits;
+use crate::units::Seconds;
 
 #[derive(Default)]
 struct Cell {
@@ -212,6 +21,7 @@ struct Cell {
 pub(super) struct Sounds {
     cells: Vec<Cell>,
     free: Vec<usize>,
+    one_shots: usize,
     pub by_key: Groups<(Key, Kind)>,
     pub by_emitter: Groups<EmitterId>,
     pub by_limit: Groups<RuleId>,
@@ -229,7 +39,13 @@ impl Sounds {
         self.cells.len() - self.free.len()
     }
 
+    /// Loops and music do not count.
+    pub fn has_room_for_one_shot(&self) -> bool {
+        self.one_shots < limits::ONE_SHOTS
+    }
+
     pub fn insert(&mut self, sound: Sound) -> SoundId {
+        self.one_shots += usize::from(sound.is_one_shot());
         let index = self.free.pop().unwrap_or_else(|| {
             self.cells.push(Cell::default());
             self.leeways.push(0.0);
@@ -268,6 +84,7 @@ impl Sounds {
         let cell = &mut self.cells[id.index];
         let sound = cell.sound.take_if(|sound| sound.serial == id.serial)?;
         cell.alarm = None;
+        self.one_shots -= usize::from(sound.is_one_shot());
         self.by_key.put(id, None);
         self.by_emitter.put(id, None);
         self.by_limit.put(id, None);

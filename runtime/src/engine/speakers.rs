@@ -6,7 +6,7 @@ use tagtone_registry::{Mode, SiteId};
 
 use super::Engine;
 use super::lifecycle::Launch;
-use super::sounds::{Key, Kind, Stage};
+use super::sound::{Key, Kind, Stage};
 use crate::catalog::{Pattern, Speaker};
 use crate::command::Firing;
 use crate::diagnostic::did_you_mean;

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use super::Engine;
-use super::sounds::{SoundId, Stage};
+use super::sound::{SoundId, Stage};
 use super::teller::Subject;
 use crate::lock::lock;
 use crate::notice::Cause;

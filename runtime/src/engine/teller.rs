@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tagtone_registry::Tag;
 
 use super::hearing;
-use super::sounds::Sound;
+use super::sound::Sound;
 use super::space::{Body, Space};
 use crate::catalog::{Catalog, Settings};
 use crate::command::Firing;

@@ -203,3 +203,15 @@ fn a_full_queue_drops_one_shots_but_never_a_start_or_a_stop() {
     let stats = rig.audio.stats();
     assert!(stats.dropped > 0 && stats.fired + stats.dropped == 20_004);
 }
+
+#[test]
+fn loops_do_not_use_up_the_room_for_one_shots() {
+    let mut rig = Rig::new("on.ENGINE.play = \"300.wav\"\non.GUI.play = \"500.wav\"");
+    for sub in 0..33_000 {
+        audio_event!(start ENGINE; at = [1e4, 0.0, 0.0], sub = sub, to = &rig);
+    }
+    rig.render(0.01);
+    audio_event!(GUI; to = &rig);
+    assert_level(rig.settled().amplitude(500.0), TONE, 0.01);
+    assert_eq!(rig.audio.stats().virtual_voices, 33_000);
+}

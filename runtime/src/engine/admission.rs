@@ -1,0 +1,175 @@
+//! The end of step 4 of the tick: lets a matched event play, if its limits allow.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::Engine;
+use super::lifecycle::Launch;
+use super::sound::{Kind, Sound, SoundId};
+use super::teller::Subject;
+use crate::catalog::tables::values::Steal;
+use crate::catalog::{RuleId, Settings};
+use crate::event::EmitterId;
+use crate::firing::Firing;
+use crate::limits;
+use crate::mixer::Fade;
+use crate::notice::{Ending, Notice};
+use crate::units::Seconds;
+
+#[derive(Default)]
+pub(super) struct Cooldowns {
+    /// For each source on each emitter.
+    until: HashMap<(RuleId, Option<EmitterId>), Seconds>,
+    /// The size at which those that are over are next swept out.
+    sweep_at: usize,
+}
+
+impl Cooldowns {
+    fn begin(&mut self, key: (RuleId, Option<EmitterId>), now: Seconds, length: Seconds) {
+        if self.until.len() >= self.sweep_at {
+            self.until.retain(|_, until| *until > now);
+            if self.until.len() > limits::COOLDOWNS {
+                self.until.clear();
+            }
+            self.sweep_at = 2 * self.until.len() + 64;
+        }
+        self.until.insert(key, now + length);
+    }
+}
+
+impl Engine {
+    /// No cooldown refuses a loop that takes over from another, or that the engine keeps by itself.
+    pub(super) fn play(
+        &mut self,
+        kind: Kind,
+        serial: u64,
+        firing: Firing,
+        settings: Arc<Settings>,
+        launch: Launch,
+    ) {
+        let is_exempt = launch.rise.is_some() || kind == Kind::Started && firing.owner != 0;
+        let Some(source) = settings
+            .source
+            .clone()
+            .filter(|source| !source.layers.is_empty())
+        else {
+            return self.play_nothing(kind, serial, firing, &settings);
+        };
+        let cooldown = (source.id, firing.on);
+        let is_cooling = settings.cooldown > Seconds::ZERO
+            && self
+                .cooldowns
+                .until
+                .get(&cooldown)
+                .is_some_and(|until| self.now.0 < until.0 - 1e-9);
+        let is_paused = settings
+            .voices
+            .iter()
+            .all(|voice| self.buses.route(voice.bus).is_paused);
+        let mut rivals = settings
+            .limit
+            .map_or(Vec::new(), |limit| self.rivals(limit, settings.steal));
+        let refusal = match kind {
+            Kind::OneShot if is_paused => Some(Ending::Paused),
+            _ if is_cooling && !is_exempt => Some(Ending::Cooldown),
+            Kind::OneShot if !self.sounds.has_room_for_one_shot() => Some(Ending::Limit),
+            _ if settings.limit.is_some_and(|(most, _)| most == 0) => Some(Ending::Limit),
+            _ if !rivals.is_empty() && settings.steal == Steal::None => Some(Ending::Limit),
+            _ => None,
+        };
+        // Refused before a variation is picked, so that a shuffle or a sequence skips none.
+        if let Some(why) = refusal {
+            return self.refuse(serial, &firing, &settings, why);
+        }
+
+        let sound = self.compose(kind, serial, firing, settings.clone(), source, launch);
+        let is_louder = |id: &SoundId| {
+            self.sounds
+                .get(*id)
+                .is_some_and(|rival| rival.loudness > sound.loudness)
+        };
+        if settings.steal == Steal::Quietest && rivals.first().is_some_and(is_louder) {
+            return self.refuse(serial, &sound.firing, &settings, Ending::Limit);
+        }
+        rivals
+            .drain(..)
+            .for_each(|id| self.stop(id, Ending::Stolen, Some(Fade::linear(Fade::SHORTEST))));
+        if settings.cooldown > Seconds::ZERO {
+            self.cooldowns.begin(cooldown, self.now, settings.cooldown);
+        }
+        self.admit(sound);
+    }
+
+    pub(super) fn is_paused(&self, sound: &Sound) -> bool {
+        sound
+            .voices
+            .iter()
+            .all(|voice| self.buses.route(voice.settings.bus).is_paused)
+    }
+
+    /// The sounds that would have to go for one more to fit, the first to go first.
+    fn rivals(&self, (most, rule): (usize, RuleId), steal: Steal) -> Vec<SoundId> {
+        let members = self.sounds.by_limit.get(rule);
+        let excess = (members.len() + 1).saturating_sub(most).min(members.len());
+        if excess == 0 {
+            return Vec::new();
+        }
+        let rank = |&id: &SoundId| {
+            let sound = self.sounds.get(id).filter(|_| steal == Steal::Quietest);
+            (sound.map(|sound| sound.loudness.0.to_bits()), id)
+        };
+        let mut rivals = members.to_vec();
+        rivals.select_nth_unstable_by_key(excess - 1, rank);
+        rivals.truncate(excess);
+        rivals.sort_unstable_by_key(rank);
+        rivals
+    }
+
+    fn play_nothing(&mut self, kind: Kind, serial: u64, firing: Firing, settings: &Settings) {
+        match &settings.source {
+            Some(source) if source.is_incomplete => {
+                self.refuse(serial, &firing, settings, Ending::Failed)
+            }
+            Some(_) => {}
+            None => {
+                self.stats.unbound += 1;
+                let body = self.space.body(firing.on);
+                let subject = Subject {
+                    serial,
+                    firing: &firing,
+                    settings,
+                    body,
+                    catalog: &self.catalog,
+                };
+                self.teller.note(self.now, "unbound", subject, || None);
+            }
+        }
+        if kind == Kind::Started {
+            self.matching.keep_dormant(firing);
+        }
+    }
+
+    fn refuse(&mut self, serial: u64, firing: &Firing, settings: &Settings, why: Ending) {
+        let body = self.space.body(firing.on);
+        let subject = Subject {
+            serial,
+            firing,
+            settings,
+            body,
+            catalog: &self.catalog,
+        };
+        match why {
+            Ending::Failed => self.stats.failed += 1,
+            _ => self.stats.refused += 1,
+        }
+        match why {
+            Ending::Failed => self.teller.note(self.now, "failed", subject, || None),
+            Ending::Cooldown => self.teller.note(self.now, "cooldown", subject, || None),
+            Ending::Limit => self.teller.note(self.now, "limit", subject, || None),
+            _ => {}
+        }
+        self.teller
+            .tell(subject, |cause| Notice::Ended { cause, why });
+    }
+}
