@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use tagtone_registry::{Mode, Tag};
 
-use crate::command::{BlocksChange, Command, Firing, Pose};
+use crate::command::{BlocksChange, Command, Pose};
+use crate::firing::Firing;
 
 type Point = Option<[f32; 3]>;
 

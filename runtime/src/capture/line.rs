@@ -9,9 +9,10 @@ use tagtone_registry::{Mode, SiteId, Tag};
 
 use super::action::{Action, Emitter, EventFields, Words};
 use crate::catalog::tables::TagSet;
-use crate::command::{BlocksChange, BusChange, Command, Firing, GeometryChange, Pose, Progress};
+use crate::command::{BlocksChange, BusChange, Command, GeometryChange, Pose, Progress};
 use crate::diagnostic::did_you_mean;
 use crate::event::EmitterId;
+use crate::firing::Firing;
 use crate::limits;
 use crate::units::{Decibels, Seconds};
 

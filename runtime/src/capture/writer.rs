@@ -10,8 +10,9 @@ use serde::Serialize;
 
 use super::FORMAT;
 use super::action::Action;
-use crate::command::{BlocksChange, Command, Firing};
+use crate::command::{BlocksChange, Command};
 use crate::diagnostic::Diagnostic;
+use crate::firing::Firing;
 use crate::report;
 use crate::units::Seconds;
 

@@ -1,6 +1,7 @@
 //! The catalog: what designers wrote, checked and ready to match events against. It is built at
 //! start-up or off the engine's thread, and never changes; a reload makes a new one.
 
+mod assets;
 mod buses;
 pub(crate) mod cascade;
 mod level;
@@ -13,6 +14,7 @@ pub(crate) mod tables;
 #[cfg(test)]
 mod tests;
 mod validate;
+mod world;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -34,8 +36,6 @@ use tagtone_registry::{SiteId, Tag, hash};
 
 use crate::diagnostic::{Diagnostic, Place, code};
 use crate::files::Index;
-use crate::geometry::Shares;
-use crate::media::Asset;
 use crate::report;
 
 /// Stays the same across reloads, so that limits, cooldowns and shuffles carry over.
@@ -112,16 +112,6 @@ pub(crate) struct Catalog {
     pub levels: BTreeMap<String, Level>,
     /// The own keys of every level's speakers.
     pub speakers: HashMap<SiteId, Rule>,
-}
-
-/// Each source counts once: thousands of speakers may share one with thousands of files.
-fn distinct_assets<'a>(sources: impl Iterator<Item = &'a Arc<Source>>) -> Vec<Asset> {
-    let mut seen = HashSet::default();
-    let sources = sources.filter(|source| seen.insert(Arc::as_ptr(source)));
-    sources
-        .flat_map(|source| source.assets())
-        .cloned()
-        .collect()
 }
 
 impl Catalog {
@@ -224,73 +214,6 @@ impl Catalog {
         self.sources.get(&id)
     }
 
-    /// Every sound that a rule or a playlist can play.
-    pub fn assets(&self) -> impl Iterator<Item = &Asset> {
-        let tracks = self
-            .playlists
-            .iter()
-            .filter_map(|playlist| playlist.settings.source.as_ref());
-        self.sources
-            .values()
-            .chain(tracks)
-            .flat_map(|source| source.assets())
-    }
-
-    /// The sounds of every rule and playlist that has all these tags, and of the overrides of the
-    /// program's sites that have them.
-    pub fn assets_with(&self, tags: &[Tag]) -> Vec<Asset> {
-        distinct_assets(self.sources_with(tags))
-    }
-
-    /// The sounds of the level's speakers, and of its `preload`.
-    pub fn assets_of(&self, level: &Level) -> Vec<Asset> {
-        let speakers = level.speakers.iter().filter_map(|speaker| {
-            let query = cascade::Query {
-                site: Some(speaker.id),
-                written: &speaker.tags,
-                with: &[],
-                surrounding: [&[], &[]],
-            };
-            self.cascade(query).source_rule()?.source.as_ref()
-        });
-        let listed = level
-            .preload
-            .iter()
-            .flat_map(|tags| self.sources_with(tags));
-        distinct_assets(speakers.chain(listed))
-    }
-
-    fn sources_with<'a>(&'a self, tags: &'a [Tag]) -> impl Iterator<Item = &'a Arc<Source>> {
-        let has_all = move |own: &[Tag]| tags.iter().all(|tag| own.contains(tag));
-        let sites = self.tables.site.iter().filter_map(move |(name, ..)| {
-            let site = self.overrides.get(&name.id)?;
-            let written = || {
-                tagtone_registry::registry()
-                    .get(name.id)
-                    .map(|site| site.written_tags())
-            };
-            has_all(site.retag.as_deref().or_else(written).unwrap_or_default())
-                .then_some(&site.rule)
-        });
-        let rules = self
-            .rules
-            .iter()
-            .filter(move |rule| has_all(rule.tags()))
-            .chain(sites);
-        let playlists = self
-            .playlists
-            .iter()
-            .map(|playlist| &playlist.settings)
-            .filter(move |settings| has_all(&settings.tags));
-        let sources = rules
-            .map(|rule| &rule.source)
-            .chain(playlists.map(|settings| &settings.source))
-            .flatten();
-        sources
-            .flat_map(|source| [Some(source), source.on_stop.as_ref()])
-            .flatten()
-    }
-
     /// The `flag` of a site's override.
     #[cfg(feature = "tools")]
     pub fn flag(&self, id: SiteId) -> Option<&str> {
@@ -304,62 +227,5 @@ impl Catalog {
             .iter()
             .find(|bus| BusId::named(&bus.name) == id)
             .unwrap_or(&self.buses[0])
-    }
-
-    pub fn units_per_metre(&self) -> f32 {
-        self.tables.units_per_metre()
-    }
-
-    pub fn has_echoes(&self) -> bool {
-        self.tables.world.echoes.or(false)
-    }
-
-    pub fn cluster_distance(&self) -> f32 {
-        self.tables
-            .world
-            .cluster_distance
-            .get()
-            .map_or(2.0 * self.units_per_metre(), |distance| distance.0)
-    }
-
-    /// What a closed piece of this material blocks. What it leaves out is as for `none`.
-    pub fn material(&self, name: &str) -> Shares {
-        // Blender names the copies of a material `wood.001`.
-        let is_number =
-            |text: &str| text.len() == 3 && text.bytes().all(|byte| byte.is_ascii_digit());
-        let original = name
-            .rsplit_once('.')
-            .filter(|(_, copy)| is_number(copy))
-            .map_or(name, |(original, _)| original);
-        let listed = [name, original, "none"].map(|name| {
-            let exact = self.tables.material.get(&name.to_owned());
-            exact.or_else(|| {
-                self.tables
-                    .material
-                    .iter()
-                    .find(|(known, ..)| known.eq_ignore_ascii_case(name))
-                    .map(|(.., keys)| keys)
-            })
-        });
-        let listed = listed.iter().flatten();
-        Shares {
-            direct: listed
-                .clone()
-                .find_map(|keys| keys.direct.get())
-                .map_or(0.5, |share| share.0),
-            reverb: listed
-                .clone()
-                .find_map(|keys| keys.reverb.get())
-                .map_or(0.5, |share| share.0),
-        }
-    }
-
-    /// How many sounds are mixed at once.
-    pub fn voice_budget(&self) -> usize {
-        self.tables
-            .world
-            .voices
-            .get()
-            .map_or(256, |voices| voices.0 as usize)
     }
 }

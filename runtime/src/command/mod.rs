@@ -22,7 +22,7 @@ pub(crate) use world::{BlocksChange, GeometryChange};
 use crate::catalog::Catalog;
 use crate::diagnostic::Error;
 use crate::event::{EmitterId, Event};
-pub(crate) use crate::firing::{Anchor, Firing};
+use crate::firing::Firing;
 use crate::notice::Inbox;
 use crate::units::Decibels;
 

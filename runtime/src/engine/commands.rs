@@ -8,7 +8,8 @@ use tagtone_registry::Mode;
 use super::Engine;
 use super::jobs::Job;
 use crate::catalog::Catalog;
-use crate::command::{BlocksChange, Command, Firing, Group, Reloaded};
+use crate::command::{BlocksChange, Command, Group, Reloaded};
+use crate::firing::Firing;
 use crate::report;
 
 impl Engine {

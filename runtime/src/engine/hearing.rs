@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use super::space::Body;
 use crate::catalog::tables::values::{Cone, Falloff};
 use crate::catalog::{CurveInput, VoiceSettings};
-use crate::command::Firing;
+use crate::firing::Firing;
 use crate::units::{Decibels, Gain, Hertz, Semitones, Speed};
 use crate::vector::Vector;
 

@@ -11,9 +11,9 @@ use super::sound::SoundId;
 use crate::catalog::Recipe;
 #[cfg(feature = "tools")]
 use crate::catalog::{BusId, Settings};
-#[cfg(feature = "tools")]
-use crate::command::Firing;
 use crate::command::Monitoring;
+#[cfg(feature = "tools")]
+use crate::firing::Firing;
 use crate::mixer::Fade;
 use crate::notice::Ending;
 use crate::reload::Watcher;

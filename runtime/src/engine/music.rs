@@ -9,7 +9,7 @@ use super::lifecycle::Launch;
 use super::sound::{Kind, SoundId, Stage};
 use super::sounds::Sounds;
 use crate::catalog::Playlist;
-use crate::command::Firing;
+use crate::firing::Firing;
 use crate::mixer::Fade;
 use crate::notice::Ending;
 use crate::units::Seconds;

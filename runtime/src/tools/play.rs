@@ -9,8 +9,9 @@ use super::{Outcome, Project, Question};
 use crate::audio::{Audio, Builder, live};
 use crate::catalog::Recipe;
 use crate::catalog::tables::spell;
-use crate::command::{Command, Firing};
+use crate::command::Command;
 use crate::diagnostic::{Diagnostic, Error, code};
+use crate::firing::Firing;
 use crate::notice::Notice;
 use crate::output::Destination;
 

@@ -6,8 +6,8 @@ use super::Program;
 use crate::catalog::Catalog;
 use crate::catalog::cascade::{Cascade, Query};
 use crate::catalog::tables::TagSet;
-use crate::command::Firing;
 use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::firing::Firing;
 
 /// An event to explain or to play.
 #[derive(Clone, Debug)]

@@ -8,8 +8,9 @@ use super::Survey;
 use crate::audio::Monitor;
 use crate::catalog::tables::spell;
 use crate::catalog::{Settings, Source};
-use crate::command::{Firing, Monitoring};
+use crate::command::Monitoring;
 use crate::diagnostic::{Diagnostic, Error, code};
+use crate::firing::Firing;
 use crate::tools::Question;
 
 impl Survey {

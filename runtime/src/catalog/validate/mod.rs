@@ -1,0 +1,133 @@
+//! The mistakes that no single key shows.
+
+mod level;
+mod paths;
+mod sources;
+
+use std::sync::Arc;
+
+pub(super) use paths::{confinement, globs};
+pub(super) use sources::{idle_keys, sources};
+
+use super::buses::{self, MASTER};
+use super::read::{Key, Reading};
+use super::tables::{RuleKeys, Tables, VoiceKeys};
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::limits;
+
+fn rules(tables: &Tables) -> impl Iterator<Item = &RuleKeys> {
+    let speakers = tables
+        .levels
+        .0
+        .iter()
+        .flat_map(|(_, _, level)| level.speaker.iter());
+    let sites = tables.site.iter().map(|(_, _, keys)| &keys.rule);
+    tables
+        .on
+        .iter()
+        .map(|(_, _, keys)| keys)
+        .chain(sites)
+        .chain(speakers.map(|(_, _, keys)| &keys.rule))
+        .chain([&tables.defaults])
+}
+
+fn voices(tables: &Tables) -> impl Iterator<Item = &VoiceKeys> {
+    rules(tables).flat_map(|rule| {
+        let layers = rule.source.layer.iter();
+        layers
+            .map(|(_, _, layer)| &layer.voice)
+            .chain([&rule.voice])
+    })
+}
+
+/// Checks what the tables say of each other, once the packs so far are merged in.
+pub(super) fn references(tables: &Tables, reading: &mut Reading) {
+    tables
+        .levels
+        .0
+        .iter()
+        .for_each(|(_, _, level)| level::check(level, reading));
+    let declared = || {
+        tables
+            .bus
+            .iter()
+            .map(|(name, _, _)| &**name)
+            .chain([MASTER])
+    };
+    let named = tables.bus.iter().filter(|(name, _, _)| *name != MASTER);
+    if let Some((_, place, _)) = named.into_iter().nth(limits::BUSES - 1) {
+        return reading.refuse(
+            Diagnostic::invalid(format!("a catalog has at most {} buses", limits::BUSES))
+                .at(place)
+                .help("let several rules share one"),
+        );
+    }
+
+    let keys = voices(tables)
+        .map(|voice| &voice.bus)
+        .chain(tables.music.iter().map(|(_, _, keys)| &keys.bus))
+        .chain(tables.bus.iter().map(|(_, _, keys)| &keys.parent));
+    let by_key = keys
+        .filter_map(Key::<Arc<str>>::given)
+        .map(|given| (given.value.trim(), &given.written.place));
+    let ducks = tables.bus.iter().flat_map(|(_, _, keys)| keys.duck.iter());
+    for (name, place) in by_key.chain(ducks.map(|(name, place, _)| (&**name, place))) {
+        if !reading.has_had_enough() && !declared().any(|known| known == name) {
+            let error = Diagnostic::invalid(format!("the bus `{name}` is not declared")).at(place);
+            reading.refuse(
+                error
+                    .maybe_help(did_you_mean(name, declared()))
+                    .help(format!("to declare it, add `[bus.{name}]`")),
+            );
+        }
+    }
+
+    for (_, place, _) in
+        voices(tables).filter_map(|voice| voice.by.param.iter().nth(limits::PARAMS))
+    {
+        let message = format!("a rule has curves for at most {} params", limits::PARAMS);
+        reading.refuse(
+            Diagnostic::invalid(message)
+                .at(place)
+                .help("a sound has no more"),
+        );
+    }
+
+    for (name, _, keys) in tables.bus.iter() {
+        if let Some((cycle, place)) = cycle_from(name, tables).zip(keys.parent.place()) {
+            let error =
+                Diagnostic::invalid(format!("the buses form a cycle: {}", cycle.join(" -> ")));
+            reading.refuse(
+                error
+                    .at(place)
+                    .help("every bus must lead to \"master\", which has no parent"),
+            );
+        }
+    }
+    for (name, place, _) in tables
+        .music
+        .iter()
+        .filter(|(_, _, keys)| !keys.play.is_given())
+    {
+        let error = Diagnostic::invalid(format!("the playlist `{name}` has no `play`"));
+        reading.refuse(error.at(place).help("for silence write `play = []`"));
+    }
+}
+
+/// The cycle through `start`, if that is its alphabetically first bus with a `parent`: so each
+/// cycle is told once.
+fn cycle_from<'a>(start: &'a str, tables: &'a Tables) -> Option<Vec<&'a str>> {
+    let mut path = vec![start];
+    while path.len() <= limits::BUSES {
+        let name = *path.last()?;
+        let keys = tables.bus.get(&name.to_owned())?;
+        if keys.parent.is_given() && name < start || name == MASTER && !keys.parent.is_given() {
+            return None;
+        }
+        path.push(buses::parent_of(keys));
+        if path.last() == Some(&start) {
+            return Some(path);
+        }
+    }
+    None
+}

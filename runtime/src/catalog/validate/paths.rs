@@ -1,0 +1,80 @@
+//! Paths that lead out of a pack, and globs that would take too long.
+
+use super::rules;
+use crate::catalog::read::{Key, Reading};
+use crate::catalog::tables::Tables;
+use crate::catalog::tables::values::Paths;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::files::Index;
+
+/// Refuses the paths of a pack that lead out of it.
+pub(in crate::catalog) fn confinement(tables: &Tables, reading: &mut Reading) {
+    for given in tables
+        .levels
+        .0
+        .iter()
+        .filter_map(|(_, _, level)| level.geometry.given())
+    {
+        if let Some(path) = given
+            .value
+            .as_ref()
+            .map(|path| path.in_levels())
+            .filter(|path| Index::leads_out(path))
+        {
+            let error = Diagnostic::invalid(format!("the path `{path}` leads out of the pack"));
+            reading.refuse(
+                error
+                    .at(&given.written.place)
+                    .help("put the file beside the level's"),
+            );
+        }
+    }
+    if let Some((path, place)) = paths(tables).find(|(path, _)| Index::leads_out(path)) {
+        let error = Diagnostic::invalid(format!("the path `{path}` leads out of the pack"));
+        let mend = "put the file in the pack, and give its path from there";
+        reading.refuse(error.at(place).help(mend));
+    }
+}
+
+/// Refuses globs that together have more than `most` of these files to try.
+pub(in crate::catalog) fn globs(
+    tables: &Tables,
+    files: &[&Index],
+    most: usize,
+    reading: &mut Reading,
+) {
+    let mut tries = 0;
+    for (path, place) in paths(tables) {
+        tries += files.iter().map(|files| files.tries(path)).sum::<usize>();
+        if tries > most {
+            let error = Diagnostic::invalid(format!("the globs have over {most} files to try"));
+            let mend = "start each glob with its folder, as in `ui/click*.ogg`";
+            return reading.refuse(error.at(place).help(mend));
+        }
+    }
+}
+
+/// Every sound's path or glob, as often as it is looked up.
+fn paths(tables: &Tables) -> impl Iterator<Item = (&str, &Place)> {
+    let sources = rules(tables).flat_map(|rule| {
+        let (file, layers) = (&rule.source.file, rule.source.layer.iter());
+        let layers = layers.flat_map(move |(_, _, layer)| {
+            let has_own = layer.file.play.is_given();
+            [
+                if has_own {
+                    &layer.file.play
+                } else {
+                    &file.play
+                },
+                &layer.file.play_on_stop,
+            ]
+        });
+        [&file.play, &file.play_on_stop].into_iter().chain(layers)
+    });
+    let tracks = tables.music.iter().map(|(_, _, keys)| &keys.play);
+    let lists = sources.chain(tracks).filter_map(Key::<Paths>::given);
+    lists.flat_map(|given| {
+        let paths = given.value.0.iter().enumerate();
+        paths.map(|(index, path)| (&**path, given.written.item_place(index)))
+    })
+}
