@@ -54,7 +54,7 @@ fn a_service_that_always_panics_is_reported_at_sixteen_sites_and_the_sound_besid
         );
         let reports = warnings::containing("at fault");
         assert_eq!(reports.len(), 16);
-        assert!(reports[15].ends_with("no more panics at any site are reported"));
+        assert!(reports[15].ends_with("this is not said again for any site"));
     });
 }
 

@@ -106,7 +106,7 @@ fn a_service_that_panics_loses_that_event_alone_and_is_reported_once_for_each_si
     let file = file!().replace('\\', "/");
     let expected = [("HIT", 0), ("HIT, METAL", 1), ("HIT, WOOD", 2)].map(|(event, below)| {
         format!(
-            "a service panicked on `{event}` at {file}:{}: no hitting; the game goes on, and no more panics at this site are reported",
+            "a service panicked on `{event}` at {file}:{}: no hitting; the game goes on, and this is not said again for this site",
             line + below
         )
     });
