@@ -172,11 +172,14 @@ fn the_mixer_measures_only_while_a_monitor_lives() {
     audio_event!(start GUI; to = &rig);
     rig.render(0.1);
     let monitor = rig.audio.monitor();
-    assert_eq!((monitor.buses()[0].peak, monitor.load()), ([0.0; 2], 0.0));
+    assert_eq!(
+        (monitor.buses()[0].peak, monitor.mixer_load()),
+        ([0.0; 2], 0.0)
+    );
     rig.render(0.1);
     assert_level(monitor.buses()[0].peak[0].into(), TONE, 0.05);
-    assert!(monitor.load() > 0.0);
-    assert_eq!(monitor.load(), 0.0);
+    assert!(monitor.mixer_load() > 0.0);
+    assert_eq!(monitor.mixer_load(), 0.0);
 }
 
 #[test]

@@ -13,6 +13,7 @@ pub struct Progress {
 
 impl Progress {
     /// One that nobody reads.
+    #[cfg(feature = "tools")]
     pub(crate) fn new() -> Self {
         Self::of(&Weak::new())
     }

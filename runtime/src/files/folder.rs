@@ -148,7 +148,7 @@ impl Files for Folder {
     }
 }
 
-pub(super) fn version(metadata: &Metadata) -> u64 {
+fn version(metadata: &Metadata) -> u64 {
     let modified = metadata
         .modified()
         .ok()

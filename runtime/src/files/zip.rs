@@ -6,10 +6,8 @@ use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 
-use tagtone_registry::hash;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::folder::version;
 use super::{Files, Listed, Reader, is_hidden};
 use crate::limits;
 use crate::lock::lock;
@@ -18,8 +16,6 @@ pub(super) struct Zip {
     shown: PathBuf,
     archive: Mutex<ZipArchive<BufReader<File>>>,
     entries: HashMap<String, Entry>,
-    /// Changes when the zip does.
-    version: u64,
 }
 
 struct Entry {
@@ -56,7 +52,7 @@ impl Zip {
             |error: &dyn std::fmt::Display| format!("it is not a readable zip: {error}");
         let mut file = File::open(path).map_err(|error| error.to_string())?;
         let metadata = file.metadata().map_err(|error| unreadable(&error))?;
-        let (packed, mut version) = (metadata.len(), version(&metadata));
+        let packed = metadata.len();
         if packed > limits::ZIP_BYTES {
             return Err(format!("it is larger than {} MiB", limits::ZIP_BYTES >> 20));
         }
@@ -115,7 +111,6 @@ impl Zip {
                 "unpacks to more than it declares: a zip bomb"
             } else {
                 let checksum = entry.crc32();
-                version = hash::chain(version, bytes << 32 | u64::from(checksum));
                 entries.insert(
                     parts.join("/"),
                     Entry {
@@ -139,7 +134,6 @@ impl Zip {
             shown: path.to_owned(),
             archive: Mutex::new(archive),
             entries,
-            version: hash::chain(version, hash::text(&path.to_string_lossy())),
         })
     }
 
