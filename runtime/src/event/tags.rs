@@ -2,7 +2,7 @@
 
 use tagtone_registry::Tag;
 
-/// What `with` takes: a [`Tag`], an array, slice, `Vec` or `Option` of them, or a type of your own.
+/// What `with` takes: a [`Tag`], an `Option<Tag>`, an array, slice or `Vec` of tags, or a type of your own.
 ///
 /// ```
 /// use tagtone::prelude::*;
@@ -25,7 +25,8 @@ use tagtone_registry::Tag;
 #[diagnostic::on_unimplemented(
     message = "`with` takes a `Tag`, or an array or slice of them, not `{Self}`",
     label = "not tags",
-    note = "`Tag::named(\"grass\")` makes a tag from a string"
+    note = "`Tag::named(\"grass\")` makes a tag from a string",
+    note = "a type of your own can implement `tagtone::AsTags`"
 )]
 pub trait AsTags {
     /// The tags that this stands for.
@@ -47,6 +48,7 @@ macro_rules! as_tags {
 
 as_tags! {
     [] Tag => |tag| std::slice::from_ref(tag);
+    // Not generic, so that a bare `None` needs no type.
     [] Option<Tag> => |tag| tag.as_slice();
     [] [Tag] => |tags| tags;
     [const N: usize] [Tag; N] => |tags| tags;
