@@ -212,6 +212,6 @@ fn loops_do_not_use_up_the_room_for_one_shots() {
     }
     rig.render(0.01);
     audio_event!(GUI; to = &rig);
-    assert_level(rig.settled().amplitude(500.0), TONE, 0.01);
+    assert_level(amplitude(&rig.settled().left, 500.0), TONE, 0.01);
     assert_eq!(rig.audio.stats().virtual_voices, 33_000);
 }
