@@ -47,5 +47,6 @@ jobs:
           create-args: --channel conda-forge ffmpeg shellcheck
       - run: rustup update stable --no-self-update
       # A login shell has micromamba's programs on its path.
-      - run: scripts/test
+      # The runtime's unit tests hold this processor's SIMD paths, and only --full has them.
+      - run: scripts/test && cargo test --locked --lib
         shell: bash -leo pipefail {0}
