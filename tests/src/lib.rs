@@ -41,9 +41,13 @@ fn skip<T>(reason: &str) -> Option<T> {
 }
 
 /// A command that runs `program` on a private sound device, and records that to `wav`.
+///
+/// The server buffers 250 ms. A shared machine pauses for longer than the 10 ms that a game asks
+/// for, and the gap would make a test of the samples a test of the machine.
 pub fn on_virtual_device(wav: &Path, program: &Path) -> Command {
     let mut command = Command::new(root().join("scripts/with-virtual-device"));
     command.arg(wav).arg(program).env_remove("TAGTONE_OUTPUT");
+    command.env("PULSE_LATENCY_MSEC", "250");
     command
 }
 

@@ -60,6 +60,9 @@ fn run(engine: &Mutex<Engine>, queue: &Queue, output: &Output) {
             output.nudge();
         }
         if engine.has_finished() {
+            if !engine.is_closing() {
+                output.linger();
+            }
             return;
         }
         let demand = engine.demand();

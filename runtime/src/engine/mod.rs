@@ -314,6 +314,11 @@ impl Engine {
         self.is_finishing && self.is_silent() && (self.is_closing || !is_ringing)
     }
 
+    /// Whether it was told to end at once, not to let its sounds ring out.
+    pub fn is_closing(&self) -> bool {
+        self.is_closing
+    }
+
     /// Sets the time at which dropping the engine ends its capture.
     pub fn close_at(&mut self, now: Seconds) {
         self.now = now;

@@ -28,8 +28,9 @@ const CHECK: Duration = Duration::from_millis(500);
 const FAILING: Duration = Duration::from_millis(150);
 /// A device that takes no samples for this long is lost, whatever it says.
 const STALL: Duration = Duration::from_secs(3);
-/// Time for the last frames to leave a sound server's own buffers.
-const DRAIN: Duration = Duration::from_millis(80);
+/// Time for the last frames to leave a sound server's own buffer, which cpal discards on closing
+/// and rodio does not measure: enough for a usual one, and for a deep one if the game will wait.
+const DRAIN: [Duration; 2] = [Duration::from_millis(80), Duration::from_millis(400)];
 
 enum Outcome {
     Closing,
@@ -81,7 +82,8 @@ pub(super) fn run(mut mixer: Box<Mixer>, control: &Control, opened: mpsc::Sender
         let outcome = card.watch(control, buffer < BUFFER[1]);
         control.has_card.store(false, Ordering::Release);
         if matches!(outcome, Outcome::Closing) {
-            thread::sleep(DRAIN + 2 * buffer);
+            let lingers = control.lingers.load(Ordering::Acquire);
+            thread::sleep(DRAIN[usize::from(lingers)] + 2 * buffer);
         }
         drop(card);
         let Some(returned) = take_back(&home) else {

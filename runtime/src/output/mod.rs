@@ -52,6 +52,8 @@ impl Destination {
 #[derive(Default)]
 pub(crate) struct Control {
     is_closing: AtomicBool,
+    /// Whether the last frames matter more than closing quickly.
+    lingers: AtomicBool,
     has_card: AtomicBool,
     /// The ID or the name of the device that the game chose.
     choice: Mutex<Option<String>>,
@@ -123,6 +125,11 @@ impl Output {
         if !self.control.has_card.load(Ordering::Acquire) {
             self.control.wake();
         }
+    }
+
+    /// Makes dropping it wait for a device with a deep buffer, too.
+    pub fn linger(&self) {
+        self.control.lingers.store(true, Ordering::Release);
     }
 
     pub fn is_alive(&self) -> bool {
