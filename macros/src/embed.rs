@@ -1,5 +1,6 @@
 //! `embed!`: an `include_bytes!` for each file of a folder, which also makes Cargo watch it.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -27,6 +28,7 @@ pub fn expand(root: &TokenStream, input: ParseStream) -> Result<TokenStream> {
         Error::new(name.span(), message)
     })?;
     files.sort();
+    keep_playable(&mut files);
     let files = files
         .iter()
         .map(|(inside, path)| quote!((#inside, ::core::include_bytes!(#path))));
@@ -34,6 +36,42 @@ pub fn expand(root: &TokenStream, input: ParseStream) -> Result<TokenStream> {
         static FILES: &[(&str, &[u8])] = &[#(#files),*];
         #root::Embedded::new(#name, FILES)
     }))
+}
+
+/// Leaves out notes, schemas, pictures and the like. A sound plays whatever its name, so a file of
+/// another kind stays if some path in the rules ends as it does.
+fn keep_playable(files: &mut Vec<(String, String)>) {
+    const PLAYABLE: &[&str] = &[
+        "aif", "aifc", "aiff", "bin", "flac", "glb", "gltf", "mp2", "mp3", "mpa", "obj", "oga",
+        "ogg", "opus", "toml", "wav", "wave", "zip",
+    ];
+    let ending = |path: &str| {
+        path.rsplit(['.', '/'])
+            .next()
+            .unwrap_or_default()
+            .to_lowercase()
+    };
+    let mut written = String::new();
+    for (_, path) in files
+        .iter()
+        .filter(|file| matches!(&*ending(&file.0), "toml" | "gltf"))
+    {
+        // Endings are ASCII, so this reads them from UTF-16 too.
+        let bytes = std::fs::read(path)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|&byte| byte != 0);
+        written.extend(bytes.map(|byte| char::from(byte.to_ascii_lowercase())));
+    }
+    let mut is_named = HashMap::new();
+    files.retain(|(inside, _)| {
+        *is_named.entry(ending(inside)).or_insert_with_key(|ending| {
+            let is_quoted = |quote| written.contains(&format!("{ending}{quote}"));
+            PLAYABLE.contains(&&**ending)
+                || !ending.is_ascii()
+                || ['"', '\''].into_iter().any(is_quoted)
+        })
+    });
 }
 
 /// Adds each file's path within the catalog, and on disk.

@@ -44,11 +44,10 @@ pub fn site(root: &TokenStream, call: &Call) -> TokenStream {
         remote, mode, tags, ..
     } = call;
     let params = call.param_names();
-    let key = match &call.name {
-        Some(name) => name.clone(),
-        None => format!("{}\n{mode}\n{}", place.item, place.ordinal),
+    let (key, ordinal) = match &call.name {
+        Some(name) => (name, ""),
+        None => (&place.item, &*place.ordinal),
     };
-    let pinned = call.name.is_some();
 
     let given = |key: &&str| {
         let mut arguments = call.arguments.iter();
@@ -85,7 +84,7 @@ pub fn site(root: &TokenStream, call: &Call) -> TokenStream {
     quote!({
         #root::__private::register! {
             site __TAGTONE_SITE = #root::Site::new(
-                (::core::module_path!(), #key, #pinned),
+                (::core::module_path!(), #key, #ordinal),
                 (#root::Mode::#variant, #remote),
                 &[#(#tags),*],
                 &[#(#params),*],

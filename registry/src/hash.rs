@@ -39,11 +39,19 @@ pub const fn mix(mut x: u64) -> u64 {
 
 /// 64-bit FNV-1a of the UTF-8 bytes, then [`mix`].
 pub const fn text(text: &str) -> u64 {
+    joined(&[text])
+}
+
+/// [`text`] of the parts, one after the other.
+pub(crate) const fn joined(mut parts: &[&str]) -> u64 {
     let mut hash = 0xcbf2_9ce4_8422_2325_u64;
-    let mut rest = text.as_bytes();
-    while let [byte, tail @ ..] = rest {
-        hash = times!(hash ^ *byte as u64, 0x0000_0100_0000_01b3);
-        rest = tail;
+    while let [part, later @ ..] = parts {
+        let mut rest = part.as_bytes();
+        while let [byte, tail @ ..] = rest {
+            hash = times!(hash ^ *byte as u64, 0x0000_0100_0000_01b3);
+            rest = tail;
+        }
+        parts = later;
     }
     mix(hash)
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::hash;
+use crate::{Mode, hash};
 
 /// A call site's stable identity: 64 bits, shown as 16 hex digits.
 ///
@@ -20,6 +20,13 @@ impl SiteId {
     /// The ID of every site that is pinned with `name = "..."` to this name.
     pub const fn named(name: &str) -> Self {
         Self(hash::text(name))
+    }
+
+    /// The ID of a site with no name. `module` and `tags` are hashes.
+    #[doc(hidden)]
+    pub const fn placed(module: u64, item: &str, mode: Mode, ordinal: &str, tags: u64) -> Self {
+        let place = hash::joined(&[item, "\n", mode.as_str(), "\n", ordinal]);
+        Self(hash::chain(hash::chain(module, place), tags))
     }
 
     /// The ID with these bits.

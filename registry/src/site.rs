@@ -64,23 +64,22 @@ pub struct Site {
 }
 
 impl Site {
-    /// `key` is the pinned name, or else the site's item, mode and ordinal.
+    /// `key` is the site's item, or with no `ordinal` its pinned name.
     #[doc(hidden)]
     pub const fn new(
-        (module, key, pinned): (&str, &str, bool),
+        (module, key, ordinal): (&str, &str, &str),
         (mode, remote): (Mode, bool),
         tags: &'static [Tag],
         params: &'static [&'static str],
         (serial, text): (u64, &'static str),
     ) -> Self {
-        let (module, key) = (hash::text(module), hash::text(key));
-        let tag_hash = Tag::set_hash(tags);
-        let id = match pinned {
-            true => key,
-            false => hash::chain(hash::chain(module, key), tag_hash),
+        let (module, tag_hash) = (hash::text(module), Tag::set_hash(tags));
+        let id = match ordinal.is_empty() {
+            true => SiteId::named(key),
+            false => SiteId::placed(module, key, mode, ordinal, tag_hash),
         };
         Self {
-            stamp: Stamp::new(id, module ^ serial, tags),
+            stamp: Stamp::new(id.as_u64(), module ^ serial, tags),
             tag_hash,
             tags,
             params,

@@ -55,8 +55,12 @@ pub(crate) const BUSES: usize = 128;
 pub(crate) const LAYERS: usize = 32;
 /// One-shots alive at once, virtual ones included.
 pub(crate) const ONE_SHOTS: usize = 32_768;
+/// Streams that are open at once. Each takes a file handle and 1 MiB.
+pub(crate) const STREAMS: usize = 64;
 /// Commands waiting for the engine.
 pub(crate) const QUEUED_COMMANDS: usize = 16_384;
+/// Lines of a capture waiting for the disk.
+pub(crate) const CAPTURE_BACKLOG: usize = 65_536;
 /// Notices waiting for one subscriber.
 pub(crate) const QUEUED_NOTICES: usize = 4_096;
 /// The params of one sound, over all its updates.

@@ -29,7 +29,8 @@ pub fn is_full_run() -> bool {
         .is_some()
 }
 
-fn skip<T>(reason: &str) -> Option<T> {
+/// Says that the calling test is skipped.
+pub fn skip<T>(reason: &str) -> Option<T> {
     // Past the test harness, which shows what a test prints only if it fails.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     std::io::Write::write_all(
@@ -99,6 +100,7 @@ pages! {
     readme "README.md"
     catalog "docs/catalog.md"
     cookbook "docs/cookbook.md"
+    devices "docs/devices.md"
     events "docs/events.md"
     getting_started "docs/getting-started.md"
     multiplayer "docs/multiplayer.md"

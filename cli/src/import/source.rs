@@ -1,9 +1,10 @@
 //! The text files that are imported, and messages that point into them.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::Read;
+use std::io::ErrorKind;
 use std::path::Path;
+
+use tagtone::tools::Project;
 
 pub struct Source {
     /// As messages show it.
@@ -15,56 +16,33 @@ pub struct Source {
 impl Source {
     /// Reads UTF-8 or UTF-16, of no more than `most` bytes.
     pub fn read(path: &Path, most: u64) -> Result<Self, String> {
-        Self::decode(path, most, false)
+        let source = Self::read_lossily(path, most)?;
+        (1..)
+            .zip(source.text.lines())
+            .try_for_each(|(line, text)| source.legible(line, text).map(drop))?;
+        Ok(source)
     }
 
-    /// Also reads what is neither as Latin-1, as map editors write it.
-    pub fn read_legacy(path: &Path, most: u64) -> Result<Self, String> {
-        Self::decode(path, most, true)
-    }
-
-    fn decode(path: &Path, most: u64, is_legacy: bool) -> Result<Self, String> {
+    /// Map editors write in the system's code page. That matters only in what is carried over, which
+    /// must pass [`Self::legible`].
+    pub fn read_lossily(path: &Path, most: u64) -> Result<Self, String> {
         let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        // A pipe has no length until it is read.
-        let length = File::open(path).and_then(|file| match file.metadata()?.len() {
-            length if length > most => Ok(length),
-            _ => Ok(file.take(most + 1).read_to_end(&mut bytes)? as u64),
-        });
-        if length.map_err(|error| format!("error: cannot read `{name}`: {error}"))? > most {
-            return Err(format!("error: `{name}` is larger than {} MiB", most >> 20));
-        }
-        let utf16 = |unit: fn([u8; 2]) -> u16| {
-            let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-            String::from_utf16_lossy(&units)
-        };
-        let text = match bytes[..] {
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-            _ => match str::from_utf8(&bytes) {
-                Ok(text) => text.to_owned(),
-                Err(_) if is_legacy => bytes.iter().copied().map(char::from).collect(),
-                Err(error) => {
-                    let line = bytes[..error.valid_up_to()]
-                        .split(|&byte| byte == b'\n')
-                        .count();
-                    return Err(format!(
-                        "error: this is not UTF-8 text; save it as UTF-8\n --> {name}:{line}"
-                    ));
-                }
-            },
-        };
+        let text = Project::read_foreign(path, most).map_err(|error| match error.kind() {
+            ErrorKind::FileTooLarge => format!("error: `{name}` is larger than {} MiB", most >> 20),
+            _ => format!("error: cannot read `{name}`: {error}"),
+        })?;
         // The second is the mark with which DOS programs end a file.
         let text = text
-            .trim_start_matches('\u{feff}')
-            .trim_end_matches(['\0', '\u{1a}']);
-        // Converting a file to CRLF twice doubles its carriage returns.
-        let lines = text.split('\n').map(|line| line.trim_end_matches('\r'));
-        let mut joined = String::with_capacity(text.len() + 1);
-        lines.for_each(|line| joined.extend([line, "\n"]));
-        joined.pop();
-        let text = joined.replace('\r', "\n");
+            .trim_end_matches(['\0', '\u{1a}'])
+            .replace("\r\n", "\n");
         Ok(Self { name, text })
+    }
+
+    pub fn legible<'a>(&self, line: usize, text: &'a str) -> Result<&'a str, String> {
+        match text.contains(char::REPLACEMENT_CHARACTER) {
+            true => Err(self.error(line, "this is not UTF-8 text; save the file as UTF-8")),
+            false => Ok(text),
+        }
     }
 
     pub fn error(&self, line: usize, cause: impl Display) -> String {

@@ -153,3 +153,24 @@ fn a_move_keeps_every_other_byte_however_the_table_is_written() {
         }
     }
 }
+
+#[test]
+fn twins_that_are_pinned_one_after_the_other_keep_their_overrides() {
+    let before = "
+fn run() {
+    audio_event!(GUI); // @first
+    audio_event!(GUI); // @second
+}";
+    let desk = Desk::with_game("pinned-twins", &game(before));
+    let marks = ["@first", "@second"];
+    mark(&desk, &marks);
+    desk.ok("check").prints("unpinned-twin");
+    for pinned in marks {
+        let with_name = format!("; name = \"{}\"); // {pinned}", &pinned[1..]);
+        desk.replace("src/main.rs", &format!("); // {pinned}"), &with_name);
+        desk.ok("dump");
+        for mark in marks {
+            assert_eq!(subtitle(&desk, mark).as_deref(), Some(mark));
+        }
+    }
+}

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
+use std::time::Duration;
 
 use super::{Audio, Renderer, live};
 use crate::capture::Capture;
@@ -35,6 +36,7 @@ pub struct Builder {
     hot_reload: bool,
     pub(crate) capture: Option<PathBuf>,
     device: Option<String>,
+    buffer: Option<Duration>,
 }
 
 /// An engine with its mixer, before anything runs them.
@@ -57,6 +59,7 @@ impl Builder {
                 .filter(|path| !path.is_empty())
                 .map(PathBuf::from),
             device: None,
+            buffer: None,
         }
     }
 
@@ -117,13 +120,25 @@ impl Builder {
         self
     }
 
+    /// How much sound the device is asked to hold: 20 ms by default, and from 2 ms to 1 s. Less is
+    /// heard sooner, and drops out more easily. Underruns still grow it for a while, and
+    /// [`Stats::latency`](crate::Stats::latency) tells what the device made of it.
+    #[cfg(feature = "device")]
+    pub fn buffer(mut self, buffer: Duration) -> Self {
+        self.buffer = Some(buffer);
+        self
+    }
+
     /// Loads the catalog and starts to play, without installing the result.
     ///
     /// # Errors
     /// If the catalog is missing or wrong, or a file named in `TAGTONE_OUTPUT` or `TAGTONE_CAPTURE`
     /// cannot be written. A missing sound card or sound file is only a warning.
     pub fn build(mut self) -> Result<Audio, Error> {
-        let (destination, device) = (Destination::from_environment()?, self.device.take());
+        let (mut destination, device) = (Destination::from_environment()?, self.device.take());
+        if let Destination::Card { buffer } = &mut destination {
+            *buffer = self.buffer;
+        }
         let recipe = self.recipe()?;
         live::start(self.assemble(recipe, None)?, destination, device)
     }
@@ -166,7 +181,7 @@ impl Builder {
         catalog.report_problems(None);
         let capture = self
             .capture
-            .map(|path| Capture::create(&path, &recipe.packs))
+            .map(|path| Capture::create(&path, &recipe.packs, offline.is_some()))
             .transpose()?;
 
         // Workers mostly wait for the disk, so even few cores get four.

@@ -80,7 +80,7 @@ impl Scene {
             ("slow2.wav", [0.0, 0.25]),
             ("slow3.wav", [0.0, 0.25]),
         ] {
-            WavFile::create(&folder.path().join(name), Rate::STANDARD)
+            WavFile::create(&folder.path().join(name), name.as_ref(), Rate::STANDARD)
                 .unwrap()
                 .write(&[frame; 24_000])
                 .unwrap();

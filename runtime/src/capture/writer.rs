@@ -1,9 +1,10 @@
 //! Writes a capture on a thread of its own, so that neither the game nor the engine waits for the disk.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::thread::{self, JoinHandle};
 
 use serde::Serialize;
@@ -13,8 +14,8 @@ use super::action::Action;
 use crate::command::{BlocksChange, Command};
 use crate::diagnostic::Diagnostic;
 use crate::firing::Firing;
-use crate::report;
 use crate::units::Seconds;
+use crate::{limits, report};
 
 #[derive(Serialize)]
 struct Line {
@@ -24,11 +25,17 @@ struct Line {
 }
 
 /// Dropping it writes the rest.
-pub(crate) struct Capture(Option<(Sender<Line>, JoinHandle<()>)>);
+pub(crate) struct Capture {
+    writer: Option<(SyncSender<Line>, JoinHandle<()>)>,
+    /// Whether the engine waits for a disk that falls behind. If not, the capture ends there: one with
+    /// a hole would replay wrongly.
+    waits: bool,
+    has_overflowed: Cell<bool>,
+}
 
 impl Capture {
     /// `packs` are those that the game starts with.
-    pub fn create(path: &Path, packs: &[PathBuf]) -> Result<Self, Diagnostic> {
+    pub fn create(path: &Path, packs: &[PathBuf], waits: bool) -> Result<Self, Diagnostic> {
         let refuse = |error: io::Error| {
             Diagnostic::invalid(format!(
                 "cannot write the capture `{}`: {error}",
@@ -36,7 +43,7 @@ impl Capture {
             ))
         };
         let (file, shown) = (File::create(path).map_err(refuse)?, path.to_owned());
-        let (lines, received) = mpsc::channel();
+        let (lines, received) = mpsc::sync_channel(limits::CAPTURE_BACKLOG);
         let thread = thread::Builder::new()
             .name("tagtone-capture".into())
             .spawn(move || {
@@ -47,7 +54,11 @@ impl Capture {
                     ));
                 }
             });
-        let capture = Self(Some((lines, thread.map_err(refuse)?)));
+        let capture = Self {
+            writer: Some((lines, thread.map_err(refuse)?)),
+            waits,
+            has_overflowed: Cell::new(false),
+        };
         if !packs.is_empty() {
             capture.send(Seconds::ZERO, Action::of_packs(packs));
         }
@@ -75,9 +86,18 @@ impl Capture {
     fn send(&self, time: Seconds, action: Action) {
         // Finer than a frame at any rate, and short to read.
         let t = (time.0 * 1e7).round() / 1e7;
-        if let Some((lines, _)) = &self.0 {
-            // The writer has said why, if it has gone.
+        let Some((lines, _)) = self.writer.as_ref().filter(|_| !self.has_overflowed.get()) else {
+            return;
+        };
+        // The writer has said why, if it has gone.
+        if self.waits {
             let _ = lines.send(Line { t, action });
+        } else if let Err(TrySendError::Full(_)) = lines.try_send(Line { t, action }) {
+            self.has_overflowed.set(true);
+            report::warn(format_args!(
+                "the capture ends here, at {t:.1} s: its disk is {} lines behind",
+                limits::CAPTURE_BACKLOG
+            ));
         }
     }
 }
@@ -98,7 +118,9 @@ fn write(mut file: impl Write, lines: &Receiver<Line>) -> io::Result<()> {
 
 impl Drop for Capture {
     fn drop(&mut self) {
-        if let Some((lines, thread)) = self.0.take() {
+        if let Some((lines, thread)) = self.writer.take()
+            && !self.has_overflowed.get()
+        {
             drop(lines);
             let _ = thread.join();
         }

@@ -7,7 +7,7 @@ use tagtone_registry::dump::Weights;
 
 use super::read::{self, Node, Part, Reading};
 use super::tables::{FORMAT, LevelKeys, Tables};
-use super::{Catalog, level_key, validate};
+use super::{Catalog, advice, level_key, validate};
 use crate::diagnostic::{Diagnostic, Error, Text, code};
 use crate::files::{self, Embedded, File, Files, Folder, Index};
 use crate::limits;
@@ -127,12 +127,17 @@ impl Recipe {
         }
 
         let (mut problems, mut packs_left_out) = (reading.warnings, 0);
+        let mut advice = advice::misplaced_rules(&files, |path| self.is_in_pack(&files, path));
+        let mut ruleless = Vec::new();
         for path in &self.packs {
             match read_pack(&self.find_pack(path), &files, &tables) {
-                Ok((pack, merged, warnings)) => {
-                    files.overlay(&pack);
-                    tables = merged;
-                    problems.extend(warnings);
+                Ok(pack) => {
+                    let added = (!pack.has_rules).then(|| advice::additions(&pack.files, &files));
+                    ruleless.extend(added.flatten().map(|added| (path, added)));
+                    files.overlay(&pack.files);
+                    tables = pack.merged;
+                    problems.extend(pack.warnings);
+                    advice.extend(pack.advice);
                 }
                 Err(errors) => {
                     packs_left_out += 1;
@@ -149,10 +154,35 @@ impl Recipe {
             }
         }
         problems.extend(validate::idle_keys(&tables));
+        let catalog = Catalog::link(tables, files, self.weights.clone(), problems);
+        advice.extend(advice::self_ducking(&catalog.buses));
+        advice.extend(
+            ruleless
+                .iter()
+                .filter_map(|(path, added)| advice::idle_pack(&catalog, path, added)),
+        );
         Ok(Catalog {
+            advice,
             packs_left_out,
-            ..Catalog::link(tables, files, self.weights.clone(), problems)
+            ..catalog
         })
+    }
+
+    /// Whether a file in the catalog's folder belongs to a pack that is kept there.
+    pub fn is_in_pack(&self, files: &Index, path: &str) -> bool {
+        let is_within = |pack: &PathBuf| match &self.folder {
+            Some(folder) => {
+                let real = folder.join(path).canonicalize().ok();
+                let pack = self.find_pack(pack).canonicalize().ok();
+                real.zip(pack)
+                    .is_some_and(|(file, pack)| file.starts_with(pack))
+            }
+            None => Path::new(path).starts_with(Index::tidy(&pack.to_string_lossy())),
+        };
+        let mut folders = path.match_indices('/').map(|(at, _)| &path[..=at]);
+        folders
+            .any(|folder| folder == "packs/" || files.file(&format!("{folder}pack.toml")).is_some())
+            || self.packs.iter().any(is_within)
     }
 }
 
@@ -256,15 +286,19 @@ fn check_format(root: &Node) -> Result<(), Diagnostic> {
     }
 }
 
-/// The pack's files, its tables merged over `below`, and its warnings.
-fn read_pack(
-    path: &Path,
-    files: &Index,
-    below: &Tables,
-) -> Result<(Index, Tables, Vec<Diagnostic>), Vec<Diagnostic>> {
+struct Pack {
+    files: Index,
+    /// Its tables over those below it.
+    merged: Tables,
+    has_rules: bool,
+    warnings: Vec<Diagnostic>,
+    advice: Vec<Diagnostic>,
+}
+
+fn read_pack(path: &Path, files: &Index, below: &Tables) -> Result<Pack, Vec<Diagnostic>> {
     let pack = files::open_pack(path, files).map_err(|cause| {
-        let error = match path.exists() {
-            true => Diagnostic::error(code::BAD_FILE, cause),
+        let error = match cause.kind() != std::io::ErrorKind::NotFound {
+            true => Diagnostic::error(code::BAD_FILE, cause.to_string()),
             false => Diagnostic::error(code::MISSING_FILE, "it was not found").help(
                 "a relative path is looked for as a catalog is, and then in the catalog's folder",
             ),
@@ -283,12 +317,37 @@ fn read_pack(
         limits::PACK_GLOB_TRIES,
         &mut reading,
     );
+    let has_rules = pack
+        .documents(&["events.toml", "pack.toml"])
+        .next()
+        .is_some()
+        || !tables.levels.0.is_empty();
+    let mut advice = advice::misplaced_rules(&pack, |_| false);
+    // What the game can afford to mix is not for a stranger to say.
+    let most = below.voice_budget();
+    if let Some(place) = tables
+        .world
+        .voices
+        .place()
+        .filter(|_| tables.voice_budget() > most)
+    {
+        let message =
+            format!("a pack cannot raise `voices` above the game's {most}, so this is ignored");
+        advice.push(Diagnostic::warning(code::INVALID, message).at(place));
+        tables.world.voices = Default::default();
+    }
     tables.fill_from(below);
     if reading.errors.is_empty() {
         validate::references(&tables, &mut reading);
     }
     match reading.errors.is_empty() {
-        true => Ok((pack, tables, reading.warnings)),
+        true => Ok(Pack {
+            files: pack,
+            merged: tables,
+            has_rules,
+            warnings: reading.warnings,
+            advice,
+        }),
         false => Err(reading.errors),
     }
 }

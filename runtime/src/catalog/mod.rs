@@ -1,6 +1,7 @@
 //! The catalog: what designers wrote, checked and ready to match events against. It is built at
 //! start-up or off the engine's thread, and never changes; a reload makes a new one.
 
+mod advice;
 mod assets;
 mod buses;
 pub(crate) mod cascade;
@@ -93,6 +94,8 @@ pub(crate) struct Catalog {
     pub files: Index,
     /// What is wrong, but does not keep the rest from playing.
     pub problems: Vec<Diagnostic>,
+    /// What is allowed, but can hardly be meant.
+    pub advice: Vec<Diagnostic>,
     /// How many packs are missing or were refused.
     pub packs_left_out: usize,
     /// The program's weights, with the catalog's over them.
@@ -170,6 +173,7 @@ impl Catalog {
             tables,
             files,
             problems,
+            advice: Vec::new(),
             packs_left_out: 0,
             weights,
             rules,
@@ -195,11 +199,14 @@ impl Catalog {
                 .help("rules go in a file whose name ends in `.toml`, directly in the folder");
             report::warn(warning);
         }
-        let earlier = before.iter().flat_map(|before| &before.problems);
+        let earlier = before
+            .iter()
+            .flat_map(|before| before.problems.iter().chain(&before.advice));
         let mut known: HashSet<_> = earlier.map(identity).collect();
         let mut new = self
             .problems
             .iter()
+            .chain(&self.advice)
             .filter(|problem| known.insert(identity(problem)));
         new.by_ref()
             .take(SHOWN)

@@ -2,6 +2,7 @@
 
 mod batches;
 mod monitoring;
+mod overflow;
 mod pose;
 mod progress;
 mod queue;
@@ -97,7 +98,7 @@ impl Command {
         match self {
             Self::Event(event) => matches!(event.mode(), Mode::Once | Mode::Update),
             Self::Packet(packet) => !packet.is_essential,
-            Self::Listener(_) | Self::Emitter(..) => true,
+
             _ => false,
         }
     }

@@ -44,6 +44,16 @@ impl Pose {
         self
     }
 
+    /// With what it leaves out taken from `older`.
+    pub(super) fn or(self, older: Self) -> Self {
+        Self {
+            at: self.at.or(older.at),
+            facing: self.facing.or(older.facing),
+            up: self.up.or(older.up),
+            velocity: self.velocity.or(older.velocity),
+        }
+    }
+
     pub(super) fn sanitise(&mut self) -> u64 {
         [
             &mut self.at,

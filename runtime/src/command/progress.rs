@@ -25,6 +25,7 @@ impl Progress {
         }
     }
 
+    /// It never goes back, though a reload starts its load anew.
     pub(crate) fn set(&self, done: usize, of: usize) {
         let fraction = if done == of {
             1.0
@@ -32,7 +33,7 @@ impl Progress {
             (done as f32 / of as f32).min(0.999)
         };
         self.fraction
-            .store(f32::to_bits(fraction), Ordering::Release);
+            .fetch_max(f32::to_bits(fraction), Ordering::Release);
     }
 
     /// From 0 to 1, by the number of files.

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::Command;
 use super::batches::Batches;
+use super::overflow::Overflow;
 use crate::lock::lock;
 use crate::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering, fence};
 use crate::sync::thread::{self, Thread};
@@ -24,7 +25,7 @@ thread_local! {
 
 pub(crate) struct Queue {
     batches: Batches<Sent>,
-    overflow: Mutex<Vec<Sent>>,
+    overflow: Mutex<Overflow>,
     /// While set, nothing goes into the batches: it would overtake the overflow.
     is_spilling: AtomicBool,
     is_closed: AtomicBool,
@@ -81,7 +82,9 @@ impl Queue {
         }
         let mut overflow = lock(&self.overflow);
         self.is_spilling.store(true, Ordering::SeqCst);
-        overflow.push(sent);
+        if overflow.push(sent.0, sent.1) {
+            self.dropped.fetch_add(1, Ordering::Relaxed);
+        }
     }
 
     /// Counts a command that will never be applied.
@@ -149,7 +152,10 @@ impl Queue {
     pub fn drain(&self, mut take: impl FnMut(Command, Option<Group>)) {
         let (batch, spilled) = if self.is_spilling.load(Ordering::SeqCst) {
             let mut overflow = lock(&self.overflow);
-            let taken = (self.batches.take(), std::mem::take(&mut *overflow));
+            let taken = (
+                self.batches.take(),
+                std::mem::take(&mut *overflow).into_commands(),
+            );
             self.is_spilling.store(false, Ordering::SeqCst);
             taken
         } else {
@@ -203,7 +209,7 @@ mod tests {
     }
 
     #[test]
-    fn a_full_queue_drops_poses_and_keeps_the_rest_in_order() {
+    fn a_full_queue_keeps_one_pose_a_body_and_keeps_the_rest_in_order() {
         let queue = Queue::new(2);
         for id in 0..5 {
             queue.send(Command::Despawn(EmitterId::new(id)));
@@ -211,10 +217,10 @@ mod tests {
         }
         assert_eq!(
             (despawned(&queue), queue.dropped()),
-            (vec![0, 1, 2, 3, 4], 4)
+            (vec![0, 1, 2, 3, 4], 3)
         );
         queue.send(Command::Listener(Pose::default()));
-        assert_eq!(queue.dropped(), 4);
+        assert_eq!(queue.dropped(), 3);
     }
 
     #[test]

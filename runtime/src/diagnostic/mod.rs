@@ -162,6 +162,16 @@ impl Diagnostic {
         }
     }
 
+    /// The place, the message and the mends, with no excerpt.
+    #[cfg(feature = "tools")]
+    pub(crate) fn one_line(&self) -> String {
+        let mut text = String::from(self.file().unwrap_or_default());
+        text.extend(self.line().map(|line| format!(":{line}")));
+        text += &format!(": {}", self.message());
+        text.extend(self.mends().iter().map(|mend| format!("; {mend}")));
+        text
+    }
+
     /// The text that `Display` gives, coloured for a terminal.
     pub fn coloured(&self) -> String {
         self.render(&Renderer::styled())

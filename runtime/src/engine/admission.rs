@@ -1,10 +1,11 @@
 //! The end of step 4 of the tick: lets a matched event play, if its limits allow.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use super::Engine;
+use super::budget::INCUMBENCY;
 use super::lifecycle::Launch;
 use super::sound::{Kind, Sound, SoundId};
 use super::teller::Subject;
@@ -20,13 +21,19 @@ use crate::units::Seconds;
 #[derive(Default)]
 pub(super) struct Cooldowns {
     /// For each source on each emitter.
-    until: HashMap<(RuleId, Option<EmitterId>), Seconds>,
+    until: BTreeMap<(Option<EmitterId>, u64), Seconds>,
     /// The size at which those that are over are next swept out.
     sweep_at: usize,
 }
 
 impl Cooldowns {
-    fn begin(&mut self, key: (RuleId, Option<EmitterId>), now: Seconds, length: Seconds) {
+    /// The game may give the number to another object.
+    pub fn forget_emitter(&mut self, emitter: EmitterId) {
+        let all = (Some(emitter), 0)..=(Some(emitter), u64::MAX);
+        self.until.extract_if(all, |_, _| true).for_each(drop);
+    }
+
+    fn begin(&mut self, key: (Option<EmitterId>, u64), now: Seconds, length: Seconds) {
         if self.until.len() >= self.sweep_at {
             self.until.retain(|_, until| *until > now);
             if self.until.len() > limits::COOLDOWNS {
@@ -56,7 +63,8 @@ impl Engine {
         else {
             return self.play_nothing(kind, serial, firing, &settings);
         };
-        let cooldown = (source.id, firing.on);
+        let cooldown = (firing.on, source.id.0);
+        let loops = launch.may_loop && settings.voices.iter().any(|voice| voice.loops);
         let is_cooling = settings.cooldown > Seconds::ZERO
             && self
                 .cooldowns
@@ -67,7 +75,7 @@ impl Engine {
             .voices
             .iter()
             .all(|voice| self.buses.route(voice.bus).is_paused);
-        let mut rivals = settings
+        let rivals = settings
             .limit
             .map_or(Vec::new(), |limit| self.rivals(limit, settings.steal));
         let refusal = match kind {
@@ -75,7 +83,9 @@ impl Engine {
             _ if is_cooling && !is_exempt => Some(Ending::Cooldown),
             Kind::OneShot if !self.sounds.has_room_for_one_shot() => Some(Ending::Limit),
             _ if settings.limit.is_some_and(|(most, _)| most == 0) => Some(Ending::Limit),
-            _ if !rivals.is_empty() && settings.steal == Steal::None => Some(Ending::Limit),
+            _ if !rivals.is_empty() && settings.steal == Steal::None && !loops => {
+                Some(Ending::Limit)
+            }
             _ => None,
         };
         // Refused before a variation is picked, so that a shuffle or a sequence skips none.
@@ -83,22 +93,85 @@ impl Engine {
             return self.refuse(serial, &firing, &settings, why);
         }
 
-        let sound = self.compose(kind, serial, firing, settings.clone(), source, launch);
-        let is_louder = |id: &SoundId| {
-            self.sounds
-                .get(*id)
-                .is_some_and(|rival| rival.loudness > sound.loudness)
-        };
-        if settings.steal == Steal::Quietest && rivals.first().is_some_and(is_louder) {
+        let mut sound = self.compose(kind, serial, firing, settings.clone(), source, launch);
+        sound.is_over_limit = self.loses_to(&rivals, &sound);
+        if sound.is_over_limit && !loops {
             return self.refuse(serial, &sound.firing, &settings, Ending::Limit);
+        } else if !sound.is_over_limit {
+            rivals.into_iter().for_each(|id| self.give_way(id));
         }
-        rivals
-            .drain(..)
-            .for_each(|id| self.stop(id, Ending::Stolen, Some(Fade::linear(Fade::SHORTEST))));
         if settings.cooldown > Seconds::ZERO {
             self.cooldowns.begin(cooldown, self.now, settings.cooldown);
         }
         self.admit(sound);
+    }
+
+    fn loses_to(&self, rivals: &[SoundId], newcomer: &Sound) -> bool {
+        let first = rivals.first().and_then(|&id| self.sounds.get(id));
+        first.is_some_and(|rival| match newcomer.settings.steal {
+            Steal::Oldest => false,
+            Steal::Quietest => rival.loudness > newcomer.loudness,
+            Steal::None => true,
+        })
+    }
+
+    /// A loop waits for another place, and any other sound ends.
+    fn give_way(&mut self, id: SoundId) {
+        match self.sounds.get(id).is_some_and(Sound::loops) {
+            true => self.set_over_limit(id, true),
+            false => self.stop(id, Ending::Stolen, Some(Fade::linear(Fade::SHORTEST))),
+        }
+    }
+
+    fn set_over_limit(&mut self, id: SoundId, is_over_limit: bool) {
+        if let Some(sound) = self.sounds.get_mut(id) {
+            sound.is_over_limit = is_over_limit;
+            self.sounds.regroup(id);
+        }
+    }
+
+    /// Has a loop that comes back from a crossfade wait if its limit has no place for it.
+    pub(super) fn wait_if_full(&mut self, id: SoundId) {
+        let limit = self.sounds.get(id).and_then(|sound| sound.settings.limit);
+        if limit.is_some_and(|(most, rule)| self.sounds.by_limit.get(rule).len() > most) {
+            self.set_over_limit(id, true);
+        }
+    }
+
+    /// Gives waiting loops the places that are free, and those of sounds that have become quieter
+    /// than they. The sounds that this changes are touched.
+    pub(super) fn fill_limits(&mut self) {
+        let mut rules = std::mem::take(&mut self.sounds.contested);
+        rules.sort_unstable_by_key(|rule| rule.0);
+        rules.dedup();
+        for rule in rules {
+            while let Some((id, rivals)) = self.next_to_enter(rule) {
+                rivals.into_iter().for_each(|id| self.give_way(id));
+                self.set_over_limit(id, false);
+            }
+        }
+        self.sounds.contested.clear();
+    }
+
+    /// The waiting loop with the best claim, if it wins, and the sounds that make room for it.
+    fn next_to_enter(&self, rule: RuleId) -> Option<(SoundId, Vec<SoundId>)> {
+        let waiting = self.sounds.over_limit.get(rule).iter();
+        let waiting = waiting.filter_map(|&id| Some((id, self.sounds.get(id)?)));
+        let (id, best) = waiting.max_by_key(|&(id, sound)| match sound.settings.steal {
+            Steal::Oldest => (id.serial, Reverse(id)),
+            Steal::Quietest => (sound.loudness.0.to_bits().into(), Reverse(id)),
+            Steal::None => (0, Reverse(id)),
+        })?;
+        let limit = best.settings.limit.filter(|&(most, _)| most > 0)?;
+        let rivals = self.rivals(limit, best.settings.steal);
+        let is_beaten = |&id: &SoundId| {
+            let rival = self
+                .sounds
+                .get(id)
+                .filter(|_| best.settings.steal == Steal::Quietest);
+            rival.is_some_and(|rival| rival.loudness.0 * INCUMBENCY < best.loudness.0)
+        };
+        rivals.iter().all(is_beaten).then_some((id, rivals))
     }
 
     pub(super) fn is_paused(&self, sound: &Sound) -> bool {

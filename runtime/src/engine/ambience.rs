@@ -11,7 +11,7 @@ use crate::blocks::{ClusterId, Grid};
 use crate::command::BlocksChange;
 use crate::event::EmitterId;
 use crate::firing::{Anchor, Firing};
-use crate::mixer::Fade;
+use crate::mixer::{Fade, Fader};
 use crate::notice::Ending;
 use crate::units::Seconds;
 use crate::vector::Vector;
@@ -126,15 +126,7 @@ impl Engine {
                 .space
                 .body(Some(group.0))
                 .localise(self.space.listener.origin());
-            let mut changed = blocks.grid.settle(listener);
-            // A cluster that lost to a `limit` tries again only when another has gone, or they
-            // would steal from each other at every move.
-            if changed.iter().any(|&id| blocks.grid.cluster(id).is_none()) {
-                let silent = |&id: &ClusterId| !self.is_started(Key::of(&blocks.firing_of(id)));
-                let silent: Vec<_> = blocks.sounding.iter().copied().filter(silent).collect();
-                blocks.sounding.retain(|id| !silent.contains(id));
-                changed.extend(silent);
-            }
+            let changed = blocks.grid.settle(listener);
             // Those that have gone make room first.
             let mut changed: Vec<_> = changed.into_iter().collect();
             changed.sort_by_key(|&id| blocks.grid.cluster(id).is_some());
@@ -157,7 +149,7 @@ impl Engine {
                         Kind::Started,
                         firing,
                         Launch {
-                            rise: handover,
+                            rise: handover.map(|fade| Fader::fading_in(fade, 0.0)),
                             ..Launch::of(Kind::Started)
                         },
                     );

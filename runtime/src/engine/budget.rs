@@ -6,7 +6,7 @@ use crate::units::Gain;
 
 /// A sound must be this much louder than one that is mixed to take its place, so that two alike do
 /// not take turns.
-const INCUMBENCY: f32 = 1.2;
+pub(super) const INCUMBENCY: f32 = 1.2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Claim {
@@ -16,7 +16,7 @@ pub(super) struct Claim {
 
 impl Claim {
     /// The higher wins.
-    fn rank(self, is_granted: bool) -> u64 {
+    pub fn rank(self, is_granted: bool) -> u64 {
         let loudness = self.loudness.0 * if is_granted { INCUMBENCY } else { 1.0 };
         u64::from(self.priority) << 32 | u64::from(loudness.to_bits())
     }

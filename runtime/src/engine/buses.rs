@@ -14,6 +14,9 @@ use crate::mixer::{BusMix, BusSlot, Link, Meters};
 use crate::report;
 use crate::units::{Decibels, Gain, Hertz, Seconds};
 
+/// −60 dB at the listener: a quieter sound ducks nothing.
+pub(super) const FAINTEST_DUCKER: Gain = Gain(1e-3);
+
 /// What a sound needs to know of its bus, with all the buses above it.
 #[derive(Clone, Copy)]
 pub(super) struct Route {

@@ -105,9 +105,7 @@ impl Engine {
             }
             Command::Packs(packs) => self.change_packs(packs),
             Command::Reloaded(reloaded) => self.take_catalog(*reloaded),
-            Command::Preload(tags, progress) => self
-                .library
-                .preload_for_good(self.catalog.assets_with(&tags), progress),
+            Command::Preload(tags, progress) => self.preloads.add(&tags, &self.catalog, progress),
             Command::Subscribe(inbox) => self.teller.subscribe(inbox),
             Command::Monitor(order) => self.obey_monitor(order),
             Command::Release(group) => {
@@ -184,6 +182,7 @@ impl Engine {
         self.last_refusal = None;
         self.resolver.forget();
         self.library.follow(&self.catalog);
+        self.preloads.follow(&self.catalog, self.level_assets());
         self.buses.follow(&self.catalog);
         self.music.retry();
         self.refresh_all();

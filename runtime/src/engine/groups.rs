@@ -28,6 +28,14 @@ impl<K: Copy + Eq + Hash> Groups<K> {
         self.members.get(&key).map_or(&[], |members| members)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    pub fn key_of(&self, id: SoundId) -> Option<K> {
+        Some(self.places.get(id.index)?.as_ref()?.0)
+    }
+
     /// Moves the sound under `key`, or under none.
     pub fn put(&mut self, id: SoundId, key: Option<K>) {
         self.places

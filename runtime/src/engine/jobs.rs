@@ -10,7 +10,9 @@ use crate::command::Reloaded;
 use crate::diagnostic::{Diagnostic, code};
 use crate::files::{File, FileId};
 use crate::geometry::{Mesh, Reflection, Scene, Shares};
-use crate::media::{self, Asset, AssetId, Feeder, Loaded, Media, Region, StreamReader};
+use crate::media::{
+    self, Asset, AssetId, Feeder, Format, Loaded, Media, Region, StreamError, StreamReader,
+};
 use crate::model;
 use crate::units::Frames;
 use crate::vector::Vector;
@@ -36,10 +38,11 @@ pub(super) enum Job {
     Open {
         ticket: Ticket,
         file: Arc<File>,
+        format: Format,
         region: Region,
         played: Frames,
     },
-    Feed(Box<Feeder>),
+    Feed(Ticket, Box<Feeder>),
     Catalog(Box<Recipe>),
     Model {
         number: u64,
@@ -58,10 +61,10 @@ pub(super) enum Done {
     Opened(
         Ticket,
         FileId,
-        Result<(Box<Feeder>, StreamReader), Diagnostic>,
+        Result<(Box<Feeder>, StreamReader), StreamError>,
     ),
-    Fed(Box<Feeder>),
-    FeedFailed(FileId, Diagnostic),
+    Fed(Ticket, Box<Feeder>),
+    FeedFailed(Ticket, FileId, Diagnostic),
     Catalog(Box<Reloaded>),
     Model(u64, Option<Vec<NamedMesh>>, Vec<Diagnostic>),
     Prepared,
@@ -74,7 +77,7 @@ impl workers::Job for Job {
 
     fn class(&self) -> Class {
         match self {
-            Self::Feed(_) => Class::Playing,
+            Self::Feed(..) => Class::Playing,
             Self::Open { .. } | Self::Rays(..) | Self::Echoes(..) => Class::Starting,
             Self::Load { .. } | Self::Catalog(_) | Self::Model { .. } | Self::Prepare(_) => {
                 Class::Loading
@@ -100,10 +103,14 @@ impl workers::Job for Job {
                     problem: Some(crash(&asset.name())),
                 },
             ),
-            Self::Open { ticket, file, .. } => {
-                Done::Opened(*ticket, file.id, Err(crash(&file.path)))
+            Self::Open { ticket, file, .. } => Done::Opened(
+                *ticket,
+                file.id,
+                Err(StreamError::Failed(crash(&file.path))),
+            ),
+            Self::Feed(ticket, feeder) => {
+                Done::FeedFailed(*ticket, feeder.file().id, crash(&feeder.file().path))
             }
-            Self::Feed(feeder) => Done::FeedFailed(feeder.file().id, crash(&feeder.file().path)),
             Self::Catalog(recipe) => Done::Catalog(Box::new(Reloaded {
                 packs: recipe.packs.clone(),
                 catalog: Err(
@@ -130,9 +137,10 @@ impl workers::Job for Job {
             Self::Open {
                 ticket,
                 file,
+                format,
                 region,
                 played,
-            } => Done::Opened(ticket, file.id, Feeder::open(&file, region, played)),
+            } => Done::Opened(ticket, file.id, Feeder::open(&file, format, region, played)),
             Self::Model {
                 number,
                 file,
@@ -161,9 +169,9 @@ impl workers::Job for Job {
                     .collect(),
             ),
             Self::Echoes(scene, listener) => Done::Echoes(scene.reflections(listener)),
-            Self::Feed(mut feeder) => {
+            Self::Feed(ticket, mut feeder) => {
                 feeder.feed();
-                Done::Fed(feeder)
+                Done::Fed(ticket, feeder)
             }
             Self::Catalog(recipe) => Done::Catalog(Box::new(Reloaded {
                 catalog: crate::reload::load(&recipe),

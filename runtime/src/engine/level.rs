@@ -13,11 +13,11 @@ use crate::report;
 #[derive(Default)]
 pub(super) struct Loaded {
     key: Option<String>,
-    assets: Vec<Asset>,
+    /// As the game wrote it, until it has been looked for in a catalog that is not about to be replaced.
+    unchecked: Option<String>,
     geometry: Option<FileId>,
-    /// The number of the request for geometry that is awaited, and those who wait with it.
+    /// The number of the request for geometry that is awaited.
     awaited: Option<u64>,
-    progress: Vec<Progress>,
 }
 
 impl Loaded {
@@ -31,39 +31,42 @@ impl Loaded {
     }
 }
 
-impl Drop for Loaded {
-    /// A loading screen must not wait for a level that is no longer wanted.
-    fn drop(&mut self) {
-        self.progress.iter().for_each(|progress| progress.set(0, 0));
-    }
-}
-
 impl Engine {
     /// An empty name only unloads.
     pub(super) fn load_level(&mut self, name: &str, progress: Progress) {
-        let key = level_key(name);
-        let level = self.catalog.levels.get(&key);
-        if level.is_none() && !name.is_empty() {
-            let mend = did_you_mean(&key, self.catalog.levels.keys().map(String::as_str));
+        self.level = Loaded {
+            key: Some(level_key(name)),
+            unchecked: (!name.is_empty()).then(|| name.into()),
+            geometry: None,
+            awaited: None,
+        };
+        self.check_level_name();
+        self.preloads
+            .change_level(self.level_assets(), progress, &mut self.library);
+        self.scenery.leave_level();
+        self.silence_speakers();
+        self.follow_level();
+    }
+
+    pub(super) fn check_level_name(&mut self) {
+        let name = self.level.unchecked.take_if(|_| self.catalogs_awaited == 0);
+        if let Some(name) = name.filter(|_| self.level.of(&self.catalog).is_none()) {
+            let mend = did_you_mean(
+                &level_key(&name),
+                self.catalog.levels.keys().map(String::as_str),
+            );
             let mend = mend.unwrap_or_else(|| format!("add `levels/{name}.toml` to the catalog"));
             report::warn(format_args!(
                 "there is no level `{name}`, so none is loaded: {mend}"
             ));
         }
-        let assets = level
+    }
+
+    pub(super) fn level_assets(&self) -> Vec<Asset> {
+        let level = self.level.of(&self.catalog);
+        level
             .map(|level| self.catalog.assets_of(level))
-            .unwrap_or_default();
-        self.library.unload(&self.level.assets, &assets);
-        self.level = Loaded {
-            key: Some(key),
-            assets,
-            geometry: None,
-            awaited: None,
-            progress: vec![progress],
-        };
-        self.scenery.leave_level();
-        self.silence_speakers();
-        self.follow_level();
+            .unwrap_or_default()
     }
 
     /// After a change of level or of catalog.
@@ -86,18 +89,9 @@ impl Engine {
                 None => self.scenery.furnish(Vec::new()),
             }
         }
-        self.preload_level();
+
         self.follow_speakers();
         self.update_context();
-    }
-
-    fn preload_level(&mut self) {
-        if !self.level.is_loading() {
-            self.level
-                .progress
-                .drain(..)
-                .for_each(|progress| self.library.preload(self.level.assets.clone(), progress));
-        }
     }
 
     /// `meshes` is none if the file is broken: then the last good geometry stays.
@@ -119,7 +113,6 @@ impl Engine {
             meshes
                 .into_iter()
                 .for_each(|meshes| self.scenery.furnish(meshes));
-            self.preload_level();
         }
     }
 }

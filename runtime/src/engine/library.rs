@@ -4,17 +4,28 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::jobs::Job;
+use super::jobs::{Job, Ticket};
 use super::sound::SoundId;
 use crate::catalog::Catalog;
-use crate::command::Progress;
+
 use crate::diagnostic::Diagnostic;
 use crate::files::FileId;
 use crate::media::{Asset, AssetId, Feeder, Loaded, Media};
 use crate::report;
+use crate::units::Seconds;
+
+/// How long after a file has failed, or has changed under its stream, it is tried again.
+pub(super) const RETRY: Seconds = Seconds(0.5);
+/// A streamed file of at most this length is loaded as a clip once several voices play it.
+const SHORT: Seconds = Seconds(60.0);
+/// How many voices stream a short file before it is loaded, and how many may until it is.
+const STREAMS_OF_ONE_FILE: [usize; 2] = [3, 6];
+
+/// Held by each voice that streams a file, so that they can be counted.
+pub(super) type Lease = Arc<()>;
 
 pub(super) enum Fetched {
-    Ready(Media),
+    Ready((Media, Option<Lease>)),
     Pending,
     Failed,
 }
@@ -22,21 +33,19 @@ pub(super) enum Fetched {
 enum Entry {
     Loading {
         waiting: Vec<SoundId>,
-        meanwhile: Option<Media>,
+        meanwhile: Option<(Media, Lease)>,
     },
     Ready {
         media: Media,
         last_used: u64,
+        lease: Lease,
     },
-    Failed,
+    /// At this time.
+    Failed(Seconds),
 }
 
-struct Preload {
-    progress: Progress,
-    total: usize,
-    /// The next one last.
-    to_request: Vec<Asset>,
-    requested: Vec<AssetId>,
+fn streams(lease: &Lease) -> usize {
+    Arc::strong_count(lease) - 1
 }
 
 pub(super) struct Library {
@@ -47,15 +56,10 @@ pub(super) struct Library {
     /// Whether anything may have become evictable.
     should_evict: bool,
     is_live: bool,
-    preloads: Vec<Preload>,
-    /// How many of their files may be with the workers. More would hold up sounds that are needed now.
-    preloads_at_once: usize,
+    now: Seconds,
     /// The feeders that are not with a worker.
-    #[expect(clippy::vec_box, reason = "they travel to the workers and back")]
-    feeders: Vec<Box<Feeder>>,
+    feeders: Vec<(Ticket, Box<Feeder>)>,
     warned: HashSet<FileId>,
-    /// What the game itself has preloaded, which no change of level unloads.
-    asked_for: HashSet<AssetId>,
 }
 
 fn bytes(media: &Media) -> usize {
@@ -66,7 +70,7 @@ fn bytes(media: &Media) -> usize {
 }
 
 impl Library {
-    pub fn new(budget: usize, is_live: bool, workers: usize) -> Self {
+    pub fn new(budget: usize, is_live: bool) -> Self {
         Self {
             entries: HashMap::default(),
             bytes: 0,
@@ -74,17 +78,23 @@ impl Library {
             uses: 0,
             should_evict: false,
             is_live,
-            preloads: Vec::new(),
-            preloads_at_once: workers.saturating_sub(3).max(1),
+            now: Seconds::ZERO,
             feeders: Vec::new(),
             warned: HashSet::default(),
-            asked_for: HashSet::default(),
         }
     }
 
     /// The memory that decoded clips take.
     pub fn bytes(&self) -> usize {
         self.bytes
+    }
+
+    pub fn budget(&self) -> usize {
+        self.budget
+    }
+
+    pub fn set_time(&mut self, now: Seconds) {
+        self.now = now;
     }
 
     /// If the asset is pending, `waiter` is among those that [`Self::loaded`] returns.
@@ -94,31 +104,100 @@ impl Library {
         waiter: Option<SoundId>,
         jobs: &mut Vec<Job>,
     ) -> Fetched {
-        let entry = self.entries.entry(asset.id()).or_insert_with(|| {
+        let fetched = self.fetch_as_asked(asset, waiter, jobs);
+        let Fetched::Ready((Media::Streamed(_, format), Some(lease))) = &fetched else {
+            return fetched;
+        };
+        let (as_clip, others) = (
+            Asset {
+                stream: Some(false),
+                ..asset.clone()
+            },
+            streams(lease) - 1,
+        );
+        let is_short = format.rate.time_of(format.frames) <= SHORT;
+        let is_own_clip_loading =
+            matches!(self.entries.get(&asset.id()), Some(Entry::Loading { .. }));
+        let is_shared = others >= STREAMS_OF_ONE_FILE[0]
+            || others > 0 && self.entries.contains_key(&as_clip.id());
+        if !is_short || !is_shared || is_own_clip_loading {
+            return fetched;
+        }
+        let may_stream = others < STREAMS_OF_ONE_FILE[1];
+        match self.fetch_as_asked(&as_clip, waiter.filter(|_| !may_stream), jobs) {
+            clip @ Fetched::Ready((Media::Clip(_), _)) => clip,
+            Fetched::Pending if !may_stream => Fetched::Pending,
+            _ => fetched,
+        }
+    }
+
+    fn fetch_as_asked(
+        &mut self,
+        asset: &Asset,
+        waiter: Option<SoundId>,
+        jobs: &mut Vec<Job>,
+    ) -> Fetched {
+        let entry = self
+            .entries
+            .entry(asset.id())
+            .or_insert(Entry::Failed(Seconds(f64::MIN)));
+        // Half of the time, since a failure is noted a little after its try.
+        if matches!(entry, Entry::Failed(at) if at.0 + RETRY.0 / 2.0 <= self.now.0) {
             jobs.push(Job::Load {
                 asset: asset.clone(),
                 is_live: self.is_live,
             });
-            Entry::Loading {
+            *entry = Entry::Loading {
                 waiting: Vec::new(),
                 meanwhile: None,
-            }
-        });
+            };
+        }
         match entry {
-            Entry::Ready { media, last_used } => {
+            Entry::Ready {
+                media,
+                last_used,
+                lease,
+            } => {
                 self.uses += 1;
                 *last_used = self.uses;
-                Fetched::Ready(media.clone())
+                let lease = matches!(media, Media::Streamed(..)).then(|| lease.clone());
+                Fetched::Ready((media.clone(), lease))
             }
             Entry::Loading {
-                meanwhile: Some(stream),
+                meanwhile: Some((stream, lease)),
                 ..
-            } => Fetched::Ready(stream.clone()),
+            } if streams(lease) < STREAMS_OF_ONE_FILE[1] => {
+                Fetched::Ready((stream.clone(), Some(lease.clone())))
+            }
             Entry::Loading { waiting, .. } => {
                 waiting.extend(waiter);
                 Fetched::Pending
             }
-            Entry::Failed => Fetched::Failed,
+            Entry::Failed(_) => Fetched::Failed,
+        }
+    }
+
+    /// Has the file loaded, and returns what it takes of the budget once it is.
+    pub fn preload(&mut self, asset: &Asset, jobs: &mut Vec<Job>) -> Option<usize> {
+        if let Some(Entry::Failed(_)) = self.entries.get(&asset.id()) {
+            return Some(0);
+        }
+        match self.fetch_as_asked(asset, None, jobs) {
+            Fetched::Ready((media @ Media::Clip(_), _)) => Some(bytes(&media)),
+            _ if matches!(self.entries.get(&asset.id()), Some(Entry::Loading { .. })) => None,
+            _ => Some(0),
+        }
+    }
+
+    /// What was known of a streamed file no longer holds.
+    pub fn forget_stream(&mut self, id: AssetId) {
+        match self.entries.get_mut(&id) {
+            Some(Entry::Ready {
+                media: Media::Streamed(..),
+                ..
+            }) => drop(self.entries.remove(&id)),
+            Some(Entry::Loading { meanwhile, .. }) => *meanwhile = None,
+            _ => {}
         }
     }
 
@@ -127,10 +206,13 @@ impl Library {
         self.warn_once(id.0, loaded.problem);
         self.bytes += loaded.media.as_ref().map_or(0, bytes);
         (self.uses, self.should_evict) = (self.uses + 1, true);
-        let entry = loaded.media.map_or(Entry::Failed, |media| Entry::Ready {
-            media,
-            last_used: self.uses,
-        });
+        let entry = loaded
+            .media
+            .map_or(Entry::Failed(self.now), |media| Entry::Ready {
+                media,
+                lease: Lease::default(),
+                last_used: self.uses,
+            });
         match self.entries.insert(id, entry) {
             Some(Entry::Loading { waiting, .. }) => waiting,
             _ => Vec::new(),
@@ -142,7 +224,7 @@ impl Library {
         let Some(Entry::Loading { waiting, meanwhile }) = self.entries.get_mut(&id) else {
             return Vec::new();
         };
-        *meanwhile = Some(stream);
+        *meanwhile = Some((stream, Lease::default()));
         std::mem::take(waiting)
     }
 
@@ -152,42 +234,15 @@ impl Library {
         }
     }
 
-    pub fn keep_feeding(&mut self, mut feeder: Box<Feeder>) {
+    pub fn keep_feeding(&mut self, ticket: Ticket, mut feeder: Box<Feeder>) {
         self.warn_once(feeder.file().id, feeder.problem.take());
-        self.feeders.push(feeder);
+        self.feeders.push((ticket, feeder));
     }
 
-    pub fn preload_for_good(&mut self, assets: Vec<Asset>, progress: Progress) {
-        self.asked_for.extend(assets.iter().map(Asset::id));
-        self.preload(assets, progress);
-    }
-
-    pub fn preload(&mut self, mut assets: Vec<Asset>, progress: Progress) {
-        let mut seen = HashSet::default();
-        assets.retain(|asset| seen.insert(asset.id()));
-        assets.reverse();
-        self.preloads.push(Preload {
-            progress,
-            total: assets.len(),
-            to_request: assets,
-            requested: Vec::new(),
-        });
-    }
-
-    /// Forgets the clips of `assets` that are not among `but`. A sound that plays one keeps it.
-    pub fn unload(&mut self, assets: &[Asset], but: &[Asset]) {
-        let kept: HashSet<_> = but.iter().map(Asset::id).collect();
-        let unwanted: HashSet<_> = assets
-            .iter()
-            .map(Asset::id)
-            .filter(|id| !kept.contains(id) && !self.asked_for.contains(id))
-            .collect();
-        self.preloads.iter_mut().for_each(|preload| {
-            preload
-                .to_request
-                .retain(|asset| !unwanted.contains(&asset.id()))
-        });
-        for id in &unwanted {
+    /// Forgets these clips. A sound that plays one keeps it.
+    pub fn unload(&mut self, unwanted: impl Iterator<Item = AssetId>) {
+        for id in unwanted {
+            let id = &id;
             if let Some(Entry::Ready { media, .. }) = self.entries.get(id) {
                 self.bytes -= bytes(media);
                 self.entries.remove(id);
@@ -202,7 +257,19 @@ impl Library {
 
     /// Forgets what the new catalog no longer has, and gives what failed another try.
     pub fn follow(&mut self, catalog: &Catalog) {
-        let current: HashSet<_> = catalog.assets().map(Asset::id).collect();
+        let current: HashSet<_> = catalog
+            .assets()
+            .flat_map(|asset| {
+                [
+                    asset.id(),
+                    Asset {
+                        stream: Some(false),
+                        ..asset.clone()
+                    }
+                    .id(),
+                ]
+            })
+            .collect();
         self.entries.retain(|id, entry| match entry {
             Entry::Loading { .. } => true,
             Entry::Ready { .. } if current.contains(id) => true,
@@ -210,46 +277,20 @@ impl Library {
                 self.bytes -= bytes(media);
                 false
             }
-            Entry::Failed => false,
+            Entry::Failed(_) => false,
         });
     }
 
     /// Last in a tick, when those who waited for a clip have taken it.
     pub fn tend(&mut self, jobs: &mut Vec<Job>) {
-        self.feeders.retain(|feeder| !feeder.is_done());
-        jobs.extend(
-            self.feeders
-                .extract_if(.., |feeder| feeder.is_hungry())
-                .map(Job::Feed),
-        );
-        let mut preloads = std::mem::take(&mut self.preloads);
-        let mut room = self.preloads_at_once;
-        preloads.retain_mut(|preload| self.advance(preload, &mut room, jobs));
-        self.preloads = preloads;
+        self.feeders.retain(|(_, feeder)| !feeder.is_done());
+        let hungry = self
+            .feeders
+            .extract_if(.., |(_, feeder)| feeder.is_hungry());
+        jobs.extend(hungry.map(|(ticket, feeder)| Job::Feed(ticket, feeder)));
         if std::mem::take(&mut self.should_evict) && self.bytes > self.budget {
             self.evict();
         }
-    }
-
-    /// Returns whether there is more to do.
-    fn advance(&mut self, preload: &mut Preload, room: &mut usize, jobs: &mut Vec<Job>) -> bool {
-        let is_loading = |library: &Self, id: &AssetId| {
-            matches!(library.entries.get(id), Some(Entry::Loading { .. }))
-        };
-        preload.requested.retain(|id| is_loading(self, id));
-        while preload.requested.len() < *room {
-            let Some(asset) = preload.to_request.pop() else {
-                break;
-            };
-            self.fetch(&asset, None, jobs);
-            preload
-                .requested
-                .extend(Some(asset.id()).filter(|id| is_loading(self, id)));
-        }
-        *room = room.saturating_sub(preload.requested.len());
-        let left = preload.to_request.len() + preload.requested.len();
-        preload.progress.set(preload.total - left, preload.total);
-        left > 0
     }
 
     /// Drops the clips that were used least recently, but none that a sound has.
@@ -258,6 +299,7 @@ impl Library {
             Entry::Ready {
                 media: Media::Clip(clip),
                 last_used,
+                ..
             } if Arc::strong_count(clip) == 1 => Some((*last_used, id, clip.bytes())),
             _ => None,
         });

@@ -10,7 +10,7 @@ use super::voice::{Output, Voice};
 use crate::catalog::{Settings, Source};
 use crate::event::EmitterId;
 use crate::firing::Firing;
-use crate::mixer::Fade;
+use crate::mixer::{Fade, Fader, Fading};
 use crate::notice::{Ending, Notice};
 use crate::units::{Gain, Seconds};
 
@@ -21,7 +21,7 @@ pub(super) struct Launch {
     /// Before its `delay`.
     pub wait: Seconds,
     /// In place of its `fade_in`.
-    pub rise: Option<Fade>,
+    pub rise: Option<Fader>,
     pub may_loop: bool,
 }
 
@@ -67,6 +67,7 @@ impl Engine {
                 .delay
                 .map_or(voice.head.age, |delay| Seconds::ZERO - delay)
                 - launch.wait;
+            voice.fader = launch.rise.map(|fader| (fader, Seconds::ZERO));
             voice
         });
         let mut sound = Sound {
@@ -79,7 +80,8 @@ impl Engine {
             stage: Stage::Preparing,
             is_held: false,
             may_loop: launch.may_loop,
-            rise: launch.rise,
+            is_over_limit: false,
+            has_streams: None,
             remains: None,
             ending: None,
             loudness: Gain(0.0),
@@ -171,17 +173,10 @@ impl Engine {
         sound.ending = Some(why);
         for voice in &mut sound.voices {
             voice.advance(self.now);
-            match voice.output {
-                Output::Real(slot) => {
-                    let fall = fall.unwrap_or(Fade::linear(voice.settings.fade_out));
-                    let fall = Fade {
-                        length: fall.length.max(Fade::SHORTEST),
-                        ..fall
-                    };
-                    voice.fall = Some((fall, voice.head.age));
-                    self.link.stop(slot, fall);
-                }
-                _ => voice.output = Output::Done,
+            let fade = fall.unwrap_or(Fade::linear(voice.settings.fade_out));
+            voice.fade(Fading::Out(fade), &mut self.link);
+            if !voice.is_real() {
+                voice.output = Output::Done;
             }
         }
         if why == Ending::Stolen {
@@ -191,6 +186,23 @@ impl Engine {
                 sound.voices.first().map(|voice| voice.asset.name())
             });
         }
+        self.sounds.regroup(id);
+    }
+
+    /// Turns a sound's crossfade, whichever way it goes now.
+    pub(super) fn turn_fade(&mut self, id: SoundId, fading: Fading) {
+        let Some(sound) = self.sounds.get_mut(id) else {
+            return;
+        };
+        let is_back = matches!(fading, Fading::In(_));
+        for voice in &mut sound.voices {
+            voice.advance(self.now);
+            voice.fade(fading, &mut self.link);
+            if is_back && voice.is_done() && voice.is_looping() {
+                voice.output = Output::Virtual;
+            }
+        }
+        sound.ending.take_if(|_| is_back);
         self.sounds.regroup(id);
     }
 
@@ -211,10 +223,17 @@ impl Engine {
 
     /// Removes a sound that has no voice left in the mixer.
     pub(super) fn retire(&mut self, id: SoundId) {
+        let is_started = matches!(self.sounds.by_key.key_of(id), Some((_, Kind::Started)));
         let Some(sound) = self.sounds.remove(id) else {
             return;
         };
         self.budget.claim(id.index, None);
+        self.streams.claim(id, None);
+        let is_loop = sound.may_loop && sound.voices.iter().any(|voice| voice.settings.loops);
+        if sound.ending == Some(Ending::Failed) && is_started && is_loop && !self.is_finishing {
+            self.matching
+                .keep_failed(sound.firing.clone(), sound.voices[0].asset.clone());
+        }
         self.sketch_if_unseen(&sound);
         self.library.release();
         let (subject, why) = (
@@ -234,6 +253,7 @@ impl Engine {
     pub(super) fn despawn(&mut self, emitter: EmitterId) {
         let body = self.space.despawn(emitter);
         self.matching.forget_emitter(emitter);
+        self.cooldowns.forget_emitter(emitter);
         self.remote.forget_emitter(emitter);
         self.ambience.forget_ship(emitter);
         for id in self.sounds.by_emitter.get(emitter).to_vec() {
@@ -246,6 +266,7 @@ impl Engine {
             }
             // The game may give the number to another object.
             self.sounds.by_emitter.put(id, None);
+            self.sounds.crossing.put(id, None);
             self.sounds.by_key.put(id, None);
         }
     }

@@ -60,8 +60,9 @@ pub(super) fn listen(sound: &mut Sound, space: &Space, buses: &Buses) {
         voice.head.frames_per_second = format.map_or(0.0, |format| {
             f64::from(heard.speed.0) * format.rate.per_second()
         });
-        if !route.is_paused {
-            loudness = loudness.max(voice.heard.0.max(send * passing.reverb) * route.gain.0);
+        voice.loudness = Gain(voice.heard.0.max(send * passing.reverb) * route.gain.0);
+        if !route.is_paused && !voice.is_lost() {
+            loudness = loudness.max(voice.loudness.0);
             // A muted sound still shakes the view and has a caption, unless a wall is in the way.
             reach = reach.max(heard.gain.0.max(send) * route.gain.0.max(1.0));
         }

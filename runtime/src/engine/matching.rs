@@ -6,13 +6,15 @@ use std::sync::Arc;
 use tagtone_registry::Mode;
 
 use super::Engine;
+use super::library::{Fetched, RETRY};
 use super::lifecycle::Launch;
 use super::sound::{Key, Kind, SoundId};
 use super::teller::Subject;
 use crate::catalog::Settings;
 use crate::event::EmitterId;
 use crate::firing::Firing;
-use crate::mixer::Fade;
+use crate::media::Asset;
+use crate::mixer::{Fade, Fader, Fading};
 use crate::notice::{Ending, Notice};
 use crate::units::Seconds;
 
@@ -23,11 +25,18 @@ const CROSSFADE: Seconds = Seconds(0.05);
 pub(super) struct Matching {
     /// Starts that had nothing to play. They play if a reload gives them a loop before their `stop`.
     dormant: BTreeMap<Key, Firing>,
+    /// The files that some of those failed on. They also play once that file does.
+    failed: BTreeMap<Key, Asset>,
 }
 
 impl Matching {
     pub fn keep_dormant(&mut self, firing: Firing) {
         self.dormant.insert(Key::of(&firing), firing);
+    }
+
+    pub fn keep_failed(&mut self, firing: Firing, file: Asset) {
+        self.failed.insert(Key::of(&firing), file);
+        self.keep_dormant(firing);
     }
 
     pub fn forget_emitter(&mut self, emitter: EmitterId) {
@@ -118,11 +127,6 @@ impl Engine {
         );
     }
 
-    /// Whether a start with this key plays, or waits for something to play.
-    pub(super) fn is_started(&self, key: Key) -> bool {
-        self.sounds.started(key).is_some() || self.matching.dormant.contains_key(&key)
-    }
-
     fn update(&mut self, id: SoundId, newer: Firing, serial: u64) {
         self.sounds.touch(id);
         let Some(sound) = self.sounds.get_mut(id) else {
@@ -149,17 +153,36 @@ impl Engine {
         let length = fades_out
             .chain(settings.voices.iter().map(|voice| voice.fade_in))
             .fold(CROSSFADE, Seconds::max);
-        self.stop(id, Ending::Stopped, Some(Fade::crossfade(length)));
-        self.play(
-            Kind::Started,
-            serial,
-            firing,
-            settings,
-            Launch {
-                rise: Some(Fade::crossfade(length)),
+        let (key, fade) = (Key::of(&firing), Fade::crossfade(length));
+        self.stop(id, Ending::Stopped, Some(fade));
+        self.sounds.crossing.put(id, Some(key));
+        let source = settings.source.as_ref().map(|source| source.id);
+        let is_wanted = |&id: &SoundId| {
+            self.sounds
+                .get(id)
+                .is_some_and(|old| Some(old.source.id) == source && old.loops())
+        };
+        let crossing = self.sounds.crossing.get(key).to_vec();
+        let returning = crossing.iter().copied().find(is_wanted);
+        for id in crossing.into_iter().filter(|&id| Some(id) != returning) {
+            self.turn_fade(id, Fading::Out(fade));
+        }
+        let Some(id) = returning else {
+            let launch = Launch {
+                rise: Some(Fader::fading_in(fade, 0.0)),
                 ..Launch::of(Kind::Started)
-            },
-        );
+            };
+            return self.play(Kind::Started, serial, firing, settings, launch);
+        };
+        self.sounds
+            .get_mut(id)
+            .into_iter()
+            .for_each(|sound| sound.firing = firing.clone());
+        self.sounds.crossing.put(id, None);
+        self.turn_fade(id, Fading::In(length));
+        self.sounds.by_key.put(id, Some((key, Kind::Started)));
+        self.refresh(id);
+        self.wait_if_full(id);
     }
 
     fn stop_one_shots(&mut self, key: Key) {
@@ -206,7 +229,8 @@ impl Engine {
             Some(sound) => Some((
                 sound.firing.clone(),
                 sound.settings.clone(),
-                Some(sound.source.clone()),
+                // The end of a loop that is not heard is not heard either.
+                Some(sound.source.clone()).filter(|_| !sound.is_over_limit),
             )),
             None => self.matching.dormant.remove(&key).map(|firing| {
                 let settings = self.resolve(&firing);
@@ -228,12 +252,38 @@ impl Engine {
         // The loop's `delay` and `fade_in` are not for the sound of its end.
         let launch = Launch {
             delay: Some(Seconds::ZERO),
-            rise: Some(Fade::default()),
+            rise: Some(Fader::FULL),
             ..Launch::of(Kind::Parting)
         };
         let sound = self.compose(Kind::Parting, serial, firing, settings, source, launch);
         if !self.is_paused(&sound) && self.sounds.has_room_for_one_shot() {
             self.admit(sound);
+        }
+    }
+
+    pub(super) fn has_failed_loops(&self) -> bool {
+        !self.is_finishing && (!self.matching.failed.is_empty() || self.music.has_given_up())
+    }
+
+    /// Looks whether the files of loops and music that could not begin are back.
+    pub(super) fn retry_failed(&mut self) {
+        if !self.has_failed_loops() || self.now < self.retry_at {
+            return;
+        }
+        self.retry_at = self.now + RETRY;
+        let mut is_back = |file: &Asset| {
+            matches!(
+                self.library.fetch(file, None, &mut self.jobs),
+                Fetched::Ready(_)
+            )
+        };
+        self.music.retry_if(&mut is_back);
+        let Matching { dormant, failed } = &mut self.matching;
+        failed.retain(|key, _| dormant.contains_key(key));
+        let back = failed.extract_if(.., |_, file| is_back(file));
+        let back: Vec<_> = back.filter_map(|(key, _)| dormant.remove(&key)).collect();
+        for firing in back {
+            self.play_own(Kind::Started, firing, Launch::of(Kind::Started));
         }
     }
 

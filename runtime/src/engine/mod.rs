@@ -22,6 +22,7 @@ mod monitoring;
 mod music;
 mod occlusion;
 mod placing;
+mod preloads;
 mod remote;
 mod resolver;
 mod results;
@@ -32,6 +33,7 @@ mod sounds;
 mod space;
 mod speakers;
 mod status;
+mod streams;
 mod teller;
 mod voice;
 
@@ -127,6 +129,10 @@ pub(crate) struct Engine {
     cohorts: Vec<Vec<SoundId>>,
     touched: Vec<SoundId>,
     budget: budget::Budget,
+    streams: streams::StreamBudget,
+    preloads: preloads::Preloads,
+    /// When the files of loops and music that failed are tried next.
+    retry_at: Seconds,
     mixed: mixed::Mixed,
     link: Link,
 
@@ -186,9 +192,12 @@ impl Engine {
             cohorts: Vec::new(),
             touched: Vec::new(),
             budget: Default::default(),
+            streams: Default::default(),
+            preloads: preloads::Preloads::new(parts.workers),
+            retry_at: Seconds::ZERO,
             mixed: Default::default(),
             link: parts.link,
-            library: library::Library::new(parts.clip_budget, parts.is_live, parts.workers),
+            library: library::Library::new(parts.clip_budget, parts.is_live),
             tickets: 0,
             jobs: Vec::new(),
             workers: Workers::new(parts.workers, move || queue.nudge()),
@@ -210,6 +219,7 @@ impl Engine {
     /// Steps to `now`, the time of the next frame that is output. Returns whether the mixer got orders.
     pub fn tick(&mut self, now: Seconds) -> bool {
         self.now = now;
+        self.library.set_time(now);
         self.take_results();
         self.drain_commands();
         if self.listener_way.is_some() {
@@ -217,6 +227,7 @@ impl Engine {
         }
         // Offline, nothing may be decided with a catalog that is about to be replaced.
         if self.is_live || self.catalogs_awaited == 0 {
+            self.retry_failed();
             self.play_speakers();
             self.play_ambience();
             self.play_music();
@@ -256,7 +267,8 @@ impl Engine {
                 .sounds
                 .get(id)
                 .filter(|sound| sound.stage == Stage::Playing)?;
-            Some(sound.voices[voice].settings.bus)
+            let voice = &sound.voices[voice];
+            (voice.loudness >= buses::FAINTEST_DUCKER).then_some(voice.settings.bus)
         });
         self.buses
             .steer(self.now, &self.space.context, heard, &mut self.link);
@@ -264,6 +276,10 @@ impl Engine {
 
     fn hand_over(&mut self) -> bool {
         let has_ordered = self.link.commit();
+        if self.catalogs_awaited == 0 {
+            self.preloads
+                .advance(&mut self.library, self.level.is_loading(), &mut self.jobs);
+        }
         self.library.tend(&mut self.jobs);
         for job in self.jobs.drain(..) {
             match job {
@@ -289,7 +305,8 @@ impl Engine {
                 .sounds
                 .next_alarm()
                 .into_iter()
-                .chain(self.speakers_due());
+                .chain(self.speakers_due())
+                .chain(self.has_failed_loops().then_some(self.retry_at));
             times.reduce(Seconds::min).map_or(Demand::None, Demand::At)
         }
     }

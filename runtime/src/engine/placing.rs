@@ -5,12 +5,12 @@ use super::Engine;
 use super::budget::Claim;
 use super::hearing;
 use super::jobs::{Job, Ticket};
-use super::library::Fetched;
+use super::library::{Fetched, RETRY};
 use super::listening::{leeway, listen};
 use super::sound::{Kind, Sound, SoundId, Stage};
 use super::teller::Subject;
 use super::voice::{Output, Voice};
-use crate::media::Media;
+use crate::media::{Media, Origin};
 use crate::notice::{Ending, Notice};
 use crate::units::{Gain, Seconds};
 
@@ -58,7 +58,11 @@ impl Sound {
     fn is_almost_gone(&self) -> bool {
         self.ending.is_some()
             && self.live_voices().all(|voice| {
-                voice.is_real() && voice.fall.is_some_and(|(fall, _)| fall.length <= BRIEF)
+                voice.is_real()
+                    && voice
+                        .fader()
+                        .time_to_silence()
+                        .is_some_and(|left| left <= BRIEF)
             })
     }
 
@@ -95,11 +99,22 @@ impl Engine {
         }
         let must_wait = |engine: &Self| !engine.is_live && !engine.jobs.is_empty();
         touched.retain(|&id| !self.measure(id));
+        if !self.sounds.contested.is_empty() {
+            self.fill_limits();
+            let mut changed = Vec::new();
+            self.sounds.take_dirty(self.now, &mut changed);
+            touched.extend(changed.into_iter().filter(|&id| !self.measure(id)));
+            self.sounds.contested.clear();
+        }
         self.cast_first_rays();
         if must_wait(self) {
             return;
         }
         let measured = touched.len();
+        for id in self.streams.decide() {
+            self.claim(id);
+            touched.push(id);
+        }
         self.budget.decide(self.catalog.voice_budget(), |index| {
             touched.extend(self.sounds.id_at(index))
         });
@@ -138,7 +153,38 @@ impl Engine {
             if voice.is_done() {
                 continue;
             }
-            if voice.media.is_none() {
+            if voice.is_lost()
+                && sound.stage > Stage::Preparing
+                && voice.remaining().is_some_and(|left| left.0 <= 1e-6)
+            {
+                voice.output = Output::Done;
+            } else if let Output::Lost(retry_at) = voice.output {
+                if retry_at > self.now {
+                    continue;
+                }
+                // A pack that was saved anew has other handles on its files.
+                if let Origin::File(file) = &mut voice.asset.origin
+                    && let Some(newest) = self
+                        .catalog
+                        .files
+                        .find(&file.path)
+                        .files
+                        .iter()
+                        .find(|newest| newest.path == file.path)
+                {
+                    *file = newest.clone();
+                }
+                match self.library.fetch(&voice.asset, Some(id), &mut self.jobs) {
+                    Fetched::Ready(media) => {
+                        voice.take_media(media, &sound.source.layers[voice.layer], sound.may_loop)
+                    }
+                    Fetched::Pending => {}
+                    Fetched::Failed if voice.is_looping() => {
+                        voice.output = Output::Lost(self.now + RETRY)
+                    }
+                    Fetched::Failed => sound.fail(index),
+                }
+            } else if voice.media.is_none() {
                 match self.library.fetch(&voice.asset, Some(id), &mut self.jobs) {
                     Fetched::Ready(media) => {
                         voice.take_media(media, &sound.source.layers[voice.layer], sound.may_loop)
@@ -186,13 +232,11 @@ impl Engine {
         );
         sound.was_in_earshot = sound.reach > Gain::FAINTEST;
         let is_steady = sound.is_steady();
-        let is_due = is_steady || sound.is_loaded() && sound.slack(self.lead) <= Seconds::ZERO;
-        let wants_voice = is_due && sound.loudness > Gain::FAINTEST && !sound.is_almost_gone();
-        let claim = Claim {
-            priority: sound.settings.priority,
-            loudness: sound.loudness,
+        self.claim(id);
+        self.sounds.contest(id);
+        let Some(sound) = self.sounds.get_mut(id) else {
+            return true;
         };
-        self.budget.claim(id.index, wants_voice.then_some(claim));
         // If the budget decides otherwise, it has the sound placed again.
         let is_done = is_steady && sound.was_mixed == Some(self.budget.is_granted(id.index));
         if is_done {
@@ -207,6 +251,33 @@ impl Engine {
         };
         self.sounds.set_leeway(id, leeway);
         is_done
+    }
+
+    /// Says whether the sound wants a voice. One that needs streams must get those first.
+    #[inline]
+    fn claim(&mut self, id: SoundId) {
+        let Some(sound) = self.sounds.get_mut(id) else {
+            return;
+        };
+        let is_due =
+            sound.is_steady() || sound.is_loaded() && sound.slack(self.lead) <= Seconds::ZERO;
+        let wants_voice = is_due
+            && sound.loudness > Gain::FAINTEST
+            && !sound.is_over_limit
+            && !sound.is_almost_gone();
+        let claim = wants_voice.then_some(Claim {
+            priority: sound.settings.priority,
+            loudness: sound.loudness,
+        });
+        let streams = sound
+            .live_voices()
+            .filter(|voice| voice.is_streamed())
+            .count();
+        if streams > 0 || sound.has_streams.is_some() {
+            sound.has_streams = self.streams.claim(id, claim.zip(Some(streams)));
+        }
+        self.budget
+            .claim(id.index, claim.filter(|_| sound.has_streams != Some(false)));
     }
 
     /// A sound that gains a voice may not have followed the listener's last steps and turns.
@@ -242,8 +313,9 @@ impl Engine {
                 (Output::Opening(..) | Output::Opened(..), false, _) => {
                     voice.output = Output::Virtual
                 }
-                (Output::Virtual, true, Some((Media::Streamed(file, _), region))) => {
+                (Output::Virtual, true, Some((Media::Streamed(file, format), region))) => {
                     self.tickets += 1;
+                    voice.ticket = self.tickets;
                     let ticket = Ticket {
                         sound: id,
                         voice: index,
@@ -257,6 +329,7 @@ impl Engine {
                     self.jobs.push(Job::Open {
                         ticket,
                         file: file.clone(),
+                        format: *format,
                         region: *region,
                         played: played as u64,
                     });
@@ -276,6 +349,16 @@ impl Engine {
             .voices
             .iter_mut()
             .for_each(|voice| voice.advance(self.now));
+        let retries = sound.voices.iter().filter_map(|voice| match voice.output {
+            Output::Lost(retry_at) if retry_at > self.now => Some(retry_at),
+            _ => None,
+        });
+        if let Some(retry_at) = retries.reduce(Seconds::min) {
+            self.sounds.set_alarm(id, retry_at);
+        }
+        let Some(sound) = self.sounds.get_mut(id) else {
+            return;
+        };
         let is_ready = sound.is_ready();
         if sound.stage == Stage::Preparing {
             let slack = sound.slack(self.lead);
@@ -304,7 +387,7 @@ impl Engine {
             voice.steer(&mut self.link);
             if may_enter
                 && !voice.head.is_paused
-                && let Some(start) = voice.start(sound.rise, has_stream)
+                && let Some(start) = voice.start(has_stream)
             {
                 let slot = self.link.start(start);
                 self.mixed.enter(slot, id, index);

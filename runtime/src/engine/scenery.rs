@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use crate::catalog::Catalog;
 use crate::command::GeometryChange;
 use crate::diagnostic::did_you_mean;
@@ -53,6 +55,8 @@ pub(super) struct Scenery {
     has_changed: bool,
     has_new_mesh: bool,
     has_new_name: bool,
+    /// The materials that have been looked for in the catalog.
+    checked_materials: HashSet<String>,
 }
 
 impl Scenery {
@@ -167,6 +171,18 @@ impl Scenery {
         if !std::mem::take(&mut self.has_changed) {
             return (false, false);
         }
+        let used = self.objects.values().flat_map(|object| {
+            object
+                .parts
+                .iter()
+                .map(|(own, _)| object.material.as_ref().unwrap_or(own).as_str())
+        });
+        let known = &mut self.checked_materials;
+        let new = used.filter(|&name| !known.contains(name) && known.insert(name.into()));
+        catalog
+            .unlisted_materials(new)
+            .into_iter()
+            .for_each(report::warn);
         let pieces = self.objects.values().flat_map(|object| {
             object.parts.iter().filter_map(|(material, mesh)| {
                 let mut blocks = catalog.material(object.material.as_ref().unwrap_or(material));

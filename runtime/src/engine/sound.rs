@@ -6,15 +6,13 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use tagtone_registry::{Tag, hash};
 
-use super::jobs::Ticket;
 use super::occlusion::Occlusion;
 use super::space::{Body, Space};
 use super::voice::{Output, Voice};
 use crate::catalog::{Settings, Source};
 use crate::event::EmitterId;
 use crate::firing::Firing;
-use crate::media::StreamReader;
-use crate::mixer::Fade;
+
 use crate::notice::Ending;
 use crate::units::{Gain, Seconds};
 
@@ -83,8 +81,10 @@ pub(super) struct Sound {
     /// Whether it waits for the others that were fired together with it.
     pub is_held: bool,
     pub may_loop: bool,
-    /// In place of its `fade_in`.
-    pub rise: Option<Fade>,
+    /// Whether it is a loop that waits, unheard, for a place under its `limit`.
+    pub is_over_limit: bool,
+    /// Whether it may have the streams that it needs. None if it asks for none.
+    pub has_streams: Option<bool>,
     /// What is left of its emitter after `despawn`.
     pub remains: Option<Box<Body>>,
     /// Set once it has been told to end, or has failed.
@@ -128,18 +128,6 @@ impl Sound {
             .all(|voice| voice.is_done() && voice.media.is_none())
         {
             self.ending.get_or_insert(Ending::Failed);
-        }
-    }
-
-    /// `reader` is none if the stream did not open.
-    pub fn take_stream(&mut self, ticket: Ticket, reader: Option<StreamReader>) {
-        let output = &mut self.voices[ticket.voice].output;
-        match (&*output, reader) {
-            (&Output::Opening(awaited, played), Some(reader)) if awaited == ticket => {
-                *output = Output::Opened(reader, played)
-            }
-            (&Output::Opening(awaited, _), None) if awaited == ticket => self.fail(ticket.voice),
-            _ => {}
         }
     }
 

@@ -24,7 +24,13 @@ pub(super) struct Sounds {
     one_shots: usize,
     pub by_key: Groups<(Key, Kind)>,
     pub by_emitter: Groups<EmitterId>,
+    /// Those that have a place under a rule's `limit`, and the loops that wait for one.
     pub by_limit: Groups<RuleId>,
+    pub over_limit: Groups<RuleId>,
+    /// The limits under which a waiting loop may now have a place.
+    pub contested: Vec<RuleId>,
+    /// Loops that are fading out in a crossfade, by the key that they had.
+    pub crossing: Groups<Key>,
     pub shaking: Groups<()>,
     /// The indices of the sounds that must be placed anew.
     dirty: Vec<usize>,
@@ -66,18 +72,38 @@ impl Sounds {
 
     /// After a change of the sound's settings, or of its `ending`.
     pub fn regroup(&mut self, id: SoundId) {
-        let Some(sound) = self.get(id) else { return };
-        let (is_ending, shakes) = (sound.ending.is_some(), sound.settings.shake > 0.0);
+        let Some(sound) = self.get_mut(id) else {
+            return;
+        };
+        let is_ending = sound.ending.is_some();
         let limit = sound
             .settings
             .limit
             .filter(|_| !is_ending && sound.kind != Kind::Parting);
-        self.by_limit.put(id, limit.map(|(_, rule)| rule));
+        let limit = limit.map(|(_, rule)| rule);
+        sound.is_over_limit &= limit.is_some();
+        let is_over_limit = sound.is_over_limit;
+        let shakes = sound.settings.shake > 0.0 && !is_over_limit;
+        self.contest(id);
+        self.by_limit.put(id, limit.filter(|_| !is_over_limit));
+        self.over_limit.put(id, limit.filter(|_| is_over_limit));
+        self.contest(id);
         self.shaking.put(id, shakes.then_some(()));
         if is_ending {
             self.by_key.put(id, None);
         }
         self.touch(id);
+    }
+
+    /// The sound has come, gone or changed its loudness, which may change who has a place under its limit.
+    #[inline]
+    pub fn contest(&mut self, id: SoundId) {
+        if !self.over_limit.is_empty()
+            && let Some(rule) = self.by_limit.key_of(id).or(self.over_limit.key_of(id))
+            && self.contested.last() != Some(&rule)
+        {
+            self.contested.push(rule);
+        }
     }
 
     pub fn remove(&mut self, id: SoundId) -> Option<Sound> {
@@ -87,7 +113,10 @@ impl Sounds {
         self.one_shots -= usize::from(sound.is_one_shot());
         self.by_key.put(id, None);
         self.by_emitter.put(id, None);
+        self.contest(id);
         self.by_limit.put(id, None);
+        self.over_limit.put(id, None);
+        self.crossing.put(id, None);
         self.shaking.put(id, None);
         self.free.push(id.index);
         if self.len() == 0 {
@@ -192,7 +221,7 @@ impl Sounds {
     }
 
     pub fn has_dirty(&self) -> bool {
-        !self.dirty.is_empty()
+        !self.dirty.is_empty() || !self.contested.is_empty()
     }
 
     /// Moves the sounds that must be placed anew to `into`.

@@ -42,6 +42,9 @@ pub struct Stats {
     pub clip_bytes: usize,
     /// Times that the device ran out of samples.
     pub underruns: u64,
+    /// How long a sound takes from the mixer to the speakers, at most, as the device tells it now.
+    /// Zero while no device plays.
+    pub latency: std::time::Duration,
     /// Times that a stream ran out of samples, because its disk or its decoder was slow.
     pub stream_underruns: u64,
     /// Times that the catalog was replaced, by a hot reload or a change of packs.
@@ -122,7 +125,7 @@ impl Engine {
                 .for_each(|voice| voice.advance(self.now));
             let heard = sound.live_voices().filter(|voice| voice.heard.0 > 0.0);
             let loudness = heard
-                .map(|voice| voice.heard.0 * voice.envelope(sound.rise))
+                .map(|voice| voice.heard.0 * voice.envelope())
                 .fold(0.0, f32::max);
             shake += sound.settings.shake * loudness;
         }
@@ -163,7 +166,7 @@ impl Engine {
         sounds.flat_map(move |sound| {
             let cause = Subject::of(sound, &self.space, &self.catalog).cause();
             sound.live_voices().filter_map(move |voice| {
-                let (media, region) = voice.media.as_ref()?;
+                let (media, region) = voice.media.as_ref().filter(|_| !voice.is_lost())?;
                 let played = voice.head.at(self.now).played;
                 Some(Voice {
                     cause: cause.clone(),

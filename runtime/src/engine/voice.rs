@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::chance::Draw;
 use super::jobs::Ticket;
+use super::library::Lease;
 use crate::catalog::{Layer, VoiceSettings};
+use crate::files::Unpacked;
 use crate::media::{Asset, Media, Region, StreamReader};
-use crate::mixer::{Entry, Fade, Link, Placement, Samples, Slot, Start};
+use crate::mixer::{Entry, Fade, Fader, Fading, Link, Placement, Samples, Slot, Start};
 use crate::units::{Decibels, Gain, Seconds, Semitones, Speed};
 
 /// The most that a stream skips to make up for the time it took to open: half of its first helping.
@@ -18,6 +20,8 @@ pub(super) enum Output {
     Opening(Ticket, f64),
     Opened(StreamReader, f64),
     Real(Slot),
+    /// Its file changed or failed while it played. It keeps time, and tries again at this one.
+    Lost(Seconds),
     Done,
 }
 
@@ -67,8 +71,15 @@ pub(super) struct Voice {
     pub placement: Option<(Placement, bool)>,
     /// Its amplitude at the listener, before its bus.
     pub heard: Gain,
-    /// The fall that ends it, with the age at which that began.
-    pub fall: Option<(Fade, Seconds)>,
+    /// The same after its buses, or that of its send if it is higher.
+    pub loudness: Gain,
+    /// In place of its `fade_in`: its fader as it was at an age.
+    pub fader: Option<(Fader, Seconds)>,
+    /// The number of the latest request for a stream.
+    pub ticket: u64,
+    lease: Option<Lease>,
+    /// Its file, if that is streamed from a zip: unpacking it at each resume would take long.
+    pub unpacked: Option<Unpacked>,
 }
 
 impl Voice {
@@ -98,7 +109,11 @@ impl Voice {
             output: Output::Virtual,
             placement: None,
             heard: Gain(0.0),
-            fall: None,
+            loudness: Gain(0.0),
+            fader: None,
+            ticket: 0,
+            lease: None,
+            unpacked: None,
         };
         voice.follow(settings);
         voice
@@ -113,7 +128,17 @@ impl Voice {
         self.settings = settings;
     }
 
-    pub fn take_media(&mut self, media: Media, layer: &Layer, may_loop: bool) {
+    pub fn take_media(
+        &mut self,
+        (media, lease): (Media, Option<Lease>),
+        layer: &Layer,
+        may_loop: bool,
+    ) {
+        // A file that has changed may have another rate.
+        if let Some((old, _)) = &self.media {
+            self.head.played *= media.format().rate.per_second() / old.format().rate.per_second();
+        }
+        (self.output, self.lease) = (Output::Virtual, lease);
         let region = Region::new(
             layer.trim,
             media.format(),
@@ -139,11 +164,39 @@ impl Voice {
         matches!(self.media, Some((Media::Streamed(..), _)))
     }
 
-    fn fall_now(&self) -> Option<Fade> {
-        self.fall.map(|(fade, since)| Fade {
-            elapsed: self.head.age - since,
-            ..fade
-        })
+    pub fn is_lost(&self) -> bool {
+        matches!(self.output, Output::Lost(_))
+    }
+
+    /// Whether its file is there, and is played as a loop.
+    pub fn is_looping(&self) -> bool {
+        self.media
+            .as_ref()
+            .is_some_and(|(_, region)| region.loop_from.is_some())
+    }
+
+    /// Its fader now or, during its delay, at its onset.
+    pub fn fader(&self) -> Fader {
+        let (fader, since) = self.fader.unwrap_or_else(|| {
+            let is_cut = self
+                .media
+                .as_ref()
+                .is_some_and(|(_, region)| region.first > 0);
+            let shortest = if is_cut { Region::EDGE } else { Seconds::ZERO };
+            let fade = Fade::linear(self.settings.fade_in.max(shortest));
+            (Fader::fading_in(fade, 0.0), Seconds::ZERO)
+        });
+        fader.after(self.head.age.max(Seconds::ZERO) - since)
+    }
+
+    /// Its playhead is up to date.
+    pub fn fade(&mut self, fading: Fading, link: &mut Link) {
+        let mut fader = self.fader();
+        fader.turn(fading);
+        self.fader = Some((fader, self.head.age.max(Seconds::ZERO)));
+        if let Output::Real(slot) = self.output {
+            link.fade(slot, fading);
+        }
     }
 
     /// How long until it ends by itself at its present speed, if it does.
@@ -155,12 +208,14 @@ impl Voice {
                     - self.head.age.0.min(0.0),
             )
         });
-        let fallen = self.fall_now().map(|fall| fall.length - fall.elapsed);
-        natural.into_iter().chain(fallen).reduce(Seconds::min)
+        natural
+            .into_iter()
+            .chain(self.fader().time_to_silence())
+            .reduce(Seconds::min)
     }
 
     /// How loud its samples and its fades are now, from 0 to 1.
-    pub fn envelope(&self, rise: Option<Fade>) -> f32 {
+    pub fn envelope(&self) -> f32 {
         let samples = match &self.media {
             _ if self.head.is_paused || self.head.age < Seconds::ZERO => 0.0,
             Some((Media::Clip(clip), region)) => {
@@ -168,22 +223,7 @@ impl Voice {
             }
             _ => 1.0,
         };
-        samples * self.rise_now(rise).rising() * self.fall_now().map_or(1.0, |fall| fall.falling())
-    }
-
-    fn rise_now(&self, instead: Option<Fade>) -> Fade {
-        let mut rise = instead.unwrap_or(Fade::linear(self.settings.fade_in));
-        if self
-            .media
-            .as_ref()
-            .is_some_and(|(_, region)| region.first > 0)
-        {
-            rise.length = rise.length.max(Region::EDGE);
-        }
-        Fade {
-            elapsed: self.head.age.max(Seconds::ZERO),
-            ..rise
-        }
+        samples * self.fader().level()
     }
 
     /// Tells the mixer its placement, if it is in the mix and that has changed.
@@ -198,7 +238,7 @@ impl Voice {
     }
 
     /// The order that puts it in the mix, if it is ready for that. The caller sets `output`.
-    pub fn start(&mut self, rise: Option<Fade>, is_beside_stream: bool) -> Option<Start> {
+    pub fn start(&mut self, is_beside_stream: bool) -> Option<Start> {
         let (placement, is_told) = self.placement.as_mut()?;
         let (samples, played) = match (self.media.as_ref()?, &self.output) {
             ((Media::Clip(clip), region), Output::Virtual) => {
@@ -225,8 +265,7 @@ impl Voice {
                 false => Entry::After(Seconds::ZERO - self.head.age),
             },
             placement: *placement,
-            rise: self.rise_now(rise),
-            fall: self.fall_now(),
+            fader: self.fader(),
             is_beside_stream,
         })
     }

@@ -9,6 +9,7 @@ use std::time::UNIX_EPOCH;
 use tagtone_registry::hash;
 use walkdir::{DirEntry, WalkDir};
 
+use super::unchanged::Unchanged;
 use super::{Files, Listed, Reader, has_extension, is_hidden};
 use crate::limits;
 
@@ -130,7 +131,11 @@ impl Files for Folder {
         if self.confined && !self.stays_inside(&path) {
             return Err(io::Error::other("it is no longer inside its pack"));
         }
-        Ok(Box::new(std::fs::File::open(path)?))
+        Ok(Box::new(Unchanged::new(std::fs::File::open(path)?)?))
+    }
+
+    fn version(&self, path: &str) -> Option<u64> {
+        Some(version(&self.root.join(path).metadata().ok()?))
     }
 
     fn show(&self, path: &str) -> String {

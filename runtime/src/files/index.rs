@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::bounded::read_bounded;
 use super::glob::Glob;
-use super::{Files, Listed, Reader, decode_text, has_extension, is_sound};
+use super::{Files, Listed, Reader, Unpacked, decode_text, has_extension, is_sound};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 
@@ -32,6 +32,16 @@ pub(crate) struct File {
 impl File {
     pub fn open(&self) -> io::Result<Box<dyn Reader>> {
         self.tree.open(&self.stored)
+    }
+
+    /// Differs once the file has been saved or removed.
+    pub fn version(&self) -> Option<u64> {
+        self.tree.version(&self.stored)
+    }
+
+    /// While the file is open, what it took to open it. To keep that makes the next opening quick.
+    pub fn unpacked(&self) -> Option<Unpacked> {
+        self.tree.unpacked(&self.stored)
     }
 
     /// How messages name the file.
@@ -148,6 +158,11 @@ impl Index {
             let is_excepted = but.iter().any(|name| file.path.eq_ignore_ascii_case(name));
             has_extension(&file.path, "toml") && !file.path.contains('/') && !is_excepted
         })
+    }
+
+    /// The file at a path, in any case.
+    pub fn file(&self, path: &str) -> Option<&Arc<File>> {
+        self.files.get(&composed(path).to_lowercase())?.first()
     }
 
     pub fn has_folder(&self, name: &str) -> bool {

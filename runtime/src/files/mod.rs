@@ -8,6 +8,7 @@ mod folder;
 mod glob;
 mod index;
 mod pack;
+mod unchanged;
 mod zip;
 
 use std::io::{self, Read, Seek};
@@ -16,7 +17,7 @@ use std::sync::Arc;
 #[cfg(feature = "tools")]
 pub(crate) use bounded::read_path;
 pub use embedded::Embedded;
-pub(crate) use encoding::decode_text;
+pub(crate) use encoding::{decode_lossily, decode_text};
 pub(crate) use folder::Folder;
 pub(crate) use index::{File, FileId, Index};
 pub(crate) use pack::open_pack;
@@ -25,6 +26,16 @@ pub(crate) use pack::open_pack;
 pub(crate) trait Reader: Read + Seek + Send + Sync {}
 
 impl<R: Read + Seek + Send + Sync> Reader for R {}
+
+/// A zip's file in memory.
+#[derive(Clone)]
+pub(crate) struct Unpacked(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for Unpacked {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
 
 /// One file of a listing.
 pub(crate) struct Listed {
@@ -41,6 +52,16 @@ pub(crate) trait Files: Send + Sync {
     fn list(&self) -> Result<Vec<Listed>, String>;
 
     fn open(&self, path: &str) -> io::Result<Box<dyn Reader>>;
+
+    /// As [`Listed::version`], but now. None if the file is missing, or cannot change.
+    fn version(&self, _path: &str) -> Option<u64> {
+        None
+    }
+
+    /// The bytes of a file that is open, if they had to be unpacked.
+    fn unpacked(&self, _path: &str) -> Option<Unpacked> {
+        None
+    }
 
     /// How messages name the file.
     fn show(&self, path: &str) -> String;
@@ -65,10 +86,17 @@ pub(crate) fn has_extension(path: &str, extension: &str) -> bool {
 /// Whether the name is that of a sound file, playable or not.
 pub(crate) fn is_sound(path: &str) -> bool {
     const SOUNDS: &[&str] = &[
-        "wav", "wave", "flac", "ogg", "oga", "mp3", "aif", "aiff", "aifc", "opus", "m4a", "aac",
-        "wma",
+        "wav", "wave", "flac", "ogg", "oga", "mp3", "mp2", "mpa", "aif", "aiff", "aifc", "opus",
+        "m4a", "aac", "wma",
     ];
     SOUNDS
+        .iter()
+        .any(|extension| has_extension(path, extension))
+}
+
+/// Whether the name is that of a geometry file, or of a glTF file's buffer.
+pub(crate) fn is_geometry(path: &str) -> bool {
+    ["obj", "gltf", "glb", "bin"]
         .iter()
         .any(|extension| has_extension(path, extension))
 }

@@ -1,35 +1,115 @@
 //! Opens a sound pack, and holds it to the limits.
 
+use std::collections::HashMap;
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::zip::Zip;
-use super::{Files, Folder, Index, Listed, has_extension};
+use super::{File, Files, Folder, Index, Listed, Reader, has_extension, is_geometry, is_sound};
 use crate::limits;
 
-/// The files of the folder or zip at `path`, which is to be laid over `below`.
-pub(crate) fn open_pack(path: &Path, below: &Index) -> Result<Index, String> {
-    let metadata = std::fs::metadata(path).map_err(|error| error.to_string())?;
-    let (files, listed): (Arc<dyn Files>, _) = if metadata.is_dir() {
-        let folder = Folder::confined(path);
-        let listed = list_within_limits(&folder)?;
-        (Arc::new(folder), listed)
-    } else if metadata.is_file() {
-        let mut zip = Zip::open(path)?;
-        // Zipping a folder puts its name before every path. A pack of one of the catalog's own
-        // folders looks the same.
-        if let Some(top) = zip
-            .top_folder()
-            .filter(|top| !below.has_folder(top) && !top.eq_ignore_ascii_case("levels"))
-        {
-            zip.strip(&top);
+/// The files of the folder or zip at `path`, which is to be laid over `below`. If it is not on disk,
+/// it may be built into the program along with the catalog.
+pub(crate) fn open_pack(path: &Path, below: &Index) -> io::Result<Index> {
+    let inner = Index::tidy(&path.to_string_lossy());
+    let files: Arc<dyn Files> = match std::fs::metadata(path) {
+        Ok(found) if found.is_dir() => Arc::new(Folder::confined(path)),
+        Ok(found) if found.is_file() => {
+            open_zip(Box::new(std::fs::File::open(path)?), path, below)?
         }
-        let listed = list_within_limits(&zip)?;
-        (Arc::new(zip), listed)
-    } else {
-        return Err("it is neither a folder nor a zip".into());
+        Ok(_) => return Err(io::Error::other("it is neither a folder nor a zip")),
+        Err(missing) => match below.file(&inner) {
+            Some(zip) => open_zip(zip.open()?, Path::new(&zip.shown()), below)?,
+            None => Arc::new(Subfolder::of(below, &inner).ok_or(missing)?),
+        },
     };
+    let listed = list_within_limits(&*files).map_err(io::Error::other)?;
     Ok(Index::new(&files, listed))
+}
+
+/// Zipping a folder puts its name before every path, and people put notes beside that folder.
+fn open_zip(file: Box<dyn Reader>, shown: &Path, below: &Index) -> io::Result<Arc<dyn Files>> {
+    let mut zip = Zip::open(file, shown).map_err(io::Error::other)?;
+    // A pack of one of the catalog's own folders looks the same.
+    let is_foreign = |top: &&str| !below.has_folder(top) && !top.eq_ignore_ascii_case("levels");
+    let content = zip.paths().filter(|path| {
+        let is_rules = has_extension(path, "toml") && !path.eq_ignore_ascii_case("pack.toml");
+        is_rules || is_sound(path) || is_geometry(path)
+    });
+    let content: Vec<_> = content.collect();
+    let shared = shared_folders(&content);
+    let takes_effect = |top: &&str| {
+        content.iter().any(|path| {
+            let path = &path[top.len() + 1..];
+            match path.split_once('/') {
+                Some((folder, _)) => !is_foreign(&folder),
+                None => has_extension(path, "toml") || below.file(path).is_some(),
+            }
+        })
+    };
+    let sole = shared_folders(&Vec::from_iter(zip.paths()))
+        .first()
+        .copied();
+    let top = match shared.first().is_none_or(is_foreign) {
+        true => shared
+            .iter()
+            .copied()
+            .find(takes_effect)
+            .or(sole.filter(is_foreign)),
+        false => None,
+    };
+    if let Some(top) = top.map(str::to_owned) {
+        zip.strip(&top);
+    }
+    Ok(Arc::new(zip))
+}
+
+/// The folders that hold all of these paths, the outermost first.
+fn shared_folders<'a>(paths: &[&'a str]) -> Vec<&'a str> {
+    let first = paths.first().copied().unwrap_or_default();
+    let ends = first.match_indices('/').map(|(at, _)| at);
+    let shared = ends.take_while(|&at| paths.iter().all(|path| path.starts_with(&first[..=at])));
+    shared.map(|at| &first[..at]).collect()
+}
+
+/// A folder within a catalog, as a tree of its own.
+struct Subfolder {
+    shown: String,
+    files: HashMap<String, Arc<File>>,
+}
+
+impl Subfolder {
+    fn of(index: &Index, folder: &str) -> Option<Self> {
+        let prefix = format!("{folder}/");
+        let within = index
+            .iter()
+            .filter_map(|file| Some((file.path.strip_prefix(&prefix)?.to_owned(), file.clone())));
+        let files: HashMap<_, _> = within.collect();
+        (!files.is_empty()).then(|| Self {
+            shown: index.shown() + &prefix,
+            files,
+        })
+    }
+}
+
+impl Files for Subfolder {
+    fn list(&self) -> Result<Vec<Listed>, String> {
+        let listed = self.files.iter().map(|(path, file)| Listed {
+            path: path.clone(),
+            bytes: file.bytes,
+            version: file.id.0,
+        });
+        Ok(listed.collect())
+    }
+
+    fn open(&self, path: &str) -> io::Result<Box<dyn Reader>> {
+        self.files.get(path).ok_or(io::ErrorKind::NotFound)?.open()
+    }
+
+    fn show(&self, path: &str) -> String {
+        self.shown.clone() + path
+    }
 }
 
 fn list_within_limits(files: &dyn Files) -> Result<Vec<Listed>, String> {

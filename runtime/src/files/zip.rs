@@ -1,20 +1,20 @@
 //! A zip from a stranger. Nothing is ever unpacked to disk, and no size in it is believed.
 
 use std::collections::HashMap;
-use std::fs::File;
+
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 
 use zip::{CompressionMethod, ZipArchive};
 
-use super::{Files, Listed, Reader, is_hidden};
+use super::{Files, Listed, Reader, Unpacked, is_hidden};
 use crate::limits;
 use crate::lock::lock;
 
 pub(super) struct Zip {
     shown: PathBuf,
-    archive: Mutex<ZipArchive<BufReader<File>>>,
+    archive: Mutex<ZipArchive<BufReader<Box<dyn Reader>>>>,
     entries: HashMap<String, Entry>,
 }
 
@@ -24,14 +24,6 @@ struct Entry {
     checksum: u32,
     /// While the entry is open: all the streams of one file share its bytes.
     unpacked: Mutex<Weak<Vec<u8>>>,
-}
-
-struct Unpacked(Arc<Vec<u8>>);
-
-impl AsRef<[u8]> for Unpacked {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
 }
 
 const TOO_DENSE: &str = "unpacks to far more than any sound would: a zip bomb";
@@ -47,12 +39,13 @@ fn is_understated(bytes: u64, packed: u64) -> bool {
 }
 
 impl Zip {
-    pub fn open(path: &Path) -> Result<Self, String> {
+    /// Messages call it `path`.
+    pub fn open(mut file: Box<dyn Reader>, path: &Path) -> Result<Self, String> {
         let unreadable =
             |error: &dyn std::fmt::Display| format!("it is not a readable zip: {error}");
-        let mut file = File::open(path).map_err(|error| error.to_string())?;
-        let metadata = file.metadata().map_err(|error| unreadable(&error))?;
-        let packed = metadata.len();
+        let packed = file
+            .seek(SeekFrom::End(0))
+            .map_err(|error| unreadable(&error))?;
         if packed > limits::ZIP_BYTES {
             return Err(format!("it is larger than {} MiB", limits::ZIP_BYTES >> 20));
         }
@@ -147,26 +140,23 @@ impl Zip {
         }
     }
 
-    /// The one folder that holds everything, if there is one.
-    pub fn top_folder(&self) -> Option<String> {
-        let mut tops = self
-            .entries
-            .keys()
-            .map(|path| path.split_once('/').map(|parts| parts.0));
-        let first = tops.next()??;
-        tops.all(|top| top == Some(first)).then(|| first.to_owned())
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str)
     }
 
+    /// Keeps only what is in this folder.
     pub fn strip(&mut self, top: &str) {
-        let strip = |(path, entry): (String, _)| (path[top.len() + 1..].to_owned(), entry);
-        self.entries = self.entries.drain().map(strip).collect();
+        let prefix = format!("{top}/");
+        let strip =
+            |(path, entry): (String, _)| Some((path.strip_prefix(&prefix)?.to_owned(), entry));
+        self.entries = self.entries.drain().filter_map(strip).collect();
         self.shown.push(top);
     }
 }
 
 /// The count in the zip's closing records, before the whole directory is read into memory. Without
 /// them, the `zip` crate would search all of the file.
-fn declared_entries(file: &mut File, length: u64) -> io::Result<u64> {
+fn declared_entries(file: &mut impl Reader, length: u64) -> io::Result<u64> {
     file.seek(SeekFrom::Start(length.saturating_sub(66_000)))?;
     let mut tail = Vec::new();
     file.take(66_000).read_to_end(&mut tail)?;
@@ -205,6 +195,12 @@ impl Files for Zip {
         let content = Arc::new(content);
         *unpacked = Arc::downgrade(&content);
         Ok(Box::new(Cursor::new(Unpacked(content))))
+    }
+
+    fn unpacked(&self, path: &str) -> Option<Unpacked> {
+        lock(&self.entries.get(path)?.unpacked)
+            .upgrade()
+            .map(Unpacked)
     }
 
     fn show(&self, path: &str) -> String {

@@ -86,7 +86,7 @@ fn load_file(
         is_stereo: decoder.is_stereo,
         frames: match decoder.declared {
             Some(frames) => frames,
-            None => Decoder::open(file)?.count_frames()?,
+            None => decoder.count_frames()?,
         },
     };
     let streamed = Media::Streamed(file.clone(), format);

@@ -1,13 +1,10 @@
 //! Sound data: decoded whole into clips, or streamed. All that is slow here runs on workers.
 
 pub(crate) mod builtin;
-mod container;
 mod decode;
-mod downmix;
 mod kaiser;
 mod load;
 mod region;
-mod riff;
 mod spline;
 mod stream;
 
@@ -20,7 +17,7 @@ pub(crate) use load::{Loaded, load};
 pub(crate) use load::{scan, verify};
 pub(crate) use region::{Region, Trim};
 pub(crate) use spline::Spline;
-pub(crate) use stream::{Feeder, StreamReader};
+pub(crate) use stream::{Feeder, StreamError, StreamReader};
 use tagtone_registry::hash;
 
 use crate::diagnostic::{Diagnostic, code};

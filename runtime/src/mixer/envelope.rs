@@ -1,39 +1,32 @@
 //! A voice's own level over time: its fades, and its entering and leaving in mid-sound.
 
-use super::plan::Fade;
+use super::fader::{Fade, Fader};
 use super::ramp::Ramp;
 use crate::units::{Frames, Rate};
 
 pub(super) struct Envelope {
-    rise: Fade,
-    fall: Option<Fade>,
+    pub fader: Fader,
     /// 1 in the mix, 0 out of it.
     presence: Ramp<1>,
     pub is_leaving: bool,
 }
 
 impl Envelope {
-    pub fn new(rise: Fade, fall: Option<Fade>, is_midway: bool) -> Self {
+    pub fn new(fader: Fader, is_midway: bool) -> Self {
         Self {
-            rise,
-            fall,
+            fader,
             presence: Ramp::at([if is_midway { 0.0 } else { 1.0 }]),
             is_leaving: false,
         }
     }
 
-    pub fn stop(&mut self, fall: Fade) {
-        self.fall = self.fall.or(Some(fall));
-    }
-
     pub fn is_over(&self) -> bool {
-        self.is_leaving && self.presence.value() == [0.0]
-            || self.fall.is_some_and(|fall| fall.is_over())
+        self.is_leaving && self.presence.value() == [0.0] || self.fader.has_faded_out()
     }
 
     /// Whether it is at 1, and stays there until it is told otherwise.
     pub fn is_open(&self) -> bool {
-        !self.is_leaving && self.fall.is_none() && self.rise.is_over() && self.presence.is_at([1.0])
+        !self.is_leaving && self.fader == Fader::FULL && self.presence.is_at([1.0])
     }
 
     /// Moves on, and returns the levels before and after. A starved voice is out by the end of
@@ -45,16 +38,13 @@ impl Envelope {
         };
         self.presence
             .head_for([(!self.is_leaving && !is_starved).into()], edge);
-
-        let (before, time) = (self.level(), rate.time_of(frames as Frames));
-        for fade in std::iter::once(&mut self.rise).chain(&mut self.fall) {
-            fade.elapsed = fade.elapsed + time;
-        }
+        let before = self.level();
+        self.fader = self.fader.after(rate.time_of(frames as Frames));
         self.presence.advance(frames);
         [before, self.level()]
     }
 
     fn level(&self) -> f32 {
-        self.rise.rising() * self.fall.map_or(1.0, |fall| fall.falling()) * self.presence.value()[0]
+        self.fader.level() * self.presence.value()[0]
     }
 }

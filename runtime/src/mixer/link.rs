@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use super::plan::{BusMix, BusSlot, Fade, Order, Placement, RoomMix, Slot, Slots, Spent, Start};
+use super::fader::Fading;
+use super::plan::{BusMix, BusSlot, Order, Placement, RoomMix, Slot, Slots, Spent, Start};
 
 const RING: usize = 4096;
 
@@ -21,6 +22,8 @@ pub(crate) struct Gauges {
     pub dry_streams: AtomicU64,
     /// Times that the device ran dry.
     pub underruns: AtomicU64,
+    /// From the mixer to the speakers, as the device last told it; 0 with no device.
+    pub latency_micros: AtomicU64,
     pub meters: super::Meters,
 }
 
@@ -79,8 +82,8 @@ impl Link {
         self.plan.push_back(Order::Place(slot, placement));
     }
 
-    pub fn stop(&mut self, slot: Slot, fall: Fade) {
-        self.plan.push_back(Order::Stop(slot, fall));
+    pub fn fade(&mut self, slot: Slot, fading: Fading) {
+        self.plan.push_back(Order::Fade(slot, fading));
     }
 
     pub fn leave(&mut self, slot: Slot) {

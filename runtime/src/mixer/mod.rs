@@ -10,6 +10,7 @@ mod bench;
 mod buses;
 mod convoy;
 mod envelope;
+mod fader;
 mod feed;
 mod limiter;
 mod line;
@@ -35,12 +36,11 @@ use std::sync::atomic::Ordering;
 use bench::Bench;
 use buses::Buses;
 use convoy::Convoy;
+pub(crate) use fader::{Fade, Fader, Fading};
 use limiter::Limiter;
 pub(crate) use link::{Gauges, Link};
 pub(crate) use meters::Meters;
-pub(crate) use plan::{
-    BusMix, BusSlot, Echo, Entry, Fade, Placement, RoomMix, Samples, Slot, Start,
-};
+pub(crate) use plan::{BusMix, BusSlot, Echo, Entry, Placement, RoomMix, Samples, Slot, Start};
 use plan::{Order, Slots, Spent};
 use room::Room;
 use rtrb::{Consumer, Producer};

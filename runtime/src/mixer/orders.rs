@@ -39,7 +39,7 @@ impl Mixer {
                     voice.place(&placement, &self.bench);
                 }
             }
-            Order::Stop(slot, fall) => self.with_voice(slot, |voice| voice.stop(fall)),
+            Order::Fade(slot, fading) => self.with_voice(slot, |voice| voice.fade(fading)),
             Order::Leave(slot) => self.with_voice(slot, Voice::leave),
             Order::Bus(slot, mix) => self.buses.set(slot, mix, rate),
             Order::Room(mix) => {

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::fader::{Fader, Fading};
 use super::voice::Voice;
 use crate::media::{Clip, Format, Region, StreamReader};
 use crate::units::{Gain, Hertz, Seconds, Speed};
@@ -27,61 +28,6 @@ pub(crate) struct Placement {
     /// The dulling by walls, which the send does not get.
     pub muffle: Hertz,
     pub bus: BusSlot,
-}
-
-/// A rise from silence, or a fall to it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Fade {
-    pub length: Seconds,
-    pub elapsed: Seconds,
-    /// For crossfades. Otherwise the amplitude changes in a straight line.
-    pub equal_power: bool,
-}
-
-impl Fade {
-    /// The shortest fall, and the fade of a voice that enters or leaves in mid-sound.
-    pub const SHORTEST: Seconds = Seconds(0.005);
-
-    pub fn linear(length: Seconds) -> Self {
-        Self {
-            length,
-            ..Self::default()
-        }
-    }
-
-    pub fn crossfade(length: Seconds) -> Self {
-        Self {
-            equal_power: true,
-            ..Self::linear(length)
-        }
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.elapsed >= self.length
-    }
-
-    pub fn rising(&self) -> f32 {
-        if self.is_over() {
-            1.0
-        } else {
-            self.shape(self.elapsed.0 / self.length.0)
-        }
-    }
-
-    pub fn falling(&self) -> f32 {
-        if self.is_over() {
-            0.0
-        } else {
-            self.shape(1.0 - self.elapsed.0 / self.length.0)
-        }
-    }
-
-    fn shape(&self, level: f64) -> f32 {
-        match self.equal_power {
-            true => (level as f32 * std::f32::consts::FRAC_PI_2).sin(),
-            false => level as f32,
-        }
-    }
 }
 
 pub(crate) enum Samples {
@@ -111,8 +57,7 @@ pub(crate) struct Start {
     pub samples: Samples,
     pub entry: Entry,
     pub placement: Placement,
-    pub rise: Fade,
-    pub fall: Option<Fade>,
+    pub fader: Fader,
     /// Whether a layer of its sound is streamed. All then get the same filter, so that they add up as
     /// their files would.
     pub is_beside_stream: bool,
@@ -159,8 +104,8 @@ pub(crate) type Parcel = Box<Option<Start>>;
 pub(crate) enum Order {
     Start(Slot, Parcel),
     Place(Slot, Placement),
-    /// Ends the voice with this fall.
-    Stop(Slot, Fade),
+    /// A voice that has faded out ends.
+    Fade(Slot, Fading),
     /// Ends the voice as fast as can be without a click.
     Leave(Slot),
     Bus(BusSlot, BusMix),

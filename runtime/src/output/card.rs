@@ -7,19 +7,18 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crossbeam_queue::ArrayQueue;
-use rodio::cpal::{self, BufferSize, ErrorKind};
-use rodio::{DeviceSinkBuilder, MixerDeviceSink};
+use rodio::cpal::traits::HostTrait;
+use rodio::cpal::{self, ErrorKind};
 
+use super::buffer::Buffer;
 use super::paced::Pacer;
 use super::source::MixerSource;
+use super::stream::Stream;
 use super::{Control, devices};
 use crate::lock::lock;
 use crate::mixer::{Gauges, Mixer};
 use crate::report::{self, report};
-use crate::units::Rate;
 
-/// The buffer that is asked for first, and the most that it grows to.
-const BUFFER: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(80)];
 /// The first and the longest wait between two tries of a missing device.
 const RETRY: [Duration; 2] = [Duration::from_millis(100), Duration::from_secs(2)];
 const CHECK: Duration = Duration::from_millis(500);
@@ -29,72 +28,77 @@ const FAILING: Duration = Duration::from_millis(150);
 /// A device that takes no samples for this long is lost, whatever it says.
 const STALL: Duration = Duration::from_secs(3);
 /// Time for the last frames to leave a sound server's own buffer, which cpal discards on closing
-/// and rodio does not measure: enough for a usual one, and for a deep one if the game will wait.
+/// and not every server tells of: enough for a usual one, and for a deep one if the game will wait.
 const DRAIN: [Duration; 2] = [Duration::from_millis(80), Duration::from_millis(400)];
 
 enum Outcome {
     Closing,
     /// With the time at which it last took samples.
     Lost(Instant),
-    /// It needs a larger buffer.
-    Starved,
+    /// It needs a buffer of another size.
+    Resized,
     /// Another device is the right one now.
     Replaced,
 }
 
 /// `opened` is dropped after the first try.
-pub(super) fn run(mut mixer: Box<Mixer>, control: &Control, opened: mpsc::Sender<()>) {
-    let (mut opened, mut buffer, mut retry) = (Some(opened), BUFFER[0], RETRY[0]);
-    let (mut pacer, mut is_silent) = (Pacer::new(None), false);
+pub(super) fn run(
+    mut mixer: Box<Mixer>,
+    buffer: Option<Duration>,
+    control: &Control,
+    opened: mpsc::Sender<()>,
+) {
+    let (mut opened, mut buffer, mut retry) = (Some(opened), Buffer::new(buffer), RETRY[0]);
+    let (mut pacer, mut is_silent, mut has_advised) = (Pacer::new(None), false, false);
     while !control.is_closing() {
-        devices::silence_alsa();
         let gauges = mixer.gauges().clone();
-        let card = match pacer.run_during(&mut mixer, || Card::open(control, buffer, &gauges)) {
-            Ok(card) => card,
-            Err(cause) => {
-                if !std::mem::replace(&mut is_silent, true) {
-                    report::warn(format_args!(
-                        "no sound device, so the game runs silent until one appears ({cause})"
-                    ));
+        let card =
+            match pacer.run_during(&mut mixer, || Card::open(control, buffer.size(), &gauges)) {
+                Ok(card) => card,
+                Err(cause) => {
+                    if !std::mem::replace(&mut is_silent, true) {
+                        report::warn(format_args!(
+                            "no sound device, so the game runs silent until one appears ({cause})"
+                        ));
+                    }
+                    opened = None;
+                    pacer.run(&mut mixer, control, Some(Instant::now() + retry));
+                    retry = (2 * retry).min(RETRY[1]);
+                    continue;
                 }
-                opened = None;
-                pacer.run(&mut mixer, control, Some(Instant::now() + retry));
-                retry = (2 * retry).min(RETRY[1]);
-                continue;
-            }
-        };
+            };
         if std::mem::take(&mut is_silent) {
             report(log::Level::Info, "a sound device has appeared");
         }
         pacer.catch_up(&mut mixer);
-        if mixer.rate() != card.rate {
-            mixer.set_rate(card.rate);
+        if mixer.rate() != card.stream.rate {
+            mixer.set_rate(card.stream.rate);
         }
         let (home, since) = (Arc::new(ArrayQueue::new(1)), Instant::now());
-        card.sink.mixer().add(MixerSource::new(
-            mixer,
-            card.sink.config().channel_count(),
-            home.clone(),
-        ));
+        let source = MixerSource::new(mixer, card.stream.channels, home.clone());
+        card.stream.play(source);
         drop(opened.take());
 
         control.has_card.store(true, Ordering::Release);
-        let outcome = card.watch(control, buffer < BUFFER[1]);
+        let outcome = card.watch(control, &mut buffer);
         control.has_card.store(false, Ordering::Release);
         if matches!(outcome, Outcome::Closing) {
-            let lingers = control.lingers.load(Ordering::Acquire);
-            thread::sleep(DRAIN[usize::from(lingers)] + 2 * buffer);
+            let latency = Duration::from_micros(gauges.latency_micros.load(Ordering::Relaxed));
+            thread::sleep(match control.lingers.load(Ordering::Acquire) {
+                true => (DRAIN[1] + buffer.size()).max(DRAIN[0] + latency.min(STALL)),
+                false => DRAIN[0] + buffer.size(),
+            });
         }
         drop(card);
+        gauges.latency_micros.store(0, Ordering::Relaxed);
         let Some(returned) = take_back(&home) else {
             return report::warn("the sound device did not close, or its thread panicked");
         };
         (mixer, pacer) = (returned, Pacer::new(None));
         match outcome {
             Outcome::Closing | Outcome::Replaced => {}
-            Outcome::Starved => {
-                buffer *= 2;
-                if buffer == BUFFER[1] {
+            Outcome::Resized => {
+                if buffer.has_grown_fully() && !std::mem::replace(&mut has_advised, true) {
                     report::warn(
                         "the sound keeps dropping out; lower `world.voices` or, for a debug build, put `opt-level = 2` under `[profile.dev.package.\"*\"]` in Cargo.toml",
                     );
@@ -126,8 +130,7 @@ fn take_back(home: &ArrayQueue<Box<Mixer>>) -> Option<Box<Mixer>> {
 }
 
 struct Card {
-    sink: MixerDeviceSink,
-    rate: Rate,
+    stream: Stream,
     /// The ID of the device that was wanted when this one was opened, which it need not be.
     wanted: Option<String>,
     /// Whether that one would not open, so that this is the default.
@@ -144,16 +147,17 @@ struct Trouble {
 }
 
 /// The device that the game chose if it is there, and else the default.
-fn wanted(control: &Control) -> Option<cpal::Device> {
+fn wanted(host: &cpal::Host, control: &Control) -> Option<cpal::Device> {
     let choice = lock(&control.choice).clone();
     choice
-        .and_then(|choice| devices::find(&choice))
-        .or_else(devices::default)
+        .and_then(|choice| devices::find(host, &choice))
+        .or_else(|| host.default_output_device())
 }
 
 impl Card {
     fn open(control: &Control, buffer: Duration, gauges: &Arc<Gauges>) -> Result<Self, String> {
-        let device = wanted(control).ok_or("the system has none")?;
+        let host = devices::host()?;
+        let device = wanted(&host, control).ok_or("the system has none")?;
         let (wanted, trouble) = (devices::id_of(&device), Arc::<Trouble>::default());
         let (seen, counts, owner) = (trouble.clone(), gauges.clone(), thread::current());
         // On the audio thread, and without pause once a sound server has died: only flags here.
@@ -166,20 +170,22 @@ impl Card {
                     _ => &seen.has_failed,
                 };
                 if !flag.swap(true, Ordering::AcqRel) {
+                    // At real-time priority, that spin would keep the owner from its core.
+                    #[cfg(target_os = "linux")]
+                    super::priority::lower();
                     owner.unpark();
                 }
             }
         };
-        let sink = open_sink(device, buffer, on_error.clone());
-        let is_stand_in = sink.is_err();
-        let sink = sink.or_else(|cause| {
-            let default = devices::default().filter(|default| devices::id_of(default) != wanted);
-            open_sink(default.ok_or(cause)?, buffer, on_error)
+        let stream = Stream::open(&device, buffer, gauges, on_error.clone());
+        let is_stand_in = stream.is_err();
+        let stream = stream.or_else(|cause| {
+            let default = host.default_output_device();
+            let default = default.filter(|default| devices::id_of(default) != wanted);
+            Stream::open(&default.ok_or(cause)?, buffer, gauges, on_error)
         })?;
         Ok(Self {
-            rate: Rate::new(sink.config().sample_rate().get())
-                .ok_or("its sample rate is out of range")?,
-            sink,
+            stream,
             wanted,
             is_stand_in,
             trouble,
@@ -187,10 +193,11 @@ impl Card {
         })
     }
 
-    fn watch(&self, control: &Control, may_grow: bool) -> Outcome {
+    fn watch(&self, control: &Control, buffer: &mut Buffer) -> Outcome {
         let count = |gauge: &std::sync::atomic::AtomicU64| gauge.load(Ordering::Relaxed);
         let mut progress = (count(&self.gauges.blocks), Instant::now());
-        let mut calm = (count(&self.gauges.underruns), Instant::now());
+        let mut checked = (count(&self.gauges.underruns), Instant::now());
+        let mut was_idle = false;
         loop {
             thread::park_timeout(CHECK);
             if count(&self.gauges.blocks) != progress.0 {
@@ -213,51 +220,23 @@ impl Card {
             if control.is_closing() {
                 return Outcome::Closing;
             }
-            devices::silence_alsa();
             let is_right = |device: cpal::Device| {
                 devices::id_of(&device) != self.wanted
-                    || self.is_stand_in && open_sink(device, BUFFER[0], drop).is_ok()
+                    || self.is_stand_in
+                        && Stream::open(&device, buffer.size(), &Arc::default(), drop).is_ok()
             };
-            if wanted(control).is_some_and(is_right) {
+            if devices::host().is_ok_and(|host| wanted(&host, control).is_some_and(is_right)) {
                 return Outcome::Replaced;
             }
-            // Opening anew leaves a gap, so that waits for silence unless gaps are frequent anyway.
-            let is_idle = self.gauges.playing.load(Ordering::Relaxed) == 0;
-            if may_grow && count(&self.gauges.underruns) - calm.0 >= if is_idle { 2 } else { 4 } {
-                return Outcome::Starved;
-            }
-            if calm.1.elapsed() > Duration::from_secs(30) {
-                calm = (count(&self.gauges.underruns), Instant::now());
+            let is_idle = self.gauges.playing.load(Ordering::Relaxed) == 0
+                && !self.gauges.is_ringing.load(Ordering::Relaxed);
+            // At the first idle check, the device may still hold the end of a sound.
+            let is_silent = std::mem::replace(&mut was_idle, is_idle) && is_idle;
+            let now = (count(&self.gauges.underruns), Instant::now());
+            let before = std::mem::replace(&mut checked, now);
+            if buffer.adapt(now.1 - before.1, now.0 - before.0, is_silent) {
+                return Outcome::Resized;
             }
         }
     }
-}
-
-/// Tries the buffer that is wanted, then the device's own, then any format that the device has.
-fn open_sink(
-    device: cpal::Device,
-    buffer: Duration,
-    on_error: impl FnMut(cpal::Error) + Clone + Send + 'static,
-) -> Result<MixerDeviceSink, String> {
-    use rodio::cpal::traits::DeviceTrait;
-
-    let config = device
-        .default_output_config()
-        .map_err(|error| error.to_string())?;
-    let builder = |size| {
-        let builder = DeviceSinkBuilder::default()
-            .with_device(device.clone())
-            .with_supported_config(&config);
-        builder
-            .with_buffer_size(size)
-            .with_error_callback(on_error.clone())
-    };
-    let frames =
-        ((f64::from(config.sample_rate()) * buffer.as_secs_f64()) as u32).next_multiple_of(64);
-    let sink = builder(BufferSize::Fixed(frames.max(64))).open_stream();
-    let mut sink = sink
-        .or_else(|_| builder(BufferSize::Default).open_sink_or_fallback())
-        .map_err(|error| error.to_string())?;
-    sink.log_on_drop(false);
-    Ok(sink)
 }

@@ -2,12 +2,20 @@
 //! runs the mixer by the clock whenever no sound card does.
 
 #[cfg(feature = "device")]
+mod buffer;
+#[cfg(feature = "device")]
 mod card;
 #[cfg(feature = "device")]
 mod devices;
+#[cfg(feature = "device")]
+mod menu;
 mod paced;
+#[cfg(all(feature = "device", target_os = "linux"))]
+mod priority;
 #[cfg(feature = "device")]
 mod source;
+#[cfg(feature = "device")]
+mod stream;
 mod wav;
 
 use std::path::PathBuf;
@@ -29,7 +37,10 @@ use crate::mixer::Mixer;
 const OPENING: Duration = Duration::from_secs(2);
 
 pub(crate) enum Destination {
-    Card,
+    Card {
+        /// What the game asked for.
+        buffer: Option<Duration>,
+    },
     Wav(PathBuf),
     Nowhere,
 }
@@ -39,7 +50,7 @@ impl Destination {
     pub fn from_environment() -> Result<Self, Diagnostic> {
         let value = std::env::var_os("TAGTONE_OUTPUT").unwrap_or_default();
         match &*value.to_string_lossy() {
-            "" => Ok(Self::Card),
+            "" => Ok(Self::Card { buffer: None }),
             word if word.eq_ignore_ascii_case("none") => Ok(Self::Nowhere),
             path if crate::files::has_extension(path, "wav") => Ok(Self::Wav(value.into())),
             other => Err(Diagnostic::invalid(format!("TAGTONE_OUTPUT is `{other}`"))
@@ -88,18 +99,18 @@ impl Output {
         control: Arc<Control>,
     ) -> Result<Self, Diagnostic> {
         let file = match &destination {
-            Destination::Wav(path) => Some(WavFile::create(path, mixer.rate())?),
+            Destination::Wav(path) => Some(WavFile::create(path, path, mixer.rate())?),
             _ => None,
         };
         let (opened, has_opened) = mpsc::channel::<()>();
         let own = control.clone();
         let run = move || {
             #[cfg(feature = "device")]
-            if matches!(destination, Destination::Card) {
-                return card::run(mixer, &own, opened);
+            if let Destination::Card { buffer } = destination {
+                return card::run(mixer, buffer, &own, opened);
             }
             #[cfg(not(feature = "device"))]
-            if matches!(destination, Destination::Card) {
+            if matches!(destination, Destination::Card { .. }) {
                 crate::report::warn("built without the feature `device`, so the game runs silent");
             }
             let mut pacer = Pacer::new(file);

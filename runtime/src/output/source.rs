@@ -1,12 +1,9 @@
-//! The mixer as one endless `rodio::Source`, in the device's own rate and channels, so that rodio
-//! passes it through untouched. Runs on the audio thread.
+//! The mixer as an endless run of samples, in the device's own channels. Runs on the audio thread.
 
 use std::num::NonZero;
 use std::sync::Arc;
-use std::time::Duration;
 
 use crossbeam_queue::ArrayQueue;
-use rodio::{ChannelCount, SampleRate};
 
 use crate::contain::contain;
 use crate::mixer::Mixer;
@@ -21,8 +18,7 @@ pub(super) struct MixerSource {
     mixer: Option<Box<Mixer>>,
     /// Where the mixer goes then, to outlive the device, unless it has panicked.
     home: Arc<ArrayQueue<Box<Mixer>>>,
-    rate: SampleRate,
-    channels: ChannelCount,
+    channels: NonZero<u16>,
     chunk: [[f32; 2]; CHUNK],
     frame: usize,
     channel: u16,
@@ -33,11 +29,10 @@ pub(super) struct MixerSource {
 impl MixerSource {
     pub fn new(
         mixer: Box<Mixer>,
-        channels: ChannelCount,
+        channels: NonZero<u16>,
         home: Arc<ArrayQueue<Box<Mixer>>>,
     ) -> Self {
         Self {
-            rate: NonZero::new(mixer.rate().get()).unwrap_or(NonZero::<u32>::MIN),
             level: if mixer.is_idle() { 1.0 } else { 0.0 },
             mixer: Some(mixer),
             home,
@@ -72,7 +67,7 @@ impl MixerSource {
 }
 
 impl Iterator for MixerSource {
-    type Item = rodio::Sample;
+    type Item = f32;
 
     /// A mono device gets the mix of both sides, and a surround one the front pair.
     fn next(&mut self) -> Option<Self::Item> {
@@ -90,26 +85,7 @@ impl Iterator for MixerSource {
         if self.channel == self.channels.get() {
             (self.frame, self.channel) = (self.frame + 1, 0);
         }
-        // Another crate of the game may have turned on rodio's 64-bit samples.
-        Some(rodio::Sample::from(sample))
-    }
-}
-
-impl rodio::Source for MixerSource {
-    fn current_span_len(&self) -> Option<usize> {
-        None
-    }
-
-    fn channels(&self) -> ChannelCount {
-        self.channels
-    }
-
-    fn sample_rate(&self) -> SampleRate {
-        self.rate
-    }
-
-    fn total_duration(&self) -> Option<Duration> {
-        None
+        Some(sample)
     }
 }
 
@@ -124,10 +100,10 @@ impl Drop for MixerSource {
 mod tests {
     use super::*;
     use crate::media::{Clip, Region, Trim};
-    use crate::mixer::{BusSlot, Entry, Fade, Placement, Samples, Slot, Start};
+    use crate::mixer::{BusSlot, Entry, Fader, Placement, Samples, Slot, Start};
     use crate::units::{Hertz, Rate, Seconds, Speed};
 
-    /// What a device gets, through rodio's own mixer, of half a second of 0.5 left and 0.25 right.
+    /// What a device gets of half a second of 0.5 left and 0.25 right.
     fn played(rate: u32, channels: u16) -> Vec<f32> {
         let (mut mixer, mut link) = Mixer::new(Rate::STANDARD);
         mixer.set_rate(Rate::new(rate).unwrap());
@@ -135,8 +111,7 @@ mod tests {
             Arc::new(ArrayQueue::new(1)),
             NonZero::new(channels).unwrap(),
         );
-        let (input, output) = rodio::mixer::mixer(channels, NonZero::new(rate).unwrap());
-        input.add(MixerSource::new(mixer, channels, home.clone()));
+        let output = MixerSource::new(mixer, channels, home.clone());
 
         let clip = Arc::new(Clip::new(
             Rate::STANDARD,
@@ -154,15 +129,13 @@ mod tests {
                 lowpass: Hertz::OPEN,
                 bus: BusSlot(0),
             },
-            rise: Fade::default(),
-            fall: None,
+            fader: Fader::FULL,
             is_beside_stream: false,
         });
         link.commit();
         let samples = output
             .take(rate as usize * usize::from(channels.get()))
             .collect();
-        drop(input);
         assert!(home.pop().is_some(), "the mixer outlives the device");
         samples
     }

@@ -22,17 +22,18 @@ impl WavFile {
     /// What fits the format's 32-bit sizes: three hours at 48 kHz.
     pub const MAX_FRAMES: u64 = (u32::MAX as u64 - 1024) / 8;
 
-    pub fn create(path: &Path, rate: Rate) -> Result<Self, Diagnostic> {
+    /// Messages call it `shown`.
+    pub fn create(path: &Path, shown: &Path, rate: Rate) -> Result<Self, Diagnostic> {
         let spec = WavSpec {
             channels: 2,
             sample_rate: rate.get(),
             bits_per_sample: 32,
             sample_format: SampleFormat::Float,
         };
-        let writer = WavWriter::create(path, spec).map_err(|error| refusal(path, error))?;
+        let writer = WavWriter::create(path, spec).map_err(|error| refusal(shown, error))?;
         Ok(Self {
             writer,
-            path: path.to_owned(),
+            path: shown.to_owned(),
         })
     }
 

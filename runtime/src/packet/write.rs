@@ -1,15 +1,8 @@
-//! Turns a message into a packet, on the thread that fired.
+//! Turns a message into a packet.
 
-use super::{HAS_AT, HAS_ON, HAS_PARAMS, HAS_SUB, Message, NAME_BYTES, Packet, VERSION, checksum};
+use super::{HAS_AT, HAS_ON, HAS_PARAMS, HAS_SUB, Message, Packet, VERSION, checksum};
 
 impl Message<'_> {
-    /// A name that the format has no room for.
-    pub fn overlong_name(&self) -> Option<&str> {
-        let params = self.params.iter().map(|param| &param.0);
-        let mut names = self.tags.iter().chain(&self.with).chain(params);
-        names.find(|name| name.len() > NAME_BYTES).copied()
-    }
-
     /// The message must have no overlong name.
     pub fn write(&self) -> Packet {
         let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };

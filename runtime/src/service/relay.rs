@@ -1,4 +1,5 @@
-//! A server's service: turns remote events into packets, on the threads that fire them.
+//! A server's service: keeps remote events as they are fired, and turns them into packets on the
+//! thread that asks for those.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -49,6 +50,8 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
+    /// Not yet turned into packets. Its room is made once, so firing does not allocate.
+    fired: Vec<Event>,
     /// The number of the last packet. At a billion a second, it lasts five centuries.
     number: u64,
     waiting: Vec<Packet>,
@@ -61,7 +64,10 @@ impl Relay {
     pub fn new() -> Self {
         Self(Arc::new(Shared {
             id: RandomState::new().hash_one(()) as u32,
-            state: Mutex::default(),
+            state: Mutex::new(State {
+                fired: Vec::with_capacity(WAITING + 1),
+                ..State::default()
+            }),
             has_told_of_local: AtomicBool::new(false),
             has_told_of_name: AtomicBool::new(false),
             has_told_of_backlog: AtomicBool::new(false),
@@ -70,47 +76,86 @@ impl Relay {
 
     /// Takes the packets that were made since the last call, oldest first.
     pub fn drain(&self) -> impl ExactSizeIterator<Item = Packet> + use<> {
-        std::mem::take(&mut self.state().waiting).into_iter()
+        self.caught_up(|state| std::mem::take(&mut state.waiting))
+            .into_iter()
     }
 
     /// A packet for each loop that runs, with its latest values, oldest loop first. Ask anew for
     /// each client that joins. A client that already plays a loop only takes the values.
     pub fn running(&self) -> impl ExactSizeIterator<Item = Packet> + use<> {
-        let State { number, loops, .. } = &mut *self.state();
-        let mut loops: Vec<_> = loops.values_mut().collect();
-        loops.sort_unstable_by_key(|running| running.began);
-        // New numbers, or a client that has been here before would take them for duplicates.
-        let packets = loops.into_iter().map(|running| {
-            *number += 1;
-            (running.kind, running.number) = (Kind::Running, *number);
-            running.write()
-        });
-        packets.collect::<Vec<_>>().into_iter()
+        self.caught_up(|State { number, loops, .. }| {
+            let mut loops: Vec<_> = loops.values_mut().collect();
+            loops.sort_unstable_by_key(|running| running.began);
+            // New numbers, or a client that has been here before would take them for duplicates.
+            let packets = loops.into_iter().map(|running| {
+                *number += 1;
+                (running.kind, running.number) = (Kind::Running, *number);
+                running.write()
+            });
+            packets.collect::<Vec<_>>().into_iter()
+        })
     }
 
     /// Ends an emitter's remote loops, here and on the clients. As with `Audio::despawn`, its
     /// one-shots ring out and no `play_on_stop` plays.
     pub fn despawn<Via>(&self, emitter: impl IntoEmitter<Via>) {
-        let (on, mut state) = (Some(emitter.into_emitter()), self.state());
-        let keys = (on, 0, 0)..=(on, u64::MAX, u32::MAX);
-        let ended: Vec<_> = state.loops.extract_if(keys, |_, _| true).collect();
-        for (_, ended) in ended {
-            state.number += 1;
-            let message = Message {
-                kind: Kind::Dismiss,
-                number: state.number,
-                with: Vec::new(),
-                params: Vec::new(),
-                ..ended
-            };
-            state.push(message.write());
-        }
+        let on = Some(emitter.into_emitter());
+        self.caught_up(|state| {
+            let keys = (on, 0, 0)..=(on, u64::MAX, u32::MAX);
+            let ended: Vec<_> = state.loops.extract_if(keys, |_, _| true).collect();
+            for (_, ended) in ended {
+                state.number += 1;
+                let message = Message {
+                    kind: Kind::Dismiss,
+                    number: state.number,
+                    with: Vec::new(),
+                    params: Vec::new(),
+                    ..ended
+                };
+                state.push(message.write());
+            }
+        });
     }
 
     /// How many packets were lost because 65,536 waited for [`drain`](Self::drain), or had a name
     /// of over 100 bytes.
     pub fn dropped(&self) -> u64 {
-        self.state().dropped
+        self.caught_up(|state| state.dropped)
+    }
+
+    /// Turns what has been fired into packets, and then does `work` under the same lock.
+    fn caught_up<T>(&self, work: impl FnOnce(&mut State) -> T) -> T {
+        let (mut state, mut has_dropped, mut local_stop) = (self.state(), false, None);
+        let mut fired = std::mem::take(&mut state.fired);
+        for event in fired.drain(..) {
+            let key = (event.on(), event.site().tag_hash(), event.sub());
+            if event.site().is_remote() {
+                has_dropped |= state.send(key, self.message(&event));
+            } else if state.loops.contains_key(&key) {
+                local_stop.get_or_insert(event);
+            }
+        }
+        state.fired = fired;
+        let result = work(&mut state);
+        // A logger may fire events, so the lock is gone before it runs.
+        drop(state);
+        if has_dropped {
+            warn_once(
+                &self.0.has_told_of_backlog,
+                format_args!("a relay drops its oldest packets, because nothing calls `drain`"),
+            );
+        }
+        // A `stop` that lacks `remote` by mistake leaves a loop on every client for good.
+        if let Some(event) = local_stop {
+            let (file, line) = (event.site().file(), event.site().line());
+            warn_once(
+                &self.0.has_told_of_local,
+                format_args!(
+                    "`{event}` at {file}:{line} is not remote, so the clients' loop goes on; to end it, write `remote stop`"
+                ),
+            );
+        }
+        result
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -120,7 +165,11 @@ impl Relay {
     /// With no number yet. What is NaN or infinite is left out, so that a loop keeps its last value.
     fn message(&self, event: &Event) -> Message<'static> {
         let names = |tags: &[Tag]| {
-            let mut names: Vec<_> = tags.iter().map(|tag| tag.name()).collect();
+            let mut names: Vec<_> = tags
+                .iter()
+                .map(|tag| tag.name())
+                .filter(|name| fits(name))
+                .collect();
             names.sort_unstable();
             names.dedup();
             names
@@ -141,42 +190,41 @@ impl Relay {
             at: event.at().filter(|at| at.iter().all(|x| x.is_finite())),
             on: event.on(),
             sub: event.sub(),
-            params: event.params().filter(|param| param.1.is_finite()).collect(),
+            params: event
+                .params()
+                .filter(|param| param.1.is_finite() && fits(param.0))
+                .collect(),
         }
     }
+}
 
-    /// A `stop` that lacks `remote` by mistake leaves a loop on every client for good.
-    fn check_local(&self, event: &Event, key: Key) {
-        let has_told = &self.0.has_told_of_local;
-        if event.mode() == Mode::Stop
-            && !has_told.load(Ordering::Relaxed)
-            && self.state().loops.contains_key(&key)
-        {
-            let (file, line) = (event.site().file(), event.site().line());
-            warn_once(
-                has_told,
-                format_args!(
-                    "`{event}` at {file}:{line} is not remote, so the clients' loop goes on; to end it, write `remote stop`"
-                ),
-            );
-        }
-    }
+fn fits(name: &str) -> bool {
+    name.len() <= NAME_BYTES
+}
+
+/// A name that the format has no room for, and that the packet cannot do without. A `stop` needs
+/// only its key, and must go out, or the loop would never end.
+fn overlong_name(event: &Event) -> Option<&'static str> {
+    let params = event.params().filter(|param| param.1.is_finite());
+    let others = event
+        .with()
+        .iter()
+        .map(|tag| tag.name())
+        .chain(params.map(|param| param.0));
+    let written = event.site().written_tags().iter().map(|tag| tag.name());
+    written
+        .chain(others.filter(|_| event.mode() != Mode::Stop))
+        .find(|name| !fits(name))
 }
 
 impl Service for Relay {
     fn fire(&self, event: &Event) {
         let site = event.site();
-        let key = (event.on(), site.tag_hash(), event.sub());
         if !site.is_remote() {
-            return self.check_local(event, key);
-        }
-        let mut message = self.message(event);
-        if message.kind == Kind::Stop {
-            // Its key is all that counts, and without it the loop would never end.
-            message.with.retain(|name| name.len() <= NAME_BYTES);
-            message.params.retain(|param| param.0.len() <= NAME_BYTES);
-        }
-        if let Some(name) = message.overlong_name() {
+            if event.mode() != Mode::Stop || self.0.has_told_of_local.load(Ordering::Relaxed) {
+                return;
+            }
+        } else if let Some(name) = overlong_name(event) {
             self.state().dropped += 1;
             let (file, line) = (site.file(), site.line());
             return warn_once(
@@ -186,13 +234,12 @@ impl Service for Relay {
                 ),
             );
         }
-        // A logger may fire events, so the lock is gone before it runs.
-        let has_dropped = self.state().send(key, message);
-        if has_dropped {
-            warn_once(
-                &self.0.has_told_of_backlog,
-                format_args!("a relay drops its oldest packets, because nothing calls `drain`"),
-            );
+        let mut state = self.state();
+        state.fired.push(event.clone());
+        let is_full = state.fired.len() + state.waiting.len() > WAITING;
+        drop(state);
+        if is_full {
+            self.caught_up(|_| {});
         }
     }
 }

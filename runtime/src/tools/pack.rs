@@ -10,11 +10,11 @@ use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use super::check::{broken_meshes, decode_all, meshes};
 use super::edit::{Staged, is_same_file};
-use super::project::{counted, is_geometry};
+use super::project::counted;
 use super::{Outcome, Project};
 use crate::catalog::{CatalogSource, Recipe, read};
 use crate::diagnostic::{Diagnostic, Error, Severity, Text, code};
-use crate::files::{File, has_extension, is_sound, open_pack};
+use crate::files::{File, has_extension, is_geometry, is_sound, open_pack};
 use crate::limits;
 
 impl Project {
@@ -43,7 +43,7 @@ impl Project {
             false => Recipe::new(CatalogSource::starter(), Default::default())?,
         };
         let below = recipe.load()?;
-        let pack = open_pack(folder, &below.files).map_err(|cause| refuse(&cause))?;
+        let pack = open_pack(folder, &below.files).map_err(|cause| refuse(&cause.to_string()))?;
         let mut files: Vec<_> = pack.iter().cloned().collect();
         files.retain(|file| !is_same_file(&folder.join(&file.path), zip));
         files.sort_by(|a, b| a.path.cmp(&b.path));

@@ -120,13 +120,6 @@ impl fmt::Debug for Project {
     }
 }
 
-/// Whether the name is that of a geometry file, or of a glTF file's buffer.
-pub(super) fn is_geometry(path: &str) -> bool {
-    ["obj", "gltf", "glb", "bin"]
-        .iter()
-        .any(|extension| crate::files::has_extension(path, extension))
-}
-
 /// "1 site", "2 sites".
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

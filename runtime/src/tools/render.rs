@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::edit::{Staged, is_same_file};
 use super::map::Map;
-use super::project::is_geometry;
+
 use super::{Outcome, Project};
 use crate::audio::builder::offline_rate;
 use crate::audio::{Audio, Renderer};
@@ -14,7 +14,7 @@ use crate::capture::Script;
 use crate::catalog::Recipe;
 use crate::command::Command;
 use crate::diagnostic::{Diagnostic, Error, code};
-use crate::files::{has_extension, is_sound};
+use crate::files::{has_extension, is_geometry, is_sound};
 use crate::limits;
 use crate::lock::lock;
 use crate::mixer::BLOCK;
@@ -94,7 +94,7 @@ impl Project {
         let mut take = Take {
             renderer,
             frames: 0,
-            wav: WavFile::create(staged_wav.path(), rate)?,
+            wav: WavFile::create(staged_wav.path(), wav, rate)?,
             log: None,
             map: staged_map.as_ref().map(|_| (Map::new(), &audio)),
         };

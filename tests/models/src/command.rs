@@ -5,6 +5,24 @@ mod batches;
 #[path = "../../../runtime/src/command/queue.rs"]
 mod queue;
 
+mod overflow {
+use super::{Command, Group};
+
+#[derive(Default)]
+pub struct Overflow(Vec<(Command, Option<Group>)>);
+
+impl Overflow {
+pub fn push(&mut self, command: Command, group: Option<Group>) -> bool {
+self.0.push((command, group));
+false
+}
+
+pub fn into_commands(self) -> Vec<(Command, Option<Group>)> {
+self.0
+}
+}
+}
+
 use std::sync::Arc;
 
 use loom::thread::{self, JoinHandle};
@@ -17,7 +35,7 @@ use crate::sync::atomic::{AtomicBool, Ordering};
 pub enum Command {
     /// As a `stop` is.
     Kept(u8),
-    /// As a pose is.
+    /// As a one-shot is.
     Expendable(u8),
     Release(Group),
 }

@@ -4,12 +4,12 @@ use std::process::Command;
 
 use tagtone::prelude::*;
 use tagtone::{Audio, CatalogSource};
-use tagtone_tests::is_full_run;
 use tagtone_tests::project::{Project, tagtone};
-use tagtone_tests::rig::TONE;
+use tagtone_tests::rig::{Folder, TONE};
 use tagtone_tests::signal::{self, RATE};
+use tagtone_tests::{is_full_run, warnings};
 
-use crate::listening::wav;
+use crate::listening::{assert_tone, button, wav};
 
 #[test]
 fn an_embedded_catalog_plays_the_same_samples_as_its_folder() {
@@ -71,4 +71,41 @@ fn a_change_rebuilds_and_with_a_build_script_so_does_a_new_file() {
     project.build();
     project.write("audio/mix.toml", "defaults.volume_db = -20");
     assert_peak(0.05);
+}
+
+fn with_packs() -> tagtone::Embedded {
+    tagtone::embed!("tests/catalog/embedded_packs")
+}
+
+#[test]
+fn packs_within_an_embedded_catalog_are_found() {
+    let mut rig =
+        Folder::new("").rig_with(|builder| builder.catalog(with_packs()).packs(["packs/fr"]));
+    assert_tone(&button(&mut rig), 500.0, -6.0);
+    for (pack, hertz, db) in [
+        ("packs/de.zip", 600.0, 0.0),
+        ("./packs/fr/", 500.0, -6.0),
+        ("packs/f", 400.0, 0.0),
+    ] {
+        rig.audio.set_packs([pack]);
+        assert_tone(&button(&mut rig), hertz, db);
+    }
+    let told = warnings::containing("the pack `packs/f` is left out: it was not found");
+    assert_eq!(told.len(), 1);
+}
+
+#[test]
+fn notes_and_schemas_are_not_embedded_but_a_sound_of_any_name_is() {
+    let mut rig = Folder::new("").rig_with(|builder| builder.catalog(with_packs()));
+    audio_event!(DOOR; to = &rig);
+    assert_tone(&rig.render(0.1), 700.0, 0.0);
+
+    let program = std::fs::read(std::env::current_exe().unwrap()).unwrap();
+    let program = String::from_utf8_lossy(&program);
+    let is_shipped = |name: &str| {
+        let path = format!("tests/catalog/embedded_packs/{name}");
+        program.contains(&std::fs::read_to_string(path).unwrap())
+    };
+    let names = ["catalog.toml", "NOTES.md", "catalog.schema.json"];
+    assert_eq!(names.map(is_shipped), [true, false, false]);
 }

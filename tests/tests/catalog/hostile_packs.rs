@@ -252,3 +252,24 @@ fn bombs_are_refused_by_name_in_little_memory() {
     println!("peak memory: {kibibytes} KiB");
     assert!(kibibytes < 64 * 1024);
 }
+
+#[test]
+fn a_pack_may_lower_the_games_voices_but_not_raise_them() {
+    for (own, asked, mixed) in [
+        ("", 65_536, 256),
+        ("voices = 8", 9, 8),
+        ("voices = 8", 3, 3),
+    ] {
+        let mut rig = game(&format!("[world]\n{own}"));
+        rig.folder
+            .write("a/a.toml", format!("world.voices = {asked}"));
+        set_packs(&rig, &["a"]);
+        (0..300).for_each(|_| audio_event!(GUI; to = &rig));
+        rig.render(0.05);
+        assert_eq!(rig.audio.stats().real_voices, mixed);
+        match mixed < asked {
+            true => assert_one_warning(&rig.folder, &["a.toml:1", "`voices`", "ignored"]),
+            false => assert_eq!(rig.folder.warnings(), [""; 0]),
+        }
+    }
+}

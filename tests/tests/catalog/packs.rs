@@ -61,6 +61,9 @@ fn zips_are_read_however_they_were_made() {
             "Retro/ui/clíck.wav",
             &["__MACOSX/Retro/._a.toml", "__MACOSX/a", ".DS_Store"],
         ),
+        with("Retro/ui/clíck.wav", &["README.txt"]),
+        with("Retro/ui/clíck.wav", &["pack.toml", "pictures/cover.png"]),
+        with("Retro 1.0/Retro/ui/clíck.wav", &["Retro 1.0/LICENSE"]),
         // macOS: decomposed accents, in UTF-8 that is not flagged as such.
         patched(with("ui/cli\u{301}ck.wav", &[]), FLAGS, &[0, 0]),
         // Windows: code page 437, in which 0xa1 is í.
@@ -174,4 +177,31 @@ fn the_builder_takes_packs_also_over_the_starter_catalog() {
     let pack = folder.path().to_owned();
     let mut rig = folder.rig_with(|_| tagtone::Audio::builder().packs([pack]));
     assert_tone(&button(&mut rig), 500.0, 0.0);
+}
+
+#[test]
+fn a_zips_top_folder_stays_if_the_game_plays_from_it() {
+    let mut rig = game("[on.BUTTON]\nplay = '**/*.wav'\npick = 'sequence'");
+    let files = [("README.txt", &b""[..]), ("extra/a.wav", &wav(500.0))];
+    rig.folder.write("a.zip", zip(&files));
+    set_packs(&rig, &["a.zip"]);
+    assert_eq!(picks(&mut rig, 2), ["extra/a.wav", "ui/clíck.wav"]);
+}
+
+#[test]
+fn a_stream_in_a_zip_resumes_without_reading_the_zip_again() {
+    let mut rig = game("stream = true");
+    let pack = zip(&[("ui/clíck.wav", &wav(500.0))]);
+    rig.folder.write("a.zip", &pack);
+    set_packs(&rig, &["a.zip"]);
+    audio_event!(start GUI; to = &rig);
+    assert_tone(&rig.settled(), 500.0, -6.0);
+    rig.folder.write("a.zip", vec![0; pack.len()]);
+    for _ in 0..3 {
+        rig.audio.bus("master").set_paused(true);
+        assert!(rig.settled().is_silent());
+        rig.audio.bus("master").set_paused(false);
+        assert_tone(&rig.settled(), 500.0, -6.0);
+    }
+    assert_eq!(rig.folder.warnings(), [""; 0]);
 }

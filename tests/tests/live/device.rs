@@ -12,12 +12,12 @@ use crate::allocator::AUDIO_THREAD;
 use crate::{is_child, on_device, run_child, sleep, threads};
 
 /// The ALSA configuration that the virtual device set up. It is read anew at each opening.
-fn alsa_config() -> PathBuf {
+pub fn alsa_config() -> PathBuf {
     std::env::var_os("ALSA_CONFIG_PATH").unwrap().into()
 }
 
 /// The processor time of this process, in seconds.
-fn processor_time() -> f64 {
+pub fn processor_time() -> f64 {
     let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
     let fields = stat
         .rsplit_once(')')
@@ -32,7 +32,7 @@ fn processor_time() -> f64 {
 }
 
 /// Runs `body` while ALSA's `pcm` leads to a second virtual device, and returns what that played.
-fn with_second_device(pcm: &str, folder: &Folder, body: impl FnOnce()) -> Stereo {
+pub fn with_second_device(pcm: &str, folder: &Folder, body: impl FnOnce()) -> Stereo {
     let (wav, address, done) = (
         folder.join("second.wav"),
         folder.join("address"),

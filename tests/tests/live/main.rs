@@ -3,9 +3,12 @@
 #![cfg(target_os = "linux")]
 
 mod allocator;
+mod alsa;
 mod callback;
+mod capture;
 mod closing;
 mod device;
+mod latency;
 mod memory;
 mod models;
 mod panics;

@@ -1,5 +1,6 @@
 //! Remote events: a relay's packets, and what a client that receives them hears.
 
+mod allocation;
 mod format;
 mod network;
 mod playing;

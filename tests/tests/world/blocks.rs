@@ -141,7 +141,16 @@ fn a_cluster_that_lost_to_a_limit_sounds_once_there_is_room() {
     [0.0, 20.0]
         .into_iter()
         .for_each(|x| rig.audio.blocks(1, REACTOR).add([x, 0.0, 0.0]));
-    assert_eq!(loops(&mut rig), [[0.0; 3]]);
+    let heard = |rig: &mut Rig| {
+        rig.render(0.2);
+        let mixed = rig
+            .audio
+            .voices()
+            .into_iter()
+            .filter(|voice| !voice.is_virtual);
+        Vec::from_iter(mixed.map(|voice| voice.cause.position().unwrap()))
+    };
+    assert_eq!(heard(&mut rig), [[0.0; 3]]);
     rig.audio.blocks(1, REACTOR).remove([0.0; 3]);
-    assert_eq!(loops(&mut rig), [[20.0, 0.0, 0.0]]);
+    assert_eq!(heard(&mut rig), [[20.0, 0.0, 0.0]]);
 }

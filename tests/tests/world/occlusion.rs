@@ -236,3 +236,20 @@ fn a_wall_stops_the_shake_also_for_a_player_who_has_muted_the_game() {
     rig.render(0.1);
     assert_level(rig.audio.shake().into(), 0.5, 0.01);
 }
+
+#[test]
+fn a_material_that_no_table_lists_is_told_once() {
+    let mut rig = tagtone_tests::rig::Rig::new("material.basalt.direct = 1");
+    let corners = [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+    for (name, material) in [("a", "Basalt"), ("b", "bassalt"), ("c", "bassalt")] {
+        rig.audio
+            .geometry(name)
+            .set_mesh(material, &corners, &[[0, 1, 2]]);
+        rig.render(0.01);
+    }
+    let told = tagtone_tests::warnings::containing("asalt`");
+    assert!(
+        told.len() == 1 && told[0].contains("did you mean `basalt`?"),
+        "{told:?}"
+    );
+}

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::brushes::{self, Brush};
 use super::tokens::{Token, Tokens};
-use crate::import::limits::{COORDINATE, MAP_ITEMS, MODEL_NAME_BYTES, SIDES};
+use crate::import::limits::{COORDINATE, MAP_ITEMS};
 use crate::import::plan::Plan;
 use crate::import::source::Source;
 
@@ -15,18 +16,6 @@ pub struct Entity<'a> {
     pub brushes: Vec<Brush<'a>>,
     /// Counts from 0, as editors do.
     number: usize,
-}
-
-pub struct Brush<'a> {
-    pub line: usize,
-    pub sides: Vec<Side<'a>>,
-}
-
-/// The brush is where `normal · point + offset` is negative.
-pub struct Side<'a> {
-    pub normal: [f64; 3],
-    pub offset: f64,
-    pub material: &'a str,
 }
 
 impl<'a> Entity<'a> {
@@ -47,6 +36,12 @@ impl<'a> Entity<'a> {
             || format!("{}_{}", self.class(), self.number),
             |name| name.text.into(),
         )
+    }
+
+    /// Refuses a value of these keys that is not UTF-8.
+    pub fn check_legible(&self, keys: &[&str]) -> Result<(), String> {
+        let mut values = keys.iter().filter_map(|key| self.get(key));
+        values.try_for_each(|value| self.source.legible(value.line, value.text).map(drop))
     }
 
     pub fn number(&self, key: &str) -> Result<Option<f64>, String> {
@@ -83,7 +78,7 @@ impl<'a> Entity<'a> {
 }
 
 pub fn read<'a>(source: &'a Source, plan: &mut Plan) -> Result<Vec<Entity<'a>>, String> {
-    let mut tokens = Tokens::new(source);
+    let mut tokens = Tokens::of_map(source);
     if tokens.peek("an entity")?.is("Version") {
         tokens.take("the version")?;
         tokens.number()?;
@@ -123,7 +118,7 @@ fn entity<'a>(
         if token.is("}") {
             return Ok(entity);
         } else if token.is("{") {
-            let brush = primitive(tokens, plan)?;
+            let brush = brushes::read(tokens, plan)?;
             *items += brush.as_ref().map_or(0, |brush| brush.sides.len());
             entity.brushes.extend(brush);
         } else if token.is_quoted {
@@ -144,76 +139,5 @@ fn entity<'a>(
         } else {
             return Err(tokens.unexpected(token, NEXT));
         }
-    }
-}
-
-/// After its `{`.
-fn primitive<'a>(tokens: &mut Tokens<'a>, plan: &mut Plan) -> Result<Option<Brush<'a>>, String> {
-    const KIND: &str = "`brushDef3` or a patch";
-    let kind = tokens.take(KIND)?;
-    if !kind.is("brushDef3") {
-        let left_out = match &*kind.text.to_lowercase() {
-            name if !kind.is_quoted && name.starts_with("patchdef") => "patches (curved surfaces)",
-            "(" | "brushdef" | "brushdef2" | "meshdef" => {
-                "brushes in another format than brushDef3"
-            }
-            _ => return Err(tokens.unexpected(kind, KIND)),
-        };
-        plan.leave_out(left_out, tokens.source, kind.line);
-        return tokens.skip_block().map(|()| None);
-    }
-    tokens.expect("`{`")?;
-    let mut sides = Vec::new();
-    loop {
-        match tokens.take("a side or `}`")? {
-            token if token.is("}") => break,
-            token if token.is("(") && sides.len() < SIDES => sides.push(side(tokens)?),
-            token if token.is("(") => {
-                return Err(tokens
-                    .source
-                    .error(kind.line, format!("this brush has more than {SIDES} sides")));
-            }
-            // A brush's own keys are for the editor, and a side's flags are unused.
-            token if token.is_quoted || token.text.parse::<i64>().is_ok() => {}
-            token => return Err(tokens.unexpected(token, "a side or `}`")),
-        }
-    }
-    tokens.expect("`}`")?;
-    Ok(Some(Brush {
-        line: kind.line,
-        sides,
-    }))
-}
-
-/// `a b c d ) ( ( . . . ) ( . . . ) ) "material"`
-fn side<'a>(tokens: &mut Tokens<'a>) -> Result<Side<'a>, String> {
-    let normal = [tokens.number()?, tokens.number()?, tokens.number()?];
-    let offset = tokens.number()?;
-    tokens.expect("`)`")?;
-    tokens.expect("`(`")?;
-    // How the texture lies does not matter, and editors do write NaN there.
-    for _ in 0..2 {
-        tokens.expect("`(`")?;
-        for _ in 0..3 {
-            tokens.take("a number")?;
-        }
-        tokens.expect("`)`")?;
-    }
-    tokens.expect("`)`")?;
-    let material = tokens.take("a material")?;
-    if material.text.len() > MODEL_NAME_BYTES {
-        let cause = format!("this material's name is longer than {MODEL_NAME_BYTES} bytes");
-        return Err(tokens.source.error(material.line, cause));
-    }
-    match ["(", ")", "{", "}"]
-        .iter()
-        .any(|bracket| material.is(bracket))
-    {
-        true => Err(tokens.unexpected(material, "a material")),
-        false => Ok(Side {
-            normal,
-            offset,
-            material: material.text.trim(),
-        }),
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::entities::{Brush, Entity};
+use super::brushes::Brush;
+use super::entities::Entity;
 use super::names::Names;
 use super::solid::{self, Point, cross, dot, minus};
 use super::{Dialect, materials};
@@ -46,10 +47,16 @@ impl Geometry {
             if walls.is_empty() {
                 continue;
             }
-            let placing = Placing::new(entity, class == WORLD, dialect)?;
+            let is_quake = walls.iter().all(|brush| brush.is_quake);
+            let placing = Placing::new(entity, class == WORLD || is_quake, dialect)?;
+            entity.check_legible(&["name", "targetname"])?;
+            let target = entity.get("targetname").filter(|_| is_quake);
             let mesh = match &*class {
-                WORLD | "func_group" => WORLD.into(),
-                _ => names.unique(plain(&entity.name()), entity, plan),
+                WORLD | "func_group" | "func_detail" => WORLD.into(),
+                _ => {
+                    let name = target.map_or_else(|| entity.name(), |name| name.text.into());
+                    names.unique(plain(&name), entity, plan)
+                }
             };
             if mesh.len() > MODEL_NAME_BYTES {
                 let cause = format!("this entity's name is longer than {MODEL_NAME_BYTES} bytes");
@@ -171,12 +178,12 @@ struct Placing {
 }
 
 impl Placing {
-    fn new(entity: &Entity, is_world: bool, dialect: Dialect) -> Result<Self, String> {
+    fn new(entity: &Entity, is_in_place: bool, dialect: Dialect) -> Result<Self, String> {
         let turned = |degrees: f64| {
             let (sin, cos) = degrees.to_radians().sin_cos();
             [[cos, sin, 0.0], [-sin, cos, 0.0], [0.0, 0.0, 1.0]]
         };
-        if is_world {
+        if is_in_place {
             return Ok(Self {
                 origin: [0.0; 3],
                 axes: turned(0.0),

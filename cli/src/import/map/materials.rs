@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::entities::Brush;
+use super::brushes::Brush;
 use super::solid::Face;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,9 +22,8 @@ fn kind(material: &str) -> Kind {
         "areaportal",
         "aasobstacle",
         "aassolid",
-        "hint",
-        "skip",
-        "origin",
+        "aaatrigger",
+        "nodrop",
         "ladder",
         "shadow",
         "shadow2",
@@ -42,7 +41,7 @@ fn kind(material: &str) -> Kind {
             .split('_')
             .any(|word| word.ends_with("clip") || word.starts_with("clip"));
     match name {
-        "clip" | "trigger" => Kind::Tool,
+        "clip" | "trigger" | "hint" | "skip" | "origin" => Kind::Tool,
         _ if !is_among_tools => Kind::Visible,
         _ if is_tool => Kind::Tool,
         "nodraw" => Kind::Undrawn,

@@ -1,5 +1,6 @@
 //! A `.map` as a level: its speakers in TOML, and its brushes in an OBJ beside that.
 
+mod brushes;
 mod declarations;
 mod dialect;
 mod entities;
@@ -29,7 +30,7 @@ pub fn import(
     shaders: Option<&Path>,
     folder: &Path,
 ) -> Result<Plan, String> {
-    let source = Source::read_legacy(file, MAP_BYTES)?;
+    let source = Source::read_lossily(file, MAP_BYTES)?;
     let level = level_name(file)?;
     let mut plan = Plan::default();
     let entities = entities::read(&source, &mut plan)?;
@@ -49,6 +50,7 @@ pub fn import(
     let (mut speakers, mut tables) = (Vec::new(), String::new());
     for entity in &entities {
         if let Some(sound) = entity.get("s_shader") {
+            entity.check_legible(&["name", "s_shader", "soundgroup"])?;
             let speaker = speaker::convert(entity, sound, &setting, &mut plan)?;
             let name = names.unique(entity.name(), entity, &mut plan);
             tables += &format!("\n[speaker.{}]\n{}", spelling::key(&name), speaker.keys);

@@ -48,7 +48,7 @@ impl Shaders {
                 .extension()
                 .is_some_and(|extension| extension.eq_ignore_ascii_case("sndshd"))
             {
-                let source = Source::read_legacy(&path, SHADER_BYTES)?;
+                let source = Source::read_lossily(&path, SHADER_BYTES)?;
                 bytes += source.text.len() as u64;
                 if bytes > SHADER_BYTES {
                     let (folder, most) = (folder.display(), SHADER_BYTES >> 20);
@@ -161,7 +161,7 @@ fn shader(tokens: &mut Tokens) -> Result<Shader, String> {
                 }
             }
             _ if is_sound_file(&word) => {
-                let path = spelling::path(token.text)
+                let path = spelling::path(tokens.source.legible(token.line, token.text)?)
                     .map_err(|cause| tokens.source.error(token.line, cause))?;
                 shader.files.push(path);
             }

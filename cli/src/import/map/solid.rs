@@ -1,8 +1,13 @@
 //! The faces of a brush, from the planes that bound it.
 
-use super::entities::Side;
-
 pub type Point = [f64; 3];
+
+/// The brush is where `normal · point + offset` is negative.
+pub struct Side<'a> {
+    pub normal: Point,
+    pub offset: f64,
+    pub material: &'a str,
+}
 
 /// Half the width of the square from which each face is cut. A brush that reaches a tenth of this
 /// is open on some side.

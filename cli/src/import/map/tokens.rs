@@ -16,9 +16,12 @@ impl Token<'_> {
     }
 }
 
+#[derive(Clone)]
 pub struct Tokens<'a> {
     pub source: &'a Source,
     cursor: Cursor<'a>,
+    /// Whether `;` starts a comment, as it does in QuArK's maps.
+    is_map: bool,
 }
 
 impl<'a> Tokens<'a> {
@@ -26,12 +29,57 @@ impl<'a> Tokens<'a> {
         Self {
             source,
             cursor: Cursor::new(source),
+            is_map: false,
+        }
+    }
+
+    pub fn of_map(source: &'a Source) -> Self {
+        Self {
+            is_map: true,
+            ..Self::new(source)
         }
     }
 
     pub fn is_at_end(&mut self) -> Result<bool, String> {
         self.cursor.skip(false)?;
+        while self.is_map && self.cursor.rest.starts_with(';') {
+            self.cursor.take_while(|c| c != '\n');
+            self.cursor.skip(false)?;
+        }
         Ok(self.cursor.rest.is_empty())
+    }
+
+    /// A texture's name on this line, which may have brackets in it, as `{grate` does.
+    pub fn texture(&mut self) -> Result<Token<'a>, String> {
+        const EXPECTED: &str = "a material";
+        let line = self.cursor.line;
+        let next = self.peek(EXPECTED)?;
+        if next.line != line {
+            return Err(self
+                .source
+                .error(line, "this side ends where a material should be"));
+        } else if next.is_quoted {
+            return self.take(EXPECTED);
+        }
+        self.is_at_end()?;
+        Ok(Token {
+            text: self.cursor.take_while(|c| !c.is_whitespace()),
+            ..next
+        })
+    }
+
+    /// Passes the words that are left of a side, up to the next side or the brush's end.
+    pub fn skip_alignment(&mut self) -> Result<(), String> {
+        let line = self.cursor.line;
+        loop {
+            let next = self.peek("a side or `}`")?;
+            if next.line != line || next.is("(") || next.is("}") {
+                return Ok(());
+            }
+            self.is_at_end()?;
+            // Editors write `-nan(ind)` here.
+            self.cursor.take_while(|c| !c.is_whitespace() && c != '}');
+        }
     }
 
     /// The next token, which must be there. The error says what is `expected`.
@@ -71,11 +119,7 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn peek(&self, expected: &str) -> Result<Token<'a>, String> {
-        Self {
-            source: self.source,
-            cursor: self.cursor.clone(),
-        }
-        .take(expected)
+        self.clone().take(expected)
     }
 
     /// Takes one bracket, which `shown` has in backticks.
@@ -97,7 +141,7 @@ impl<'a> Tokens<'a> {
         let mut depth = 1;
         while depth > 0 {
             // Half-Life's see-through textures are named `{grate`.
-            self.cursor.skip(false)?;
+            self.is_at_end()?;
             let is_name = self
                 .cursor
                 .rest

@@ -11,7 +11,7 @@ use super::maps::{
 use crate::desk::Desk;
 
 /// Each piece as `mesh material`, with its volume and bounds.
-fn measured(desk: &Desk) -> Vec<(String, f64, [Point; 2])> {
+pub fn measured(desk: &Desk) -> Vec<(String, f64, [Point; 2])> {
     let pieces = pieces(&desk.read("audio/levels/keep.obj")).into_iter();
     let measure = |((mesh, material), triangles): (_, Vec<_>)| {
         let volume = (volume(&triangles) * 1e6).round() / 1e6;
@@ -125,7 +125,7 @@ fn triggers_clips_and_patches_are_left_out_and_listed() {
         "CLIP",
     ];
     let patch = "{ patchDef2 { \"stone\" ( 3 3 0 0 0 ) ( ( ( 0 0 0 0 0 ) ) ) } }\n";
-    let old = "{\n( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) {grate 0 0 0 1 1\n}\n";
+    let old = "{\nbrushDef2 {\n( 0 0 1 0 ) {grate 0 0 0 1 1\n}\n}\n";
     let map = world(&(tools.map(unit).concat() + patch + old + &unit("textures/sky/eclipse")))
         + &entity("classname=trigger_once; name=t", &unit("stone"))
         + &entity("name=statue; model=statue.lwo", "");

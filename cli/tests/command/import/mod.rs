@@ -3,6 +3,7 @@
 mod broken;
 mod brushes;
 mod maps;
+mod quake;
 mod speakers;
 mod veloren;
 mod writing;

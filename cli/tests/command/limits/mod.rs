@@ -7,6 +7,7 @@ mod catalogs;
 mod imports;
 mod media;
 mod packs;
+mod sites;
 
 use std::fs::File;
 use std::process::Command;

@@ -161,3 +161,35 @@ fn levels_have_a_schema_of_their_own() {
     assert_eq!(speaker["at"]["maxItems"], 3);
     assert_eq!(speaker["loop"]["type"], "boolean");
 }
+
+#[test]
+fn a_material_that_no_table_lists_is_told_and_fails_nothing() {
+    let desk = game();
+    let walls = ["STONE", "glass.001", "(null)", "ston", "ston"];
+    let walls = walls.map(|material| WALL.replace("stone", material));
+    desk.write("audio/levels/cave.obj", walls.concat());
+    let told = desk.ok("check --strict").err;
+    assert_eq!(told.lines().count(), 1, "{told}");
+    for words in ["cave.obj", "the material `ston`", "did you mean `stone`?"] {
+        assert!(told.contains(words), "{told}");
+    }
+}
+
+#[test]
+fn a_name_in_a_code_page_is_told_and_its_wall_still_blocks() {
+    let desk = super::desk(
+        "geometry = 'cave.obj'\nspeaker.hum = { at = [4, 0, 0], tags = ['BEAM'], loop = true }",
+    );
+    let wall = format!("# créé\n{}", WALL.replace("door", "tür"));
+    let latin_1 = Vec::from_iter(wall.chars().map(|c| c as u8));
+    desk.write("audio/levels/cave.obj", latin_1);
+    let capture = r#"{"t": 0, "do": "level", "name": "cave"}
+                     {"t": 0.5, "do": "end"}"#;
+    desk.write("run.jsonl", capture);
+    let ran = desk.ok("render run.jsonl -o out.wav");
+    let sound = Stereo::read(desk.path("out.wav")).between(0.3, 0.5);
+    assert!(amplitude(&sound.left, 200.0) < 1e-4, "{ran:?}");
+    ran.says("cave.obj:2").says("is not UTF-8");
+    let ran = desk.fails("check --strict");
+    ran.prints("the name `t\u{fffd}r` is not UTF-8");
+}

@@ -82,7 +82,11 @@ impl Field {
         );
         let bad = ["", "1", "2", "3", "4", "5"].map(|n| (format!("bad{n}.wav"), [0.0, 0.25]));
         for (name, frame) in bad.into_iter().chain([("good.wav".into(), [0.25, 0.0])]) {
-            let file = WavFile::create(&field.folder.path().join(name), Rate::STANDARD);
+            let file = WavFile::create(
+                &field.folder.path().join(name),
+                name.as_ref(),
+                Rate::STANDARD,
+            );
             file.unwrap().write(&vec![frame; 24_000]).unwrap();
         }
         field

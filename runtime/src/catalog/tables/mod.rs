@@ -49,6 +49,13 @@ table! {
 }
 
 impl Tables {
+    pub fn voice_budget(&self) -> usize {
+        self.world
+            .voices
+            .get()
+            .map_or(256, |voices| voices.0 as usize)
+    }
+
     pub fn units_per_metre(&self) -> f32 {
         self.world
             .units_per_metre

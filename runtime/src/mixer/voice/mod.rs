@@ -4,10 +4,11 @@ mod cruise;
 
 use super::bench::Bench;
 use super::envelope::Envelope;
+use super::fader::Fading;
 use super::feed::Feed;
 use super::lowpass::Lowpass;
 use super::muffle::Muffle;
-use super::plan::{BusSlot, Entry, Fade, Placement, Samples, Start};
+use super::plan::{BusSlot, Entry, Placement, Samples, Start};
 use super::ramp::Ramp;
 use super::simd::{ONE, Slope, Walk};
 use super::sinc::{MAX_STEP, MAX_TAPS};
@@ -50,8 +51,7 @@ impl Voice {
             samples,
             entry,
             placement,
-            rise,
-            fall,
+            fader,
             is_beside_stream,
         } = start;
         let format = samples.format();
@@ -78,7 +78,7 @@ impl Voice {
             muffle: Muffle::new(placement.muffle, rate),
             bus: placement.bus,
             next_bus: placement.bus,
-            envelope: Envelope::new(rise, fall, matches!(entry, Entry::Midway(_))),
+            envelope: Envelope::new(fader, matches!(entry, Entry::Midway(_))),
             is_starved: false,
             was_sending: None,
             is_plain: false,
@@ -109,10 +109,10 @@ impl Voice {
         }
     }
 
-    pub fn stop(&mut self, fall: Fade) {
+    pub fn fade(&mut self, fading: Fading) {
         self.is_plain = false;
-        self.envelope.stop(fall);
-        self.envelope.is_leaving |= !self.has_begun;
+        self.envelope.fader.turn(fading);
+        self.envelope.is_leaving |= !self.has_begun && matches!(fading, Fading::Out(_));
     }
 
     pub fn leave(&mut self) {

@@ -9,8 +9,8 @@ use std::borrow::Cow;
 
 use super::builder::{Builder, PartId, Point, skipped};
 use super::{Model, bad_file, default_name};
-use crate::diagnostic::{Diagnostic, code};
-use crate::files::{File, decode_text};
+use crate::diagnostic::Diagnostic;
+use crate::files::{File, decode_lossily};
 use polygon::Cutter;
 
 /// Statements that say nothing about where surfaces are.
@@ -40,8 +40,8 @@ const IGNORED: &[&str] = &[
 ];
 
 pub(super) fn read(file: &File, bytes: Vec<u8>) -> Result<Model, Diagnostic> {
-    let text = decode_text(&file.shown(), without_foreign_comments(bytes))
-        .map_err(|error| error.causing(code::BAD_FILE, "cannot read the geometry"))?;
+    // Some exporters write in the system's code page, which matters only in a name.
+    let (text, _) = decode_lossily(bytes);
     // Vertices first: a face may name one that comes after it.
     let mut reader = Reader::default();
     for (line, statement) in statements(&text) {
@@ -67,7 +67,9 @@ pub(super) fn read(file: &File, bytes: Vec<u8>) -> Result<Model, Diagnostic> {
     let flat = reader
         .flat
         .map(|(line, count)| (line, format!("this face {}", skipped(count))));
-    let warnings = [flat, reader.unknown].into_iter().flatten();
+    let warnings = [flat, reader.unknown, reader.misspelt]
+        .into_iter()
+        .flatten();
     Ok(Model {
         parts: reader.builder.finish(),
         warnings: warnings
@@ -94,10 +96,20 @@ struct Reader {
     flat: Option<(usize, usize)>,
     /// The line of the first statement that is not understood, and the warning.
     unknown: Option<(usize, String)>,
+    /// The same for the first name that is not UTF-8.
+    misspelt: Option<(usize, String)>,
 }
 
 impl Reader {
     fn statement(&mut self, line: usize, statement: &str) -> Result<(), String> {
+        if let ("o" | "g" | "usemtl", rest) = keyword(statement)
+            && let Some(name) = name(rest).filter(|name| name.contains(char::REPLACEMENT_CHARACTER))
+        {
+            let cause = format!(
+                "the name `{name:.40}` is not UTF-8, so neither the game nor a `[material]` can refer to it; export the file as UTF-8"
+            );
+            self.misspelt.get_or_insert((line, cause));
+        }
         match keyword(statement) {
             ("v", _) => self.above += 1,
             ("f" | "fo", corners) => self.face(line, corners)?,
@@ -223,20 +235,4 @@ fn name(written: &str) -> Option<String> {
     let padded = format!(" {} ", written.replace('\t', " "));
     let name = padded.split(" # ").next().unwrap_or_default().trim();
     (!matches!(name, "" | "(null)")).then(|| name.into())
-}
-
-/// Some exporters write comments and file names in the system's code page. Neither matters here.
-fn without_foreign_comments(mut bytes: Vec<u8>) -> Vec<u8> {
-    let is_utf16 = bytes
-        .iter()
-        .take(4)
-        .any(|byte| matches!(byte, 0 | 0xfe | 0xff));
-    if !is_utf16 && str::from_utf8(&bytes).is_err() {
-        for line in bytes.split_mut(|byte| matches!(byte, b'\n' | b'\r')) {
-            if line.starts_with(b"#") || line.starts_with(b"mtllib") {
-                line.fill(b' ');
-            }
-        }
-    }
-    bytes
 }

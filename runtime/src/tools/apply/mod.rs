@@ -11,7 +11,7 @@ use plan::Plan;
 use sources::{Rewritten, Spelling};
 use tagtone_registry::{SiteId, Tag};
 
-use super::dump::{drop_blocked, move_overrides};
+use super::dump::{blocked, move_overrides};
 use super::edit::{Overrides, Staged};
 use super::project::counted;
 use super::{Outcome, Program, Project};
@@ -189,7 +189,7 @@ impl Retagging {
     ) -> Result<Vec<Staged>, Error> {
         let listed = overrides.list();
         heirs.retain(|from, _| listed.contains_key(from));
-        if let Some(blocked) = drop_blocked(&mut heirs.clone(), &listed).first() {
+        if let Some(blocked) = blocked(&heirs, |id| listed.contains_key(id)).first() {
             let message = format!(
                 "[site.{}] has no site, and is in the way of [site.{blocked}]",
                 heirs[blocked]

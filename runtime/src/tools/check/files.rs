@@ -116,31 +116,16 @@ pub(super) fn unused(
     mut recipe: Recipe,
 ) -> Result<Vec<Diagnostic>, Error> {
     let mut played: HashSet<_> = catalog.assets().map(Asset::name).collect();
-    let mut packs = vec!["packs/".to_owned()];
-    for pack in std::mem::take(&mut recipe.packs) {
-        packs.extend(
-            project
-                .path_within(&recipe.find_pack(&pack))
-                .map(|path| path + "/"),
-        );
-    }
+    let with_packs = recipe.clone();
+    recipe.packs.clear();
     // What a pack's rule displaces is still played without the pack.
     if !project.packs.is_empty() {
         played.extend(recipe.load()?.assets().map(Asset::name));
     }
-    let credits = catalog
-        .files
-        .iter()
-        .filter_map(|file| file.path.strip_suffix("pack.toml"));
-    packs.extend(
-        credits
-            .filter(|folder| folder.ends_with('/'))
-            .map(str::to_owned),
-    );
-
     let unused = catalog.files.iter().filter(|file| {
-        let is_in_pack = packs.iter().any(|pack| file.path.starts_with(pack));
-        is_sound(&file.path) && !played.contains(&file.path) && !is_in_pack
+        is_sound(&file.path)
+            && !played.contains(&file.path)
+            && !with_packs.is_in_pack(&catalog.files, &file.path)
     });
     let findings = unused.map(|file| {
         Diagnostic::warning(code::UNUSED_FILE, format!("no rule plays `{}`", file.path))

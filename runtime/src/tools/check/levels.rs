@@ -41,11 +41,20 @@ pub(super) fn unbound(catalog: &Catalog) -> Vec<Diagnostic> {
     findings.collect()
 }
 
-/// The tags that zones add to the context.
-pub(super) fn zone_tags(catalog: &Catalog) -> impl Iterator<Item = (&TagSet, &Place)> {
-    let levels = catalog.tables.levels.0.iter();
-    let zones = levels.flat_map(|(_, _, level)| level.zone.iter());
-    zones.filter_map(|(_, _, zone)| Some((&zone.tags.get()?.0, zone.tags.place()?)))
+/// The names of the playlists and of the buses' `when`, and the zones' tags.
+pub(super) fn context_tags(catalog: &Catalog) -> impl Iterator<Item = (&TagSet, &Place)> {
+    let tables = &catalog.tables;
+    let music = tables.music.iter().map(|(name, place, _)| (&name.0, place));
+    let when = tables.bus.iter().flat_map(|(_, _, bus)| bus.when.iter());
+    let zones = tables
+        .levels
+        .0
+        .iter()
+        .flat_map(|(_, _, level)| level.zone.iter());
+    let zones = zones.filter_map(|(_, _, zone)| Some((&zone.tags.get()?.0, zone.tags.place()?)));
+    music
+        .chain(when.map(|(tags, place, _)| (tags, place)))
+        .chain(zones)
 }
 
 pub(super) fn speaker_tags(catalog: &Catalog) -> impl Iterator<Item = (&TagSet, &Place)> {
@@ -72,9 +81,22 @@ pub(in crate::tools) fn meshes(catalog: &Catalog) -> Vec<Arc<File>> {
 
 /// The error of each geometry file that does not read, and the warnings of the others.
 pub(in crate::tools) fn broken_meshes(catalog: &Catalog) -> Vec<Diagnostic> {
-    let files = meshes(catalog).into_iter();
-    files
-        .map(|file| model::read(&file, &catalog.files))
-        .flat_map(|read| read.map_or_else(|error| vec![error], |model| model.warnings))
-        .collect()
+    read_meshes(catalog).0
+}
+
+/// As [`broken_meshes`], and then a warning for each file with materials that no table lists.
+pub(super) fn read_meshes(catalog: &Catalog) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
+    let (mut broken, mut unlisted) = (Vec::new(), Vec::new());
+    for file in meshes(catalog) {
+        match model::read(&file, &catalog.files) {
+            Ok(model) => {
+                let warning =
+                    catalog.unlisted_materials(model.parts.iter().map(|part| &*part.material));
+                unlisted.extend(warning.map(|warning| warning.in_file(file.shown(), None)));
+                broken.extend(model.warnings);
+            }
+            Err(error) => broken.push(error),
+        }
+    }
+    (broken, unlisted)
 }

@@ -1,6 +1,7 @@
 //! Finds what is silent, unused or broken, before anyone plays.
 
 mod files;
+mod index;
 mod levels;
 mod overrides;
 mod reach;
@@ -11,8 +12,9 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 pub(super) use files::decode_all;
+use index::Index;
 pub(super) use levels::{broken_meshes, meshes};
-use tagtone_registry::SiteId;
+use tagtone_registry::{SiteId, Tag};
 
 use super::Project;
 use super::program::{Listed, Program};
@@ -21,6 +23,9 @@ use crate::catalog::cascade::{Cascade, Query};
 use crate::catalog::tables::TagSet;
 use crate::catalog::{Catalog, Speaker};
 use crate::diagnostic::{Diagnostic, Error};
+
+/// To find what a word is a slip for costs a look at all others, so only so many get that.
+const SUGGESTIONS: usize = 20;
 
 /// What [`Project::check`] found.
 #[derive(Debug, Default)]
@@ -50,6 +55,14 @@ struct Game<'a> {
     program: &'a Program,
     sites: Vec<Site<'a>>,
     speakers: Vec<(&'a Speaker, Cascade<'a>)>,
+    sites_by_tag: Index<Tag>,
+    speakers_by_tag: Index<Tag>,
+    rules_by_tag: Index<Tag>,
+    /// The sites that take `with`, those with the heaviest tags first.
+    narrowable: Vec<usize>,
+    /// The tags that some site writes, and those that the catalog expects in the context.
+    written_tags: HashSet<Tag>,
+    context: HashSet<Tag>,
     /// Where the sites' source files may be.
     roots: Vec<PathBuf>,
 }
@@ -92,7 +105,16 @@ impl Project {
         report
             .findings
             .extend(overrides::flagged(&catalog, events.as_ref()));
-        report.findings.extend(broken_meshes(&catalog));
+        let (broken, unlisted) = levels::read_meshes(&catalog);
+        report.findings.extend(broken);
+        // These are no findings, because a catalog that has passed `--strict` must go on passing.
+        report.notes.extend(
+            catalog
+                .advice
+                .iter()
+                .chain(&unlisted)
+                .map(Diagnostic::one_line),
+        );
         report.findings.extend(levels::unbound(&catalog));
         let Some(program) = &events else {
             report.notes.push(format!(
@@ -139,11 +161,33 @@ impl<'a> Game<'a> {
             cascade: catalog.cascade(query(listed)),
         });
         let folder = std::path::absolute(&project.folder).unwrap_or_default();
+        let sites: Vec<_> = sites.collect();
+        let speakers: Vec<_> = levels::speakers(catalog).collect();
+        let mut narrowable = Vec::from_iter((0..sites.len()).filter(|&at| sites[at].takes_with()));
+        narrowable.sort_by_cached_key(|&at| {
+            let weights = sites[at]
+                .cascade
+                .own
+                .iter()
+                .map(|&tag| catalog.weights.of(tag));
+            std::cmp::Reverse(weights.max())
+        });
         Self {
             catalog,
             program,
-            sites: sites.collect(),
-            speakers: levels::speakers(catalog).collect(),
+            sites_by_tag: Index::new(&sites, |site| site.cascade.own.iter().copied()),
+            speakers_by_tag: Index::new(&speakers, |(speaker, _)| speaker.tags.iter().copied()),
+            rules_by_tag: Index::new(&catalog.rules, |rule| rule.tags().iter().copied()),
+            narrowable,
+            written_tags: sites
+                .iter()
+                .flat_map(|site| site.written.iter().copied())
+                .collect(),
+            context: levels::context_tags(catalog)
+                .flat_map(|(tags, _)| tags.iter().copied())
+                .collect(),
+            sites,
+            speakers,
             roots: folder.ancestors().map(PathBuf::from).collect(),
         }
     }

@@ -1,10 +1,10 @@
 //! The findings about `[site.ID]` tables.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::{Game, Site};
+use super::{Game, Index, SUGGESTIONS};
 use crate::catalog::Catalog;
-use crate::catalog::tables::{SiteKeys, SiteName};
+use crate::catalog::tables::{SiteName, TagSet};
 use crate::diagnostic::{Diagnostic, closest, code};
 use crate::tools::Program;
 use crate::tools::program::parse_was;
@@ -29,18 +29,38 @@ pub(super) fn flagged(catalog: &Catalog, program: Option<&Program>) -> Vec<Diagn
     findings.collect()
 }
 
+/// What a site may share with the one that an orphan was for, the most telling first.
+fn likenesses<'a>(item: &'a str, tags: &TagSet) -> [(Option<&'a str>, Option<u64>); 3] {
+    let (item, tags) = (Some(item), Some(tags.id()));
+    [(item, tags), (None, tags), (item, None)]
+}
+
 impl Game<'_> {
     pub(super) fn orphans(&self) -> Vec<Diagnostic> {
         let all = self.catalog.tables.site.iter();
         let lost = all.filter(|(name, ..)| self.program.get(name.id).is_none());
-        let findings = lost.map(|(name, place, keys)| {
+        let by_was = Index::new(&self.sites, |site| {
+            likenesses(&site.listed.entry.item, &site.written)
+        });
+        let findings = lost.enumerate().map(|(count, (name, place, keys))| {
             let mut message = format!("the game has no site {name}");
             message.extend(keys.was.get().map(|was| format!(", which was {was}")));
-            let candidates = self.candidates(name, keys);
-            let shown = candidates.iter().take(8);
-            let shown: Vec<_> = shown
-                .map(|site| format!("{} {}", site.listed.header(), site.listed.describe()))
-                .collect();
+            let meant = (count < SUGGESTIONS).then(|| self.misspelt_site(name));
+            let was = keys.was.get().and_then(|was| parse_was(was));
+            let alike = was
+                .into_iter()
+                .flat_map(|(item, tags)| likenesses(item, &tags));
+            let mut seen = HashSet::new();
+            let candidates = meant
+                .flatten()
+                .into_iter()
+                .chain(alike.flat_map(|key| by_was.get(&key)));
+            let shown = candidates
+                .filter(|&at| seen.insert(at))
+                .take(8)
+                .map(|at| self.sites[at].listed);
+            let shown =
+                Vec::from_iter(shown.map(|site| format!("{} {}", site.header(), site.describe())));
             let mend = match shown.is_empty() {
                 true => "if the site is new, run `tagtone dump`; if it is gone, delete this table",
                 false => {
@@ -55,24 +75,12 @@ impl Game<'_> {
         findings.collect()
     }
 
-    /// The sites that an orphan may be meant for, the likeliest first.
-    fn candidates(&self, name: &SiteName, keys: &SiteKeys) -> Vec<&Site<'_>> {
+    /// The site whose key this name is a slip for.
+    fn misspelt_site(&self, name: &SiteName) -> Option<usize> {
         let all: Vec<_> = self.sites.iter().map(|site| site.listed.key()).collect();
         let written = name.pinned.clone().unwrap_or_else(|| name.id.to_string());
-        let meant = closest(&written, all.iter().map(String::as_str));
-        let was = keys.was.get().and_then(|was| parse_was(was));
-        let ranked = self.sites.iter().zip(&all).filter_map(|(site, key)| {
-            let (same_item, same_tags) = was.as_ref().map_or((false, false), |(item, tags)| {
-                (site.listed.entry.item == *item, site.written == *tags)
-            });
-            let signs = [meant == Some(key), same_tags, same_item];
-            signs
-                .contains(&true)
-                .then_some((signs.map(|sign| !sign), site))
-        });
-        let mut ranked: Vec<_> = ranked.collect();
-        ranked.sort_by_key(|(rank, _)| *rank);
-        ranked.into_iter().map(|(_, site)| site).collect()
+        let meant = closest(&written, all.iter().map(String::as_str))?;
+        all.iter().position(|key| key == meant)
     }
 
     pub(super) fn unpinned_twins(&self) -> Vec<Diagnostic> {

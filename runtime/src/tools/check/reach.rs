@@ -18,14 +18,37 @@ impl Site<'_> {
     }
 
     /// A held site's arguments are given where it is fired, which the code does not list.
-    fn takes_with(&self) -> bool {
+    pub(super) fn takes_with(&self) -> bool {
         self.listed.has("with") || self.listed.entry.mode == Mode::Held
     }
 }
 
 impl Game<'_> {
-    /// With `needs_own_tag`, whether the rule may also give the site its source.
-    pub(super) fn may_apply(&self, rule: &Rule, site: &Site, needs_own_tag: bool) -> bool {
+    /// The sites that the rule may apply to, some more than once. With `needs_own_tag`, those that it
+    /// may also give their source.
+    pub(super) fn sites_of(
+        &self,
+        rule: &Rule,
+        needs_own_tag: bool,
+    ) -> impl Iterator<Item = &Site<'_>> {
+        let applies = move |&at: &usize| self.may_apply(rule, &self.sites[at], needs_own_tag);
+        let sharing = rule
+            .tags()
+            .iter()
+            .flat_map(|tag| self.sites_by_tag.get(tag));
+        let is_for_all = !needs_own_tag && self.may_all_surround(rule);
+        let all = 0..if is_for_all { self.sites.len() } else { 0 };
+        let narrowed = self.narrowable.iter().copied().take_while(applies);
+        all.chain(sharing.filter(applies))
+            .chain(narrowed)
+            .map(|at| &self.sites[at])
+    }
+
+    fn may_all_surround(&self, rule: &Rule) -> bool {
+        rule.tags().iter().all(|&tag| self.may_surround(tag))
+    }
+
+    fn may_apply(&self, rule: &Rule, site: &Site, needs_own_tag: bool) -> bool {
         let own = &site.cascade.own;
         let mut missing = rule.tags().iter().copied().filter(|tag| !own.contains(tag));
         if rule.tags().iter().any(|tag| own.contains(tag)) {
@@ -42,14 +65,16 @@ impl Game<'_> {
 
     /// A speaker has only its own tags, and the context's.
     pub(super) fn may_apply_to_speaker(&self, rule: &Rule, needs_own_tag: bool) -> bool {
-        self.speakers.iter().any(|(speaker, _)| {
-            let is_own = |tag| speaker.tags.contains(tag);
-            (!needs_own_tag || rule.tags().iter().any(is_own))
-                && rule
-                    .tags()
-                    .iter()
-                    .all(|tag| is_own(tag) || self.may_surround(*tag))
-        })
+        let mut sharing = rule
+            .tags()
+            .iter()
+            .flat_map(|tag| self.speakers_by_tag.get(tag));
+        !needs_own_tag && !self.speakers.is_empty() && self.may_all_surround(rule)
+            || sharing.any(|at| {
+                let is_there =
+                    |tag| self.speakers[at].0.tags.contains(tag) || self.may_surround(*tag);
+                rule.tags().iter().all(is_there)
+            })
     }
 
     /// Whether a game may well set the tag as a state, a place or a material.
@@ -60,6 +85,6 @@ impl Game<'_> {
         matches!(registry().weight(tag), None | Some(STATES | MATERIALS))
             || [ALARM, AMBIENCE, VEHICLE, WORLD].contains(&tag)
             || tables.tags.get(&tag).is_some()
-            || self.context_tags().any(|(tags, _)| tags.contains(&tag))
+            || self.context.contains(&tag)
     }
 }

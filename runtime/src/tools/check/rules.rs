@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tagtone_registry::Tag;
 
-use super::{Game, Site, levels};
+use super::{Game, Index, SUGGESTIONS, Site, levels};
 use crate::catalog::cascade::breadth;
 use crate::catalog::read::{Part, Written};
-use crate::catalog::tables::TagSet;
+
 use crate::catalog::{CatalogSource, Recipe, Rule, Selector};
 use crate::data::Data;
 use crate::diagnostic::{Diagnostic, Place, code, did_you_mean};
@@ -15,19 +15,8 @@ use crate::media::Origin;
 use crate::tools::explain::{SUMS, header};
 
 impl Game<'_> {
-    /// The names of the playlists and of the buses' `when`, and the zones' tags.
-    pub(super) fn context_tags(&self) -> impl Iterator<Item = (&TagSet, &Place)> {
-        let tables = &self.catalog.tables;
-        let music = tables.music.iter().map(|(name, place, _)| (&name.0, place));
-        let when = tables.bus.iter().flat_map(|(_, _, bus)| bus.when.iter());
-        music
-            .chain(when.map(|(tags, place, _)| (tags, place)))
-            .chain(levels::zone_tags(self.catalog))
-    }
-
     fn is_known(&self, tag: Tag) -> bool {
-        self.catalog.weights.get(tag).is_some()
-            || self.sites.iter().any(|site| site.written.contains(&tag))
+        self.catalog.weights.get(tag).is_some() || self.written_tags.contains(&tag)
     }
 
     pub(super) fn unknown_tags(&self) -> Vec<Diagnostic> {
@@ -43,7 +32,7 @@ impl Game<'_> {
             levels::speaker_tags(self.catalog).chain(levels::preload_tags(self.catalog));
         for (tags, place) in rules
             .chain(retags)
-            .chain(self.context_tags())
+            .chain(levels::context_tags(self.catalog))
             .chain(in_levels)
         {
             findings.extend(tags.iter().filter(|&&tag| !self.is_known(tag)).map(|tag| {
@@ -61,9 +50,8 @@ impl Game<'_> {
 
     pub(super) fn unused_rules(&self) -> Vec<Diagnostic> {
         let unused = self.catalog.rules.iter().filter(|rule| {
-            let may_apply = |site| self.may_apply(rule, site, rule.source.is_some());
             !plays_only_builtins(rule)
-                && !self.sites.iter().any(may_apply)
+                && self.sites_of(rule, rule.source.is_some()).next().is_none()
                 && !self.may_apply_to_speaker(rule, rule.source.is_some())
                 && !levels::preload_tags(self.catalog).any(|(tags, _)| tags.is_within(rule.tags()))
                 && rule.tags().iter().all(|&tag| self.is_known(tag))
@@ -135,12 +123,18 @@ impl Game<'_> {
             let params = site.listed.entry.params.iter().map(String::as_str);
             by_key.entry(site.written.id()).or_default().extend(params);
         }
+        let all_params: BTreeSet<_> = by_key.values().flatten().copied().collect();
+        let by_id = Index::new(&self.sites, |site| [site.listed.id]);
         let mut findings = Vec::new();
         let mut check = |rule: Option<&Rule>, keys: Vec<(String, &Written)>| {
-            let applies = |site: &&Site| match rule.map(|rule| (rule, &rule.selector)) {
-                Some((_, Selector::Site(name))) => site.listed.id == name.id,
-                Some((rule, _)) => self.may_apply(rule, site, false),
-                None => true,
+            let sites = || -> Box<dyn Iterator<Item = &Site>> {
+                match rule.map(|rule| (rule, &rule.selector)) {
+                    Some((_, Selector::Site(name))) => {
+                        Box::new(by_id.get(&name.id).map(|at| &self.sites[at]))
+                    }
+                    Some((rule, _)) => Box::new(self.sites_of(rule, false)),
+                    None => Box::new(self.sites.iter()),
+                }
             };
             let speaker = rule.and_then(|rule| match &rule.selector {
                 Selector::Site(name) => self.catalog.speakers.get(&name.id),
@@ -156,13 +150,13 @@ impl Game<'_> {
                 .filter_map(curve_param)
                 .filter(|curve| seen.insert(curve.0))
             {
-                let sites = self.sites.iter().filter(applies);
-                let mut given: Vec<_> = sites.map(|site| &by_key[&site.written.id()]).collect();
                 // A flat curve needs no input: it cancels a weaker rule's.
-                if given.is_empty() && !is_for_speakers || is_flat {
-                    given.extend(by_key.values());
-                }
-                if !given.iter().any(|params| params.contains(name)) {
+                let takes_any = is_flat || !is_for_speakers && sites().next().is_none();
+                let given = || {
+                    let own = sites().map(|site| &by_key[&site.written.id()]);
+                    takes_any.then_some(&all_params).into_iter().chain(own)
+                };
+                if !all_params.contains(name) || !given().any(|params| params.contains(name)) {
                     let (cause, mend) = match speaker {
                         Some(_) => (
                             "a speaker has no",
@@ -176,7 +170,11 @@ impl Game<'_> {
                     let message = format!("{cause} param `{name}`, so it is always 0");
                     let finding = Diagnostic::warning(code::UNKNOWN_PARAM, message)
                         .at(place)
-                        .maybe_help(did_you_mean(name, given.into_iter().flatten().copied()));
+                        .maybe_help(
+                            (findings.len() < SUGGESTIONS)
+                                .then(|| did_you_mean(name, given().flatten().copied()))
+                                .flatten(),
+                        );
                     findings.push(finding.help(mend));
                 }
             }

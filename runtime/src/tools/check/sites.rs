@@ -13,8 +13,9 @@ use crate::diagnostic::{Diagnostic, Text, code};
 use crate::tools::edit::Saved;
 use crate::tools::explain::winners;
 
-/// The source files that have been looked for, by their names in `events.toml`.
-type Sources<'a> = HashMap<&'a str, Option<Arc<Text>>>;
+/// The source files that have been looked for, by their names in `events.toml`, each with
+/// where its lines start.
+type Sources<'a> = HashMap<&'a str, Option<(Arc<Text>, Vec<usize>)>>;
 
 impl<'a> Game<'a> {
     /// The sites with no sound, and how many IDs they have.
@@ -52,7 +53,12 @@ impl<'a> Game<'a> {
                     .all(|&tag| own.contains(&tag) || is_narrower(tag))
         };
         let is_bound_with_more = || {
-            let rules = self.catalog.rules.iter();
+            // Either kind of rule has the site's lightest tag.
+            let lightest = own.iter().min_by_key(|&&tag| weights.of(tag));
+            let rules = lightest
+                .into_iter()
+                .flat_map(|tag| self.rules_by_tag.get(tag));
+            let rules = rules.map(|at| &self.catalog.rules[at]);
             rules
                 .filter(|rule| own.is_within(rule.tags()) || narrows(rule.tags()))
                 .any(|rule| {
@@ -117,14 +123,12 @@ impl<'a> Game<'a> {
         let source = sources.entry(&entry.file).or_insert_with(|| {
             let mut paths = self.roots.iter().map(|root| root.join(&entry.file));
             let saved = Saved::read(&paths.find(|path| path.is_file())?).ok()?;
-            Some(Text::new(&entry.file, saved.text))
+            let ends = saved.text.match_indices('\n').map(|(at, _)| at + 1);
+            let starts = [0].into_iter().chain(ends).collect();
+            Some((Text::new(&entry.file, saved.text), starts))
         });
-        let place = source.as_ref().and_then(|source| {
-            let lines = source.content.split_inclusive('\n');
-            let start = lines
-                .take(entry.line.checked_sub(1)? as usize)
-                .map(str::len)
-                .sum();
+        let place = source.as_ref().and_then(|(source, starts)| {
+            let start = *starts.get(entry.line.checked_sub(1)? as usize)?;
             let line = source.content[start..].lines().next()?;
             let mut words = entry
                 .tags

@@ -1,4 +1,4 @@
-//! Twins: the sites of one item that differ only in their ordinal.
+//! Twins: the sites of one item that have the same mode and tags.
 
 use std::collections::BTreeMap;
 
@@ -8,13 +8,12 @@ use tagtone_registry::{Mode, SiteId, hash};
 use crate::catalog::tables::TagSet;
 use crate::tools::Program;
 
-/// What twins have in common. A pinned site has none.
+/// What twins have in common.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Likeness<'a> {
     pub tags: TagSet,
     pub mode: Mode,
     pub item: &'a str,
-    pub name: Option<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,29 +23,40 @@ pub(super) struct Member<'a> {
     pub entry: Option<&'a Entry>,
 }
 
-/// Each set of twins, in the order of their ordinals.
+impl Member<'_> {
+    fn is_pinned(&self) -> bool {
+        self.entry.is_some_and(|entry| entry.name.is_some())
+    }
+
+    fn position(&self) -> Option<(&str, u32, u32)> {
+        self.entry
+            .map(|entry| (&*entry.file, entry.line, entry.column))
+    }
+}
+
+/// Each set of twins, those without a name in the order of their ordinals.
 pub(super) type Families<'a> = BTreeMap<Likeness<'a>, Vec<Member<'a>>>;
 
-pub(super) fn families(program: &Program) -> Families<'_> {
+/// Without the sites whose name is in `other` too: a pinned site keeps its ID wherever it goes.
+pub(super) fn families<'a>(program: &'a Program, other: &Program) -> Families<'a> {
     let mut families = Families::new();
-    for (&id, entry) in &program.dump.sites {
+    for site in program.sites() {
+        if site.entry.name.is_some() && other.get(site.id).is_some() {
+            continue;
+        }
         let likeness = Likeness {
-            tags: entry.tags.iter().copied().collect(),
-            mode: entry.mode,
-            item: &entry.item,
-            name: entry.name.as_deref(),
+            tags: site.tags(),
+            mode: site.entry.mode,
+            item: &site.entry.item,
         };
-        let entry = Some(entry);
+        let (id, entry) = (site.id, Some(site.entry));
         families
             .entry(likeness)
             .or_default()
             .push(Member { id, entry });
     }
     for (likeness, twins) in families.iter_mut().filter(|(_, twins)| twins.len() > 1) {
-        twins.sort_by_cached_key(|twin| {
-            let ordinal = likeness.ordinal(twin.id);
-            (ordinal, twin.entry.map(|entry| entry.line))
-        });
+        twins.sort_by_cached_key(|twin| likeness.ordinal(twin.id));
     }
     families
 }
@@ -57,11 +67,13 @@ impl Likeness<'_> {
         const MOST: usize = 64;
         let parts = self.item.match_indices("::");
         let splits = parts.map(|(at, _)| (&self.item[..at], &self.item[at + 2..]));
-        let mut splits = splits.chain([(self.item, "")]);
-        splits.find_map(|(module, item)| {
-            (0..MOST).find(|ordinal| {
-                let key = hash::text(&format!("{item}\n{}\n{ordinal}", self.mode));
-                hash::chain(hash::chain(hash::text(module), key), self.tags.id()) == id.as_u64()
+        let splits = splits.chain([(self.item, "")]);
+        let splits = Vec::from_iter(splits.map(|(module, item)| (hash::text(module), item)));
+        let tags = self.tags.id();
+        (0..MOST).find(|ordinal| {
+            let ordinal = ordinal.to_string();
+            splits.iter().any(|&(module, item)| {
+                SiteId::placed(module, item, self.mode, &ordinal, tags) == id
             })
         })
     }
@@ -69,20 +81,33 @@ impl Likeness<'_> {
 
 /// Pairs each of the `old` twins with the one of the `new` that it must be.
 pub(super) fn pair(old: &[Member], new: &[Member]) -> Vec<(SiteId, SiteId)> {
-    let is_alike = |a: &Member, b: &Member| {
-        let call = |entry: &Entry| (entry.remote, entry.arguments.clone(), entry.params.clone());
-        a.entry.map(call) == b.entry.map(call)
+    let [mut old, mut new] = [old.to_vec(), new.to_vec()];
+    // A pinned site has no ordinal, so only its place tells where it stands among its twins.
+    let is_ordered = [&mut old, &mut new].map(|twins| {
+        if !twins.iter().any(Member::is_pinned) {
+            return true;
+        }
+        twins.sort_by(|a, b| a.position().cmp(&b.position()));
+        twins.is_sorted_by(|a, b| a.position() < b.position())
+    }) == [true; 2];
+
+    let by_call = |twins: &[Member]| {
+        let mut alike = BTreeMap::<_, Vec<_>>::new();
+        for twin in twins {
+            let call =
+                |entry: &Entry| (entry.remote, entry.arguments.clone(), entry.params.clone());
+            alike.entry(twin.entry.map(call)).or_default().push(twin.id);
+        }
+        alike
     };
-    let told_apart = old.iter().filter_map(|twin| {
-        let [before, now] = [old, new].map(|twins| {
-            let alike = twins.iter().filter(|other| is_alike(twin, other));
-            alike.map(|other| other.id).collect::<Vec<_>>()
-        });
-        let index = before.iter().position(|&id| id == twin.id)?;
-        (before.len() == now.len()).then(|| (twin.id, now[index]))
+    let mut now = by_call(&new);
+    let told_apart = by_call(&old).into_iter().filter_map(|(call, before)| {
+        let now = now.remove(&call)?;
+        let is_plain = before.len() == now.len() && (is_ordered || now.len() == 1);
+        is_plain.then(|| before.into_iter().zip(now))
     });
-    let told_apart: Vec<_> = told_apart.collect();
-    if told_apart.len() == old.len() || old.len() != new.len() {
+    let told_apart: Vec<_> = told_apart.flatten().collect();
+    if told_apart.len() == old.len() || old.len() != new.len() || !is_ordered {
         return told_apart;
     }
     // With as many as before, one whose arguments changed is still the same site, unless the

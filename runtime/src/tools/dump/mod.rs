@@ -3,13 +3,13 @@
 mod family;
 mod heirs;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use heirs::Succession;
 use tagtone_registry::SiteId;
 
-use super::edit::{Override, Overrides, Saved, Staged, holds_rules, is_same_file};
+use super::edit::{Overrides, Saved, Staged, holds_rules, is_same_file};
 use super::project::counted;
 use super::{Outcome, Program, Project};
 use crate::diagnostic::{Diagnostic, Error, code};
@@ -73,7 +73,7 @@ impl Project {
                 // The old list is the only record of what the lost sites were.
                 let has_lost_sites = old.dump.sites.keys().any(|&id| new.get(id).is_none());
                 let problems = error.diagnostics().iter().cloned();
-                if has_lost_sites {
+                if has_lost_sites || Succession::of(&old, new, &BTreeMap::new()).is_change() {
                     let mend = "mend this first: overrides may have to move, and cannot be read";
                     return Err(Error::new(
                         problems.map(|problem| problem.help(mend)).collect(),
@@ -91,8 +91,32 @@ impl Project {
             mut heirs,
             doubtful,
         } = Succession::of(&old, new, &listed);
-        heirs.retain(|from, to| from != to && listed.contains_key(from));
-        let blocked = drop_blocked(&mut heirs, &listed);
+        heirs.retain(|from, _| listed.contains_key(from));
+        // An ID without a name is only a place in a row, which another twin has now or may get.
+        let is_pinned = |id: &SiteId| listed[id].key.parse::<SiteId>().is_err();
+        let mut unsure: BTreeSet<_> = doubtful
+            .into_iter()
+            .filter(|id| listed.contains_key(id) && !is_pinned(id))
+            .collect();
+        let items: BTreeSet<_> = new.dump.sites.values().map(|site| &site.item).collect();
+        for id in blocked(&heirs, |id| listed.contains_key(id) && !unsure.contains(id)) {
+            heirs.remove(&id);
+            let has_twins = old
+                .get(id)
+                .is_some_and(|site| items.contains(&site.entry.item));
+            unsure.extend((has_twins && !is_pinned(&id)).then_some(id));
+        }
+        heirs.retain(|from, to| from != to);
+        let is_free = |key: &String| !listed.contains_key(&SiteId::named(key));
+        let aside = unsure.into_iter().filter_map(|id| {
+            Some((
+                id,
+                (1..)
+                    .map(|count| format!("aside{count}-{id}"))
+                    .find(is_free)?,
+            ))
+        });
+        let aside: BTreeMap<_, _> = aside.collect();
         for (id, site) in &listed {
             let header = format!("[site.{}]", toml_edit::Key::new(&site.key));
             let warn = |code, what: &str, mend: &str| {
@@ -103,36 +127,43 @@ impl Project {
                 outcome
                     .done
                     .push(format!("moved the override {header} to {to}: {site}"));
+            } else if let Some(key) = aside.get(id) {
+                let what = format!(
+                    "may now be on another site, since an identical one came or went, so it is set aside as [site.{key}]"
+                );
+                let mend = "pin the site that it is for with `name = \"..\"`, and give the table that name";
+                outcome
+                    .warnings
+                    .push(warn(code::UNPINNED_TWIN, &what, mend));
             } else if new.get(*id).is_none() {
                 let mend = "it is kept; `tagtone check` lists the sites that it may be for";
                 outcome
                     .warnings
                     .push(warn(code::ORPHAN_OVERRIDE, "has no site", mend));
-            } else if doubtful.contains(id) || blocked.contains(id) {
-                let what = "may now be on another site: an identical one came or went beside it";
-                let mend = "listen to it, and pin the site that it is for with `name = \"..\"`";
-                outcome.warnings.push(warn(code::UNPINNED_TWIN, what, mend));
             }
         }
+        overrides.rename(&aside)?;
+        let was = aside
+            .iter()
+            .filter_map(|(id, key)| Some((SiteId::named(key), old.get(*id)?.was())));
+        overrides.set_was(&was.collect())?;
         move_overrides(&mut overrides, &heirs, &old, new)?;
         overrides.stage()
     }
 }
 
-/// Takes out, and returns, the moves onto a site that has an override which stays.
-pub(super) fn drop_blocked(
-    heirs: &mut BTreeMap<SiteId, SiteId>,
-    listed: &BTreeMap<SiteId, Override>,
+/// The overrides that cannot move: their heir has one that stays, or is the heir of another too.
+pub(super) fn blocked(
+    heirs: &BTreeMap<SiteId, SiteId>,
+    has_override: impl Fn(&SiteId) -> bool,
 ) -> Vec<SiteId> {
-    let mut blocked = Vec::new();
-    loop {
-        let is_taken = |to: &SiteId| listed.contains_key(to) && !heirs.contains_key(to);
-        let Some((&from, _)) = heirs.iter().find(|(_, to)| is_taken(to)) else {
-            return blocked;
-        };
-        heirs.remove(&from);
-        blocked.push(from);
-    }
+    let mut claims = BTreeMap::<_, usize>::new();
+    heirs
+        .values()
+        .for_each(|to| *claims.entry(to).or_default() += 1);
+    let is_taken = |to| claims[to] > 1 || has_override(to) && !heirs.contains_key(to);
+    let moves = heirs.iter().filter(|(from, to)| from != to && is_taken(to));
+    moves.map(|(&from, _)| from).collect()
 }
 
 /// Renames the overrides that have `heirs`, and brings every `was` up to date.

@@ -14,6 +14,7 @@ use crate::catalog::tables::{SiteName, TagSet};
 pub(super) struct Layout<'a> {
     text: &'a str,
     parsed: toml_edit::Document<String>,
+    line_end: &'static str,
 }
 
 /// The deepest item that exists along a path.
@@ -41,7 +42,12 @@ fn dotted(path: &[&str]) -> String {
 impl<'a> Layout<'a> {
     pub fn of(text: &'a str) -> Option<Self> {
         let parsed = toml_edit::Document::parse(mend_backslashes(text.to_owned())).ok()?;
-        Some(Self { text, parsed })
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        Some(Self {
+            text,
+            parsed,
+            line_end,
+        })
     }
 
     fn reach(&self, path: &[&str]) -> Reached<'_> {
@@ -75,14 +81,6 @@ impl<'a> Layout<'a> {
         (reached.depth == path.len()).then_some(reached.item)
     }
 
-    fn line_end(&self) -> &'static str {
-        if self.text.contains("\r\n") {
-            "\r\n"
-        } else {
-            "\n"
-        }
-    }
-
     /// Where the `a.b.c = ..` begins of which the reached key is a part.
     fn statement_start(&self, reached: &Reached) -> usize {
         let marks: &[char] = if reached.is_in_braces {
@@ -102,7 +100,7 @@ impl<'a> Layout<'a> {
 
     /// None where the path leads through a value, or to a table with a header.
     pub fn set(&self, path: &[&str], value: &Value) -> Option<Splice> {
-        let (reached, end) = (self.reach(path), self.line_end());
+        let (reached, end) = (self.reach(path), self.line_end);
         if reached.depth == path.len() {
             return self.replace(reached.item.as_value()?, value);
         }
@@ -162,7 +160,7 @@ impl<'a> Layout<'a> {
         let lead = &self.text[line..span.start];
         let indent = &lead[..lead.len() - lead.trim_start().len()];
         let comments = comments(&self.text[span.clone()]);
-        let above = comments.map(|comment| format!("{indent}{comment}{}", self.line_end()));
+        let above = comments.map(|comment| format!("{indent}{comment}{}", self.line_end));
         Some((
             line..span.end,
             format!("{}{lead}{new}", above.collect::<String>()),
@@ -203,7 +201,7 @@ impl<'a> Layout<'a> {
         }
         // One of the blank lines around it goes too.
         let (mut from, mut to) = (start - self.indent_at(start).len(), start + line.len());
-        let (before, after, end) = (&self.text[..from], &self.text[to..], self.line_end());
+        let (before, after, end) = (&self.text[..from], &self.text[to..], self.line_end);
         if after.starts_with(end) && (from == 0 || before.ends_with(&end.repeat(2))) {
             to += end.len();
         } else if after.is_empty() && before.ends_with(&end.repeat(2)) {
@@ -219,7 +217,7 @@ impl<'a> Layout<'a> {
         let (start, span) = (self.statement_start(&reached), value.span()?);
         let (indent, after) = (self.indent_at(start), &self.text[span.end..]);
         let comments = comments(&self.text[span]);
-        let kept = comments.map(|comment| format!("{comment}{}{indent}", self.line_end()));
+        let kept = comments.map(|comment| format!("{comment}{}{indent}", self.line_end));
         let kept: String = kept.collect();
 
         let spaces = [' ', '\t'];

@@ -1,12 +1,13 @@
 //! Changes to a catalog's files that leave all else in them as it was.
 
+mod draft;
+mod importing;
 mod layout;
 mod overrides;
 pub(super) mod preview;
 mod saved;
 mod sound;
 mod staged;
-mod together;
 
 use std::path::Path;
 

@@ -85,9 +85,12 @@ impl Overrides {
 fn rename_in(document: &mut Document, names: &[(String, String)]) -> Result<(), Error> {
     loop {
         let layout = document.layout()?;
-        let splices = names
+        let sites = layout.get(&["site"]).and_then(Item::as_table_like);
+        // To look for a key that is gone would try every other spelling of it.
+        let left = names
             .iter()
-            .filter_map(|(from, to)| layout.rename(&["site", from], to));
+            .filter(|(from, _)| sites.is_some_and(|sites| sites.contains_key(from)));
+        let splices = left.filter_map(|(from, to)| layout.rename(&["site", from], to));
         let splices: Vec<_> = splices.collect();
         if splices.is_empty() {
             return Ok(());

@@ -1,24 +1,22 @@
 //! A file that takes the place of another only once it is whole.
 
-use std::fmt::Display;
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
-
+use super::draft::Draft;
 use crate::diagnostic::Diagnostic;
+use std::fmt::Display;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 /// Dropped without [`commit`](Self::commit), it leaves nothing behind.
 pub(in crate::tools) struct Staged {
     shown: PathBuf,
     target: PathBuf,
     /// None for a device or a pipe, which is written to and never replaced.
-    draft: Option<PathBuf>,
+    draft: Option<Draft>,
     is_synced: bool,
 }
 
 impl Staged {
     pub fn new(path: &Path) -> Result<Self, Diagnostic> {
-        static COUNT: AtomicU32 = AtomicU32::new(0);
         let mut staged = Self {
             shown: path.to_owned(),
             target: path.canonicalize().unwrap_or_else(|_| link_end(path)),
@@ -34,14 +32,10 @@ impl Staged {
             }
             _ => {}
         }
-        // Hidden, so that a running game does not load it.
-        let count = COUNT.fetch_add(1, Ordering::Relaxed);
-        let name = format!(".tagtone-{}-{count}.tmp", std::process::id());
-        let draft = staged.target.with_file_name(name);
-        let file = File::create_new(&draft).map_err(|error| staged.refusal(error))?;
-        staged.draft = Some(draft);
+        let draft = Draft::beside(&staged.target).map_err(|error| staged.refusal(error))?;
         // Some file systems have no permissions to keep.
-        let _ = old.map(|old| file.set_permissions(old.permissions()));
+        let _ = old.map(|old| draft.file.set_permissions(old.permissions()));
+        staged.draft = Some(draft);
         Ok(staged)
     }
 
@@ -55,7 +49,9 @@ impl Staged {
 
     /// Where to write.
     pub fn path(&self) -> &Path {
-        self.draft.as_ref().unwrap_or(&self.target)
+        self.draft
+            .as_ref()
+            .map_or(&self.target, |draft| &draft.path)
     }
 
     pub fn refusal(&self, cause: impl Display) -> Diagnostic {
@@ -64,36 +60,36 @@ impl Staged {
 
     fn sync(&mut self) -> std::io::Result<()> {
         let unsynced = self.draft.as_ref().filter(|_| !self.is_synced);
-        unsynced.map_or(Ok(()), |draft| {
-            File::options().write(true).open(draft)?.sync_all()
-        })?;
+        unsynced.map_or(Ok(()), |draft| draft.file.sync_all())?;
         self.is_synced = true;
         Ok(())
     }
 
     pub fn commit(mut self) -> Result<(), Diagnostic> {
         self.sync().map_err(|error| self.refusal(error))?;
-        if let Some(draft) = &self.draft {
-            fs::rename(draft, &self.target).map_err(|error| self.refusal(error))?;
-        }
-        self.draft = None;
-        Ok(())
+        let Some(draft) = &mut self.draft else {
+            return Ok(());
+        };
+        let renamed = draft
+            .named(&self.target)
+            .and_then(|name| fs::rename(name, &self.target));
+        renamed.map_err(|error| self.refusal(error))
     }
 
     /// Commits unless the name is taken, and returns whether it did.
-    pub fn commit_as_new(self) -> Result<bool, Diagnostic> {
-        match fs::hard_link(self.path(), &self.shown) {
+    pub fn commit_as_new(mut self) -> Result<bool, Diagnostic> {
+        let Some(draft) = &mut self.draft else {
+            return Ok(false);
+        };
+        match draft
+            .named(&self.target)
+            .and_then(|name| fs::hard_link(name, &self.shown))
+        {
             Ok(()) => Ok(true),
             Err(_) if self.shown.symlink_metadata().is_ok() => Ok(false),
             // Some file systems have no links.
             Err(_) => self.commit().map(|()| true),
         }
-    }
-}
-
-impl Drop for Staged {
-    fn drop(&mut self) {
-        let _ = self.draft.as_ref().map(fs::remove_file);
     }
 }
 

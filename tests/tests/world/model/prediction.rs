@@ -80,11 +80,6 @@ impl Model {
             (Verb::Start, Some(started)) => started.is_metal = is_metal,
             (Verb::Update, Some(started)) => started.is_metal |= is_metal,
             (Verb::Start, None) => {
-                let rivals = self.started.iter().map(|started| started.key);
-                let rivals: Vec<_> = rivals.filter(|rival| rival.kind == key.kind).collect();
-                if let (Kind::Limited, &[oldest, _]) = (key.kind, &rivals[..]) {
-                    self.event(Verb::Stop, oldest, false);
-                }
                 self.started.push(Started {
                     key,
                     is_metal,
@@ -128,6 +123,7 @@ impl Model {
                     Kind::Beam => &["beam"],
                     Kind::Streamed => &["engine"],
                     Kind::Layered => &["low", "high"],
+                    // One that loses under its limit goes on, unheard.
                     Kind::Limited => &["ship"],
                     Kind::InThePack => &["door"],
                     Kind::NotLooping | Kind::Broken => &[],

@@ -1,12 +1,19 @@
-//! Writes several files, or none of them.
+//! What the command's importers read and write through.
 
 use std::path::Path;
 
 use super::Staged;
 use crate::diagnostic::{Diagnostic, Error};
+use crate::files::{decode_lossily, read_path};
 use crate::tools::Project;
 
 impl Project {
+    /// For the command's importers, and not promised. Bytes that are no text become U+FFFD.
+    #[doc(hidden)]
+    pub fn read_foreign(path: &Path, most_bytes: u64) -> std::io::Result<String> {
+        Ok(decode_lossily(read_path(path, most_bytes)?).0)
+    }
+
     /// For the command's importers, and not promised. Once all the files are whole on the disk,
     /// they take their places in this order.
     #[doc(hidden)]

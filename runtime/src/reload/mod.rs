@@ -1,7 +1,10 @@
 //! Hot reload: a thread that watches the catalog's folder and its packs, and loads them anew when a
 //! save has settled.
 
-use std::path::{Path, PathBuf};
+mod links;
+
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
@@ -10,6 +13,7 @@ use std::time::{Duration, Instant};
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use self::links::Watched;
 use crate::catalog::{Catalog, Recipe};
 use crate::command::{Command, Queue, Reloaded};
 use crate::contain::contain;
@@ -147,16 +151,16 @@ impl Watch {
 
     /// The new watch starts before the old one ends.
     fn rewatch(&mut self) {
-        let packs = self
-            .recipe
-            .packs
+        let mut watched = Watched::default();
+        self.recipe
+            .folder
             .iter()
-            .filter_map(|pack| std::path::absolute(self.recipe.find_pack(pack)).ok());
-        let roots = self.recipe.folder.iter().cloned().chain(packs);
-        let roots: Vec<_> = roots
-            .map(|root| root.canonicalize().unwrap_or(root))
-            .collect();
-        match watch(roots, self.messages.clone()) {
+            .for_each(|folder| watched.add_with_targets(folder));
+        // No link leads out of a pack.
+        for pack in &self.recipe.packs {
+            watched.add(&self.recipe.find_pack(pack));
+        }
+        match watch(&watched, self.messages.clone()) {
             Ok(watcher) => self.watcher = watcher,
             Err(error) if !std::mem::replace(&mut self.has_warned, true) => {
                 report::warn(format_args!(
@@ -178,41 +182,49 @@ pub(crate) fn load(recipe: &Recipe) -> Result<Catalog, Error> {
 
 /// Watches folders and not files, because a save by rename replaces the file. A root's parent is
 /// watched too, for the same reason.
-fn watch(
-    roots: Vec<PathBuf>,
-    messages: Sender<Message>,
-) -> notify::Result<Option<RecommendedWatcher>> {
-    if roots.is_empty() {
+fn watch(roots: &Watched, messages: Sender<Message>) -> notify::Result<Option<RecommendedWatcher>> {
+    if roots.trees.is_empty() {
         return Ok(None);
     }
     let watched = roots.clone();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+    let on_event = move |event: notify::Result<notify::Event>| {
         let Ok(event) = event else { return };
         let is_read = matches!(event.kind, EventKind::Access(kind) if kind != AccessKind::Close(AccessMode::Write));
         if event.need_rescan() || !is_read && event.paths.iter().any(|path| matters(path, &watched))
         {
             let _ = messages.send(Message::Changed);
         }
-    })?;
-    for parent in roots.iter().filter_map(|root| root.parent()) {
+    };
+    let config = notify::Config::default().with_follow_symlinks(false);
+    let mut watcher = RecommendedWatcher::new(on_event, config)?;
+    let parents = roots
+        .trees
+        .iter()
+        .chain(&roots.links)
+        .filter_map(|root| root.parent());
+    for parent in BTreeSet::from_iter(parents) {
         // Without it, only the replacement of a whole root goes unnoticed.
         let _ = watcher.watch(parent, RecursiveMode::NonRecursive);
     }
-    for root in roots.iter().filter(|root| root.is_dir()) {
+    for root in roots.trees.iter().filter(|root| root.is_dir()) {
         watcher.watch(root, RecursiveMode::Recursive)?;
     }
     Ok(Some(watcher))
 }
 
 /// Not editors' swap files, and not what the game itself may be writing there.
-fn matters(path: &Path, roots: &[PathBuf]) -> bool {
+fn matters(path: &Path, roots: &Watched) -> bool {
     let own_output = ["TAGTONE_OUTPUT", "TAGTONE_CAPTURE"]
         .into_iter()
         .filter_map(std::env::var_os);
     let is_own = own_output
         .filter_map(|output| Path::new(&output).canonicalize().ok())
         .any(|output| output == path);
-    let mut inside = roots.iter().filter_map(|root| path.strip_prefix(root).ok());
+    let mut inside = roots
+        .trees
+        .iter()
+        .chain(&roots.links)
+        .filter_map(|root| path.strip_prefix(root).ok());
     !is_own
         && inside.any(|inside| {
             let is_hidden = inside

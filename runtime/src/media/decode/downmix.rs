@@ -4,10 +4,12 @@ use std::f32::consts::FRAC_1_SQRT_2 as HALF_POWER;
 
 use symphonia::core::audio::{Channels, Position};
 
-use super::Planes;
+use crate::media::Planes;
 
-/// What each channel gives to the left and to the right.
-fn weights(channels: &Channels) -> Vec<[f32; 2]> {
+/// What a channel gives to the left and to the right.
+pub(super) type Weights = [f32; 2];
+
+pub(super) fn weight(position: Position) -> Weights {
     const LEFT: Position = Position::REAR_LEFT
         .union(Position::SIDE_LEFT)
         .union(Position::FRONT_LEFT_CENTER)
@@ -18,7 +20,7 @@ fn weights(channels: &Channels) -> Vec<[f32; 2]> {
         .union(Position::FRONT_RIGHT_CENTER)
         .union(Position::TOP_FRONT_RIGHT)
         .union(Position::TOP_REAR_RIGHT);
-    let weight = |position| match position {
+    match position {
         Position::FRONT_LEFT => [1.0, 0.0],
         Position::FRONT_RIGHT => [0.0, 1.0],
         Position::FRONT_CENTER => [HALF_POWER; 2],
@@ -26,7 +28,10 @@ fn weights(channels: &Channels) -> Vec<[f32; 2]> {
         _ if LEFT.contains(position) => [HALF_POWER, 0.0],
         _ if RIGHT.contains(position) => [0.0, HALF_POWER],
         _ => [0.5; 2],
-    };
+    }
+}
+
+pub(super) fn weights(channels: &Channels) -> Vec<Weights> {
     match channels {
         Channels::Positioned(positions) => positions.iter().map(weight).collect(),
         _ => vec![[0.5; 2]; channels.count()],
@@ -36,7 +41,7 @@ fn weights(channels: &Channels) -> Vec<[f32; 2]> {
 /// Appends a packet's channels to `planes`, as two if `is_stereo` and else as one.
 pub(super) fn append(
     packet: &mut [Vec<f32>],
-    channels: &Channels,
+    weights: &[Weights],
     is_stereo: bool,
     planes: &mut Planes,
 ) {
@@ -56,11 +61,10 @@ pub(super) fn append(
         planes[1].extend_from_slice(if is_stereo { last } else { &[] });
         return;
     }
-    let weights = weights(channels);
     for (side, plane) in planes.iter_mut().enumerate() {
         let start = plane.len();
         plane.resize(start + first.len(), 0.0);
-        for (channel, weight) in packet.iter().zip(&weights) {
+        for (channel, weight) in packet.iter().zip(weights) {
             for (sum, sample) in plane[start..].iter_mut().zip(channel) {
                 *sum += sample * weight[side];
             }

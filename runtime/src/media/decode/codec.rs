@@ -1,0 +1,56 @@
+//! Turns a packet into samples.
+
+use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
+use symphonia::core::packet::PacketRef;
+use symphonia::core::units::{Duration, Timestamp};
+
+use super::downmix::{self, Weights};
+use super::surround::Surround;
+
+pub(super) enum Codec {
+    Symphonia(Box<dyn AudioDecoder>),
+    Surround(Box<Surround>),
+}
+
+/// All the channels of a packet.
+#[derive(Default)]
+pub(super) struct Decoded {
+    pub channels: Vec<Vec<f32>>,
+    /// Of each channel, if there are more than two.
+    pub weights: Vec<Weights>,
+}
+
+impl Codec {
+    pub fn new(params: &AudioCodecParameters) -> symphonia::core::errors::Result<Self> {
+        let codecs = symphonia::default::get_codecs();
+        let codec = codecs.make_audio_decoder(params, &AudioDecoderOptions::default())?;
+        Ok(Self::Symphonia(codec))
+    }
+
+    /// Forgets the packets so far.
+    pub fn reset(&mut self) {
+        match self {
+            Self::Symphonia(codec) => codec.reset(),
+            Self::Surround(codec) => codec.reset(),
+        }
+    }
+
+    /// None if the packet is damaged.
+    pub fn decode(&mut self, data: &[u8], frames: u64, into: &mut Decoded) -> Option<()> {
+        match self {
+            Self::Symphonia(codec) => {
+                let packet = PacketRef::new(0, Timestamp::ZERO, Duration::new(frames), data);
+                let decoded = codec.decode_ref(&packet).ok()?;
+                decoded.copy_to_vecs_planar(&mut into.channels);
+                if into.channels.len() > 2 {
+                    into.weights = downmix::weights(decoded.spec().channels());
+                }
+            }
+            Self::Surround(codec) => {
+                into.channels = codec.decode(data)?;
+                into.weights = Vec::from_iter(codec.speakers().map(downmix::weight));
+            }
+        }
+        Some(())
+    }
+}

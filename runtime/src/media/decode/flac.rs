@@ -1,0 +1,69 @@
+//! Reads a FLAC's header. Only its `STREAMINFO` counts: no other metadata keeps it from playing.
+
+use super::bytes::Bytes;
+use super::part::{Layout, Refusal, undecodable};
+use super::{mended, tags};
+
+pub(super) type StreamInfo = [u8; 34];
+
+pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
+    let (mut info, start) = metadata(&mut bytes, start)
+        .ok_or_else(|| undecodable("its FLAC header is damaged or cut off"))?;
+    mend(&mut info, bytes.at(start, 16));
+    let header = [b"fLaC\x80\0\0\x22", &info[..]].concat();
+    // symphonia takes the last two bytes for the last frame's checksum.
+    let end = tags::start_of_last(&mut bytes);
+    mended::part(header, bytes.until(end), start).map(Layout::from)
+}
+
+/// The `STREAMINFO`, and where the frames start.
+fn metadata(bytes: &mut Bytes, start: u64) -> Option<(StreamInfo, u64)> {
+    let (mut at, mut info) = (start + 4, None);
+    loop {
+        let [kind, high, middle, low] = bytes.array(at)?;
+        if kind & 0x7f == 0 && info.is_none() {
+            info = bytes.array(at + 4);
+        }
+        at += 4 + u64::from(u32::from_be_bytes([0, high, middle, low]));
+        if kind & 0x80 != 0 {
+            return Some((info?, at));
+        }
+    }
+}
+
+/// Takes the block sizes from the first frame. Encoders leave them at 0 or count a short last block,
+/// and symphonia refuses each frame that disagrees with them.
+fn mend(info: &mut StreamInfo, frame: &[u8]) {
+    match block_size(frame) {
+        Some(size) if frame[1] & 1 == 0 => set_block_sizes(info, [size.max(16); 2]),
+        Some(_) => allow_any_block(info),
+        None => {}
+    }
+}
+
+pub(super) fn allow_any_block(info: &mut StreamInfo) {
+    set_block_sizes(info, [16, u16::MAX]);
+}
+
+fn set_block_sizes(info: &mut StreamInfo, least_and_most: [u16; 2]) {
+    info[..4].copy_from_slice(least_and_most.map(u16::to_be_bytes).as_flattened());
+    // The sizes of frames in bytes, as unknown.
+    info[4..10].fill(0);
+}
+
+/// How many frames of sound a FLAC frame holds. None if these bytes start no frame.
+pub(super) fn block_size(frame: &[u8]) -> Option<u16> {
+    let &[0xff, 0xf8 | 0xf9, sizes, _, number, ref rest @ ..] = frame else {
+        return None;
+    };
+    // The frame's number is coded as in UTF-8, and an uncommon size follows it.
+    let after = rest.get(number.leading_ones().saturating_sub(1) as usize..)?;
+    match sizes >> 4 {
+        0 => None,
+        1 => Some(192),
+        code @ 2..=5 => Some(144 << code),
+        6 => Some(u16::from(*after.first()?) + 1),
+        7 => u16::from_be_bytes(*after.first_chunk()?).checked_add(1),
+        code => Some(1 << code),
+    }
+}
