@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../runtime/src/packet/checksum.rs"]
+#[path = "../../runtime/src/fire/packet/checksum.rs"]
 mod checksum;
 
 use tagtone::{Audio, Embedded};

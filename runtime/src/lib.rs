@@ -25,24 +25,15 @@
 //! | `gltf` | Levels whose geometry is a glTF file. |
 //! | `tools` | Checking, explaining, rendering and editing catalogs. |
 
-mod contain;
-mod cue;
-mod draft;
-mod event;
-mod lock;
-mod macros;
-mod packet;
+mod fire;
 pub mod prelude;
-mod report;
-mod service;
-mod sync;
+mod sys;
 pub mod tags;
-pub mod watch;
 
 #[cfg(feature = "engine")]
-mod audio;
+mod assets;
 #[cfg(feature = "engine")]
-mod blocks;
+mod audio;
 #[cfg(feature = "engine")]
 mod capture;
 #[cfg(feature = "engine")]
@@ -50,46 +41,33 @@ mod catalog;
 #[cfg(feature = "engine")]
 mod command;
 #[cfg(feature = "engine")]
-mod data;
-#[cfg(feature = "engine")]
 mod diagnostic;
 #[cfg(feature = "engine")]
 mod engine;
 #[cfg(feature = "engine")]
-mod files;
-#[cfg(feature = "engine")]
-mod firing;
-#[cfg(feature = "engine")]
 mod geometry;
+#[cfg(feature = "engine")]
+mod host;
 #[cfg(feature = "engine")]
 mod limits;
 #[cfg(feature = "engine")]
-mod media;
-#[cfg(feature = "engine")]
 mod mixer;
 #[cfg(feature = "engine")]
-mod model;
-#[cfg(feature = "engine")]
 mod notice;
-#[cfg(feature = "engine")]
-mod output;
 #[cfg(feature = "engine")]
 mod reload;
 #[cfg(feature = "tools")]
 pub mod tools;
 #[cfg(feature = "engine")]
 mod units;
-#[cfg(feature = "engine")]
-mod vector;
-#[cfg(feature = "engine")]
-mod workers;
 
-pub use cue::Cue;
-pub use event::{AsTags, EmitterId, Event, IntoEmitter};
-pub use packet::Packet;
-pub use service::{
+pub use fire::cue::Cue;
+pub use fire::event::{AsTags, EmitterId, Event, IntoEmitter};
+pub use fire::packet::Packet;
+pub use fire::service::{
     Fanout, Logging, Null, Recorder, Recording, Relay, Service, install, record, scoped,
 };
+pub use fire::watch;
 /// Fires an event on entry to a function; for an `async fn`, at its first poll.
 ///
 /// It takes what [`audio_event!`] takes, and the arguments may use the function's parameters. If
@@ -110,16 +88,16 @@ pub use tagtone_registry::{
 };
 
 #[cfg(feature = "device")]
-pub use output::{Device, devices};
+pub use host::output::{Device, devices};
 #[cfg(feature = "engine")]
 pub use {
+    assets::files::Embedded,
     audio::{Audio, Blocks, Builder, Bus, Geometry, Monitor, Renderer, init},
     catalog::CatalogSource,
+    catalog::data::Data,
     command::{Pose, Progress},
-    data::Data,
     diagnostic::{Diagnostic, Error, Severity},
     engine::{BusState, Shape, Stats, Voice},
-    files::Embedded,
     notice::{Cause, Ending, Notice, Subscription},
 };
 
@@ -129,5 +107,5 @@ pub mod __private {
     pub use tagtone_macros::{embed, event, site, tags};
     pub use tagtone_registry::{TagName, register};
 
-    pub use crate::draft::{At, Draft, To};
+    pub use crate::fire::draft::{At, Draft, To};
 }

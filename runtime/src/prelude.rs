@@ -12,4 +12,4 @@ pub use crate::tags::{
 };
 pub use crate::{audio_event, audio_site, fires};
 // From the root, this name would bring the module `tags` too.
-pub use crate::macros::tags;
+pub use crate::fire::macros::tags;

@@ -12,9 +12,9 @@ use crate::catalog::{CatalogSource, Recipe};
 use crate::command::Queue;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::engine::{Engine, Parts};
+use crate::host::output::Destination;
 use crate::limits;
 use crate::mixer::{BLOCK, Mixer};
-use crate::output::Destination;
 use crate::reload::{self, Watcher};
 use crate::units::{Rate, Seconds};
 

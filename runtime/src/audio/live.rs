@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use super::builder::Assembly;
 use super::{Audio, Shared, lock};
 use crate::command::Queue;
-use crate::contain::contain;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::engine::{Demand, Engine};
-use crate::output::{Destination, Output};
-use crate::report::report;
+use crate::host::output::{Destination, Output};
+use crate::sys::contain::contain;
+use crate::sys::log::{Level, report};
 use crate::units::Seconds;
 
 /// Between two ticks while voices are mixed. Firing then needs no system call to wake the engine.
@@ -41,7 +41,7 @@ pub(crate) fn start(
                 Err(panic) => format!("it panicked: {panic}"),
             };
             report(
-                log::Level::Error,
+                Level::Error,
                 format_args!("the engine has closed and the game runs silent, because {cause}"),
             );
         });

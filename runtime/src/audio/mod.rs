@@ -28,12 +28,12 @@ use crate::catalog::CatalogSource;
 use crate::command::{Backlog, Command, Pose, Progress, Queue};
 use crate::diagnostic::Error;
 use crate::engine::{Engine, Stats, Status, Voice};
-use crate::event::{Event, IntoEmitter};
-use crate::lock::lock;
+use crate::fire::event::{Event, IntoEmitter};
+use crate::fire::service::{Service, install};
+use crate::host::output::Control;
 use crate::mixer::Gauges;
 use crate::notice::Subscription;
-use crate::output::Control;
-use crate::service::{Service, install};
+use crate::sys::lock::lock;
 
 /// Loads the catalog, opens the sound card, and installs the result for all events.
 ///
@@ -112,7 +112,7 @@ impl Drop for Shared {
     fn drop(&mut self) {
         // Offline, what was fired is still the renderer's to render.
         if lock(&self.thread).is_some() {
-            match crate::service::is_retiring_while_firing() {
+            match crate::fire::service::is_retiring_while_firing() {
                 true => self.queue.close_with(Command::Close),
                 false => self.close_with(Command::Close),
             }

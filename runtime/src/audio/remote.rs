@@ -3,8 +3,8 @@
 use super::Audio;
 use crate::command::{Command, Received};
 use crate::diagnostic::{Diagnostic, Error};
+use crate::fire::packet::Message;
 use crate::limits;
-use crate::packet::Message;
 
 impl Audio {
     /// Plays one packet of a [`Relay`](crate::Relay). This program need not have the packet's site.

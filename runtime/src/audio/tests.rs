@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::*;
+use crate::assets::files::{Files, Listed, Reader};
 use crate::catalog::Recipe;
-use crate::files::{Files, Listed, Reader};
-use crate::output::{Destination, WavFile};
+use crate::host::output::{Destination, WavFile};
 use crate::prelude::*;
 use crate::units::Rate;
 use crate::{Ending, Notice};

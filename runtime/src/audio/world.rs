@@ -7,7 +7,7 @@ use tagtone_registry::Site;
 use super::{Audio, lock};
 use crate::command::{BlocksChange, Command, GeometryChange, Progress};
 use crate::engine::Shape;
-use crate::event::{EmitterId, IntoEmitter};
+use crate::fire::event::{EmitterId, IntoEmitter};
 
 impl Audio {
     /// Replaces the level with `levels/NAME.toml` of the catalog: its speakers, zones and geometry.

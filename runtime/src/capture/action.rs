@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tagtone_registry::{Mode, Tag};
 
 use crate::command::{BlocksChange, Command, Pose};
-use crate::firing::Firing;
+use crate::fire::firing::Firing;
 
 type Point = Option<[f32; 3]>;
 

@@ -11,8 +11,8 @@ use super::action::{Action, Emitter, EventFields, Words};
 use crate::catalog::tables::TagSet;
 use crate::command::{BlocksChange, BusChange, Command, GeometryChange, Pose, Progress};
 use crate::diagnostic::did_you_mean;
-use crate::event::EmitterId;
-use crate::firing::Firing;
+use crate::fire::event::EmitterId;
+use crate::fire::firing::Firing;
 use crate::limits;
 use crate::units::{Decibels, Seconds};
 

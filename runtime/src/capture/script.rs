@@ -9,9 +9,9 @@ use tagtone_registry::dump::Dump;
 use super::FORMAT;
 use super::action::Action;
 use super::line::{self, Fault};
+use crate::assets::files::{decode_text, read_path};
 use crate::command::Command;
 use crate::diagnostic::{Diagnostic, Text, code};
-use crate::files::{decode_text, read_path};
 use crate::limits;
 use crate::units::Seconds;
 

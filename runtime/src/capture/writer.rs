@@ -13,9 +13,10 @@ use super::FORMAT;
 use super::action::Action;
 use crate::command::{BlocksChange, Command};
 use crate::diagnostic::Diagnostic;
-use crate::firing::Firing;
+use crate::fire::firing::Firing;
+use crate::limits;
+use crate::sys::log;
 use crate::units::Seconds;
-use crate::{limits, report};
 
 #[derive(Serialize)]
 struct Line {
@@ -48,7 +49,7 @@ impl Capture {
             .name("tagtone-capture".into())
             .spawn(move || {
                 if let Err(error) = write(BufWriter::new(file), &received) {
-                    report::warn(format_args!(
+                    log::warn(format_args!(
                         "the capture `{}` ends here: {error}",
                         shown.display()
                     ));
@@ -94,7 +95,7 @@ impl Capture {
             let _ = lines.send(Line { t, action });
         } else if let Err(TrySendError::Full(_)) = lines.try_send(Line { t, action }) {
             self.has_overflowed.set(true);
-            report::warn(format_args!(
+            log::warn(format_args!(
                 "the capture ends here, at {t:.1} s: its disk is {} lines behind",
                 limits::CAPTURE_BACKLOG
             ));

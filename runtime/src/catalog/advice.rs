@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use super::Catalog;
 use super::buses::Bus;
 use super::read;
+use crate::assets::files::{Index, has_extension, is_geometry, is_sound};
 use crate::diagnostic::{Diagnostic, Text, code};
-use crate::files::{Index, has_extension, is_geometry, is_sound};
 
 /// The rules and levels that lie where none are read. `is_in_pack` tells those that are another's.
 pub(super) fn misplaced_rules(files: &Index, is_in_pack: impl Fn(&str) -> bool) -> Vec<Diagnostic> {

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use tagtone_registry::Tag;
 
 use super::{Catalog, Level, Source, cascade};
-use crate::media::Asset;
+use crate::assets::media::Asset;
 
 /// Each source counts once: thousands of speakers may share one with thousands of files.
 fn distinct_assets<'a>(sources: impl Iterator<Item = &'a Arc<Source>>) -> Vec<Asset> {

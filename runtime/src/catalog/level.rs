@@ -11,9 +11,9 @@ use super::tables::spatial::Corners;
 use super::tables::values::Random;
 use super::tables::{SiteName, Tables, TagSet, ZoneKeys};
 use super::{Rule, Selector};
-use crate::files::File;
+use crate::assets::files::File;
+use crate::units::vector::Vector;
 use crate::units::{Decibels, Seconds};
-use crate::vector::Vector;
 
 pub(crate) struct Level {
     pub preload: Vec<TagSet>,
@@ -110,7 +110,7 @@ impl Zone {
 
 /// A level's name as the game and the file may each spell it.
 pub(crate) fn level_key(name: &str) -> String {
-    crate::files::Index::tidy(name).to_lowercase()
+    crate::assets::files::Index::tidy(name).to_lowercase()
 }
 
 /// The levels by their keys, and the rule of each speaker.

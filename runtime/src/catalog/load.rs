@@ -8,8 +8,8 @@ use tagtone_registry::dump::Weights;
 use super::read::{self, Node, Part, Reading};
 use super::tables::{FORMAT, LevelKeys, Tables};
 use super::{Catalog, advice, level_key, validate};
+use crate::assets::files::{self, Embedded, File, Files, Folder, Index};
 use crate::diagnostic::{Diagnostic, Error, Text, code};
-use crate::files::{self, Embedded, File, Files, Folder, Index};
 use crate::limits;
 
 /// The catalog that plays when a game names none, and that `tagtone init` writes.

@@ -5,6 +5,7 @@ mod advice;
 mod assets;
 mod buses;
 pub(crate) mod cascade;
+pub(crate) mod data;
 mod level;
 mod load;
 mod music;
@@ -35,9 +36,9 @@ use tables::{RuleKeys, SiteName, Tables, TagSet};
 use tagtone_registry::dump::Weights;
 use tagtone_registry::{SiteId, Tag, hash};
 
+use crate::assets::files::Index;
 use crate::diagnostic::{Diagnostic, Place, code};
-use crate::files::Index;
-use crate::report;
+use crate::sys::log;
 
 /// Stays the same across reloads, so that limits, cooldowns and shuffles carry over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -197,7 +198,7 @@ impl Catalog {
             let warning = Diagnostic::warning(code::UNUSED_RULE, "the catalog has no rules")
                 .in_file(self.files.shown(), None)
                 .help("rules go in a file whose name ends in `.toml`, directly in the folder");
-            report::warn(warning);
+            log::warn(warning);
         }
         let earlier = before
             .iter()
@@ -210,9 +211,9 @@ impl Catalog {
             .filter(|problem| known.insert(identity(problem)));
         new.by_ref()
             .take(SHOWN)
-            .for_each(|problem| report::warn(problem.clone().into_warning()));
+            .for_each(|problem| log::warn(problem.clone().into_warning()));
         if let more @ 1.. = new.count() {
-            report::warn(format_args!("and {more} more, which `tagtone check` lists"));
+            log::warn(format_args!("and {more} more, which `tagtone check` lists"));
         }
     }
 

@@ -7,7 +7,7 @@ use super::read::Part;
 use super::tables::values::{Cone, Curve, Falloff, Random, Share, Span, Steal};
 use super::tables::{CurveKeys, SoundKeys, TagSet, VoiceKeys};
 use super::{BusId, Layer, RuleId, Source};
-use crate::data::Data;
+use crate::catalog::data::Data;
 use crate::units::{Decibels, Gain, Hertz, Seconds, Semitones};
 
 /// How an event sounds.

@@ -9,9 +9,9 @@ use super::RuleId;
 use super::read::{Key, Part};
 use super::tables::values::{Paths, Pick, Span};
 use super::tables::{FileKeys, SourceKeys, VoiceKeys};
+use crate::assets::files::{File, Index};
+use crate::assets::media::{Asset, Origin, Trim, builtin};
 use crate::diagnostic::{Diagnostic, Place, code, did_you_mean};
-use crate::files::{File, Index};
-use crate::media::{Asset, Origin, Trim, builtin};
 
 pub(crate) struct Source {
     pub id: RuleId,

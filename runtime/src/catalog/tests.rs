@@ -11,8 +11,8 @@ use tagtone_registry::{SiteId, Tag};
 use super::cascade::Query;
 use super::tables::values::Pick;
 use super::{Catalog, CatalogSource, CurveInput, Recipe, Settings};
-use crate::files::{Files, Listed, Reader};
-use crate::media::builtin;
+use crate::assets::files::{Files, Listed, Reader};
+use crate::assets::media::builtin;
 
 const TAGS: [&str; 7] = ["A", "AB", "A_1", "B", "C", "D2", "E"];
 const SITES: [&str; 2] = ["menu.confirm", "door"];

@@ -7,9 +7,9 @@ use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::lock::lock;
-use crate::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use crate::sync::{Mutex, MutexGuard, UnsafeCell, thread};
+use crate::sys::lock::lock;
+use crate::sys::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use crate::sys::sync::{Mutex, MutexGuard, UnsafeCell, thread};
 
 /// How many slots ahead a sender asks for memory.
 const AHEAD: usize = 6;

@@ -22,8 +22,8 @@ pub(crate) use world::{BlocksChange, GeometryChange};
 
 use crate::catalog::Catalog;
 use crate::diagnostic::Error;
-use crate::event::{EmitterId, Event};
-use crate::firing::Firing;
+use crate::fire::event::{EmitterId, Event};
+use crate::fire::firing::Firing;
 use crate::notice::Inbox;
 use crate::units::Decibels;
 

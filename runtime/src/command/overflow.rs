@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Command, Group};
-use crate::event::EmitterId;
+use crate::fire::event::EmitterId;
 
 /// Each body has one pose here, its latest, so moving bodies do not make it grow.
 #[derive(Default)]

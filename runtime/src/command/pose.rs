@@ -62,7 +62,7 @@ impl Pose {
             &mut self.velocity,
         ]
         .into_iter()
-        .map(crate::vector::sanitise)
+        .map(crate::units::vector::sanitise)
         .sum()
     }
 }

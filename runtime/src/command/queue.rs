@@ -7,10 +7,10 @@ use std::time::Duration;
 use super::Command;
 use super::batches::Batches;
 use super::overflow::Overflow;
-use crate::lock::lock;
-use crate::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering, fence};
-use crate::sync::thread::{self, Thread};
-use crate::sync::{Mutex, OnceLock};
+use crate::sys::lock::lock;
+use crate::sys::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering, fence};
+use crate::sys::sync::thread::{self, Thread};
+use crate::sys::sync::{Mutex, OnceLock};
 
 /// The commands of one call of `Audio::together`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::vector;
+use crate::units::vector;
 
 /// What is left out keeps its value.
 #[derive(Clone, Debug, Default)]

@@ -7,8 +7,8 @@ use crate::catalog::tables::TagSet;
 use crate::catalog::{Reverb, Zone};
 use crate::geometry::Reflection;
 use crate::mixer::{Echo, RoomMix};
+use crate::units::vector::Vector;
 use crate::units::{Gain, Seconds};
-use crate::vector::Vector;
 
 /// Between two searches for reflecting surfaces.
 const PROBE_PERIOD: Seconds = Seconds(0.1);

@@ -7,14 +7,14 @@ use tagtone_registry::{SiteId, Tag, hash};
 use super::Engine;
 use super::lifecycle::Launch;
 use super::sound::{Key, Kind};
-use crate::blocks::{ClusterId, Grid};
 use crate::command::BlocksChange;
-use crate::event::EmitterId;
-use crate::firing::{Anchor, Firing};
+use crate::engine::grid::{ClusterId, Grid};
+use crate::fire::event::EmitterId;
+use crate::fire::firing::{Anchor, Firing};
 use crate::mixer::{Fade, Fader};
 use crate::notice::Ending;
 use crate::units::Seconds;
-use crate::vector::Vector;
+use crate::units::vector::Vector;
 
 /// For a loop that splits off from another, or merges into one.
 const HANDOVER: Seconds = Seconds(0.1);

@@ -11,7 +11,7 @@ use crate::command::{BusChange, Switch};
 use crate::diagnostic::did_you_mean;
 use crate::limits;
 use crate::mixer::{BusMix, BusSlot, Link, Meters};
-use crate::report;
+use crate::sys::log;
 use crate::units::{Decibels, Gain, Hertz, Seconds};
 
 /// −60 dB at the listener: a quieter sound ducks nothing.
@@ -160,7 +160,7 @@ impl Buses {
         if !self.indices.contains_key(&id) && !self.controls.contains_key(&id) {
             let mend = did_you_mean(name, catalog.buses.iter().map(|bus| &*bus.name));
             let mend = mend.unwrap_or_else(|| format!("add `[bus.{name}]`"));
-            report::warn(format_args!(
+            log::warn(format_args!(
                 "the game sets the bus `{name}`, which the catalog does not declare: {mend}"
             ));
         }

@@ -9,8 +9,8 @@ use super::Engine;
 use super::jobs::Job;
 use crate::catalog::Catalog;
 use crate::command::{BlocksChange, Command, Group, Reloaded};
-use crate::firing::Firing;
-use crate::report;
+use crate::fire::firing::Firing;
+use crate::sys::log;
 
 impl Engine {
     /// An event is matched as it is drained, and not after all commands: it must see the context and
@@ -139,7 +139,7 @@ impl Engine {
 
     pub(super) fn count_invalid(&mut self, count: u64) {
         if count > 0 && self.stats.invalid_numbers == 0 {
-            report::warn(
+            log::warn(
                 "the game gave a number that is NaN or infinite; such numbers are ignored, and counted in the stats",
             );
         }
@@ -169,7 +169,7 @@ impl Engine {
                     format!("the catalog did not load, so the last good one stays\n{error}");
                 if self.last_refusal.as_ref() != Some(&message) {
                     self.stats.failed_reloads += 1;
-                    report::warn(&message);
+                    log::warn(&message);
                 }
                 self.last_refusal = Some(message);
             }

@@ -5,9 +5,9 @@ use std::f32::consts::FRAC_PI_2;
 use super::space::Body;
 use crate::catalog::tables::values::{Cone, Falloff};
 use crate::catalog::{CurveInput, VoiceSettings};
-use crate::firing::Firing;
+use crate::fire::firing::Firing;
+use crate::units::vector::Vector;
 use crate::units::{Decibels, Gain, Hertz, Semitones, Speed};
-use crate::vector::Vector;
 
 /// Metres a second.
 pub(super) const SPEED_OF_SOUND: f32 = 343.0;

@@ -5,18 +5,18 @@ use std::time::{Duration, Instant};
 
 use super::scenery::NamedMesh;
 use super::sound::SoundId;
+use crate::assets::files::{File, FileId};
+use crate::assets::media::{
+    self, Asset, AssetId, Feeder, Format, Loaded, Media, Region, StreamError, StreamReader,
+};
+use crate::assets::model;
 use crate::catalog::{Catalog, Recipe};
 use crate::command::Reloaded;
 use crate::diagnostic::{Diagnostic, code};
-use crate::files::{File, FileId};
 use crate::geometry::{Mesh, Reflection, Scene, Shares};
-use crate::media::{
-    self, Asset, AssetId, Feeder, Format, Loaded, Media, Region, StreamError, StreamReader,
-};
-use crate::model;
+use crate::host::workers::{self, Class};
 use crate::units::Frames;
-use crate::vector::Vector;
-use crate::workers::{self, Class};
+use crate::units::vector::Vector;
 
 /// After this long, a clip that is still being decoded is streamed to those who wait for it. In a
 /// debug build, the first play of any longer sound would otherwise be dropped as late.

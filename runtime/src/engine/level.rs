@@ -3,12 +3,12 @@
 use super::Engine;
 use super::jobs::Job;
 use super::scenery::NamedMesh;
+use crate::assets::files::FileId;
+use crate::assets::media::Asset;
 use crate::catalog::{Catalog, Level, level_key};
 use crate::command::Progress;
 use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::files::FileId;
-use crate::media::Asset;
-use crate::report;
+use crate::sys::log;
 
 #[derive(Default)]
 pub(super) struct Loaded {
@@ -56,7 +56,7 @@ impl Engine {
                 self.catalog.levels.keys().map(String::as_str),
             );
             let mend = mend.unwrap_or_else(|| format!("add `levels/{name}.toml` to the catalog"));
-            report::warn(format_args!(
+            log::warn(format_args!(
                 "there is no level `{name}`, so none is loaded: {mend}"
             ));
         }
@@ -109,7 +109,7 @@ impl Engine {
         {
             problems
                 .into_iter()
-                .for_each(|problem| report::warn(problem.into_warning()));
+                .for_each(|problem| log::warn(problem.into_warning()));
             meshes
                 .into_iter()
                 .for_each(|meshes| self.scenery.furnish(meshes));

@@ -8,10 +8,10 @@ use super::jobs::{Job, Ticket};
 use super::sound::SoundId;
 use crate::catalog::Catalog;
 
+use crate::assets::files::FileId;
+use crate::assets::media::{Asset, AssetId, Feeder, Loaded, Media};
 use crate::diagnostic::Diagnostic;
-use crate::files::FileId;
-use crate::media::{Asset, AssetId, Feeder, Loaded, Media};
-use crate::report;
+use crate::sys::log;
 use crate::units::Seconds;
 
 /// How long after a file has failed, or has changed under its stream, it is tried again.
@@ -230,7 +230,7 @@ impl Library {
 
     pub fn warn_once(&mut self, file: FileId, problem: Option<Diagnostic>) {
         if let Some(problem) = problem.filter(|_| self.warned.insert(file)) {
-            report::warn(problem.into_warning());
+            log::warn(problem.into_warning());
         }
     }
 

@@ -9,6 +9,7 @@ mod budget;
 mod buses;
 mod chance;
 mod commands;
+mod grid;
 mod groups;
 mod hearing;
 mod jobs;
@@ -52,10 +53,10 @@ pub(crate) use teller::Decision;
 use crate::capture::Capture;
 use crate::catalog::{Catalog, Recipe};
 use crate::command::{Command, Group, Queue};
+use crate::host::workers::Workers;
 use crate::mixer::{Gauges, Link};
 use crate::reload::Watcher;
 use crate::units::Seconds;
-use crate::workers::Workers;
 
 /// What an engine is made from.
 pub(crate) struct Parts {

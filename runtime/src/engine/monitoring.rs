@@ -13,7 +13,7 @@ use crate::catalog::Recipe;
 use crate::catalog::{BusId, Settings};
 use crate::command::Monitoring;
 #[cfg(feature = "tools")]
-use crate::firing::Firing;
+use crate::fire::firing::Firing;
 use crate::mixer::Fade;
 use crate::notice::Ending;
 use crate::reload::Watcher;
@@ -85,7 +85,7 @@ impl Engine {
         let listener = &self.space.listener;
         let place = |at| {
             listener
-                .place(crate::vector::Vector(at))
+                .place(crate::units::vector::Vector(at))
                 .map_or(at, |at| at.0)
         };
         (firing.at, firing.owner) = (firing.at.map(place), Firing::AUDITION);

@@ -5,8 +5,8 @@ use super::Engine;
 use super::jobs::Job;
 use super::sound::{Sound, SoundId, Stage};
 use crate::geometry::Shares;
+use crate::units::vector::Vector;
 use crate::units::{Gain, Seconds};
-use crate::vector::Vector;
 
 /// Rays for sounds that already play go out this many at a time, and no more often than this.
 const BUDGET: (usize, Seconds) = (48, Seconds(0.015));

@@ -10,7 +10,7 @@ use super::listening::{leeway, listen};
 use super::sound::{Kind, Sound, SoundId, Stage};
 use super::teller::Subject;
 use super::voice::{Output, Voice};
-use crate::media::{Media, Origin};
+use crate::assets::media::{Media, Origin};
 use crate::notice::{Ending, Notice};
 use crate::units::{Gain, Seconds};
 

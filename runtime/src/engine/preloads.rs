@@ -5,11 +5,11 @@ use tagtone_registry::Tag;
 
 use super::jobs::Job;
 use super::library::Library;
+use crate::assets::media::{Asset, AssetId};
 use crate::catalog::Catalog;
 use crate::catalog::tables::TagSet;
 use crate::command::Progress;
-use crate::media::{Asset, AssetId};
-use crate::report;
+use crate::sys::log;
 
 /// The files of one set of tags, or of the level.
 #[derive(Default)]
@@ -166,7 +166,7 @@ impl Preloads {
         let bytes: usize = self.sizes.values().sum();
         if !std::mem::replace(&mut self.has_warned, bytes > budget) && bytes > budget {
             let [bytes, budget] = [bytes, budget].map(|bytes| bytes as f64 / f64::from(1 << 20));
-            report::warn(format_args!(
+            log::warn(format_args!(
                 "the preloaded sounds take {bytes:.1} MiB, and the memory budget is {budget:.1} MiB, so some will load again when they play: preload fewer, or raise `Builder::memory_budget`"
             ));
         }

@@ -7,11 +7,11 @@ use tagtone_registry::{Mode, SiteId};
 use super::Engine;
 use super::arrivals::Arrivals;
 use super::sound::Key;
-use crate::event::EmitterId;
-use crate::firing::Firing;
+use crate::fire::event::EmitterId;
+use crate::fire::firing::Firing;
+use crate::fire::packet::{Kind, Message};
 use crate::limits;
 use crate::notice::Ending;
-use crate::packet::{Kind, Message};
 
 /// A loop that a relay runs. Its sound may have ended, or never begun.
 struct Loop {

@@ -7,7 +7,7 @@ use tagtone_registry::{SiteId, Tag};
 
 use crate::catalog::cascade::Query;
 use crate::catalog::{Catalog, Settings};
-use crate::firing::Firing;
+use crate::fire::firing::Firing;
 
 /// Past this many kinds of event, all are forgotten: tags made at run time have no other bound.
 const REMEMBERED: usize = 65_536;

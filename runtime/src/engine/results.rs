@@ -5,8 +5,8 @@ use super::jobs::{Done, Ticket};
 use super::library::RETRY;
 use super::sound::Stage;
 use super::voice::Output;
-use crate::files::FileId;
-use crate::media::{Feeder, StreamError, StreamReader};
+use crate::assets::files::FileId;
+use crate::assets::media::{Feeder, StreamError, StreamReader};
 
 impl Engine {
     pub(super) fn take_results(&mut self) {

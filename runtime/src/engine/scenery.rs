@@ -9,7 +9,7 @@ use crate::catalog::Catalog;
 use crate::command::GeometryChange;
 use crate::diagnostic::did_you_mean;
 use crate::geometry::{Mesh, Piece, Scene, Transform};
-use crate::report;
+use crate::sys::log;
 
 /// A mesh with its name and its material's.
 pub(super) type NamedMesh = (String, String, Arc<Mesh>);
@@ -101,7 +101,7 @@ impl Scenery {
                 change.triangles.unwrap_or(triangles.clone()),
             );
             let (mesh, fault) = Mesh::new(vertices, triangles);
-            fault.inspect(|fault| report::warn(format_args!("in the geometry `{name}`, {fault}")));
+            fault.inspect(|fault| log::warn(format_args!("in the geometry `{name}`, {fault}")));
             (object.parts, object.is_from_level, object.is_removed) =
                 (vec![("none".into(), Arc::new(mesh))], false, false);
             (self.has_changed, self.has_new_mesh) = (true, true);
@@ -153,7 +153,7 @@ impl Scenery {
                 .map(|(known, _)| &**known)
                 .filter(|known| digits(known) == digits(&name));
             if let Some(mend) = did_you_mean(&name, alike) {
-                report::warn(format_args!(
+                log::warn(format_args!(
                     "the game sets the geometry `{name}`, which has no mesh: {mend}"
                 ));
             }
@@ -182,7 +182,7 @@ impl Scenery {
         catalog
             .unlisted_materials(new)
             .into_iter()
-            .for_each(report::warn);
+            .for_each(log::warn);
         let pieces = self.objects.values().flat_map(|object| {
             object.parts.iter().filter_map(|(material, mesh)| {
                 let mut blocks = catalog.material(object.material.as_ref().unwrap_or(material));

@@ -10,8 +10,8 @@ use super::occlusion::Occlusion;
 use super::space::{Body, Space};
 use super::voice::{Output, Voice};
 use crate::catalog::{Settings, Source};
-use crate::event::EmitterId;
-use crate::firing::Firing;
+use crate::fire::event::EmitterId;
+use crate::fire::firing::Firing;
 
 use crate::notice::Ending;
 use crate::units::{Gain, Seconds};

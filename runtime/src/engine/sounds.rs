@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::groups::Groups;
 use super::sound::{Key, Kind, Sound, SoundId};
 use crate::catalog::RuleId;
-use crate::event::EmitterId;
+use crate::fire::event::EmitterId;
 use crate::limits;
 use crate::units::Seconds;
 

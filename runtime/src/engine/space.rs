@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use crate::catalog::tables::TagSet;
 use crate::command::Pose;
-use crate::event::EmitterId;
-use crate::vector::Vector;
+use crate::fire::event::EmitterId;
+use crate::units::vector::Vector;
 
 #[derive(Clone, Debug)]
 pub(super) struct Body {

@@ -9,9 +9,9 @@ use super::lifecycle::Launch;
 use super::sound::{Key, Kind, Stage};
 use crate::catalog::{Pattern, Speaker};
 use crate::diagnostic::did_you_mean;
-use crate::firing::Firing;
+use crate::fire::firing::Firing;
 use crate::notice::Ending;
-use crate::report;
+use crate::sys::log;
 use crate::units::Seconds;
 
 /// The least time between two plays of a speaker that repeats.
@@ -145,7 +145,7 @@ impl Engine {
                 let mend = mend.unwrap_or_else(|| {
                     format!("add `[speaker.{name}]` to the level that is loaded")
                 });
-                report::warn(format_args!(
+                log::warn(format_args!(
                     "the game triggers the speaker `{name}`, and there is none: {mend}"
                 ));
             }

@@ -5,8 +5,8 @@ use std::sync::Mutex;
 use super::Engine;
 use super::sound::{SoundId, Stage};
 use super::teller::Subject;
-use crate::lock::lock;
 use crate::notice::Cause;
+use crate::sys::lock::lock;
 
 /// Counts since the start, and the state after the engine's last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

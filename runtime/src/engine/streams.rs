@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use super::budget::Claim;
 use super::sound::SoundId;
-use crate::{limits, report};
+use crate::limits;
+use crate::sys::log;
 
 #[derive(Default)]
 pub(super) struct StreamBudget {
@@ -45,7 +46,7 @@ impl StreamBudget {
             }
         }
         if wanted > limits::STREAMS && !std::mem::replace(&mut self.has_warned, true) {
-            report::warn(format_args!(
+            log::warn(format_args!(
                 "more than {} streams are in earshot, so the least important are not heard; give short files `stream = false`",
                 limits::STREAMS
             ));

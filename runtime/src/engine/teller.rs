@@ -8,7 +8,7 @@ use super::hearing;
 use super::sound::Sound;
 use super::space::{Body, Space};
 use crate::catalog::{Catalog, Settings};
-use crate::firing::Firing;
+use crate::fire::firing::Firing;
 use crate::notice::{Cause, Facts, Inbox, Notice};
 use crate::units::Seconds;
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::chance::Draw;
 use super::jobs::Ticket;
 use super::library::Lease;
+use crate::assets::files::Unpacked;
+use crate::assets::media::{Asset, Media, Region, StreamReader};
 use crate::catalog::{Layer, VoiceSettings};
-use crate::files::Unpacked;
-use crate::media::{Asset, Media, Region, StreamReader};
 use crate::mixer::{Entry, Fade, Fader, Fading, Link, Placement, Samples, Slot, Start};
 use crate::units::{Decibels, Gain, Seconds, Semitones, Speed};
 

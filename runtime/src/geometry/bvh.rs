@@ -2,7 +2,7 @@
 //! tracing crates would bring a maths library of their own into every game, for these few lines.
 
 use super::Ray;
-use crate::vector::Vector;
+use crate::units::vector::Vector;
 
 const LEAF: usize = 2;
 /// The places along an axis at which a split is tried.

@@ -1,7 +1,7 @@
 //! Finds the surfaces that throw a sound at the listener straight back.
 
 use super::{Ray, Scene};
-use crate::vector::Vector;
+use crate::units::vector::Vector;
 
 /// In metres. A nearer surface would only colour the sound, and is the reverb's business.
 const NEAREST: f32 = 4.0;

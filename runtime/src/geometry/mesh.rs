@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::Ray;
 use super::bvh::{Bounds, Bvh};
-use crate::vector::Vector;
+use crate::units::vector::Vector;
 
 pub(crate) struct Mesh {
     pub triangles: Vec<[Vector; 3]>,

@@ -13,7 +13,7 @@ pub(crate) use echoes::Reflection;
 pub(crate) use mesh::Mesh;
 pub(crate) use transform::Transform;
 
-use crate::vector::Vector;
+use crate::units::vector::Vector;
 
 /// What lies this many metres from either end of a ray does not block it: a footstep is on the
 /// floor, and a door's creak in the door.

@@ -1,7 +1,7 @@
 //! Where a mesh stands. Rays are moved into the mesh's own space, so moving it rebuilds nothing.
 
 use super::Ray;
-use crate::vector::Vector;
+use crate::units::vector::Vector;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Transform {

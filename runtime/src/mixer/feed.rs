@@ -4,7 +4,7 @@ use super::BLOCK;
 use super::plan::Samples;
 use super::simd::{FRACTION_BITS, ONE};
 use super::sinc::{MAX_TAPS, UNFILTERED_STEP};
-use crate::media::{Clip, Region, Spline, StreamReader};
+use crate::assets::media::{Clip, Region, Spline, StreamReader};
 use crate::units::Frames;
 
 pub(super) struct Feed {

@@ -33,7 +33,10 @@ impl Meters {
     pub(super) fn measure(&self, slot: usize, sides: &[&mut [f32]], gain: f32) {
         if self.is_watched() {
             for (peak, side) in self.peaks[slot].iter().zip(sides) {
-                peak.fetch_max((crate::media::peak(side) * gain).abs().to_bits(), Relaxed);
+                peak.fetch_max(
+                    (crate::assets::media::peak(side) * gain).abs().to_bits(),
+                    Relaxed,
+                );
             }
         }
     }

@@ -47,7 +47,7 @@ use rtrb::{Consumer, Producer};
 use simd::Slope;
 use voice::Voice;
 
-use crate::media::peak;
+use crate::assets::media::peak;
 use crate::units::Rate;
 
 /// Frames that are mixed at a time.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::fader::{Fader, Fading};
 use super::voice::Voice;
-use crate::media::{Clip, Format, Region, StreamReader};
+use crate::assets::media::{Clip, Format, Region, StreamReader};
 use crate::units::{Gain, Hertz, Seconds, Speed};
 
 /// A voice's place in the mixer. It is the engine's to use again once it has come back as [`Spent`].

@@ -65,7 +65,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::media::{Clip, Region, Trim};
+    use crate::assets::media::{Clip, Region, Trim};
     use crate::mixer::Samples;
     use crate::units::{Rate, Seconds};
 

@@ -6,7 +6,7 @@ use super::ramp::Ramp;
 use super::reverb::Reverb;
 use super::simd::{Simd, Slope};
 use super::{BLOCK, Planar};
-use crate::media::peak;
+use crate::assets::media::peak;
 use crate::units::{Rate, Seconds};
 
 const RAMP: Seconds = Seconds(0.05);

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use crate::media::windowed_sinc;
+use crate::assets::media::windowed_sinc;
 
 /// The filter is tabulated at this many positions between two frames, and interpolated.
 pub(super) const PHASE_BITS: u32 = 7;

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use crate::media::Spline;
+use crate::assets::media::Spline;
 
 /// The nearest of these phases is off by so little that a tone of 10 kHz keeps 70 dB, and the
 /// table takes a quarter of a first-level cache.

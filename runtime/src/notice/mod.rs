@@ -8,10 +8,10 @@ pub(crate) use subscription::Inbox;
 pub use subscription::Subscription;
 use tagtone_registry::{Mode, Site, SiteId, Tag};
 
+use crate::catalog::data::Data;
 use crate::catalog::tables::TagSet;
-use crate::data::Data;
-use crate::event::EmitterId;
-use crate::firing::Firing;
+use crate::fire::event::EmitterId;
+use crate::fire::firing::Firing;
 
 /// News of an event or its sound.
 #[derive(Clone, Debug)]

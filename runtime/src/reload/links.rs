@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::files::is_hidden;
+use crate::assets::files::is_hidden;
 use crate::limits;
 
 /// Real paths whose change would change what is read.

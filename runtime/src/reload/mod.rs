@@ -16,9 +16,9 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use self::links::Watched;
 use crate::catalog::{Catalog, Recipe};
 use crate::command::{Command, Queue, Reloaded};
-use crate::contain::contain;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::report;
+use crate::sys::contain::contain;
+use crate::sys::log;
 
 /// How long the files must be left alone before they are read.
 const SETTLE: Duration = Duration::from_millis(80);
@@ -163,7 +163,7 @@ impl Watch {
         match watch(&watched, self.messages.clone()) {
             Ok(watcher) => self.watcher = watcher,
             Err(error) if !std::mem::replace(&mut self.has_warned, true) => {
-                report::warn(format_args!(
+                log::warn(format_args!(
                     "cannot watch the catalog, so changes need a restart: {error}"
                 ));
             }
@@ -229,7 +229,7 @@ fn matters(path: &Path, roots: &Watched) -> bool {
         && inside.any(|inside| {
             let is_hidden = inside
                 .iter()
-                .any(|part| crate::files::is_hidden(&part.to_string_lossy()));
+                .any(|part| crate::assets::files::is_hidden(&part.to_string_lossy()));
             !is_hidden
                 && inside != Path::new("events.toml")
                 && !inside.to_string_lossy().ends_with('~')

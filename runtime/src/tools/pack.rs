@@ -12,9 +12,9 @@ use super::check::{broken_meshes, decode_all, meshes};
 use super::edit::{Staged, is_same_file};
 use super::project::counted;
 use super::{Outcome, Project};
+use crate::assets::files::{File, has_extension, is_geometry, is_sound, open_pack};
 use crate::catalog::{CatalogSource, Recipe, read};
 use crate::diagnostic::{Diagnostic, Error, Severity, Text, code};
-use crate::files::{File, has_extension, is_geometry, is_sound, open_pack};
 use crate::limits;
 
 impl Project {

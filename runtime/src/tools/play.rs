@@ -11,9 +11,9 @@ use crate::catalog::Recipe;
 use crate::catalog::tables::spell;
 use crate::command::Command;
 use crate::diagnostic::{Diagnostic, Error, code};
-use crate::firing::Firing;
+use crate::fire::firing::Firing;
+use crate::host::output::Destination;
 use crate::notice::Notice;
-use crate::output::Destination;
 
 /// How to play an event.
 #[derive(Clone, Debug, Default)]

@@ -107,7 +107,7 @@ impl Project {
     pub(super) fn path_within(&self, path: &Path) -> Option<String> {
         let (path, folder) = (path.canonicalize().ok()?, self.folder.canonicalize().ok()?);
         let inner = path.strip_prefix(folder).ok()?.to_string_lossy();
-        Some(crate::files::Index::tidy(&inner))
+        Some(crate::assets::files::Index::tidy(&inner))
     }
 }
 

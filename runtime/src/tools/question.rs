@@ -7,7 +7,7 @@ use crate::catalog::Catalog;
 use crate::catalog::cascade::{Cascade, Query};
 use crate::catalog::tables::TagSet;
 use crate::diagnostic::{Diagnostic, did_you_mean};
-use crate::firing::Firing;
+use crate::fire::firing::Firing;
 
 /// An event to explain or to play.
 #[derive(Clone, Debug)]

@@ -8,17 +8,17 @@ use super::edit::{Staged, is_same_file};
 use super::map::Map;
 
 use super::{Outcome, Project};
+use crate::assets::files::{has_extension, is_geometry, is_sound};
 use crate::audio::builder::offline_rate;
 use crate::audio::{Audio, Renderer};
 use crate::capture::Script;
 use crate::catalog::Recipe;
 use crate::command::Command;
 use crate::diagnostic::{Diagnostic, Error, code};
-use crate::files::{has_extension, is_geometry, is_sound};
+use crate::host::output::WavFile;
 use crate::limits;
-use crate::lock::lock;
 use crate::mixer::BLOCK;
-use crate::output::WavFile;
+use crate::sys::lock::lock;
 use crate::units::{Frames, Seconds};
 
 /// How to render a capture.

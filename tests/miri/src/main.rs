@@ -3,11 +3,15 @@
 
 #[path = "../../../runtime/src/command/batches.rs"]
 mod batches;
-#[path = "../../../runtime/src/lock.rs"]
+#[path = "../../../runtime/src/sys/lock.rs"]
 mod lock;
-#[path = "../../../runtime/src/sync.rs"]
+#[path = "../../../runtime/src/sys/sync.rs"]
 #[expect(unused, reason = "the queue needs only a part of it")]
 mod sync;
+/// Where the queue looks for these two.
+mod sys {
+pub(crate) use crate::{lock, sync};
+}
 
 use std::panic::{catch_unwind, resume_unwind};
 use std::sync::Arc;

@@ -17,6 +17,12 @@ macro_rules! thread_local {
 mod command;
 mod service;
 mod sync;
+mod sys {
+pub(crate) use crate::{lock, sync};
+}
+mod fire {
+pub(crate) use crate::event;
+}
 
 mod event {
     pub type Event = ();

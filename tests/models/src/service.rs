@@ -1,6 +1,6 @@
 //! The swap of the installed service.
 
-#[path = "../../../runtime/src/service/installed.rs"]
+#[path = "../../../runtime/src/fire/service/installed.rs"]
 mod installed;
 
 use std::sync::{Arc, Mutex};

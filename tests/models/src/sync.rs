@@ -1,4 +1,4 @@
-//! `runtime/src/sync.rs`, made of `loom`'s types.
+//! `runtime/src/sys/sync.rs`, made of `loom`'s types.
 
 use std::cell::Cell;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::slips::{WRITE_A_POINT, has_decimal_comma};
 use super::{Node, Part, Reading, Shape};
-use crate::data::Data;
+use crate::catalog::data::Data;
 use crate::diagnostic::{Diagnostic, Place, did_you_mean};
 
 /// Why a value is not accepted.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use crate::data::Data;
+use crate::catalog::data::Data;
 use crate::diagnostic::{Place, Text};
 
 #[derive(Clone)]

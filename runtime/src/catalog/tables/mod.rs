@@ -17,7 +17,7 @@ use tagtone_registry::Tag;
 use values::{Paths, Pick, Random, Scale, Share, Whole};
 
 use super::read::{Apart, Key, Named, table};
-use crate::data::Data;
+use crate::catalog::data::Data;
 use crate::units::{Decibels, Hertz, Seconds};
 
 /// The newest format that this version reads.

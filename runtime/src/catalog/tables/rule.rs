@@ -6,8 +6,8 @@ use super::values::{
     Cone, Curve, Degrees, Distance, Factor, Falloff, Paths, Pick, Random, Retag, Share, Span,
     Steal, Whole,
 };
+use crate::catalog::data::Data;
 use crate::catalog::read::{Key, Named, table};
-use crate::data::Data;
 use crate::units::{Decibels, Hertz, Seconds, Semitones};
 
 table! {

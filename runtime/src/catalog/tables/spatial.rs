@@ -2,10 +2,10 @@
 
 use super::TagSet;
 use super::values::{Input, Paths, items, strings};
+use crate::assets::files::Index;
+use crate::catalog::data::Data;
 use crate::catalog::read::{Refusal, Shape, Value};
-use crate::data::Data;
-use crate::files::Index;
-use crate::vector::Vector;
+use crate::units::vector::Vector;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Point(pub [f32; 3]);

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use tagtone_registry::MAX_TAGS;
 
 use super::TagSet;
+use crate::assets::files::Index;
+use crate::catalog::data::Data;
 use crate::catalog::read::{Refusal, Shape, Value};
-use crate::data::Data;
-use crate::files::Index;
 use crate::limits;
 use crate::units::{Decibels, Hertz, Seconds, Semitones};
 

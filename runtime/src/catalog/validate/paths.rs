@@ -1,11 +1,11 @@
 //! Paths that lead out of a pack, and globs that would take too long.
 
 use super::rules;
+use crate::assets::files::Index;
 use crate::catalog::read::{Key, Reading};
 use crate::catalog::tables::Tables;
 use crate::catalog::tables::values::Paths;
 use crate::diagnostic::{Diagnostic, Place};
-use crate::files::Index;
 
 /// Refuses the paths of a pack that lead out of it.
 pub(in crate::catalog) fn confinement(tables: &Tables, reading: &mut Reading) {

@@ -1,7 +1,7 @@
 //! A block's way along a spline, checked once so that the kernels need not.
 
 use super::{FRACTION_BITS, ONE, Walk};
-use crate::media::Spline;
+use crate::assets::media::Spline;
 use crate::mixer::BLOCK;
 use crate::mixer::weights::{PHASE_BITS, WHOLE, Weights};
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::media::Spline;
+use crate::assets::media::Spline;
 use crate::mixer::sinc::{Filters, MAX_TAPS};
 use crate::mixer::weights::Weights;
 

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
+use crate::assets::files::{File, FileId, is_sound};
+use crate::assets::media::{self, Asset, Origin};
 use crate::catalog::{Catalog, Recipe};
 use crate::diagnostic::{Diagnostic, Error, code};
-use crate::files::{File, FileId, is_sound};
-use crate::lock::lock;
-use crate::media::{self, Asset, Origin};
+use crate::sys::lock::lock;
 use crate::tools::Project;
 use crate::units::Seconds;
 

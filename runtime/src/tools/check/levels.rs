@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::assets::files::File;
+use crate::assets::model;
 use crate::catalog::cascade::{Cascade, Query};
 use crate::catalog::tables::{TagSet, spell};
 use crate::catalog::{Catalog, Speaker};
 use crate::diagnostic::{Diagnostic, Place, code};
-use crate::files::File;
-use crate::model;
 
 /// Every level's speakers, with the rules that apply to each in no context.
 pub(super) fn speakers(catalog: &Catalog) -> impl Iterator<Item = (&Speaker, Cascade<'_>)> {

@@ -8,10 +8,10 @@ use super::{Game, Index, SUGGESTIONS, Site, levels};
 use crate::catalog::cascade::breadth;
 use crate::catalog::read::{Part, Written};
 
+use crate::assets::media::Origin;
+use crate::catalog::data::Data;
 use crate::catalog::{CatalogSource, Recipe, Rule, Selector};
-use crate::data::Data;
 use crate::diagnostic::{Diagnostic, Place, code, did_you_mean};
-use crate::media::Origin;
 use crate::tools::explain::{SUMS, header};
 
 impl Game<'_> {

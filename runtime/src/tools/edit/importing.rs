@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Staged;
+use crate::assets::files::{decode_lossily, read_path};
 use crate::diagnostic::{Diagnostic, Error};
-use crate::files::{decode_lossily, read_path};
 use crate::tools::Project;
 
 impl Project {

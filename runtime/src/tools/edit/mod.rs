@@ -19,10 +19,10 @@ use toml_edit::Value;
 
 use super::Project;
 use super::project::EVENTS;
+use crate::assets::files::{has_extension, is_hidden};
+use crate::catalog::data::Data;
 use crate::catalog::read;
-use crate::data::Data;
 use crate::diagnostic::{Diagnostic, Error, Text};
-use crate::files::{has_extension, is_hidden};
 
 /// One TOML file of a catalog, open for changes. Comments, order, line ends and encoding stay.
 ///

@@ -3,7 +3,7 @@
 use std::io::{self, Cursor};
 use std::sync::Arc;
 
-use crate::files::{Files, Listed, Reader};
+use crate::assets::files::{Files, Listed, Reader};
 
 struct Preview {
     below: Arc<dyn Files>,

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::Staged;
+use crate::assets::files::{decode_text, read_path};
 use crate::diagnostic::Diagnostic;
-use crate::files::{decode_text, read_path};
 use crate::limits;
 
 /// Text to put in place of a range of bytes.

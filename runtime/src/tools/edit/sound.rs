@@ -4,10 +4,11 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{Staged, preview};
+use crate::assets::files::{Index, is_hidden, is_sound};
+use crate::assets::media;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::files::{Index, is_hidden, is_sound};
+use crate::limits;
 use crate::tools::Project;
-use crate::{limits, media};
 
 impl Project {
     /// Writes a sound at a path within the catalog, and gives its name for `play`. No file is

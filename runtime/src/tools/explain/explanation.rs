@@ -6,8 +6,8 @@ use serde_json::{Map, json};
 use tagtone_registry::Tag;
 
 use super::SUMS;
+use crate::catalog::data::Data;
 use crate::catalog::tables::spell;
-use crate::data::Data;
 use crate::diagnostic::Place;
 use crate::tools::edit::to_value;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use super::spot;
-use crate::vector::Vector;
+use crate::units::vector::Vector;
 
 /// What lies along one edge.
 #[derive(Default)]

@@ -8,8 +8,8 @@ use tagtone_registry::dump::{Dump, Entry};
 use tagtone_registry::record::{END, SITE_MAGIC, STAMP_MAGIC, SiteText, Stamp, TAG_MAGIC, TagText};
 
 use super::Program;
+use crate::assets::files::read_path;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::files::read_path;
 use crate::limits;
 
 /// No record is longer, so the search for the end of what only looks like one stops here.

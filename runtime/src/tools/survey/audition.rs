@@ -10,7 +10,7 @@ use crate::catalog::tables::spell;
 use crate::catalog::{Settings, Source};
 use crate::command::Monitoring;
 use crate::diagnostic::{Diagnostic, Error, code};
-use crate::firing::Firing;
+use crate::fire::firing::Firing;
 use crate::tools::Question;
 
 impl Survey {

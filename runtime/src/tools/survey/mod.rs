@@ -12,10 +12,10 @@ pub use sounds::Waveform;
 use tagtone_registry::{Tag, hash};
 
 use super::{Explanation, Program, Project, Question, Report, explain};
+use crate::assets::files::{Files, Folder};
 use crate::audio::Monitor;
 use crate::catalog::Catalog;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::files::{Files, Folder};
 
 /// A catalog as its files were at one moment, with the game's sites.
 ///

@@ -1,9 +1,9 @@
 //! The sounds that there are to choose from, and their outlines.
 
 use super::Survey;
+use crate::assets::files::is_sound;
+use crate::assets::media::{self, Origin, builtin};
 use crate::diagnostic::{Diagnostic, Error, code};
-use crate::files::is_sound;
-use crate::media::{self, Origin, builtin};
 
 /// A sound's outline, to draw.
 #[derive(Clone, Debug)]

@@ -1,0 +1,73 @@
+//! Brings a file's channels down to two, losing none but LFE.
+
+use std::f32::consts::FRAC_1_SQRT_2 as HALF_POWER;
+
+use symphonia::core::audio::{Channels, Position};
+
+use crate::assets::media::Planes;
+
+/// What a channel gives to the left and to the right.
+pub(super) type Weights = [f32; 2];
+
+pub(super) fn weight(position: Position) -> Weights {
+    const LEFT: Position = Position::REAR_LEFT
+        .union(Position::SIDE_LEFT)
+        .union(Position::FRONT_LEFT_CENTER)
+        .union(Position::TOP_FRONT_LEFT)
+        .union(Position::TOP_REAR_LEFT);
+    const RIGHT: Position = Position::REAR_RIGHT
+        .union(Position::SIDE_RIGHT)
+        .union(Position::FRONT_RIGHT_CENTER)
+        .union(Position::TOP_FRONT_RIGHT)
+        .union(Position::TOP_REAR_RIGHT);
+    match position {
+        Position::FRONT_LEFT => [1.0, 0.0],
+        Position::FRONT_RIGHT => [0.0, 1.0],
+        Position::FRONT_CENTER => [HALF_POWER; 2],
+        Position::LFE1 | Position::LFE2 => [0.0; 2],
+        _ if LEFT.contains(position) => [HALF_POWER, 0.0],
+        _ if RIGHT.contains(position) => [0.0, HALF_POWER],
+        _ => [0.5; 2],
+    }
+}
+
+pub(super) fn weights(channels: &Channels) -> Vec<Weights> {
+    match channels {
+        Channels::Positioned(positions) => positions.iter().map(weight).collect(),
+        _ => vec![[0.5; 2]; channels.count()],
+    }
+}
+
+/// Appends a packet's channels to `planes`, as two if `is_stereo` and else as one.
+pub(super) fn append(
+    packet: &mut [Vec<f32>],
+    weights: &[Weights],
+    is_stereo: bool,
+    planes: &mut Planes,
+) {
+    // A float file may hold anything.
+    for sample in packet.iter_mut().flatten() {
+        *sample = if sample.is_finite() {
+            sample.clamp(-1000.0, 1000.0)
+        } else {
+            0.0
+        };
+    }
+    let (Some(first), Some(last)) = (packet.first(), packet.last()) else {
+        return;
+    };
+    if !is_stereo || packet.len() <= 2 {
+        planes[0].extend_from_slice(first);
+        planes[1].extend_from_slice(if is_stereo { last } else { &[] });
+        return;
+    }
+    for (side, plane) in planes.iter_mut().enumerate() {
+        let start = plane.len();
+        plane.resize(start + first.len(), 0.0);
+        for (channel, weight) in packet.iter().zip(weights) {
+            for (sum, sample) in plane[start..].iter_mut().zip(channel) {
+                *sum += sample * weight[side];
+            }
+        }
+    }
+}

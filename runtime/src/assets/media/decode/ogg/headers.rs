@@ -1,0 +1,126 @@
+//! Reads the headers of Vorbis or FLAC in an Ogg stream.
+
+use symphonia::core::codecs::audio::AudioCodecParameters;
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_VORBIS};
+
+use super::packets::RawPackets;
+use crate::assets::media::decode::codec::Codec;
+use crate::assets::media::decode::flac::{self, StreamInfo};
+use crate::assets::media::decode::part::{Refusal, undecodable, unsupported};
+use crate::assets::media::decode::surround::Surround;
+use crate::assets::media::decode::vorbis::Modes;
+
+const VORBIS: &[u8] = b"\x01vorbis";
+const FLAC: &[u8] = b"\x7fFLAC";
+
+/// Whether a stream with this first packet plays.
+pub(super) fn is_supported(first: &[u8]) -> bool {
+    first.starts_with(VORBIS) || first.starts_with(FLAC)
+}
+
+/// The name of sound that is known, but not played.
+pub(super) fn foreign_kind(first: &[u8]) -> Option<&'static str> {
+    let kinds = [("OpusHead", "Ogg Opus"), ("Speex", "Ogg Speex")].into_iter();
+    let mut found = kinds.filter(|(magic, _)| first.starts_with(magic.as_bytes()));
+    found.next().map(|(_, kind)| kind)
+}
+
+pub(super) enum Headers {
+    Vorbis {
+        identification: [u8; 30],
+        setup: Vec<u8>,
+        modes: Modes,
+    },
+    Flac(StreamInfo),
+}
+
+impl Headers {
+    pub fn read(mut packets: RawPackets) -> Result<Self, Refusal> {
+        let mut read = || {
+            let first = packets.next()?.data;
+            if first.starts_with(FLAC) {
+                let mut info = *first.get(17..)?.first_chunk()?;
+                flac::allow_any_block(&mut info);
+                return Some(Self::Flac(info));
+            }
+            let mut headers = packets.by_ref().take(2).map(|packet| packet.data);
+            let setup = headers.find(|header| header.starts_with(b"\x05vorbis"))?;
+            Some(Self::Vorbis {
+                identification: *first.first_chunk()?,
+                modes: Modes::new(&first, &setup)?,
+                setup,
+            })
+        };
+        read().ok_or_else(|| undecodable("its Ogg headers are damaged or cut off"))
+    }
+
+    pub fn rate(&self) -> u32 {
+        match self {
+            Self::Vorbis { identification, .. } => {
+                u32::from_le_bytes(identification.as_chunks().0[3])
+            }
+            Self::Flac(info) => u32::from_be_bytes([0, info[10], info[11], info[12]]) >> 4,
+        }
+    }
+
+    pub fn channels(&self) -> u8 {
+        match self {
+            Self::Vorbis { identification, .. } => identification[11],
+            Self::Flac(info) => (info[12] >> 1 & 7) + 1,
+        }
+    }
+
+    pub fn lengths(&self) -> Lengths {
+        match *self {
+            Self::Vorbis { modes, .. } => Lengths::Vorbis(modes, None),
+            Self::Flac(_) => Lengths::Flac,
+        }
+    }
+
+    pub fn codec(&self) -> Result<Codec, Refusal> {
+        let new = |codec, data: Vec<u8>| {
+            let mut params = AudioCodecParameters::new();
+            Codec::new(params.for_codec(codec).with_extra_data(data.into())).map_err(undecodable)
+        };
+        match self {
+            Self::Flac(info) => new(CODEC_ID_FLAC, info.to_vec()),
+            _ if self.channels() > 8 => Err(unsupported("Vorbis of more than eight channels")),
+            Self::Vorbis {
+                identification,
+                setup,
+                modes,
+            } => {
+                // Also for surround: symphonia refuses the absurd codebooks that lewton would build.
+                let codec = new(CODEC_ID_VORBIS, [identification, &setup[..]].concat())?;
+                if self.channels() <= 2 {
+                    return Ok(codec);
+                }
+                let codec = Surround::new(identification, setup, *modes).map_err(undecodable)?;
+                Ok(Codec::Surround(Box::new(codec)))
+            }
+        }
+    }
+}
+
+/// Tells how many frames each packet in turn decodes to.
+#[derive(Clone, Copy)]
+pub(super) enum Lengths {
+    /// With the size of the block before.
+    Vorbis(Modes, Option<usize>),
+    Flac,
+}
+
+impl Lengths {
+    /// None for a packet that holds no sound.
+    pub fn frames(&mut self, packet: &[u8]) -> Option<u64> {
+        match self {
+            Self::Vorbis(modes, before) => {
+                let block = modes.block(packet)?;
+                // From the middle of one block to the middle of the next.
+                let frames = before.replace(block).map(|before| (before + block) / 4);
+                Some(frames.unwrap_or(0) as u64)
+            }
+            Self::Flac => flac::block_size(packet).map(u64::from),
+        }
+    }
+}

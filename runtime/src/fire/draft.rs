@@ -1,0 +1,124 @@
+//! What `audio_event!` expands to: a chain of calls, one for each argument. Runs on game threads.
+#![allow(missing_docs, reason = "only the macro calls these")]
+
+use tagtone_registry::{Site, Tag};
+
+use crate::fire::event::{EmitterId, Event};
+use crate::fire::service::{self, Service};
+
+/// An event that is being put together for the service `S`.
+pub struct Draft<S> {
+    event: Event,
+    to: S,
+}
+
+/// The scoped service, or else the installed one.
+pub struct Current;
+
+impl Service for Current {
+    #[inline]
+    fn fire(&self, event: &Event) {
+        service::fire(event);
+    }
+}
+
+/// The service given as `to`.
+pub struct Chosen<'a>(&'a dyn Service);
+
+impl Service for Chosen<'_> {
+    // Not inlined, so that no site compiles the catching of a panic.
+    #[inline(never)]
+    fn fire(&self, event: &Event) {
+        service::fire_into(self.0, event);
+    }
+}
+
+impl Draft<Current> {
+    #[inline]
+    pub fn new(site: &'static Site) -> Self {
+        Self {
+            event: Event::new(site),
+            to: Current,
+        }
+    }
+}
+
+impl<S: Service> Draft<S> {
+    #[inline]
+    pub fn at(mut self, position: [f32; 3]) -> Self {
+        self.event.at = Some(position);
+        self
+    }
+
+    #[inline]
+    pub fn on(mut self, emitter: EmitterId) -> Self {
+        self.event.on = Some(emitter);
+        self
+    }
+
+    #[inline]
+    #[expect(clippy::should_implement_trait, reason = "named for the macro's key")]
+    pub fn sub(mut self, sub: u32) -> Self {
+        self.event.sub = sub;
+        self
+    }
+
+    #[inline]
+    pub fn with(mut self, tags: &[Tag]) -> Self {
+        self.event.set_with(tags);
+        self
+    }
+
+    #[inline]
+    pub fn param(mut self, value: f32) -> Self {
+        self.event.push_param(value);
+        self
+    }
+
+    #[inline]
+    pub fn to(self, service: &dyn Service) -> Draft<Chosen<'_>> {
+        Draft {
+            event: self.event,
+            to: Chosen(service),
+        }
+    }
+
+    #[inline]
+    pub fn fire(self) {
+        self.to.fire(&self.event);
+    }
+}
+
+/// What `at` takes.
+#[diagnostic::on_unimplemented(
+    message = "`at` takes what converts into `[f32; 3]`, not `{Self}`",
+    label = "not a position"
+)]
+pub trait At {
+    fn at(self) -> [f32; 3];
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<[f32; 3]>> At for T {
+    #[inline]
+    fn at(self) -> [f32; 3] {
+        self.into()
+    }
+}
+
+/// What `to` takes.
+#[diagnostic::on_unimplemented(
+    message = "`to` takes a reference to a `Service`, not `{Self}`",
+    label = "not a service"
+)]
+pub trait To {
+    fn to(&self) -> &dyn Service;
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: Service> To for S {
+    #[inline]
+    fn to(&self) -> &dyn Service {
+        self
+    }
+}

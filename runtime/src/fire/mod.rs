@@ -1,0 +1,11 @@
+//! From a call site to a service: all that needs no feature. Runs on game threads.
+
+pub(crate) mod cue;
+pub(crate) mod draft;
+pub(crate) mod event;
+#[cfg(feature = "engine")]
+pub(crate) mod firing;
+pub(crate) mod macros;
+pub(crate) mod packet;
+pub(crate) mod service;
+pub mod watch;

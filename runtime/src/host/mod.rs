@@ -1,0 +1,2 @@
+pub(crate) mod output;
+pub(crate) mod workers;

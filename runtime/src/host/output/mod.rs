@@ -1,0 +1,161 @@
+//! Where a live mix goes: the sound card, a WAV file, or nowhere. One thread looks after it, and
+//! runs the mixer by the clock whenever no sound card does.
+
+#[cfg(feature = "device")]
+mod buffer;
+#[cfg(feature = "device")]
+mod card;
+#[cfg(feature = "device")]
+mod devices;
+#[cfg(feature = "device")]
+mod menu;
+mod paced;
+#[cfg(all(feature = "device", target_os = "linux"))]
+mod priority;
+#[cfg(feature = "device")]
+mod source;
+#[cfg(feature = "device")]
+mod stream;
+mod wav;
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread::{self, JoinHandle, Thread};
+use std::time::Duration;
+
+#[cfg(feature = "device")]
+pub use devices::{Device, devices};
+use paced::Pacer;
+pub(crate) use wav::WavFile;
+
+use crate::diagnostic::Diagnostic;
+use crate::mixer::Mixer;
+use crate::sys::lock::lock;
+
+/// How long starting waits for the sound card. One that is slower is picked up when it is ready.
+const OPENING: Duration = Duration::from_secs(2);
+
+pub(crate) enum Destination {
+    Card {
+        /// What the game asked for.
+        buffer: Option<Duration>,
+    },
+    Wav(PathBuf),
+    Nowhere,
+}
+
+impl Destination {
+    /// The sound card, unless `TAGTONE_OUTPUT` says otherwise.
+    pub fn from_environment() -> Result<Self, Diagnostic> {
+        let value = std::env::var_os("TAGTONE_OUTPUT").unwrap_or_default();
+        match &*value.to_string_lossy() {
+            "" => Ok(Self::Card { buffer: None }),
+            word if word.eq_ignore_ascii_case("none") => Ok(Self::Nowhere),
+            path if crate::assets::files::has_extension(path, "wav") => Ok(Self::Wav(value.into())),
+            other => Err(Diagnostic::invalid(format!("TAGTONE_OUTPUT is `{other}`"))
+                .help("it takes `none`, or a path that ends in `.wav`")),
+        }
+    }
+}
+
+/// What other threads tell the output's.
+#[derive(Default)]
+pub(crate) struct Control {
+    is_closing: AtomicBool,
+    /// Whether the last frames matter more than closing quickly.
+    lingers: AtomicBool,
+    has_card: AtomicBool,
+    /// The ID or the name of the device that the game chose.
+    choice: Mutex<Option<String>>,
+    thread: std::sync::OnceLock<Thread>,
+}
+
+impl Control {
+    pub fn choose(&self, device: Option<String>) {
+        *lock(&self.choice) = device;
+        self.wake();
+    }
+
+    pub fn wake(&self) {
+        self.thread.get().inspect(|thread| thread.unpark());
+    }
+
+    fn is_closing(&self) -> bool {
+        self.is_closing.load(Ordering::Acquire)
+    }
+}
+
+/// Dropping it lets the last frames out, and ends the thread.
+pub(crate) struct Output {
+    control: Arc<Control>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Output {
+    pub fn start(
+        mut mixer: Box<Mixer>,
+        destination: Destination,
+        control: Arc<Control>,
+    ) -> Result<Self, Diagnostic> {
+        let file = match &destination {
+            Destination::Wav(path) => Some(WavFile::create(path, path, mixer.rate())?),
+            _ => None,
+        };
+        let (opened, has_opened) = mpsc::channel::<()>();
+        let own = control.clone();
+        let run = move || {
+            #[cfg(feature = "device")]
+            if let Destination::Card { buffer } = destination {
+                return card::run(mixer, buffer, &own, opened);
+            }
+            #[cfg(not(feature = "device"))]
+            if matches!(destination, Destination::Card { .. }) {
+                crate::sys::log::warn(
+                    "built without the feature `device`, so the game runs silent",
+                );
+            }
+            let mut pacer = Pacer::new(file);
+            drop(opened);
+            pacer.run(&mut mixer, &own, None);
+            pacer.close(&mut mixer);
+        };
+        let thread = thread::Builder::new()
+            .name("tagtone-output".into())
+            .spawn(run);
+        let thread = thread
+            .map_err(|error| Diagnostic::invalid(format!("cannot start a thread: {error}")))?;
+        control.thread.get_or_init(|| thread.thread().clone());
+        let _ = has_opened.recv_timeout(OPENING);
+        Ok(Self {
+            control,
+            thread: Some(thread),
+        })
+    }
+
+    /// The mixer has new orders. With no card and no file, the thread sleeps while nothing plays.
+    pub fn nudge(&self) {
+        if !self.control.has_card.load(Ordering::Acquire) {
+            self.control.wake();
+        }
+    }
+
+    /// Makes dropping it wait for a device with a deep buffer, too.
+    pub fn linger(&self) {
+        self.control.lingers.store(true, Ordering::Release);
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.thread
+            .as_ref()
+            .is_some_and(|thread| !thread.is_finished())
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        self.control.is_closing.store(true, Ordering::Release);
+        self.control.wake();
+        let _ = self.thread.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,178 @@
+//! The mixer as an endless run of samples, in the device's own channels. Runs on the audio thread.
+
+use std::num::NonZero;
+use std::sync::Arc;
+
+use crossbeam_queue::ArrayQueue;
+
+use crate::mixer::Mixer;
+use crate::sys::contain::contain;
+
+/// Frames between two looks for new orders.
+const CHUNK: usize = 64;
+/// Frames over which a mix that is already sounding comes in.
+const FADE_IN: f32 = 512.0;
+
+pub(super) struct MixerSource {
+    /// Some until it is dropped.
+    mixer: Option<Box<Mixer>>,
+    /// Where the mixer goes then, to outlive the device, unless it has panicked.
+    home: Arc<ArrayQueue<Box<Mixer>>>,
+    channels: NonZero<u16>,
+    chunk: [[f32; 2]; CHUNK],
+    frame: usize,
+    channel: u16,
+    level: f32,
+    has_panicked: bool,
+}
+
+impl MixerSource {
+    pub fn new(
+        mixer: Box<Mixer>,
+        channels: NonZero<u16>,
+        home: Arc<ArrayQueue<Box<Mixer>>>,
+    ) -> Self {
+        Self {
+            level: if mixer.is_idle() { 1.0 } else { 0.0 },
+            mixer: Some(mixer),
+            home,
+            channels,
+            chunk: [[0.0; 2]; CHUNK],
+            frame: CHUNK,
+            channel: 0,
+            has_panicked: false,
+        }
+    }
+
+    fn refill(&mut self) {
+        self.frame = 0;
+        if let Some(mixer) = self.mixer.as_mut().filter(|_| !self.has_panicked) {
+            // The mixer never should panic. Where the system calls this, that would abort the game.
+            let mixed = contain(|| {
+                mixer.receive();
+                mixer.fill(&mut self.chunk);
+            });
+            if mixed.is_err() {
+                (self.has_panicked, self.chunk) = (true, [[0.0; 2]; CHUNK]);
+            }
+        }
+        for frame in &mut self.chunk {
+            if self.level >= 1.0 {
+                break;
+            }
+            *frame = frame.map(|sample| sample * self.level);
+            self.level += 1.0 / FADE_IN;
+        }
+    }
+}
+
+impl Iterator for MixerSource {
+    type Item = f32;
+
+    /// A mono device gets the mix of both sides, and a surround one the front pair.
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.frame == CHUNK {
+            self.refill();
+        }
+        let [left, right] = self.chunk[self.frame];
+        let sample = match (self.channel, self.channels.get()) {
+            (_, 1) => 0.5 * (left + right),
+            (0, _) => left,
+            (1, _) => right,
+            _ => 0.0,
+        };
+        self.channel += 1;
+        if self.channel == self.channels.get() {
+            (self.frame, self.channel) = (self.frame + 1, 0);
+        }
+        Some(sample)
+    }
+}
+
+impl Drop for MixerSource {
+    fn drop(&mut self) {
+        let mixer = self.mixer.take().filter(|_| !self.has_panicked);
+        let _ = mixer.map(|mixer| self.home.push(mixer));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::assets::media::{Clip, Region, Trim};
+    use crate::mixer::{BusSlot, Entry, Fader, Placement, Samples, Slot, Start};
+    use crate::units::{Hertz, Rate, Seconds, Speed};
+
+    /// What a device gets of half a second of 0.5 left and 0.25 right.
+    fn played(rate: u32, channels: u16) -> Vec<f32> {
+        let (mut mixer, mut link) = Mixer::new(Rate::STANDARD);
+        mixer.set_rate(Rate::new(rate).unwrap());
+        let (home, channels) = (
+            Arc::new(ArrayQueue::new(1)),
+            NonZero::new(channels).unwrap(),
+        );
+        let output = MixerSource::new(mixer, channels, home.clone());
+
+        let clip = Arc::new(Clip::new(
+            Rate::STANDARD,
+            [vec![0.5; 24_000], vec![0.25; 24_000]],
+        ));
+        let region = Region::new(Trim::default(), clip.format, false, Seconds::ZERO);
+        link.start(Start {
+            samples: Samples::Clip(clip, region),
+            entry: Entry::After(Seconds::ZERO),
+            placement: Placement {
+                gains: [[1.0, 0.0], [0.0, 1.0]],
+                speed: Speed(1.0),
+                send: Default::default(),
+                muffle: Hertz::OPEN,
+                lowpass: Hertz::OPEN,
+                bus: BusSlot(0),
+            },
+            fader: Fader::FULL,
+            is_beside_stream: false,
+        });
+        link.commit();
+        let samples = output
+            .take(rate as usize * usize::from(channels.get()))
+            .collect();
+        assert!(home.pop().is_some(), "the mixer outlives the device");
+        samples
+    }
+
+    #[test]
+    fn a_panic_of_the_mixer_is_silence_and_does_not_reach_the_system() {
+        let (mixer, mut link) = Mixer::new(Rate::STANDARD);
+        let home = Arc::new(ArrayQueue::new(1));
+        let source = MixerSource::new(mixer, NonZero::<u16>::MIN, home.clone());
+        // It has no such slot.
+        link.leave(Slot(7));
+        link.commit();
+        assert_eq!(source.take(1_000).collect::<Vec<_>>(), [0.0; 1_000]);
+        assert!(home.is_empty());
+    }
+
+    #[test]
+    fn mono_gets_the_mix_and_surround_the_front_pair_at_any_rate() {
+        for rate in [8_000, 44_100, 48_000, 192_000] {
+            for frame in [&[0.375][..], &[0.5, 0.25], &[0.5, 0.25, 0.0, 0.0, 0.0, 0.0]] {
+                let samples = played(rate, frame.len() as u16);
+                let frames: Vec<_> = samples.chunks(frame.len()).collect();
+                let middle = frames[rate as usize / 4];
+                assert!(
+                    middle.iter().zip(frame).all(|(a, b)| (a - b).abs() < 1e-5),
+                    "{middle:?} at {rate}"
+                );
+                let length = frames
+                    .iter()
+                    .filter(|found| found[0] > frame[0] / 2.0)
+                    .count();
+                // Within one frame of the file, or of the device if that is longer.
+                assert!(
+                    length.abs_diff(rate as usize / 2) <= (rate as usize).div_ceil(48_000),
+                    "{length} at {rate}"
+                );
+            }
+        }
+    }
+}
