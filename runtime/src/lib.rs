@@ -43,6 +43,10 @@ mod command;
 #[cfg(feature = "engine")]
 mod diagnostic;
 #[cfg(feature = "engine")]
+mod dsp;
+#[cfg(feature = "engine")]
+mod effect;
+#[cfg(feature = "engine")]
 mod engine;
 #[cfg(feature = "engine")]
 mod geometry;
@@ -56,6 +60,8 @@ mod mixer;
 mod notice;
 #[cfg(feature = "engine")]
 mod reload;
+#[cfg(feature = "engine")]
+mod spatial;
 #[cfg(feature = "tools")]
 pub mod tools;
 #[cfg(feature = "engine")]
@@ -92,7 +98,7 @@ pub use host::output::{Device, devices};
 #[cfg(feature = "engine")]
 pub use {
     assets::files::Embedded,
-    audio::{Audio, Blocks, Builder, Bus, Geometry, Monitor, Renderer, init},
+    audio::{Audio, Blocks, Builder, Bus, Geometry, Monitor, Output, Renderer, init},
     catalog::CatalogSource,
     catalog::data::Data,
     command::{Pose, Progress},

@@ -2,21 +2,24 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use super::{Audio, Renderer, live};
+use super::{Audio, Output, Renderer, live};
 use crate::capture::Capture;
 use crate::catalog::{CatalogSource, Recipe};
 use crate::command::Queue;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::engine::{Engine, Parts};
+use crate::effect::Setup;
+use crate::engine::{Catalogs, Config, Engine};
 use crate::host::output::Destination;
+use crate::host::{Assembly, polled};
 use crate::limits;
-use crate::mixer::{BLOCK, Mixer};
+use crate::mixer::Mixer;
 use crate::reload::{self, Watcher};
-use crate::units::{Rate, Seconds};
+use crate::spatial::Stereo;
+use crate::units::Rate;
 
 /// The choices for an [`Audio`]. Each has a default that suits a game.
 ///
@@ -35,15 +38,9 @@ pub struct Builder {
     clip_budget: usize,
     hot_reload: bool,
     pub(crate) capture: Option<PathBuf>,
+    capture_waits: bool,
     device: Option<String>,
     buffer: Option<Duration>,
-}
-
-/// An engine with its mixer, before anything runs them.
-pub(crate) struct Assembly {
-    pub engine: Engine,
-    pub mixer: Box<Mixer>,
-    pub queue: Arc<Queue>,
 }
 
 impl Builder {
@@ -58,6 +55,7 @@ impl Builder {
             capture: std::env::var_os("TAGTONE_CAPTURE")
                 .filter(|path| !path.is_empty())
                 .map(PathBuf::from),
+            capture_waits: false,
             device: None,
             buffer: None,
         }
@@ -140,7 +138,18 @@ impl Builder {
             *buffer = self.buffer;
         }
         let recipe = self.recipe()?;
-        live::start(self.assemble(recipe, None)?, destination, device)
+        live::start(self.assemble(recipe, Rate::STANDARD)?, destination, device)
+    }
+
+    /// Loads the catalog and starts a live engine whose sound the game takes itself, at `rate`
+    /// frames a second: for SDL, Godot, Fyrox, macroquad, or any other owner of the sound card.
+    /// `TAGTONE_OUTPUT` does not apply.
+    ///
+    /// # Errors
+    /// If the catalog is missing or wrong, or the rate is not from 1,000 to 768,000.
+    pub fn output(self, rate: u32) -> Result<(Audio, Output), Error> {
+        let (rate, recipe) = (checked_rate(rate)?, self.recipe()?);
+        Output::start(self.assemble(recipe, rate)?)
     }
 
     /// Loads the catalog for rendering into your own buffers, at `rate` frames a second.
@@ -148,9 +157,20 @@ impl Builder {
     /// # Errors
     /// If the catalog is missing or wrong, or the rate is not from 1,000 to 768,000.
     pub fn offline(self, rate: u32) -> Result<(Audio, Renderer), Error> {
-        let rate = offline_rate(rate)?;
-        let recipe = self.recipe()?;
-        Ok(Renderer::new(self.assemble(recipe, Some(rate))?))
+        let (rate, recipe) = (checked_rate(rate)?, self.recipe()?);
+        Ok(Renderer::new(self.assemble_offline(recipe, rate)?))
+    }
+
+    /// As [`offline`](Self::offline), but with no thread, and no waiting: before each block, loads get
+    /// so many slices. For the tests of the polled host, and not promised.
+    #[doc(hidden)]
+    pub fn polled(mut self, rate: u32, slices: usize) -> Result<(Audio, Renderer), Error> {
+        (self.workers, self.hot_reload, self.capture) = (Some(0), false, None);
+        let (rate, recipe) = (checked_rate(rate)?, self.recipe()?);
+        let assembly = self.assemble_offline(recipe, rate)?;
+        Ok(Renderer::with_host(assembly, |assembly| {
+            polled::host(assembly, slices.max(1))
+        }))
     }
 
     fn recipe(&self) -> Result<Recipe, Error> {
@@ -162,55 +182,68 @@ impl Builder {
         Ok(recipe)
     }
 
-    /// Without a rate, for playing live.
-    pub(crate) fn assemble(self, recipe: Recipe, offline: Option<Rate>) -> Result<Assembly, Error> {
+    /// The same calls give the same sound, and a capture waits for its disk.
+    pub(crate) fn assemble_offline(
+        mut self,
+        recipe: Recipe,
+        rate: Rate,
+    ) -> Result<Assembly, Error> {
+        (self.seed, self.capture_waits) = (self.seed.or(Some(0)), true);
+        self.assemble(recipe, rate)
+    }
+
+    pub(crate) fn assemble(self, recipe: Recipe, rate: Rate) -> Result<Assembly, Error> {
+        // Workers mostly wait for the disk, so even few cores get four.
+        let cores = || thread::available_parallelism().map_or(2, usize::from);
+        let workers = self.workers.unwrap_or_else(|| cores().clamp(4, 8));
         let queue = Arc::new(Queue::new(limits::QUEUED_COMMANDS));
         let watcher = self
             .hot_reload
             .then(|| Watcher::start(&recipe, queue.clone()))
             .flatten();
-        let rate = offline.unwrap_or(Rate::STANDARD);
+        let mixer = || {
+            Mixer::new(Setup {
+                rate,
+                panner: &Stereo,
+            })
+        };
         // The first mixer works out the resampler's filters, which takes some milliseconds.
         let (catalog, (mixer, link)) = thread::scope(|scope| {
-            let early = thread::Builder::new().spawn_scoped(scope, || Mixer::new(rate));
+            let early = (workers > 0).then(|| thread::Builder::new().spawn_scoped(scope, mixer));
             let catalog = reload::load(&recipe);
-            let early = early.ok().and_then(|thread| thread.join().ok());
-            (catalog, early.unwrap_or_else(|| Mixer::new(rate)))
+            (
+                catalog,
+                early
+                    .and_then(|thread| thread.ok()?.join().ok())
+                    .unwrap_or_else(mixer),
+            )
         });
         let catalog = catalog?;
         catalog.report_problems(None);
         let capture = self
             .capture
-            .map(|path| Capture::create(&path, &recipe.packs, offline.is_some()))
+            .map(|path| Capture::create(&path, &recipe.packs, self.capture_waits))
             .transpose()?;
-
-        // Workers mostly wait for the disk, so even few cores get four.
-        let cores = || thread::available_parallelism().map_or(2, usize::from);
-        let engine = Engine::new(Parts {
-            catalog,
-            recipe,
+        let engine = Engine::new(Config {
+            catalogs: Catalogs::new(catalog, recipe, watcher),
             queue: queue.clone(),
             link,
-            watcher,
             capture,
-            is_live: offline.is_none(),
-            lead: rate.time_of(3 * BLOCK as u64).max(Seconds(0.03)),
-            seed: self
-                .seed
-                .or(offline.map(|_| 0))
-                .unwrap_or_else(|| RandomState::new().hash_one(())),
-            workers: self.workers.unwrap_or_else(|| cores().clamp(4, 8)),
+            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
             clip_budget: self.clip_budget,
+            // The other workers are for the sounds that are needed now.
+            preloads_at_once: workers.saturating_sub(3).max(1),
         });
         Ok(Assembly {
-            engine,
+            engine: Arc::new(Mutex::new(engine)),
             mixer,
             queue,
+            workers,
         })
     }
 }
 
-pub(crate) fn offline_rate(rate: u32) -> Result<Rate, Diagnostic> {
+pub(crate) fn checked_rate(rate: u32) -> Result<Rate, Diagnostic> {
     Rate::new(rate).ok_or_else(|| {
         Diagnostic::invalid(format!("cannot render at {rate} frames a second")).help(format!(
             "the rate must be from {} to {}",

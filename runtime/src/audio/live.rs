@@ -1,79 +1,132 @@
-//! The thread that steps a live engine, and sleeps while there is nothing to do.
+//! Starts a live engine: on an output of its own, or for the game's callback.
 
-use std::sync::{Arc, Mutex};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use super::builder::Assembly;
 use super::{Audio, Shared, lock};
 use crate::command::Queue;
-use crate::diagnostic::{Diagnostic, Error};
-use crate::engine::{Demand, Engine};
-use crate::host::output::{Destination, Output};
-use crate::sys::contain::contain;
-use crate::sys::log::{Level, report};
-use crate::units::Seconds;
-
-/// Between two ticks while voices are mixed. Firing then needs no system call to wake the engine.
-const TICK: Duration = Duration::from_millis(2);
+use crate::diagnostic::Error;
+use crate::host::Assembly;
+use crate::host::callback::{Callback, HalfFrame};
+use crate::host::output::{Control, Destination, OutputThread};
+use crate::host::threaded::Threaded;
 
 pub(crate) fn start(
     assembly: Assembly,
     destination: Destination,
     device: Option<String>,
 ) -> Result<Audio, Error> {
-    let Assembly {
-        engine,
-        mixer,
-        queue,
-    } = assembly;
-    let engine = Arc::new(Mutex::new(engine));
-    let shared = Shared::new(&engine, queue.clone());
-    shared.output.choose(device);
-    let output = Output::start(mixer, destination, shared.output.clone())?;
-    let thread = thread::Builder::new()
-        .name("tagtone-engine".into())
-        .spawn(move || {
-            // An engine that has lost a tick may have lost a `stop`, so it does not go on.
-            let cause = match contain(|| run(&engine, &queue, &output)) {
-                Ok(()) if output.is_alive() => return,
-                Ok(()) => "its output has failed".into(),
-                Err(panic) => format!("it panicked: {panic}"),
-            };
-            report(
-                Level::Error,
-                format_args!("the engine has closed and the game runs silent, because {cause}"),
-            );
-        });
-    let thread =
-        thread.map_err(|error| Diagnostic::invalid(format!("cannot start a thread: {error}")))?;
-    *lock(&shared.thread) = Some(thread);
+    let shared = Shared::new(&assembly);
+    let (
+        Assembly {
+            engine,
+            mixer,
+            queue,
+            workers,
+        },
+        control,
+    ) = (assembly, shared.output.clone());
+    control.choose(device);
+    let output = Some(OutputThread::start(mixer, destination, control.clone())?);
+    *lock(&shared.thread) = Some(
+        Threaded {
+            engine,
+            queue,
+            workers,
+            control,
+            output,
+        }
+        .spawn()?,
+    );
     Ok(Audio(Arc::new(shared)))
 }
 
-fn run(engine: &Mutex<Engine>, queue: &Queue, output: &Output) {
-    let start = Instant::now();
-    let now = || Seconds(start.elapsed().as_secs_f64());
-    while output.is_alive() {
-        let mut engine = lock(engine);
-        if engine.tick(now()) {
-            output.nudge();
-        }
-        if engine.has_finished() {
-            if !engine.is_closing() {
-                output.linger();
+/// The sound of a live [`Audio`], for a callback that the game already has. It comes from
+/// [`Builder::output`](crate::Builder::output).
+///
+/// Time passes for the engine as [`fill`](Self::fill) takes frames. Once that has not been called
+/// for two seconds, new one-shots are dropped, and [`Audio::finish`] does not wait.
+///
+/// Dropping this closes the engine. That frees memory, so do it after the callback has stopped.
+///
+/// ```
+/// use tagtone::prelude::*;
+///
+/// let (audio, mut output) = tagtone::Audio::builder().output(48_000)?;
+/// audio_event!(GUI, BUTTON, OK; to = &audio);
+///
+/// let mut callback = move |samples: &mut [f32]| output.fill(samples);
+/// # callback(&mut [0.0; 512]);
+/// # Ok::<(), tagtone::Error>(())
+/// ```
+pub struct Output {
+    callback: Callback,
+    half_frame: HalfFrame,
+    control: Arc<Control>,
+    queue: Arc<Queue>,
+}
+
+impl Output {
+    pub(super) fn start(assembly: Assembly) -> Result<(Audio, Self), Error> {
+        let shared = Shared::new(&assembly);
+        let (
+            Assembly {
+                engine,
+                mixer,
+                queue,
+                workers,
+            },
+            control,
+        ) = (assembly, shared.output.clone());
+        let output = Self {
+            callback: Callback::new(mixer),
+            half_frame: HalfFrame::default(),
+            control: control.clone(),
+            queue: queue.clone(),
+        };
+        *lock(&shared.thread) = Some(
+            Threaded {
+                engine,
+                queue,
+                workers,
+                control,
+                output: None,
             }
-            return;
+            .spawn()?,
+        );
+        Ok((Audio(Arc::new(shared)), output))
+    }
+
+    /// Overwrites `samples`, of any length, with the next of the sound: left, right, left, right.
+    ///
+    /// It never allocates, frees, locks, logs or panics, so it is safe on a real-time thread.
+    pub fn fill(&mut self, samples: &mut [f32]) {
+        let frames = samples.len() as u64 / 2;
+        self.half_frame
+            .fill(samples, |frames| self.callback.fill(frames));
+        match self.callback.mixer() {
+            Some(mixer) => {
+                let micros = frames * 1_000_000 / u64::from(mixer.rate().get());
+                mixer
+                    .gauges()
+                    .latency_micros
+                    .store(micros, Ordering::Relaxed);
+            }
+            None => self.control.has_failed.store(true, Ordering::Release),
         }
-        let demand = engine.demand();
-        drop(engine);
-        match demand {
-            Demand::Now => {}
-            Demand::Steady => thread::sleep(TICK),
-            Demand::At(time) => queue.sleep(Some(
-                Duration::from_secs_f64((time - now()).0.clamp(0.0, 3600.0)).max(TICK),
-            )),
-            Demand::None => queue.sleep(None),
-        }
+    }
+}
+
+impl Drop for Output {
+    fn drop(&mut self) {
+        self.control.close();
+        self.queue.nudge();
+    }
+}
+
+impl fmt::Debug for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Output").finish_non_exhaustive()
     }
 }

@@ -19,6 +19,7 @@ use std::time::Duration;
 
 pub use builder::Builder;
 pub use bus::Bus;
+pub use live::Output;
 pub use monitor::Monitor;
 pub use offline::Renderer;
 use tagtone_registry::Tag;
@@ -30,6 +31,7 @@ use crate::diagnostic::Error;
 use crate::engine::{Engine, Stats, Status, Voice};
 use crate::fire::event::{Event, IntoEmitter};
 use crate::fire::service::{Service, install};
+use crate::host::Assembly;
 use crate::host::output::Control;
 use crate::mixer::Gauges;
 use crate::notice::Subscription;
@@ -86,15 +88,15 @@ struct Shared {
 }
 
 impl Shared {
-    fn new(engine: &Arc<Mutex<Engine>>, queue: Arc<Queue>) -> Self {
-        let (status, gauges, life) = lock(engine).instruments();
+    fn new(Assembly { engine, queue, .. }: &Assembly) -> Self {
+        let (status, gauges) = lock(engine).instruments();
         Self {
-            queue,
+            queue: queue.clone(),
             backlog: Backlog::default(),
             status,
             gauges,
             engine: Arc::downgrade(engine),
-            life,
+            life: lock(engine).life(),
             output: Arc::default(),
             thread: Mutex::default(),
         }
@@ -242,7 +244,7 @@ impl Audio {
         self.0
             .engine
             .upgrade()
-            .map(|engine| lock(&engine).voices())
+            .map(|engine| lock(&engine).voices(None))
             .unwrap_or_default()
     }
 

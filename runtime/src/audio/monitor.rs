@@ -46,8 +46,7 @@ impl Audio {
     /// Attaches an editor or a debug overlay.
     pub fn monitor(&self) -> Monitor {
         static NUMBERS: AtomicU64 = AtomicU64::new(0);
-        let meters = &self.0.gauges.meters;
-        meters.watchers.fetch_add(1, Ordering::Relaxed);
+        self.0.gauges.monitors.fetch_add(1, Ordering::Relaxed);
         Monitor {
             number: NUMBERS.fetch_add(1, Ordering::Relaxed),
             audio: Arc::downgrade(&self.0),
@@ -55,7 +54,7 @@ impl Audio {
             queue: self.0.queue.clone(),
             gauges: self.0.gauges.clone(),
             watcher: OnceLock::new(),
-            last_load: Mutex::new((Instant::now(), meters.busy())),
+            last_load: Mutex::new((Instant::now(), self.0.gauges.busy())),
         }
     }
 }
@@ -65,12 +64,12 @@ impl Monitor {
         self.engine.upgrade().map(|engine| read(&mut lock(&engine)))
     }
 
-    pub(crate) fn send(&self, order: Monitoring) {
-        self.queue.send(Command::Monitor(order));
+    pub(crate) fn send(&self, command: Monitoring) {
+        self.queue.send(Command::Monitor(command));
     }
 
     pub(crate) fn recipe(&self) -> Option<Recipe> {
-        self.read(|engine| engine.recipe().clone())
+        self.read(|engine| engine.catalogs.recipe().clone())
     }
 
     /// The game's handle, for its stats, voices and shapes; none once the game has dropped it.
@@ -91,9 +90,9 @@ impl Monitor {
     /// Turns hot reload on for as long as this monitor lives, in any build.
     pub fn watch_catalog(&self) {
         self.watcher.get_or_init(|| {
-            self.read(|engine| engine.watcher())?.or_else(|| {
+            self.read(|engine| engine.catalogs.watcher())?.or_else(|| {
                 let watcher = Arc::new(Watcher::start(&self.recipe()?, self.queue.clone())?);
-                self.read(|engine| engine.borrow_watcher(&watcher));
+                self.read(|engine| engine.catalogs.borrow_watcher(&watcher));
                 watcher.catch_up();
                 Some(watcher)
             })
@@ -108,7 +107,7 @@ impl Monitor {
     /// At most so many of [`Audio::voices`], the mixed before the virtual. With thousands of
     /// sounds, this holds the engine up far less.
     pub fn voices(&self, most: usize) -> Vec<Voice> {
-        self.read(|engine| engine.foremost_voices(most))
+        self.read(|engine| engine.voices(Some(most)))
             .unwrap_or_default()
     }
 
@@ -132,7 +131,7 @@ impl Monitor {
     /// The share of the time since the last call that went into mixing. At 1 the sound drops out.
     pub fn mixer_load(&self) -> f32 {
         let mut last = lock(&self.last_load);
-        let now = (Instant::now(), self.gauges.meters.busy());
+        let now = (Instant::now(), self.gauges.busy());
         let (then, busy_then) = std::mem::replace(&mut *last, now);
         (now.1 - busy_then).as_secs_f32() / (now.0 - then).as_secs_f32().max(1e-3)
     }
@@ -145,7 +144,7 @@ impl Monitor {
 
 impl Drop for Monitor {
     fn drop(&mut self) {
-        self.gauges.meters.watchers.fetch_sub(1, Ordering::Relaxed);
+        self.gauges.monitors.fetch_sub(1, Ordering::Relaxed);
         self.send(Monitoring::Leave(self.number));
     }
 }

@@ -1,14 +1,12 @@
 //! Rendering into the caller's buffers, on the caller's thread.
 
 use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::builder::Assembly;
 use super::{Audio, Shared, lock};
-use crate::command::Queue;
-use crate::engine::Engine;
-use crate::mixer::Mixer;
-use crate::units::{Frames, Rate};
+use crate::host::callback::HalfFrame;
+use crate::host::stepper::Stepper;
+use crate::host::{Assembly, offline};
 
 /// Steps an offline [`Audio`] and gives its sound: for tests, tools, and your own output.
 ///
@@ -28,87 +26,48 @@ use crate::units::{Frames, Rate};
 /// # Ok::<(), tagtone::Error>(())
 /// ```
 pub struct Renderer {
-    pub(crate) engine: Arc<Mutex<Engine>>,
     /// The mutex only makes the renderer `Sync`, as an ECS wants its resources.
-    mixer: Mutex<Box<Mixer>>,
-    rate: Rate,
-    queue: Arc<Queue>,
-    rendered: Frames,
-    /// The right sample of a frame whose left one ended the last buffer.
-    half_frame: Option<f32>,
+    stepper: Mutex<Stepper>,
+    half_frame: HalfFrame,
 }
 
 impl Renderer {
-    pub(crate) fn new(
-        Assembly {
-            engine,
-            mixer,
-            queue,
-        }: Assembly,
+    pub(crate) fn new(assembly: Assembly) -> (Audio, Self) {
+        Self::with_host(assembly, offline::host)
+    }
+
+    pub(super) fn with_host(
+        assembly: Assembly,
+        host: impl FnOnce(Assembly) -> Stepper,
     ) -> (Audio, Self) {
-        let engine = Arc::new(Mutex::new(engine));
-        let audio = Audio(Arc::new(Shared::new(&engine, queue.clone())));
+        let audio = Audio(Arc::new(Shared::new(&assembly)));
         (
             audio,
             Self {
-                engine,
-                rate: mixer.rate(),
-                mixer: Mutex::new(mixer),
-                queue,
-                rendered: 0,
-                half_frame: None,
+                stepper: Mutex::new(host(assembly)),
+                half_frame: HalfFrame::default(),
             },
         )
     }
 
     /// Overwrites `samples` with the next of the sound: left, right, left, right.
-    pub fn render(&mut self, mut samples: &mut [f32]) {
-        if let Some(first) = samples.first_mut()
-            && let Some(right) = self.half_frame.take()
-        {
-            *first = right;
-            samples = &mut samples[1..];
-        }
-        let (frames, odd) = samples.as_chunks_mut();
-        self.render_frames(frames);
-        if let [left] = odd {
-            let mut frame = [[0.0; 2]];
-            self.render_frames(&mut frame);
-            (*left, self.half_frame) = (frame[0][0], Some(frame[0][1]));
-        }
+    pub fn render(&mut self, samples: &mut [f32]) {
+        let stepper = self
+            .stepper
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
+        self.half_frame
+            .fill(samples, |frames| stepper.render(frames));
     }
 
-    pub(crate) fn render_frames(&mut self, mut frames: &mut [[f32; 2]]) {
-        let is_about_to_step = lock(&self.mixer).needs_block() && !frames.is_empty();
-        if !self.queue.is_empty() && !is_about_to_step {
-            self.step();
-        }
-        while !frames.is_empty() {
-            if lock(&self.mixer).needs_block() {
-                self.step();
-                lock(&self.mixer).mix_block();
-            }
-            let count = lock(&self.mixer).read(frames);
-            self.rendered += count as Frames;
-            frames = &mut frames[count..];
-        }
-    }
-
-    /// Ticks until nothing more happens at this moment.
-    fn step(&mut self) {
-        let (mut engine, now) = (lock(&self.engine), self.rate.time_of(self.rendered));
-        loop {
-            engine.tick(now);
-            let has_obeyed_all = lock(&self.mixer).receive();
-            if !engine.settle() && has_obeyed_all {
-                return;
-            }
-        }
+    #[cfg(feature = "tools")]
+    pub(crate) fn engine(&self) -> Arc<Mutex<crate::engine::Engine>> {
+        lock(&self.stepper).engine.clone()
     }
 
     /// Whether nothing plays or waits to: all that follows is silence, until the next event.
     pub fn is_silent(&self) -> bool {
-        self.queue.is_empty() && lock(&self.engine).is_silent() && lock(&self.mixer).is_drained()
+        lock(&self.stepper).is_silent()
     }
 }
 
@@ -134,15 +93,6 @@ impl Audio {
 
 impl fmt::Debug for Renderer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Renderer")
-            .field("rendered", &self.rendered)
-            .finish_non_exhaustive()
-    }
-}
-
-impl Drop for Renderer {
-    /// A capture ends at the last frame, and not at the last tick.
-    fn drop(&mut self) {
-        lock(&self.engine).close_at(self.rate.time_of(self.rendered));
+        f.debug_struct("Renderer").finish_non_exhaustive()
     }
 }

@@ -94,7 +94,7 @@ impl Scene {
         let assembly = Audio::builder()
             .hot_reload(false)
             .workers(4)
-            .assemble(recipe, None)
+            .assemble(recipe, Rate::STANDARD)
             .unwrap();
         let audio = live::start(
             assembly,

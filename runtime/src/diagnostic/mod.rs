@@ -16,6 +16,7 @@ pub(crate) mod code {
     pub const BAD_FILE: &str = "bad-file";
     pub const CASE_MISMATCH: &str = "case-mismatch";
     pub const UNUSED_RULE: &str = "unused-rule";
+    pub const UNUSED_FILE: &str = "unused-file";
 
     #[cfg(feature = "tools")]
     pub use of_check::*;
@@ -27,7 +28,6 @@ pub(crate) mod code {
         pub const ORPHAN_OVERRIDE: &str = "orphan-override";
         pub const UNKNOWN_TAG: &str = "unknown-tag";
         pub const AMBIGUOUS: &str = "ambiguous";
-        pub const UNUSED_FILE: &str = "unused-file";
         pub const NEVER_STOPPED: &str = "never-stopped";
         pub const UNKNOWN_PARAM: &str = "unknown-param";
         pub const UNPINNED_TWIN: &str = "unpinned-twin";

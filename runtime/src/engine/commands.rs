@@ -1,195 +1,258 @@
-//! Step 2 of the tick: applies the game's commands, in order.
-
-use std::path::PathBuf;
-use std::sync::Arc;
+//! Hands each of the game's commands to the parts that it concerns.
 
 use tagtone_registry::Mode;
 
-use super::Engine;
-use super::jobs::Job;
-use crate::catalog::Catalog;
-use crate::command::{BlocksChange, Command, Group, Reloaded};
+use super::events::Action;
+use super::ids::Key;
+use super::jobs::Loader;
+use super::request::Request;
+use super::{Engine, Phase};
+use crate::command::{BlocksChange, Command, Monitoring, Progress, Reloaded};
 use crate::fire::firing::Firing;
-use crate::sys::log;
 
 impl Engine {
     /// An event is matched as it is drained, and not after all commands: it must see the context and
     /// the emitters as they were when it was fired.
-    pub(super) fn drain_commands(&mut self) {
-        for (command, group) in std::mem::take(&mut self.inbox) {
-            self.accept(command, group);
-        }
-        let queue = self.queue.clone();
-        queue.drain(|command, group| self.accept(command, group));
+    pub(super) fn drain_commands(&mut self, loader: &mut dyn Loader) {
+        self.intake
+            .queue
+            .clone()
+            .drain(|command, group| match group {
+                Some(group) => self.intake.hold(group, command),
+                None => self.apply(command, loader),
+            });
     }
 
-    #[inline]
-    fn accept(&mut self, command: Command, group: Option<Group>) {
-        match group {
-            // Offline, what follows a change of packs waits for it, as for any load.
-            _ if !self.is_live && self.catalogs_awaited > 0 => self.inbox.push((command, group)),
-            Some(group) => self.groups.entry(group).or_default().push(command),
-            None => self.apply(command),
+    fn apply(&mut self, mut command: Command, loader: &mut dyn Loader) {
+        if self.phase != Phase::Running {
+            return self.intake.queue.discard(command);
         }
-    }
-
-    fn apply(&mut self, mut command: Command) {
-        if self.is_finishing {
-            return self.queue.discard(command);
-        }
-        self.count_invalid(command.sanitise());
-        self.capture
-            .iter()
-            .for_each(|capture| capture.command(self.now, &command));
+        let (now, catalog) = (self.timing.now, &self.catalogs.current);
+        self.report.count_invalid(command.sanitise());
+        self.intake.record(|capture| capture.command(now, &command));
         match command {
             Command::Event(event) => {
-                self.stats.dropped_tags += event.dropped_tags() as u64;
+                self.report.stats.dropped_tags += event.dropped_tags() as u64;
                 let mut firing = Firing::from(&event);
-                self.count_invalid(firing.sanitise());
-                self.fire(firing);
+                self.report.count_invalid(firing.sanitise());
+                self.fire(firing, loader);
             }
-            Command::Firing(firing) => self.fire(*firing),
-            Command::Packet(packet) => self.receive(packet.bytes()),
-            Command::StopRemote => self.stop_remote(),
-            Command::Dismiss(firing) => self.dismiss(&firing),
+            Command::Firing(firing) => self.fire(*firing, loader),
+            Command::Dismiss(firing) => self.act([Action::Dismiss(*firing)], loader),
+            Command::Packet(packet) => {
+                let actions =
+                    self.events
+                        .receive(packet.bytes(), &self.voices, tick!(self, loader));
+                self.act(actions, loader);
+            }
+            Command::StopRemote => {
+                let actions = self.events.disconnect();
+                self.act(actions, loader);
+            }
             Command::Listener(pose) => {
-                let before = self.space.listener.origin();
-                if self.space.set_listener(pose) {
-                    let step = (self.space.listener.origin() - before).length();
-                    *self.listener_way.get_or_insert(0.0) += f64::from(step);
-                    self.update_context();
+                if self.world.set_listener(pose) {
+                    self.directors.blocks.note_listener_move();
+                    self.update_context(loader);
                 }
             }
             Command::Emitter(emitter, pose) => {
-                if self.space.set_emitter(emitter, pose) {
-                    self.sounds.touch_emitter(emitter);
-                    self.ambience.note_move(Some(emitter));
+                if self.world.set_emitter(emitter, pose) {
+                    self.voices.touch_emitter(emitter);
+                    self.directors.blocks.note_move(emitter);
                 }
             }
             Command::EmitterTags(emitter, tags) => {
                 if self
-                    .space
+                    .world
                     .set_emitter_tags(emitter, tags.into_iter().collect())
                 {
-                    self.sounds
-                        .by_emitter
-                        .get(emitter)
-                        .to_vec()
-                        .into_iter()
-                        .for_each(|id| self.refresh(id));
+                    self.events.rematch(
+                        self.voices.on_emitter(emitter),
+                        &mut self.voices,
+                        tick!(self, loader),
+                    );
                 }
             }
-            Command::Despawn(emitter) => self.despawn(emitter),
+            Command::Despawn(emitter) => {
+                let remains = self.world.despawn(emitter);
+                self.events.forget_emitter(emitter);
+                self.directors.blocks.forget_ship(emitter);
+                self.voices.despawn(emitter, &remains, tick!(self, loader));
+            }
             Command::Context(tags) => {
-                self.space.game_context = tags.into_iter().collect();
-                self.update_context();
+                self.world.set_game_context(tags.into_iter().collect());
+                self.update_context(loader);
             }
-            Command::Geometry(name, change) => {
-                self.scenery
-                    .change(name, change, self.level.of(&self.catalog).is_some())
+            Command::Geometry(name, change) => self.world.change_geometry(name, change, catalog),
+            Command::Blocks(ship, site, change) => {
+                self.change_blocks(
+                    Firing {
+                        on: Some(ship),
+                        ..Firing::at_site(Mode::Start, site)
+                    },
+                    &change,
+                );
             }
-            Command::Blocks(ship, site, change) => self.change_blocks(
-                Firing {
-                    on: Some(ship),
-                    ..Firing::at_site(Mode::Start, site)
-                },
-                &change,
-            ),
             Command::BlocksAs(firing, change) => self.change_blocks(*firing, &change),
-            Command::Level(name, progress) => self.load_level(&name, progress),
-            Command::Trigger(name) => self.trigger(&name),
+            Command::Level(name, progress) => self.load_level(&name, progress, loader),
+            Command::Trigger(name) => {
+                let requests =
+                    self.directors
+                        .speakers
+                        .trigger(&name, self.world.speakers(catalog), now);
+                self.carry_out(requests, loader);
+            }
             Command::Bus(name, change) => {
-                if self.buses.control(&name, change, &self.catalog) {
-                    self.sounds.touch_all();
+                if self.routing.buses.control(&name, change, catalog) {
+                    self.voices.touch_all();
                 }
             }
-            Command::Packs(packs) => self.change_packs(packs),
-            Command::Reloaded(reloaded) => self.take_catalog(*reloaded),
-            Command::Preload(tags, progress) => self.preloads.add(&tags, &self.catalog, progress),
-            Command::Subscribe(inbox) => self.teller.subscribe(inbox),
-            Command::Monitor(order) => self.obey_monitor(order),
-            Command::Release(group) => {
-                self.cohort = Some(Vec::new());
-                self.groups
-                    .remove(&group)
-                    .into_iter()
-                    .flatten()
-                    .for_each(|command| self.accept(command, None));
-                self.cohorts.extend(self.cohort.take());
+            Command::Packs(packs) => {
+                self.catalogs.change_packs(packs, loader);
+                // If the host can, the next command already gets the new catalog.
+                if loader.catch_up() {
+                    self.take_results(loader);
+                }
             }
-            Command::Finish => self.finish(false),
-            Command::Close => self.finish(true),
+            Command::Reloaded(reloaded) => self.take_catalog(*reloaded, loader),
+            Command::Preload(tags, progress) => self.clips.preload(&tags, catalog, progress),
+            Command::Subscribe(inbox) => self.report.subscribe(inbox),
+            Command::Monitor(command) => self.apply_monitoring(command, loader),
+            Command::Release(group) => {
+                self.voices.open_cohort();
+                self.intake
+                    .release(group)
+                    .into_iter()
+                    .for_each(|command| self.apply(command, loader));
+                self.voices.close_cohort();
+            }
+            Command::Finish => self.finish(Phase::Finishing, loader),
+            Command::Close => self.finish(Phase::Closing, loader),
         }
     }
 
-    pub(super) fn fire(&mut self, firing: Firing) {
-        self.capture
-            .iter()
-            .for_each(|capture| capture.event(self.now, &firing));
-        self.handle_event(firing);
+    fn fire(&mut self, firing: Firing, loader: &mut dyn Loader) {
+        self.intake
+            .record(|capture| capture.event(self.timing.now, &firing));
+        self.events
+            .fire(firing, &mut self.voices, tick!(self, loader));
+    }
+
+    fn act(&mut self, actions: impl IntoIterator<Item = Action>, loader: &mut dyn Loader) {
+        for action in actions {
+            match action {
+                Action::Fire(firing) => self.fire(firing, loader),
+                Action::Dismiss(firing) => {
+                    self.intake
+                        .record(|capture| capture.dismissal(self.timing.now, &firing));
+                    self.events
+                        .dismiss(Key::of(&firing), &mut self.voices, tick!(self, loader));
+                }
+            }
+        }
+    }
+
+    pub(super) fn carry_out(
+        &mut self,
+        requests: impl IntoIterator<Item = Request>,
+        loader: &mut dyn Loader,
+    ) {
+        for request in requests {
+            if let Some(track) =
+                self.events
+                    .carry_out(request, &mut self.voices, tick!(self, loader))
+            {
+                self.directors.music.track_queued(track);
+            }
+        }
+    }
+
+    fn update_context(&mut self, loader: &mut dyn Loader) {
+        if self.world.update_context(&self.catalogs.current) {
+            self.events
+                .rematch(self.voices.ids(), &mut self.voices, tick!(self, loader));
+        }
     }
 
     fn change_blocks(&mut self, firing: Firing, change: &BlocksChange) {
-        self.capture
-            .iter()
-            .for_each(|capture| capture.blocks(self.now, &firing, change));
-        self.ambience
-            .change(firing, change, self.catalog.cluster_distance());
+        self.intake
+            .record(|capture| capture.blocks(self.timing.now, &firing, change));
+        self.directors
+            .blocks
+            .change(firing, change, self.catalogs.current.cluster_distance());
     }
 
-    pub(super) fn count_invalid(&mut self, count: u64) {
-        if count > 0 && self.stats.invalid_numbers == 0 {
-            log::warn(
-                "the game gave a number that is NaN or infinite; such numbers are ignored, and counted in the stats",
-            );
+    fn load_level(&mut self, name: &str, progress: Progress, loader: &mut dyn Loader) {
+        self.world.change_level(name);
+        self.check_level_name();
+        self.clips
+            .change_level(self.world.level_assets(&self.catalogs.current), progress);
+        let requests = self.directors.speakers.leave_level();
+        self.carry_out(requests, loader);
+        self.follow_level(loader);
+    }
+
+    /// A pack that is still loading may bring the level.
+    pub(super) fn check_level_name(&mut self) {
+        if self.catalogs.is_settled() {
+            self.world.check_level_name(&self.catalogs.current);
         }
-        self.stats.invalid_numbers += count;
     }
 
-    fn change_packs(&mut self, packs: Vec<PathBuf>) {
-        self.recipe.packs = packs;
-        self.watcher()
-            .iter()
-            .for_each(|watcher| watcher.follow(&self.recipe));
-        self.jobs.push(Job::Catalog(Box::new(self.recipe.clone())));
-        self.catalogs_awaited += 1;
+    /// After a change of level or of catalog.
+    fn follow_level(&mut self, loader: &mut dyn Loader) {
+        self.world.follow(&self.catalogs.current, loader);
+        let speakers = self.world.speakers(&self.catalogs.current);
+        let requests = self
+            .directors
+            .speakers
+            .follow(speakers, self.timing.now, &mut self.rng);
+        self.carry_out(requests, loader);
+        self.update_context(loader);
     }
 
-    pub(super) fn take_catalog(&mut self, reloaded: Reloaded) {
-        if reloaded.packs != self.recipe.packs || self.is_finishing {
+    pub(super) fn take_catalog(&mut self, reloaded: Reloaded, loader: &mut dyn Loader) {
+        if self.phase != Phase::Running || !self.catalogs.offer(reloaded, &mut self.report.stats) {
             return;
         }
-        match reloaded.catalog {
-            Ok(catalog) => {
-                self.stats.reloads += 1;
-                self.adopt(catalog);
+        let catalog = &self.catalogs.current;
+        self.clips.follow(catalog, self.world.level_assets(catalog));
+        self.directors.music.retry();
+        self.directors.blocks.set_width(catalog.cluster_distance());
+        self.compile_graph();
+        self.events
+            .follow_catalog(&mut self.voices, tick!(self, loader));
+        self.follow_level(loader);
+        self.events
+            .wake_dormant(&mut self.voices, tick!(self, loader));
+    }
+
+    fn apply_monitoring(&mut self, command: Monitoring, loader: &mut dyn Loader) {
+        match command {
+            Monitoring::Switch(monitor, switch, bus, is_on) => {
+                self.routing.buses.switch(monitor, switch, bus, is_on);
+                self.voices.touch_all();
             }
-            Err(error) => {
-                let message =
-                    format!("the catalog did not load, so the last good one stays\n{error}");
-                if self.last_refusal.as_ref() != Some(&message) {
-                    self.stats.failed_reloads += 1;
-                    log::warn(&message);
-                }
-                self.last_refusal = Some(message);
+            Monitoring::Leave(monitor) => {
+                self.routing.buses.forget_switches(monitor);
+                self.voices.touch_all();
             }
+            #[cfg(feature = "tools")]
+            Monitoring::Audition(audition) => self.events.audition(
+                audition.0,
+                audition.1,
+                &mut self.voices,
+                tick!(self, loader),
+            ),
+            Monitoring::EndAudition => self
+                .events
+                .end_audition(&mut self.voices, tick!(self, loader)),
         }
     }
 
-    fn adopt(&mut self, catalog: Catalog) {
-        let before = std::mem::replace(&mut self.catalog, Arc::new(catalog));
-        self.catalog.report_problems(Some(&before));
-        self.last_refusal = None;
-        self.resolver.forget();
-        self.library.follow(&self.catalog);
-        self.preloads.follow(&self.catalog, self.level_assets());
-        self.buses.follow(&self.catalog);
-        self.music.retry();
-        self.refresh_all();
-        self.sounds.touch_all();
-        self.scenery.follow_catalog();
-        self.ambience.set_width(self.catalog.cluster_distance());
-        self.follow_level();
-        self.wake_dormant();
+    fn finish(&mut self, phase: Phase, loader: &mut dyn Loader) {
+        self.phase = phase;
+        self.voices
+            .finish(phase == Phase::Closing, tick!(self, loader));
     }
 }

@@ -1,40 +1,50 @@
-//! The work that the engine hands to the workers, and what comes back.
+//! The slow work that the engine hands to its host, and what comes back. A job runs on any thread.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::scenery::NamedMesh;
-use super::sound::SoundId;
+use super::ids::SoundId;
 use crate::assets::files::{File, FileId};
 use crate::assets::media::{
-    self, Asset, AssetId, Feeder, Format, Loaded, Media, Region, StreamError, StreamReader,
+    Asset, AssetId, Decoding, Format, Loaded, Loading, Media, Region, StreamError, StreamReader,
+    StreamWriter,
 };
 use crate::assets::model;
 use crate::catalog::{Catalog, Recipe};
 use crate::command::Reloaded;
 use crate::diagnostic::{Diagnostic, code};
 use crate::geometry::{Mesh, Reflection, Scene, Shares};
-use crate::host::workers::{self, Class};
+use crate::sys::contain::contain;
+use crate::sys::log;
 use crate::units::Frames;
 use crate::units::vector::Vector;
 
-/// After this long, a clip that is still being decoded is streamed to those who wait for it. In a
-/// debug build, the first play of any longer sound would otherwise be dropped as late.
-const STREAM_MEANWHILE: Duration = Duration::from_millis(20);
+/// The host's way to get jobs done.
+pub(crate) trait Loader: 'static {
+    fn submit(&mut self, job: Job);
+
+    /// Gets as much done now as the host has time for. Returns whether that is all, and results wait.
+    fn catch_up(&mut self) -> bool;
+
+    /// In the order in which their jobs were submitted.
+    fn take_results(&mut self) -> Vec<Done>;
+}
 
 /// Names one request for a stream.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Ticket {
+pub(crate) struct Ticket {
     pub sound: SoundId,
     pub voice: usize,
     pub number: u64,
 }
 
-pub(super) enum Job {
-    Load {
-        asset: Asset,
-        is_live: bool,
-    },
+/// A mesh with its name and its material's.
+pub(crate) type NamedMesh = (String, String, Arc<Mesh>);
+
+pub(crate) enum Job {
+    Load(Asset),
+    /// The rest of a `Load`.
+    Decode(Asset, Box<Decoding>),
     Open {
         ticket: Ticket,
         file: Arc<File>,
@@ -42,7 +52,7 @@ pub(super) enum Job {
         region: Region,
         played: Frames,
     },
-    Feed(Ticket, Box<Feeder>),
+    Refill(Ticket, Box<StreamWriter>),
     Catalog(Box<Recipe>),
     Model {
         number: u64,
@@ -55,16 +65,17 @@ pub(super) enum Job {
     Echoes(Arc<Scene>, Vector),
 }
 
-pub(super) enum Done {
+pub(crate) enum Done {
     Loaded(AssetId, Loaded),
+    /// A stream to play while the clip is being decoded.
     Meanwhile(AssetId, Media),
     Opened(
         Ticket,
         FileId,
-        Result<(Box<Feeder>, StreamReader), StreamError>,
+        Result<(Box<StreamWriter>, StreamReader), StreamError>,
     ),
-    Fed(Ticket, Box<Feeder>),
-    FeedFailed(Ticket, FileId, Diagnostic),
+    Refilled(Ticket, Box<StreamWriter>),
+    RefillFailed(Ticket, FileId, Diagnostic),
     Catalog(Box<Reloaded>),
     Model(u64, Option<Vec<NamedMesh>>, Vec<Diagnostic>),
     Prepared,
@@ -72,20 +83,33 @@ pub(super) enum Done {
     Echoes(Vec<Reflection>),
 }
 
-impl workers::Job for Job {
-    type Done = Done;
+/// What one slice of a job leaves.
+pub(crate) enum Step {
+    More(Job),
+    Done(Done),
+}
 
-    fn class(&self) -> Class {
+/// The most urgent first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Urgency {
+    /// A sound that plays would suffer.
+    Playing,
+    /// A sound waits to begin.
+    Starting,
+    Loading,
+}
+
+impl Job {
+    pub fn urgency(&self) -> Urgency {
         match self {
-            Self::Feed(..) => Class::Playing,
-            Self::Open { .. } | Self::Rays(..) | Self::Echoes(..) => Class::Starting,
-            Self::Load { .. } | Self::Catalog(_) | Self::Model { .. } | Self::Prepare(_) => {
-                Class::Loading
-            }
+            Self::Refill(..) => Urgency::Playing,
+            Self::Open { .. } | Self::Rays(..) | Self::Echoes(..) => Urgency::Starting,
+            _ => Urgency::Loading,
         }
     }
 
-    fn failure(&self) -> Done {
+    /// The result to give if a slice panics.
+    pub fn failure(&self) -> Done {
         let crash = |name: &str| {
             Diagnostic::error(code::BAD_FILE, format!("`{name}` made its decoder panic"))
         };
@@ -96,20 +120,16 @@ impl workers::Job for Job {
                 Done::Rays(rays.iter().map(|&(id, ..)| (id, Shares::ALL)).collect())
             }
             Self::Echoes(..) => Done::Echoes(Vec::new()),
-            Self::Load { asset, .. } => Done::Loaded(
-                asset.id(),
-                Loaded {
-                    media: None,
-                    problem: Some(crash(&asset.name())),
-                },
-            ),
+            Self::Load(asset) | Self::Decode(asset, _) => {
+                Done::Loaded(asset.id(), crash(&asset.name()).into())
+            }
             Self::Open { ticket, file, .. } => Done::Opened(
                 *ticket,
                 file.id,
                 Err(StreamError::Failed(crash(&file.path))),
             ),
-            Self::Feed(ticket, feeder) => {
-                Done::FeedFailed(*ticket, feeder.file().id, crash(&feeder.file().path))
+            Self::Refill(ticket, writer) => {
+                Done::RefillFailed(*ticket, writer.file().id, crash(&writer.file().path))
             }
             Self::Catalog(recipe) => Done::Catalog(Box::new(Reloaded {
                 packs: recipe.packs.clone(),
@@ -120,45 +140,52 @@ impl workers::Job for Job {
         }
     }
 
-    fn run(self, early: &mut dyn FnMut(Done)) -> Done {
+    /// A result to go on with, for a host that finds the job slow.
+    pub fn meanwhile(&self) -> Option<Done> {
         match self {
-            Self::Load { asset, is_live } => {
-                let mut since = is_live.then(Instant::now);
-                let mut meanwhile = |stream: &Media| {
-                    if since
-                        .take_if(|since| since.elapsed() > STREAM_MEANWHILE)
-                        .is_some()
-                    {
-                        early(Done::Meanwhile(asset.id(), stream.clone()));
-                    }
-                };
-                Done::Loaded(asset.id(), media::load(&asset, &mut meanwhile))
+            Self::Decode(asset, decoding) if asset.stream.is_none() => {
+                Some(Done::Meanwhile(asset.id(), decoding.as_stream()))
             }
+            _ => None,
+        }
+    }
+
+    /// Does one slice: a part of a clip, or all of any other job.
+    pub fn step(self) -> Step {
+        let load = |asset: Asset, loading| match loading {
+            Loading::Decoding(decoding) => Step::More(Self::Decode(asset, decoding)),
+            Loading::Done(loaded) => Step::Done(Done::Loaded(asset.id(), loaded)),
+        };
+        Step::Done(match self {
+            Self::Load(asset) => {
+                let loading = Loading::begin(&asset);
+                return load(asset, loading);
+            }
+            Self::Decode(asset, decoding) => return load(asset, decoding.step()),
             Self::Open {
                 ticket,
                 file,
                 format,
                 region,
                 played,
-            } => Done::Opened(ticket, file.id, Feeder::open(&file, format, region, played)),
+            } => Done::Opened(
+                ticket,
+                file.id,
+                StreamWriter::open(&file, format, region, played),
+            ),
+            Self::Refill(ticket, mut writer) => {
+                writer.refill();
+                Done::Refilled(ticket, writer)
+            }
+            Self::Catalog(recipe) => Done::Catalog(Box::new(Reloaded {
+                catalog: crate::reload::load(&recipe),
+                packs: recipe.packs,
+            })),
             Self::Model {
                 number,
                 file,
                 catalog,
-            } => match model::read(&file, &catalog.files) {
-                Ok(model) => {
-                    let meshes = model.parts.into_iter().map(|part| {
-                        (
-                            part.name,
-                            part.material,
-                            Arc::new(Mesh::new(&part.vertices, &part.triangles).0),
-                        )
-                    });
-                    let meshes = meshes.inspect(|(.., mesh)| mesh.prepare());
-                    Done::Model(number, Some(meshes.collect()), model.warnings)
-                }
-                Err(problem) => Done::Model(number, None, vec![problem]),
-            },
+            } => read_model(number, &file, &catalog),
             Self::Prepare(scene) => {
                 scene.prepare();
                 Done::Prepared
@@ -169,14 +196,34 @@ impl workers::Job for Job {
                     .collect(),
             ),
             Self::Echoes(scene, listener) => Done::Echoes(scene.reflections(listener)),
-            Self::Feed(ticket, mut feeder) => {
-                feeder.feed();
-                Done::Fed(ticket, feeder)
-            }
-            Self::Catalog(recipe) => Done::Catalog(Box::new(Reloaded {
-                catalog: crate::reload::load(&recipe),
-                packs: recipe.packs,
-            })),
-        }
+        })
     }
+}
+
+fn read_model(number: u64, file: &Arc<File>, catalog: &Catalog) -> Done {
+    match model::read(file, &catalog.files) {
+        Ok(model) => {
+            let meshes = model.parts.into_iter().map(|part| {
+                let (mesh, _) = Mesh::new(&part.vertices, &part.triangles);
+                mesh.prepare();
+                (part.name, part.material, Arc::new(mesh))
+            });
+            Done::Model(number, Some(meshes.collect()), model.warnings)
+        }
+        Err(problem) => Done::Model(number, None, vec![problem]),
+    }
+}
+
+/// Runs slices of a job. None if one panics: the result is then the job's [`Job::failure`].
+pub(crate) fn guarded<T>(slices: impl FnOnce() -> T) -> Option<T> {
+    // Rays that panic would do so many times a second.
+    static HAS_WARNED: AtomicBool = AtomicBool::new(false);
+    let warn = |panic| {
+        if !HAS_WARNED.swap(true, Ordering::Relaxed) {
+            log::warn(format_args!(
+                "a worker panicked, and all else plays on: {panic}"
+            ));
+        }
+    };
+    contain(slices).map_err(warn).ok()
 }

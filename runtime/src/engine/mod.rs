@@ -1,369 +1,406 @@
-//! The engine: a plain struct, stepped by [`Engine::tick`]. Live, a thread of its own steps it;
-//! offline, the caller of `render` does. It may allocate and log, but never waits for a file.
+//! The engine: a handful of parts, each the owner of its state, and [`Engine::tick`], which passes
+//! the data from one to the next. A host steps it, on one thread at a time. It may allocate and log,
+//! but reads no clock and no file.
+//!
+//! Imports run down this list: `events`, `voices`, `directors`, `tick`, `clips`, `routing`, `world`,
+//! `report`, `jobs`.
 
-mod acoustics;
-mod admission;
-mod ambience;
-mod arrivals;
-mod budget;
-mod buses;
-mod chance;
+/// Lends the parts that a [`Tick`](tick::Tick) holds, and leaves the others free.
+macro_rules! tick {
+    ($engine:ident, $loader:ident) => {
+        &mut $crate::engine::tick::Tick {
+            timing: $engine.timing,
+            catalog: &$engine.catalogs.current,
+            world: &$engine.world,
+            buses: &$engine.routing.buses,
+            clips: &mut $engine.clips.cache,
+            report: &mut $engine.report,
+            rng: &mut $engine.rng,
+            loader: &mut *$loader,
+        }
+    };
+}
+
+mod catalogs;
+mod clips;
 mod commands;
-mod grid;
-mod groups;
-mod hearing;
-mod jobs;
-mod level;
-mod library;
-mod lifecycle;
-mod listening;
-mod matching;
-mod mixed;
-mod monitoring;
-mod music;
-mod occlusion;
-mod placing;
-mod preloads;
-mod remote;
-mod resolver;
-mod results;
-mod scenery;
-mod sketch;
-mod sound;
-mod sounds;
-mod space;
-mod speakers;
-mod status;
-mod streams;
-mod teller;
-mod voice;
+mod directors;
+mod events;
+mod ids;
+mod intake;
+pub(crate) mod jobs;
+mod report;
+mod request;
+mod rng;
+mod routing;
+mod tick;
+mod voices;
+mod world;
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use foldhash::HashMap;
-use jobs::Job;
-pub use monitoring::BusState;
-pub use sketch::Shape;
-use sound::{SoundId, Stage};
-pub(crate) use status::Status;
-pub use status::{Stats, Voice};
-#[cfg(feature = "tools")]
-pub(crate) use teller::Decision;
+pub(crate) use catalogs::Catalogs;
+use clips::Clips;
+use directors::Directors;
+use events::Events;
+use intake::Intake;
+use jobs::{Done, Loader};
+use report::Reporter;
+pub(crate) use report::Status;
+pub use report::{BusState, Shape, Stats, Voice};
+use rng::Rng;
+use routing::Routing;
+pub(crate) use tick::Timing;
+use voices::{Ended, Voices};
+use world::{Room, World};
 
 use crate::capture::Capture;
-use crate::catalog::{Catalog, Recipe};
-use crate::command::{Command, Group, Queue};
-use crate::host::workers::Workers;
+use crate::command::{Command, Queue};
 use crate::mixer::{Gauges, Link};
-use crate::reload::Watcher;
 use crate::units::Seconds;
 
 /// What an engine is made from.
-pub(crate) struct Parts {
-    pub catalog: Catalog,
-    pub recipe: Recipe,
+pub(crate) struct Config {
+    pub catalogs: Catalogs,
     pub queue: Arc<Queue>,
     pub link: Link,
-    pub watcher: Option<Watcher>,
     pub capture: Option<Capture>,
-    pub is_live: bool,
-    /// How long before its onset a delayed sound goes to the mixer: more than lies between two ticks.
-    pub lead: Seconds,
     pub seed: u64,
-    pub workers: usize,
     pub clip_budget: usize,
+    pub preloads_at_once: usize,
 }
 
 /// When the engine next needs a tick, if no command or result comes first.
 pub(crate) enum Demand {
-    Now,
-    /// Voices are in the mixer.
     Steady,
     At(Seconds),
     None,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Running,
+    /// It takes no commands, and its one-shots ring out.
+    Finishing,
+    /// The same, with no time to ring out.
+    Closing,
+}
+
 pub(crate) struct Engine {
-    now: Seconds,
-    is_live: bool,
-    lead: Seconds,
-    is_finishing: bool,
-    /// Finishing, with no time to ring out.
-    is_closing: bool,
-
-    queue: Arc<Queue>,
-    /// Offline, the commands that wait for a catalog.
-    inbox: Vec<(Command, Option<Group>)>,
-    /// The commands of each call of `together` that has not yet returned.
-    groups: HashMap<Group, Vec<Command>>,
-    capture: Option<Capture>,
-    remote: remote::Remote,
-
-    catalog: Arc<Catalog>,
-    recipe: Recipe,
-    watcher: Option<Arc<Watcher>>,
-    catalogs_awaited: usize,
-    last_refusal: Option<String>,
-
-    space: space::Space,
-    /// How far the listener has moved in this tick, if its pose has changed.
-    listener_way: Option<f64>,
-    resolver: resolver::Resolver,
-    matching: matching::Matching,
-    cooldowns: admission::Cooldowns,
-    chance: chance::Chance,
-    music: music::Music,
-    buses: buses::Buses,
-
-    level: level::Loaded,
-    speakers: speakers::Speakers,
-    ambience: ambience::Ambience,
-    scenery: scenery::Scenery,
-    rays: occlusion::Rays,
-    acoustics: acoustics::Acoustics,
-
-    sounds: sounds::Sounds,
-    serials: u64,
-    /// The sounds of the group that is being released.
-    cohort: Option<Vec<SoundId>>,
-    /// Sounds that were fired together, and wait until all of them can start.
-    cohorts: Vec<Vec<SoundId>>,
-    touched: Vec<SoundId>,
-    budget: budget::Budget,
-    streams: streams::StreamBudget,
-    preloads: preloads::Preloads,
-    /// When the files of loops and music that failed are tried next.
-    retry_at: Seconds,
-    mixed: mixed::Mixed,
+    timing: Timing,
+    phase: Phase,
+    intake: Intake,
+    pub catalogs: Catalogs,
+    clips: Clips,
+    world: World,
+    directors: Directors,
+    events: Events,
+    voices: Voices,
+    routing: Routing,
     link: Link,
-
-    library: library::Library,
-    tickets: u64,
-    jobs: Vec<Job>,
-    workers: Workers<Job>,
-
-    teller: teller::Teller,
-    monitored: monitoring::Monitored,
-    /// The shapes of sounds that ended before a debug view saw them. None while there is no such view.
-    unseen: Option<Vec<Shape>>,
-    stats: Stats,
-    status: Arc<Status>,
-    /// Tells others, by its count, whether the engine is still there.
-    life: Arc<()>,
+    report: Reporter,
+    rng: Rng,
 }
 
 impl Engine {
-    pub fn new(parts: Parts) -> Self {
-        let mut buses = buses::Buses::default();
-        buses.follow(&parts.catalog);
-        let queue = parts.queue.clone();
+    pub fn new(config: Config) -> Self {
         Self {
-            now: Seconds::ZERO,
-            is_live: parts.is_live,
-            lead: parts.lead,
-            is_finishing: false,
-            is_closing: false,
-            queue: parts.queue,
-            inbox: Vec::new(),
-            groups: HashMap::default(),
-            capture: parts.capture,
-            remote: Default::default(),
-            catalog: Arc::new(parts.catalog),
-            recipe: parts.recipe,
-            watcher: parts.watcher.map(Arc::new),
-            catalogs_awaited: 0,
-            last_refusal: None,
-            space: space::Space::new(),
-            listener_way: None,
-            resolver: Default::default(),
-            matching: Default::default(),
-            cooldowns: Default::default(),
-            chance: chance::Chance::new(parts.seed),
-            music: Default::default(),
-            buses,
-            level: Default::default(),
-            speakers: Default::default(),
-            ambience: Default::default(),
-            scenery: Default::default(),
-            rays: Default::default(),
-            acoustics: Default::default(),
-            sounds: Default::default(),
-            serials: 0,
-            cohort: None,
-            cohorts: Vec::new(),
-            touched: Vec::new(),
-            budget: Default::default(),
-            streams: Default::default(),
-            preloads: preloads::Preloads::new(parts.workers),
-            retry_at: Seconds::ZERO,
-            mixed: Default::default(),
-            link: parts.link,
-            library: library::Library::new(parts.clip_budget, parts.is_live),
-            tickets: 0,
-            jobs: Vec::new(),
-            workers: Workers::new(parts.workers, move || queue.nudge()),
-            teller: Default::default(),
-            monitored: Default::default(),
-            unseen: None,
-            stats: Stats::default(),
-            status: Arc::default(),
-            life: Arc::default(),
+            timing: Timing::default(),
+            phase: Phase::Running,
+            intake: Intake::new(config.queue, config.capture),
+            routing: Routing::new(&config.catalogs.current, &config.link.setup()),
+            catalogs: config.catalogs,
+            clips: Clips::new(config.clip_budget, config.preloads_at_once),
+            world: World::default(),
+            directors: Directors::default(),
+            events: Events::default(),
+            voices: Voices::default(),
+            link: config.link,
+            report: Reporter::default(),
+            rng: Rng::new(config.seed),
         }
     }
 
-    /// What other threads can read without waiting for a tick.
-    pub fn instruments(&self) -> (Arc<Status>, Arc<Gauges>, Weak<()>) {
-        let life = Arc::downgrade(&self.life);
-        (self.status.clone(), self.link.gauges().clone(), life)
-    }
-
-    /// Steps to `now`, the time of the next frame that is output. Returns whether the mixer got orders.
-    pub fn tick(&mut self, now: Seconds) -> bool {
-        self.now = now;
-        self.library.set_time(now);
-        self.take_results();
-        self.drain_commands();
-        if self.listener_way.is_some() {
-            self.ambience.note_move(None);
+    /// Steps to `timing.now`. Returns whether the mixer got messages.
+    pub fn tick(&mut self, timing: Timing, loader: &mut dyn Loader) -> bool {
+        self.timing = timing;
+        self.clips.set_time(timing.now);
+        self.take_replies(loader);
+        self.take_results(loader);
+        self.drain_commands(loader);
+        if self.phase == Phase::Running {
+            self.retry_failed(loader);
+            self.direct(loader);
         }
-        // Offline, nothing may be decided with a catalog that is about to be replaced.
-        if self.is_live || self.catalogs_awaited == 0 {
-            self.retry_failed();
-            self.play_speakers();
-            self.play_ambience();
-            self.play_music();
-            self.place_voices();
+        let changes = self
+            .world
+            .update(&self.catalogs.current, timing.now, loader);
+        self.voices.follow_world(changes);
+        // While the mixer has no room, messages would only pile up. What is touched stays so.
+        if !self.link.is_behind() {
+            self.voices.place(tick!(self, loader));
+            self.steer_buses();
         }
-        let has_ordered = self.hand_over();
+        self.pass_on_endings();
+        // Buses first: a voice must find its bus as it should be.
+        let has_sent = self
+            .link
+            .send([self.routing.outbox(), self.voices.outbox()]);
+        if self.catalogs.is_settled() {
+            self.clips.advance_preloads(self.world.is_loading(), loader);
+        }
+        self.clips.tend(loader);
         self.publish();
-        has_ordered
+        has_sent
     }
 
-    fn place_voices(&mut self) {
-        if !self.level.is_loading() {
-            self.scenery.check_names();
+    fn take_replies(&mut self, loader: &mut dyn Loader) {
+        while let Some(reply) = self.link.next_reply() {
+            self.voices.take_reply(reply, tick!(self, loader));
         }
-        let (has_scene_changed, has_new_mesh) = self.scenery.refresh(&self.catalog);
-        self.rays.version += u64::from(has_scene_changed);
-        self.jobs.extend(
-            self.scenery
-                .scene()
-                .filter(|_| has_new_mesh)
-                .cloned()
-                .map(Job::Prepare),
-        );
-        if let Some(way) = self.listener_way.take() {
-            self.sounds.touch_by_listener(way);
+        if self.link.gauges().rate() != self.routing.rate() {
+            self.compile_graph();
         }
-        if has_scene_changed {
-            self.sounds.touch_all();
-        }
-        self.probe_for_echoes();
-        self.ease_occlusion();
-        self.place();
-        self.cast_stale_rays();
-        self.steer_room();
-        let heard = self.mixed.voices().filter_map(|(id, voice)| {
-            let sound = self
-                .sounds
-                .get(id)
-                .filter(|sound| sound.stage == Stage::Playing)?;
-            let voice = &sound.voices[voice];
-            (voice.loudness >= buses::FAINTEST_DUCKER).then_some(voice.settings.bus)
-        });
-        self.buses
-            .steer(self.now, &self.space.context, heard, &mut self.link);
     }
 
-    fn hand_over(&mut self) -> bool {
-        let has_ordered = self.link.commit();
-        if self.catalogs_awaited == 0 {
-            self.preloads
-                .advance(&mut self.library, self.level.is_loading(), &mut self.jobs);
-        }
-        self.library.tend(&mut self.jobs);
-        for job in self.jobs.drain(..) {
-            match job {
-                Job::Rays(..) if !self.is_live => self.workers.run_here(job),
-                _ => self.workers.submit(job),
+    fn compile_graph(&mut self) {
+        self.routing
+            .follow(&self.catalogs.current, &self.link.setup(), self.timing.now);
+        self.voices.touch_all();
+    }
+
+    fn take_results(&mut self, loader: &mut dyn Loader) {
+        for done in loader.take_results() {
+            match done {
+                Done::Loaded(asset, loaded) => {
+                    self.voices.touch(self.clips.cache.loaded(asset, loaded))
+                }
+                Done::Meanwhile(asset, stream) => self
+                    .voices
+                    .touch(self.clips.cache.stream_meanwhile(asset, stream)),
+                Done::Opened(ticket, file, opened) => {
+                    self.voices
+                        .take_stream(ticket, file, opened, tick!(self, loader))
+                }
+                Done::Refilled(ticket, writer) => {
+                    self.voices
+                        .keep_filling(ticket, writer, tick!(self, loader))
+                }
+                Done::RefillFailed(ticket, file, problem) => {
+                    self.voices.lose_stream(ticket, tick!(self, loader));
+                    self.clips.cache.warn_once(file, Some(problem));
+                }
+                Done::Rays(results) => self.voices.take_rays(results, self.timing.now),
+                Done::Model(number, meshes, problems) => {
+                    self.world.take_model(number, meshes, problems)
+                }
+                Done::Echoes(reflections) => self.world.take_reflections(reflections),
+                Done::Prepared => {}
+                Done::Catalog(reloaded) => {
+                    self.catalogs.packs_loaded();
+                    self.take_catalog(*reloaded, loader);
+                    self.check_level_name();
+                }
             }
         }
-        has_ordered
+    }
+
+    fn has_failed_files(&self) -> bool {
+        self.phase == Phase::Running
+            && (self.events.has_failed_loops() || self.directors.music.has_given_up())
+    }
+
+    /// Looks whether the files of loops and music that could not begin are back.
+    fn retry_failed(&mut self, loader: &mut dyn Loader) {
+        if self.has_failed_files() && self.clips.take_turn_to_retry(self.timing.now) {
+            self.directors
+                .music
+                .retry_if(|file| self.clips.cache.plays(file, loader));
+            self.events
+                .retry_failed(&mut self.voices, tick!(self, loader));
+        }
+    }
+
+    fn direct(&mut self, loader: &mut dyn Loader) {
+        let Timing { now, lead, .. } = self.timing;
+        // Speakers wait for the level's geometry, or they would begin as if there were no walls.
+        while !self.world.is_loading()
+            && let Some(request) = self
+                .directors
+                .speakers
+                .next_request(now, lead, &mut self.rng)
+        {
+            self.carry_out([request], loader);
+        }
+        let requests = self.directors.blocks.requests(self.world.space());
+        self.carry_out(requests, loader);
+
+        let (catalog, context) = (self.catalogs.current.clone(), &self.world.space().context);
+        let playlist = catalog
+            .playlists
+            .iter()
+            .find(|playlist| playlist.tags.is_within(context));
+        let requests = self
+            .directors
+            .music
+            .follow(playlist, &|id| self.voices.track(id, now));
+        self.carry_out(requests, loader);
+        let tracks = |id| self.voices.track(id, now);
+        let request = playlist.and_then(|playlist| {
+            self.directors
+                .music
+                .next_track(playlist, &tracks, &mut self.rng)
+        });
+        self.carry_out(request, loader);
+    }
+
+    fn steer_buses(&mut self) {
+        let room = match self.phase {
+            Phase::Closing => Room::default(),
+            _ => self.world.room(&self.catalogs.current),
+        };
+        self.routing.steer(
+            self.timing.now,
+            &self.world.space().context,
+            room,
+            self.voices.sounding(),
+        );
+    }
+
+    fn pass_on_endings(&mut self) {
+        for ended in self.voices.take_ended() {
+            match ended {
+                Ended::Track(why) => self.directors.music.track_ended(why),
+                Ended::FailedLoop(firing, file) => self.events.keep_failed(*firing, file),
+            }
+        }
+    }
+
+    fn publish(&mut self) {
+        let stats = &mut self.report.stats;
+        stats.real_voices = self.voices.mixed();
+        stats.virtual_voices = self.voices.len() - self.voices.mixed();
+        stats.emitters = self.world.space().emitters();
+        stats.clip_bytes = self.clips.cache.bytes();
+        stats.resolutions = self.events.resolutions();
+        self.report.publish(self.voices.shake(self.timing.now));
+    }
+}
+
+/// What a host asks.
+impl Engine {
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    fn speakers_due(&self) -> Option<Seconds> {
+        let may_play = self.phase == Phase::Running && !self.world.is_loading();
+        self.directors
+            .speakers
+            .next_due()
+            .filter(|_| may_play)
+            .map(|due| due - self.timing.lead)
     }
 
     pub fn demand(&self) -> Demand {
-        let is_mixing = self.link.voices() > 0 || self.link.is_behind() || self.is_finishing;
-        let is_unsettled = !self.sounds.shaking.get(()).is_empty()
-            || self.sounds.has_dirty()
-            || self.rays.is_busy()
-            || self.acoustics.is_waiting;
-        if self.workers.has_results() {
-            Demand::Now
-        } else if is_mixing || is_unsettled || self.music.is_between_tracks(&self.sounds) {
-            Demand::Steady
-        } else {
-            let times = self
-                .sounds
-                .next_alarm()
-                .into_iter()
-                .chain(self.speakers_due())
-                .chain(self.has_failed_loops().then_some(self.retry_at));
-            times.reduce(Seconds::min).map_or(Demand::None, Demand::At)
+        let is_between_tracks = self
+            .directors
+            .music
+            .is_between_tracks(&|id| self.voices.track(id, self.timing.now));
+        if self.phase != Phase::Running
+            || self.link.is_behind()
+            || self.voices.is_busy()
+            || self.world.is_busy()
+            || is_between_tracks
+        {
+            return Demand::Steady;
         }
+        let retry = self.has_failed_files().then(|| self.clips.retry_at());
+        let times = [self.voices.next_alarm(), self.speakers_due(), retry];
+        times
+            .into_iter()
+            .flatten()
+            .reduce(Seconds::min)
+            .map_or(Demand::None, Demand::At)
     }
 
-    /// Offline: blocks until the workers are done. Returns whether there is more to do at this
-    /// moment, before any frame is mixed.
-    pub fn settle(&mut self) -> bool {
-        self.workers.wait() || self.link.is_behind() || self.sounds.has_dirty()
+    /// Whether another tick would do more at this same moment.
+    pub fn has_work_left(&self) -> bool {
+        self.link.is_behind() || self.voices.has_touched()
     }
 
-    /// Whether no sound is alive, and none is fading out in the mixer.
+    /// Whether no sound is alive, is planned, or is fading out in the mixer.
     pub fn is_silent(&self) -> bool {
-        self.sounds.len() == 0 && self.link.voices() == 0 && self.speakers_due().is_none()
+        self.voices.is_silent() && self.speakers_due().is_none()
     }
 
     pub fn has_finished(&self) -> bool {
-        let is_ringing = self
-            .link
-            .gauges()
-            .is_ringing
-            .load(std::sync::atomic::Ordering::Relaxed);
-        self.is_finishing && self.is_silent() && (self.is_closing || !is_ringing)
-    }
-
-    /// Whether it was told to end at once, not to let its sounds ring out.
-    pub fn is_closing(&self) -> bool {
-        self.is_closing
+        match self.phase {
+            Phase::Running => false,
+            Phase::Finishing => {
+                self.is_silent() && !self.link.gauges().is_ringing.load(Ordering::Relaxed)
+            }
+            Phase::Closing => self.is_silent(),
+        }
     }
 
     /// Sets the time at which dropping the engine ends its capture.
     pub fn close_at(&mut self, now: Seconds) {
-        self.now = now;
+        self.timing.now = now;
+    }
+}
+
+/// What the game and its tools ask.
+impl Engine {
+    /// These can be read without waiting for a tick.
+    pub fn instruments(&self) -> (Arc<Status>, Arc<Gauges>) {
+        (self.report.status().clone(), self.link.gauges().clone())
     }
 
-    /// Starts the journal, and returns the decisions since the last call.
+    /// Tells, by its count, whether the engine is still there.
+    pub fn life(&self) -> std::sync::Weak<()> {
+        self.intake.life()
+    }
+
+    /// Oldest first. With `most`, only so many, and the mixed come first.
+    pub fn voices(&self, most: Option<usize>) -> Vec<Voice> {
+        self.voices
+            .list(most, &self.world, &self.catalogs.current, self.timing.now)
+    }
+
+    pub fn bus_states(&self) -> Vec<BusState> {
+        self.routing.states(&self.catalogs.current)
+    }
+
+    pub fn shapes(&mut self) -> Vec<Shape> {
+        [
+            self.world.shapes(&self.catalogs.current),
+            self.voices.shapes(self.world.space()),
+        ]
+        .concat()
+    }
+
+    /// See [`World::triangles`].
+    pub fn triangles(&self) -> impl FnOnce() -> Vec<Shape> + use<> {
+        self.world.triangles()
+    }
+
+    pub fn geometry_version(&self) -> u64 {
+        self.world.scene_version()
+    }
+
     #[cfg(feature = "tools")]
-    pub fn take_decisions(&mut self) -> Vec<Decision> {
-        self.teller.journal.replace(Vec::new()).unwrap_or_default()
+    pub fn take_decisions(&mut self) -> Vec<report::Decision> {
+        self.report.take_decisions()
     }
 }
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        self.queue.close_with(Command::Close);
-        // A monitor may outlive the engine.
-        self.watcher().inspect(|watcher| watcher.close());
-        self.queue.drain(|command, _| self.queue.discard(command));
-        let unapplied = self.inbox.drain(..).map(|(command, _)| command);
-        let grouped = self.groups.drain().flat_map(|(_, commands)| commands);
-        unapplied
-            .chain(grouped)
-            .for_each(|command| self.queue.discard(command));
-        if !self.is_finishing {
-            self.capture
-                .iter()
-                .for_each(|capture| capture.command(self.now, &Command::Close));
+        if self.phase == Phase::Running {
+            self.intake
+                .record(|capture| capture.command(self.timing.now, &Command::Close));
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use log::Level;
 use tagtone_registry::{Mode, Site, SiteId};
 
 use crate::fire::event::{AsTags, Event, IntoEmitter};

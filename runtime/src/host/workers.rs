@@ -1,55 +1,31 @@
-//! A pool of threads for whatever reads files or decodes. It knows nothing of the jobs but their
-//! order.
+//! A pool of threads for the engine's jobs.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicBool, Ordering};
+
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use crate::sys::contain::contain;
-use crate::sys::log;
+use crate::engine::jobs::{self, Done, Job, Step};
 
 /// How long closing waits for a worker that is stuck on a disk.
-const PATIENCE: Duration = Duration::from_secs(1);
-
-/// Each class leaves one more worker free than the one before, so slow jobs hold up only their own
-/// kind and later ones.
-#[derive(Clone, Copy)]
-pub(crate) enum Class {
-    /// A sound that plays would suffer.
-    Playing,
-    /// A sound waits to begin.
-    Starting,
-    Loading,
-}
-
-pub(crate) trait Job: Send + 'static {
-    type Done: Send + 'static;
-
-    fn class(&self) -> Class;
-
-    /// The result to give if `run` panics.
-    fn failure(&self) -> Self::Done;
-
-    /// `early` hands over a result before the last.
-    fn run(self, early: &mut dyn FnMut(Self::Done)) -> Self::Done;
-}
+const CLOSING: Duration = Duration::from_secs(1);
 
 /// A result, with its job's number and whether it is that job's last.
-type Report<J> = (u64, bool, <J as Job>::Done);
+type Report = (u64, bool, Done);
 
-struct Backlog<J> {
-    /// By class.
-    queues: [VecDeque<(u64, J)>; 3],
-    /// How many more jobs may run of each class and the later ones together.
+struct Backlog {
+    /// By urgency.
+    queues: [VecDeque<(u64, Job)>; 3],
+    /// How many more jobs may run of each urgency and the later ones together. Each leaves one
+    /// more worker free than the one before, so slow jobs hold up only their own kind and later ones.
     room: [usize; 3],
     is_closed: bool,
 }
 
-impl<J> Backlog<J> {
-    fn take(&mut self) -> Option<(usize, u64, J)> {
+impl Backlog {
+    fn take(&mut self) -> Option<(usize, u64, Job)> {
         let class = (0..3)
             .take_while(|&class| self.room[class] > 0)
             .find(|&class| !self.queues[class].is_empty())?;
@@ -60,30 +36,36 @@ impl<J> Backlog<J> {
     }
 }
 
-struct Shared<J> {
-    backlog: Mutex<Backlog<J>>,
+struct Shared {
+    backlog: Mutex<Backlog>,
     changed: Condvar,
+    patience: Option<Duration>,
 }
 
-impl<J> Shared<J> {
-    fn backlog(&self) -> MutexGuard<'_, Backlog<J>> {
+impl Shared {
+    fn backlog(&self) -> MutexGuard<'_, Backlog> {
         crate::sys::lock::lock(&self.backlog)
     }
 }
 
-pub(crate) struct Workers<J: Job> {
-    shared: Arc<Shared<J>>,
+pub(super) struct Workers {
+    shared: Arc<Shared>,
     threads: Vec<JoinHandle<()>>,
-    reports: Receiver<Report<J>>,
-    arrived: Vec<Report<J>>,
+    reports: Receiver<Report>,
+    arrived: Vec<Report>,
     submitted: u64,
     /// Jobs whose last result has not been taken.
     outstanding: usize,
 }
 
-impl<J: Job> Workers<J> {
-    /// With no threads, jobs run as they are submitted. `on_result` is called on the workers.
-    pub fn new(count: usize, on_result: impl Fn() + Clone + Send + 'static) -> Self {
+impl Workers {
+    /// With no threads, jobs run as they are submitted. `on_result` is called on the workers. A job
+    /// that takes longer than `patience` hands over a result to go on with.
+    pub fn new(
+        count: usize,
+        patience: Option<Duration>,
+        on_result: impl Fn() + Clone + Send + 'static,
+    ) -> Self {
         let backlog = Backlog {
             queues: Default::default(),
             room: [0, 1, 2].map(|kept_free| count.saturating_sub(kept_free).max(1)),
@@ -92,6 +74,7 @@ impl<J: Job> Workers<J> {
         let shared = Arc::new(Shared {
             backlog: Mutex::new(backlog),
             changed: Condvar::new(),
+            patience,
         });
         let (sender, reports) = mpsc::channel();
         let threads = (0..count).map_while(|_| {
@@ -111,23 +94,23 @@ impl<J: Job> Workers<J> {
         }
     }
 
-    pub fn submit(&mut self, job: J) {
+    pub fn submit(&mut self, job: Job) {
         self.dispatch(job, self.threads.is_empty());
     }
 
     /// For a short job that the caller would wait for anyway: waking a thread costs more.
-    pub fn run_here(&mut self, job: J) {
+    pub fn run_here(&mut self, job: Job) {
         self.dispatch(job, true);
     }
 
-    fn dispatch(&mut self, job: J, is_here: bool) {
+    fn dispatch(&mut self, job: Job, is_here: bool) {
         (self.submitted, self.outstanding) = (self.submitted + 1, self.outstanding + 1);
         if is_here {
             return self
                 .arrived
-                .push((self.submitted, true, run(job, &mut drop)));
+                .push((self.submitted, true, run(job, None, &drop)));
         }
-        self.shared.backlog().queues[job.class() as usize].push_back((self.submitted, job));
+        self.shared.backlog().queues[job.urgency() as usize].push_back((self.submitted, job));
         self.shared.changed.notify_one();
     }
 
@@ -150,7 +133,7 @@ impl<J: Job> Workers<J> {
     }
 
     /// The results so far, in the order in which their jobs were submitted.
-    pub fn take_results(&mut self) -> Vec<J::Done> {
+    pub fn take_results(&mut self) -> Vec<Done> {
         if self.outstanding == 0 {
             return Vec::new();
         }
@@ -161,21 +144,25 @@ impl<J: Job> Workers<J> {
     }
 }
 
-fn run<J: Job>(job: J, early: &mut dyn FnMut(J::Done)) -> J::Done {
-    // Rays that panic would do so many times a second.
-    static HAS_WARNED: AtomicBool = AtomicBool::new(false);
-    let failure = job.failure();
-    contain(|| job.run(early)).unwrap_or_else(|panic| {
-        if !HAS_WARNED.swap(true, Ordering::Relaxed) {
-            log::warn(format_args!(
-                "a worker panicked, and all else plays on: {panic}"
-            ));
+/// After `patience`, `early` gets what the job has to go on with.
+fn run(mut job: Job, patience: Option<Duration>, early: &dyn Fn(Done)) -> Done {
+    let (failure, mut deadline) = (job.failure(), patience.map(|time| Instant::now() + time));
+    let slices = || loop {
+        job = match job.step() {
+            Step::More(job) => job,
+            Step::Done(done) => return done,
+        };
+        if deadline
+            .take_if(|deadline| Instant::now() > *deadline)
+            .is_some()
+        {
+            job.meanwhile().into_iter().for_each(early);
         }
-        failure
-    })
+    };
+    jobs::guarded(slices).unwrap_or(failure)
 }
 
-fn work<J: Job>(shared: &Shared<J>, reports: &Sender<Report<J>>, on_result: &dyn Fn()) {
+fn work(shared: &Shared, reports: &Sender<Report>, on_result: &dyn Fn()) {
     let report = |report| {
         // Nobody listens once the engine has closed.
         let _ = reports.send(report);
@@ -192,7 +179,9 @@ fn work<J: Job>(shared: &Shared<J>, reports: &Sender<Report<J>>, on_result: &dyn
         };
 
         drop(backlog);
-        let done = run(job, &mut |early| report((number, false, early)));
+        let done = run(job, shared.patience, &|early| {
+            report((number, false, early))
+        });
         report((number, true, done));
         backlog = shared.backlog();
         backlog.room[..=class]
@@ -203,13 +192,13 @@ fn work<J: Job>(shared: &Shared<J>, reports: &Sender<Report<J>>, on_result: &dyn
     }
 }
 
-impl<J: Job> Drop for Workers<J> {
+impl Drop for Workers {
     fn drop(&mut self) {
         self.shared.backlog().is_closed = true;
         self.shared.changed.notify_all();
         let since = Instant::now();
         for thread in self.threads.drain(..) {
-            while !thread.is_finished() && since.elapsed() < PATIENCE {
+            while !thread.is_finished() && since.elapsed() < CLOSING {
                 thread::sleep(Duration::from_micros(200));
             }
             if thread.is_finished() {

@@ -1,275 +1,253 @@
 //! The mixer. It runs on the audio thread, where nothing allocates, frees, locks, logs or panics,
-//! and knows voices and buses, not tags or files.
+//! and knows voices and nodes, not tags or files.
 //!
-//! It mixes whole blocks, so its output does not depend on the sizes in which it is read. Up to a
-//! block and the limiter's look-ahead are therefore mixed but not yet output. A new voice is added
-//! into those frames too, so it starts on exactly the next frame; every other change takes effect
-//! after them.
+//! Voices are mixed in whole blocks, a little ahead of the output, into the inputs of the graph. The
+//! graph runs on just the frames that are read. The output does not depend on the sizes of the reads.
 
-mod bench;
-mod buses;
-mod convoy;
-mod envelope;
-mod fader;
-mod feed;
-mod limiter;
-mod line;
+mod clock;
+mod gauges;
+mod graph;
 mod link;
-mod lowpass;
-mod meters;
-mod muffle;
-mod orders;
-mod plan;
-mod ramp;
-mod resampler;
-mod reverb;
-mod room;
-mod simd;
-mod sinc;
+mod message;
+mod source;
+#[cfg(test)]
+pub(crate) mod tests;
 mod voice;
-mod weights;
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use bench::Bench;
-use buses::Buses;
-use convoy::Convoy;
-pub(crate) use fader::{Fade, Fader, Fading};
-use limiter::Limiter;
-pub(crate) use link::{Gauges, Link};
-pub(crate) use meters::Meters;
-pub(crate) use plan::{BusMix, BusSlot, Echo, Entry, Placement, RoomMix, Samples, Slot, Start};
-use plan::{Order, Slots, Spent};
-use room::Room;
-use rtrb::{Consumer, Producer};
-use simd::Slope;
-use voice::Voice;
+use clock::Clock;
+pub(crate) use gauges::Gauges;
+pub(crate) use graph::{Change, Meter, Node, NodeId, Schedule};
+use graph::{Graph, WINDOW};
+pub(crate) use link::{Link, Outbox};
+pub(crate) use message::{Entry, Inputs, Message, Placement, Reply, Slot, Slots, Start};
+use rtrb::{Consumer, Producer, RingBuffer};
+pub(crate) use source::{ClipSource, Source, StreamSource};
+use voice::{MixerVoice, Pool};
 
-use crate::assets::media::peak;
-use crate::units::Rate;
+use crate::dsp::BLOCK;
+use crate::effect::limiter::{CEILING, Limiter};
+use crate::effect::{Effect, Setup};
+use crate::units::{Frames, Rate, Seconds};
 
-/// Frames that are mixed at a time.
-pub(crate) const BLOCK: usize = 256;
-
-/// Frames, with each channel in one piece.
-#[repr(align(64))]
-struct Planar<const CHANNELS: usize, const FRAMES: usize = BLOCK>([[f32; FRAMES]; CHANNELS]);
-
-/// What voices add to and buses carry: left, right, and the send to the room.
-type Feeds<'a> = [&'a mut [f32]; 3];
-
-impl<const CHANNELS: usize, const FRAMES: usize> Default for Planar<CHANNELS, FRAMES> {
-    fn default() -> Self {
-        Self([[0.0; FRAMES]; CHANNELS])
-    }
-}
-
-impl<const CHANNELS: usize, const FRAMES: usize> Planar<CHANNELS, FRAMES> {
-    fn sides(&mut self, frames: Range<usize>) -> [&mut [f32]; CHANNELS] {
-        self.0.each_mut().map(|side| &mut side[frames.clone()])
-    }
-}
+/// Messages, or replies, on their way.
+const RING: usize = 4096;
 
 pub(crate) struct Mixer {
-    orders: Consumer<Order>,
-    spent: Producer<Spent>,
+    messages: Consumer<Message>,
+    replies: Producer<Reply>,
     gauges: Arc<Gauges>,
-    voices: Slots,
-    playing: usize,
-    buses: Buses,
-    room: Room,
-    bench: Bench,
+    clock: Clock,
+    channels: usize,
+    voices: Pool,
+    graph: Graph,
     limiter: Limiter,
-    /// `waiting` is the range of it that is mixed but not yet output.
-    master: Planar<2, { 2 * BLOCK }>,
-    waiting: Range<usize>,
-    spare: Planar<3, { 2 * BLOCK }>,
+    /// The place in the graph's window of the next frame that is output.
+    cursor: usize,
 }
 
 impl Mixer {
     /// The mixer, and the engine's end of it.
-    pub fn new(rate: Rate) -> (Box<Self>, Link) {
-        let (link, orders, spent) = Link::new();
+    pub fn new(setup: Setup) -> (Box<Self>, Link) {
+        let ((to_mixer, messages), (replies, from_mixer)) =
+            (RingBuffer::new(RING), RingBuffer::new(RING));
         let mixer = Self {
-            orders,
-            spent,
-            gauges: link.gauges().clone(),
-            voices: Slots::new(0),
-            playing: 0,
-            buses: Buses::new(link.gauges().clone()),
-            room: Room::new(rate, RoomMix::default()),
-            bench: Bench::new(rate),
-            limiter: Limiter::new(rate),
-            master: Planar::default(),
-            waiting: 0..0,
-            spare: Planar::default(),
+            messages,
+            replies,
+            gauges: Arc::default(),
+            clock: Clock::new(setup.rate),
+            channels: setup.channels(),
+            voices: Pool::new(setup),
+            graph: Graph::new(setup.channels()),
+            limiter: Limiter::new(setup.rate),
+            cursor: WINDOW,
+        };
+        mixer.publish();
+        let link = Link {
+            messages: to_mixer,
+            replies: from_mixer,
+            gauges: mixer.gauges.clone(),
+            panner: setup.panner,
+            is_behind: false,
         };
         (Box::new(mixer), link)
     }
 
     pub fn rate(&self) -> Rate {
-        self.bench.rate
+        self.clock.rate
     }
 
-    #[cfg(feature = "device")]
+    /// The time of the next frame that is output.
+    pub fn now(&self) -> Seconds {
+        self.clock.now()
+    }
+
     pub fn gauges(&self) -> &Arc<Gauges> {
         &self.gauges
     }
 
-    /// For a change of device.
+    /// How many frames the voices have mixed that are not yet output.
+    fn ahead(&self) -> usize {
+        WINDOW - self.cursor
+    }
+
+    /// For a change of device, off the audio thread. The engine then makes the graph anew.
     #[cfg(feature = "device")]
     pub fn set_rate(&mut self, rate: Rate) {
-        for voice in self.voices.0.iter_mut().flatten() {
-            voice.change_rate(self.bench.rate, rate);
+        // What was mixed at the old rate is dropped.
+        while self.ahead() > 0 {
+            self.output(&mut vec![0.0; self.ahead() * self.channels]);
         }
-        self.room = Room::new(rate, self.room.mix());
-        self.bench = Bench::new(rate);
-        self.bench.is_sending = self.room.is_listening();
-        (self.limiter, self.waiting) = (Limiter::new(rate), 0..0);
+        self.clock.resume(Seconds::ZERO, rate);
+        self.voices.set_rate(rate);
+        self.limiter = Limiter::new(rate);
+        self.publish();
     }
 
-    /// Whether nothing plays, and no order waits.
+    /// Moves the clock on with nothing output. Only while it [is idle](Self::is_idle).
+    pub fn skip(&mut self, time: Seconds) {
+        self.clock.resume(time, self.clock.rate);
+        self.limiter.settle();
+        self.publish();
+    }
+
+    /// Whether nothing plays, and no message waits.
     pub fn is_idle(&self) -> bool {
-        self.playing == 0 && self.orders.is_empty() && !self.room.is_ringing()
+        self.voices.playing() == 0 && self.messages.is_empty() && self.is_drained()
     }
 
-    /// Fills `out`, with no new orders taken.
-    pub fn fill(&mut self, mut out: &mut [[f32; 2]]) {
-        while !out.is_empty() {
+    /// Whether no tail rings, and the frames that are mixed but not yet output are silent.
+    pub fn is_drained(&self) -> bool {
+        self.graph.is_drained(self.cursor)
+    }
+
+    /// Takes the messages that have arrived, and returns whether it could take all.
+    pub fn receive(&mut self) -> bool {
+        let mut has_started = false;
+        for _ in 0..self.messages.slots() {
+            // Any message may have memory to hand back.
+            let Some(Ok(message)) = (!self.replies.is_full()).then(|| self.messages.pop()) else {
+                break;
+            };
+            has_started |= matches!(message, Message::Start(..));
+            if let Some(reply) = self.handle(message) {
+                let _ = self.replies.push(reply);
+            }
+        }
+        if has_started {
+            self.foresee();
+        }
+        // With the engine gone, nobody would ever stop a loop.
+        if self.messages.is_abandoned() {
+            self.voices.remove_all();
+        }
+        self.messages.is_empty()
+    }
+
+    fn handle(&mut self, message: Message) -> Option<Reply> {
+        let ahead = self.ahead();
+        match message {
+            Message::Start(slot, mut start) => {
+                let begin = |start| {
+                    self.voices
+                        .start(slot, start, &self.clock, ahead, &mut self.graph)
+                };
+                let slip = start.take().map(begin).unwrap_or_default();
+                return Some(Reply::Started(slot, slip, start));
+            }
+            Message::Place(slot, placement) => self.voices.place(slot, &placement),
+            Message::Fade(slot, fading) => self.voices.get(slot)?.fade(fading),
+            Message::Remove(slot) => self.voices.get(slot).map(MixerVoice::remove)?,
+            Message::Grow(slots) => return Some(Reply::Slots(self.voices.grow(slots))),
+            Message::Graph(schedule) => return Some(Reply::Graph(self.graph.replace(schedule))),
+            Message::Node(id, change) => {
+                let frame = self.clock.frame + ahead as Frames;
+                self.graph.change(id, change, frame, self.clock.rate);
+            }
+        }
+        None
+    }
+
+    /// Fills `out` with whole frames, their channels interleaved. It takes no messages.
+    pub fn fill(&mut self, mut out: &mut [f32]) {
+        while out.len() >= self.channels {
             if self.needs_block() {
                 self.mix_block();
             }
             let count = self.read(out);
             out = &mut out[count..];
         }
+        self.publish();
     }
 
-    /// Whether the room has rung out, and the frames that are mixed but not yet output are silent.
-    pub fn is_drained(&self) -> bool {
-        !self.room.is_ringing()
-            && self
-                .master
-                .0
-                .iter()
-                .all(|side| peak(&side[self.waiting.clone()]) == 0.0)
-    }
-
-    /// Whether no frame can be read before the next block is mixed.
+    /// Whether no frame can be read before the voices have mixed their next block.
     pub fn needs_block(&self) -> bool {
-        self.waiting.len() <= self.limiter.look_ahead()
+        self.ahead() <= self.limiter.look_ahead()
     }
 
     /// Only when [`Self::needs_block`].
     pub fn mix_block(&mut self) {
-        let began = self.gauges.meters.begin_work();
-        self.mix_voices();
-        let kept = self.waiting.len();
-        for side in &mut self.master.0 {
-            side.copy_within(self.waiting.clone(), 0);
-            side[kept..kept + BLOCK].fill(0.0);
+        self.graph.slide(self.cursor);
+        self.cursor -= BLOCK;
+        self.voices
+            .mix_block(&mut self.graph, &mut self.replies, &self.gauges);
+        self.foresee();
+    }
+
+    fn foresee(&mut self) {
+        self.limiter
+            .foresee(&self.graph.forecast(self.cursor, CEILING));
+    }
+
+    /// Outputs some of the frames that are ready and fit. Returns how many samples that is.
+    pub fn read(&mut self, out: &mut [f32]) -> usize {
+        let ready = self.ahead().saturating_sub(self.limiter.look_ahead()) * self.channels;
+        let count = ready.min(out.len());
+        self.output(&mut out[..count])
+    }
+
+    /// Runs the graph into `out`, up to the end of the present block.
+    fn output(&mut self, out: &mut [f32]) -> usize {
+        let count = (out.len() / self.channels).min(BLOCK - self.cursor % BLOCK);
+        if count == 0 {
+            return 0;
         }
-        self.waiting = 0..kept + BLOCK;
-        self.buses.mix_down(
-            self.bench.simd,
-            self.bench.rate,
-            &mut self.room,
-            self.master.sides(kept..kept + BLOCK),
-        );
-        self.inspect();
-        self.bench.is_sending = self.room.is_listening();
+        let (frames, is_metered) = (self.cursor..self.cursor + count, self.gauges.is_monitored());
+        let mut channels = self
+            .graph
+            .run(frames, self.clock.frame, self.clock.rate, is_metered);
+        self.limiter.process(&mut channels, self.cursor % BLOCK);
+        interleave(&channels, out);
+        self.cursor += count;
+        self.clock.frame += count as Frames;
+        count * self.channels
+    }
+
+    pub fn publish(&self) {
+        self.gauges
+            .playing
+            .store(self.voices.playing(), Ordering::Relaxed);
         self.gauges
             .is_ringing
-            .store(self.room.is_ringing(), Ordering::Relaxed);
-        self.gauges.blocks.fetch_add(1, Ordering::Relaxed);
-        self.gauges.playing.store(self.playing, Ordering::Relaxed);
-        self.gauges.meters.end_work(began);
+            .store(self.graph.is_ringing(), Ordering::Relaxed);
+        self.gauges.set_clock(self.clock.now(), self.clock.rate);
     }
+}
 
-    fn mix_voices(&mut self) {
-        let mut voices = std::mem::take(&mut self.voices.0);
-        let mut convoy = Convoy::new(self.bench.simd);
-        let playing = (0..).zip(&mut voices).filter(|(_, slot)| slot.is_some());
-        let mut playing = playing.take(self.playing).peekable();
-        while let Some((index, slot)) = playing.next() {
-            let can_cruise = |voice: &Voice| voice.can_cruise(&self.bench);
-            if !slot.as_ref().is_some_and(can_cruise) {
-                self.mix_voice(Slot(index), slot);
-            } else if let Some(voice) = slot {
-                let next = playing.peek().and_then(|(_, next)| next.as_ref());
-                voice.cruise(next, &mut self.bench, &mut self.buses, &mut convoy);
-            }
+fn interleave(channels: &[&mut [f32]], out: &mut [f32]) {
+    // With a count that it knows, the compiler vectorises this.
+    if let [left, right] = channels {
+        for ((out, left), right) in out.as_chunks_mut().0.iter_mut().zip(&**left).zip(&**right) {
+            *out = [*left, *right];
         }
-        convoy.depart(&mut self.buses);
-        self.voices.0 = voices;
+        return;
     }
-
-    #[inline(never)]
-    fn mix_voice(&mut self, index: Slot, slot: &mut Option<Voice>) {
-        let Some(voice) = slot else {
-            return;
-        };
-        let from = voice.wait.min(BLOCK);
-        voice.wait -= from;
-        if from < BLOCK && !voice.is_over() {
-            let ran_dry = if voice.bus == voice.next_bus || !voice.has_begun {
-                voice.mix(
-                    &mut self.bench,
-                    self.buses.input(voice.next_bus).sides(from..BLOCK),
-                )
-            } else {
-                self.spare = Planar::default();
-                let ran_dry = voice.mix(&mut self.bench, self.spare.sides(0..BLOCK));
-                for (bus, from, to) in [(voice.bus, 1.0, 0.0), (voice.next_bus, 0.0, 1.0)] {
-                    for (frames, sum) in self
-                        .spare
-                        .0
-                        .iter()
-                        .zip(self.buses.input(bus).sides(0..BLOCK))
-                    {
-                        self.bench
-                            .simd
-                            .add(frames, Slope::between(from, to, BLOCK), sum);
-                    }
-                }
-                ran_dry
-            };
-            voice.bus = voice.next_bus;
-            if ran_dry {
-                self.gauges.dry_streams.fetch_add(1, Ordering::Relaxed);
-            }
-        }
-        // With no room to hand its memory back, the voice stays, silent, until there is.
-        if let Some(voice) = slot.take_if(|voice| voice.is_over() && !self.spent.is_full()) {
-            let _ = self.spent.push(Spent::Voice(index, voice.into_samples()));
-            self.playing -= 1;
-        }
-    }
-
-    fn inspect(&mut self) {
-        let sides = self
-            .master
-            .0
-            .each_ref()
-            .map(|side| &side[..self.waiting.end]);
-        self.limiter
-            .inspect(sides, peak(sides[0]).max(peak(sides[1])));
-    }
-
-    /// Outputs as many frames as are ready and fit, and returns how many.
-    pub fn read(&mut self, out: &mut [[f32; 2]]) -> usize {
-        let count = self
-            .waiting
-            .len()
-            .saturating_sub(self.limiter.look_ahead())
-            .min(out.len());
-        self.limiter.output(
-            self.master.0.each_ref().map(|side| &side[..]),
-            self.waiting.start,
-            &mut out[..count],
-        );
-        self.waiting.start += count;
-        count
+    for (index, channel) in channels.iter().enumerate() {
+        let places = out[index..].iter_mut().step_by(channels.len());
+        places
+            .zip(&**channel)
+            .for_each(|(out, sample)| *out = *sample);
     }
 }

@@ -14,6 +14,7 @@ use crate::diagnostic::{Diagnostic, Error, code};
 use crate::fire::firing::Firing;
 use crate::host::output::Destination;
 use crate::notice::Notice;
+use crate::units::Rate;
 
 /// How to play an event.
 #[derive(Clone, Debug, Default)]
@@ -34,7 +35,7 @@ fn without_music(builder: Builder, mut recipe: Recipe, context: &[Tag]) -> Resul
     let context = [context, &[Tag::named("TAGTONE_PLAY")]].concat();
     let silence = format!("[music.\"{}\"]\nplay = []\ncrossfade = 0", spell(&context));
     recipe.files = preview::with(recipe.files, "tagtone play.toml", silence);
-    let assembly = builder.assemble(recipe, None)?;
+    let assembly = builder.assemble(recipe, Rate::STANDARD)?;
     assembly.queue.send(Command::Context(context[..].into()));
     live::start(assembly, Destination::from_environment()?, None)
 }

@@ -9,15 +9,15 @@ use super::map::Map;
 
 use super::{Outcome, Project};
 use crate::assets::files::{has_extension, is_geometry, is_sound};
-use crate::audio::builder::offline_rate;
+use crate::audio::builder::checked_rate;
 use crate::audio::{Audio, Renderer};
 use crate::capture::Script;
 use crate::catalog::Recipe;
 use crate::command::Command;
 use crate::diagnostic::{Diagnostic, Error, code};
+use crate::dsp::BLOCK;
 use crate::host::output::WavFile;
 use crate::limits;
-use crate::mixer::BLOCK;
 use crate::sys::lock::lock;
 use crate::units::{Frames, Seconds};
 
@@ -71,7 +71,7 @@ impl Project {
         wav: &Path,
         options: &Rendering,
     ) -> Result<Outcome, Error> {
-        let rate = offline_rate(options.rate)?;
+        let rate = checked_rate(options.rate)?;
         let events = self.events()?;
         let recipe = self.recipe(events.as_ref())?;
         self.refuse_overwriting(capture, wav, options, &recipe)?;
@@ -87,7 +87,7 @@ impl Project {
         if let Some(workers) = options.workers {
             builder = builder.workers(workers);
         }
-        let (audio, renderer) = Renderer::new(builder.assemble(recipe, Some(rate))?);
+        let (audio, renderer) = Renderer::new(builder.assemble_offline(recipe, rate)?);
         let staged_wav = Staged::new(wav)?;
         let staged_log = options.log.as_deref().map(Staged::new).transpose()?;
         let staged_map = options.map.as_deref().map(Staged::new).transpose()?;
@@ -221,7 +221,7 @@ impl Take<'_> {
             // The engine steps once a block, and the map must see the world after each step.
             let room = BLOCK - (self.frames % BLOCK as Frames) as usize;
             let (part, later) = rest.split_at_mut(room.min(rest.len()));
-            self.renderer.render_frames(part);
+            self.renderer.render(part.as_flattened_mut());
             self.frames += part.len() as Frames;
             self.map.iter_mut().for_each(|(map, audio)| map.look(audio));
             rest = later;
@@ -237,7 +237,7 @@ impl Take<'_> {
         let Some((log, staged)) = &mut self.log else {
             return Ok(());
         };
-        let decisions = lock(&self.renderer.engine).take_decisions();
+        let decisions = lock(&self.renderer.engine()).take_decisions();
         let written: io::Result<()> = decisions.iter().try_for_each(|decision| {
             serde_json::to_writer(&mut *log, decision)?;
             writeln!(log)

@@ -18,24 +18,77 @@ pub(crate) struct Loaded {
     pub problem: Option<Diagnostic>,
 }
 
-/// While a clip is decoded, `meanwhile` is offered the same sound as a stream, again and again.
-pub(crate) fn load(asset: &Asset, meanwhile: &mut dyn FnMut(&Media)) -> Loaded {
-    let loaded = match &asset.origin {
-        Origin::File(file) => load_file(file, asset.stream, meanwhile),
-        Origin::Builtin(name) => {
-            let clip = builtin::synthesise(name).zip(Rate::new(builtin::RATE));
-            Ok(Loaded {
-                media: clip.map(|(samples, rate)| {
-                    Media::Clip(Arc::new(Clip::new(rate, [samples, Vec::new()])))
-                }),
-                problem: None,
-            })
+impl From<Diagnostic> for Loaded {
+    fn from(problem: Diagnostic) -> Self {
+        Self {
+            media: None,
+            problem: Some(problem),
         }
-    };
-    loaded.unwrap_or_else(|problem| Loaded {
-        media: None,
-        problem: Some(problem),
-    })
+    }
+}
+
+/// A load goes in steps, so that a host with no threads can spread it over time.
+pub(crate) enum Loading {
+    Decoding(Box<Decoding>),
+    Done(Loaded),
+}
+
+impl Loading {
+    pub fn begin(asset: &Asset) -> Self {
+        match &asset.origin {
+            Origin::File(file) => {
+                open(file, asset.stream).unwrap_or_else(|problem| Self::Done(problem.into()))
+            }
+            Origin::Builtin(name) => {
+                let clip = builtin::synthesise(name).zip(Rate::new(builtin::RATE));
+                let clip = clip.map(|(samples, rate)| Clip::new(rate, [samples, Vec::new()]));
+                Self::Done(Loaded {
+                    media: clip.map(Arc::new).map(Media::Clip),
+                    problem: None,
+                })
+            }
+        }
+    }
+}
+
+/// A clip that is partly decoded.
+pub(crate) struct Decoding {
+    file: Arc<File>,
+    format: Format,
+    decoder: Decoder,
+    planes: Planes,
+}
+
+impl Decoding {
+    pub fn as_stream(&self) -> Media {
+        Media::Streamed(self.file.clone(), self.format)
+    }
+
+    /// Decodes one packet.
+    pub fn step(mut self: Box<Self>) -> Loading {
+        let has_more = self.decoder.read(&mut self.planes);
+        Loading::Done(
+            if self.decoder.position > limits::CLIP_BYTES / frame_bytes(self.format) {
+                bad_file(&self.file, "is far longer than its header says").into()
+            } else if has_more {
+                return Loading::Decoding(self);
+            } else if self.planes[0].is_empty() {
+                holds_no_sound(&self.file).into()
+            } else {
+                Loaded {
+                    problem: self.decoder.damage(true),
+                    media: Some(Media::Clip(Arc::new(Clip::new(
+                        self.format.rate,
+                        self.planes,
+                    )))),
+                }
+            },
+        )
+    }
+}
+
+fn frame_bytes(format: Format) -> u64 {
+    if format.is_stereo { 8 } else { 4 }
 }
 
 /// Decodes all of a file without keeping it, and says what is wrong with it.
@@ -75,12 +128,8 @@ fn holds_no_sound(file: &File) -> Diagnostic {
     bad_file(file, "holds no sound that can be decoded")
 }
 
-fn load_file(
-    file: &Arc<File>,
-    stream: Option<bool>,
-    meanwhile: &mut dyn FnMut(&Media),
-) -> Result<Loaded, Diagnostic> {
-    let mut decoder = Decoder::open(file)?;
+fn open(file: &Arc<File>, stream: Option<bool>) -> Result<Loading, Diagnostic> {
+    let decoder = Decoder::open(file)?;
     let format = Format {
         rate: decoder.rate,
         is_stereo: decoder.is_stereo,
@@ -89,30 +138,18 @@ fn load_file(
             None => decoder.count_frames()?,
         },
     };
-    let streamed = Media::Streamed(file.clone(), format);
-    let frame_bytes = if format.is_stereo { 8 } else { 4 };
     let wants_stream = stream.unwrap_or(format.rate.time_of(format.frames) > LONG);
-    if format.frames > Clip::room() / frame_bytes || wants_stream && format.frames > 0 {
-        return Ok(Loaded {
-            media: Some(streamed),
+    let file = file.clone();
+    if format.frames > Clip::room() / frame_bytes(format) || wants_stream && format.frames > 0 {
+        return Ok(Loading::Done(Loaded {
+            media: Some(Media::Streamed(file, format)),
             problem: None,
-        });
+        }));
     }
-
-    let mut planes = Planes::default();
-    while decoder.read(&mut planes) {
-        if decoder.position > limits::CLIP_BYTES / frame_bytes {
-            return Err(bad_file(file, "is far longer than its header says"));
-        }
-        if stream.is_none() {
-            meanwhile(&streamed);
-        }
-    }
-    if planes[0].is_empty() {
-        return Err(holds_no_sound(file));
-    }
-    Ok(Loaded {
-        media: Some(Media::Clip(Arc::new(Clip::new(format.rate, planes)))),
-        problem: decoder.damage(true),
-    })
+    Ok(Loading::Decoding(Box::new(Decoding {
+        file,
+        format,
+        decoder,
+        planes: Planes::default(),
+    })))
 }

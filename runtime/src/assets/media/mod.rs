@@ -2,26 +2,23 @@
 
 pub(crate) mod builtin;
 mod decode;
-mod kaiser;
 mod load;
 mod region;
-mod spline;
 mod stream;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub(crate) use kaiser::windowed_sinc;
-pub(crate) use load::{Loaded, load};
+pub(crate) use load::{Decoding, Loaded, Loading};
 #[cfg(feature = "tools")]
 pub(crate) use load::{scan, verify};
 pub(crate) use region::{Region, Trim};
-pub(crate) use spline::Spline;
-pub(crate) use stream::{Feeder, StreamError, StreamReader};
+pub(crate) use stream::{StreamError, StreamReader, StreamWriter};
 use tagtone_registry::hash;
 
 use crate::assets::files::{File, FileId};
 use crate::diagnostic::{Diagnostic, code};
+use crate::dsp::{Spline, peak};
 use crate::limits;
 use crate::units::{Frames, Rate};
 
@@ -133,13 +130,6 @@ impl Drop for Clip {
     fn drop(&mut self) {
         BYTES_TAKEN.fetch_sub(self.bytes(), Ordering::Relaxed);
     }
-}
-
-/// The largest magnitude among finite samples.
-pub(crate) fn peak(samples: &[f32]) -> f32 {
-    // As integers, magnitudes keep their order, and the loop vectorises.
-    let larger = |peak: i32, sample: &f32| (sample.abs().to_bits() as i32).max(peak);
-    f32::from_bits(samples.iter().fold(0, larger) as u32)
 }
 
 /// A sound that is ready to play.

@@ -1,4 +1,4 @@
-//! A long file, decoded while it plays. A worker feeds a ring that the mixer reads. The feeder
+//! A long file, decoded while it plays. A worker fills a ring that the mixer reads. The writer
 //! trims and loops, so the mixer sees one unbroken run of frames.
 
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::units::Frames;
 /// 2.7 seconds at 48 kHz, in 1 MiB: as long as a disk may stall.
 const RING: usize = 1 << 17;
 /// What one job decodes. It is little, so that a stream starts at once.
-const HELPING: usize = 1 << 14;
+const CHUNK: usize = 1 << 14;
 
 /// The mixer's half. It is abandoned when the sound has no more frames.
 pub(crate) type StreamReader = Consumer<[f32; 2]>;
@@ -27,7 +27,7 @@ pub(crate) enum StreamError {
 }
 
 /// The workers' half.
-pub(crate) struct Feeder {
+pub(crate) struct StreamWriter {
     file: Arc<File>,
     version: Option<u64>,
     format: Format,
@@ -42,12 +42,12 @@ pub(crate) struct Feeder {
     pub problem: Option<Diagnostic>,
     /// For the voice to keep while it is virtual.
     pub unpacked: Option<Unpacked>,
-    /// Once set, nothing more is fed. The ring stays, so that its voice can fade out.
+    /// Once set, nothing more is written. The ring stays, so that its voice can fade out.
     pub is_broken: bool,
 }
 
-impl Feeder {
-    /// Starts `played` frames into the region, with a first helping in the ring.
+impl StreamWriter {
+    /// Starts `played` frames into the region, with a first chunk in the ring.
     pub fn open(
         file: &Arc<File>,
         format: Format,
@@ -58,7 +58,7 @@ impl Feeder {
         let mut decoder = Decoder::open(file).map_err(StreamError::Failed)?;
         seek(&mut decoder, format, region.frame_after(played))?;
         let (ring, reader) = RingBuffer::new(RING);
-        let mut feeder = Box::new(Self {
+        let mut writer = Box::new(Self {
             file: file.clone(),
             version,
             format,
@@ -73,8 +73,8 @@ impl Feeder {
             problem: None,
             unpacked: file.unpacked(),
         });
-        feeder.feed();
-        Ok((feeder, reader))
+        writer.refill();
+        Ok((writer, reader))
     }
 
     pub fn file(&self) -> &File {
@@ -86,12 +86,12 @@ impl Feeder {
         self.ring.is_abandoned() || self.at_end && !self.is_broken && self.waiting[0].is_empty()
     }
 
-    pub fn is_hungry(&self) -> bool {
-        !self.is_broken && self.ring.slots() >= HELPING
+    pub fn has_room(&self) -> bool {
+        !self.is_broken && self.ring.slots() >= CHUNK
     }
 
-    pub fn feed(&mut self) {
-        while self.waiting[0].len() < HELPING && !self.at_end {
+    pub fn refill(&mut self) {
+        while self.waiting[0].len() < CHUNK && !self.at_end {
             self.decode();
         }
         let [left, right] = &mut self.waiting;

@@ -3,7 +3,7 @@
 use std::panic::resume_unwind;
 
 use super::*;
-use crate::audio::builder::Assembly;
+use crate::host::Assembly;
 
 /// Files with "bad" in their paths panic, while it is armed.
 struct Mine {
@@ -83,7 +83,7 @@ impl Field {
         let bad = ["", "1", "2", "3", "4", "5"].map(|n| (format!("bad{n}.wav"), [0.0, 0.25]));
         for (name, frame) in bad.into_iter().chain([("good.wav".into(), [0.25, 0.0])]) {
             let file = WavFile::create(
-                &field.folder.path().join(name),
+                &field.folder.path().join(&name),
                 name.as_ref(),
                 Rate::STANDARD,
             );
@@ -100,17 +100,17 @@ impl Field {
         self.is_armed.store(is_armed, Ordering::SeqCst);
     }
 
-    fn assemble(&self, builder: Builder, rate: Option<Rate>) -> Result<Assembly, Error> {
+    fn assemble(&self, builder: Builder) -> Result<Assembly, Error> {
         let mut recipe = Recipe::new(self.folder.path().into(), Default::default()).unwrap();
         recipe.files = Arc::new(Mine {
             inner: recipe.files,
             is_armed: self.is_armed.clone(),
         });
-        builder.assemble(recipe, rate)
+        builder.assemble(recipe, Rate::STANDARD)
     }
 
     fn live(&self, builder: Builder) -> Audio {
-        let assembly = self.assemble(builder, None).unwrap();
+        let assembly = self.assemble(builder).unwrap();
         live::start(assembly, Destination::Nowhere, None).unwrap()
     }
 }
@@ -121,18 +121,17 @@ fn beside_a_stream(trouble: impl Fn(&Field, &Audio, &mut dyn FnMut(usize) -> Vec
     for workers in [0, 1, 4] {
         let field = Field::new();
         let builder = Audio::builder().hot_reload(false).workers(workers);
-        let (audio, mut renderer) =
-            Renderer::new(field.assemble(builder, Some(Rate::STANDARD)).unwrap());
+        let (audio, mut renderer) = Renderer::new(field.assemble(builder).unwrap());
         audio_event!(start MUSIC; to = &audio);
         trouble(&field, &audio, &mut |frames| {
             let mut frames = vec![[f32::NAN; 2]; frames];
-            renderer.render_frames(&mut frames);
+            renderer.render(frames.as_flattened_mut());
             assert!(frames.iter().all(|frame| frame[0] == 0.25));
             frames.iter().map(|frame| frame[1]).collect()
         });
         audio_event!(GUI; to = &audio);
         let mut frames = [[0.0; 2]; 100];
-        renderer.render_frames(&mut frames);
+        renderer.render(frames.as_flattened_mut());
         assert_eq!(frames, [[0.5, 0.0]; 100]);
     }
 }
@@ -190,7 +189,7 @@ fn a_worker_that_panics_at_a_level_or_a_catalog_leaves_the_last_good_one() {
 fn a_parser_that_panics_at_the_start_is_an_error() {
     let field = Field::new();
     field.arm(true);
-    let error = field.assemble(Audio::builder(), None).err().unwrap();
+    let error = field.assemble(Audio::builder()).err().unwrap();
     assert!(error.to_string().contains("panicked: a mine"), "{error}");
 }
 

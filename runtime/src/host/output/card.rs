@@ -112,7 +112,6 @@ pub(super) fn run(
                     (2 * retry).min(RETRY[1])
                 };
                 pacer = Pacer::since(last_heard, None);
-                mixer.receive();
                 pacer.run(&mut mixer, control, Some(Instant::now() + retry));
             }
         }
@@ -195,13 +194,13 @@ impl Card {
 
     fn watch(&self, control: &Control, buffer: &mut Buffer) -> Outcome {
         let count = |gauge: &std::sync::atomic::AtomicU64| gauge.load(Ordering::Relaxed);
-        let mut progress = (count(&self.gauges.blocks), Instant::now());
+        let mut progress = (self.gauges.now(), Instant::now());
         let mut checked = (count(&self.gauges.underruns), Instant::now());
         let mut was_idle = false;
         loop {
             thread::park_timeout(CHECK);
-            if count(&self.gauges.blocks) != progress.0 {
-                progress = (count(&self.gauges.blocks), Instant::now());
+            if self.gauges.now() != progress.0 {
+                progress = (self.gauges.now(), Instant::now());
             }
             let mut is_failing = self.trouble.has_failed.load(Ordering::Acquire);
             if is_failing {
@@ -209,7 +208,7 @@ impl Card {
                 self.trouble.has_failed.store(false, Ordering::Release);
                 thread::sleep(FAILING / 10);
                 is_failing = self.trouble.has_failed.load(Ordering::Acquire)
-                    && count(&self.gauges.blocks) == progress.0;
+                    && self.gauges.now() == progress.0;
             }
             if is_failing
                 || self.trouble.is_gone.load(Ordering::Acquire)

@@ -5,6 +5,7 @@
 mod buffer;
 #[cfg(feature = "device")]
 mod card;
+mod control;
 #[cfg(feature = "device")]
 mod devices;
 #[cfg(feature = "device")]
@@ -19,11 +20,11 @@ mod stream;
 mod wav;
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, mpsc};
-use std::thread::{self, JoinHandle, Thread};
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+pub(crate) use control::Control;
 #[cfg(feature = "device")]
 pub use devices::{Device, devices};
 use paced::Pacer;
@@ -31,7 +32,6 @@ pub(crate) use wav::WavFile;
 
 use crate::diagnostic::Diagnostic;
 use crate::mixer::Mixer;
-use crate::sys::lock::lock;
 
 /// How long starting waits for the sound card. One that is slower is picked up when it is ready.
 const OPENING: Duration = Duration::from_secs(2);
@@ -59,40 +59,13 @@ impl Destination {
     }
 }
 
-/// What other threads tell the output's.
-#[derive(Default)]
-pub(crate) struct Control {
-    is_closing: AtomicBool,
-    /// Whether the last frames matter more than closing quickly.
-    lingers: AtomicBool,
-    has_card: AtomicBool,
-    /// The ID or the name of the device that the game chose.
-    choice: Mutex<Option<String>>,
-    thread: std::sync::OnceLock<Thread>,
-}
-
-impl Control {
-    pub fn choose(&self, device: Option<String>) {
-        *lock(&self.choice) = device;
-        self.wake();
-    }
-
-    pub fn wake(&self) {
-        self.thread.get().inspect(|thread| thread.unpark());
-    }
-
-    fn is_closing(&self) -> bool {
-        self.is_closing.load(Ordering::Acquire)
-    }
-}
-
 /// Dropping it lets the last frames out, and ends the thread.
-pub(crate) struct Output {
+pub(crate) struct OutputThread {
     control: Arc<Control>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Output {
+impl OutputThread {
     pub fn start(
         mut mixer: Box<Mixer>,
         destination: Destination,
@@ -133,18 +106,6 @@ impl Output {
         })
     }
 
-    /// The mixer has new orders. With no card and no file, the thread sleeps while nothing plays.
-    pub fn nudge(&self) {
-        if !self.control.has_card.load(Ordering::Acquire) {
-            self.control.wake();
-        }
-    }
-
-    /// Makes dropping it wait for a device with a deep buffer, too.
-    pub fn linger(&self) {
-        self.control.lingers.store(true, Ordering::Release);
-    }
-
     pub fn is_alive(&self) -> bool {
         self.thread
             .as_ref()
@@ -152,10 +113,9 @@ impl Output {
     }
 }
 
-impl Drop for Output {
+impl Drop for OutputThread {
     fn drop(&mut self) {
-        self.control.is_closing.store(true, Ordering::Release);
-        self.control.wake();
+        self.control.close();
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }

@@ -5,7 +5,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Control, WavFile};
-use crate::mixer::{BLOCK, Mixer};
+use crate::dsp::BLOCK;
+use crate::host::callback::timed;
+use crate::mixer::Mixer;
 use crate::sys::log;
 use crate::units::{Frames, Seconds};
 
@@ -40,7 +42,9 @@ impl Pacer {
                 return;
             }
             if self.file.is_none() && mixer.is_idle() {
-                left.map_or_else(thread::park, thread::park_timeout);
+                control.coast(mixer, || {
+                    left.map_or_else(thread::park, thread::park_timeout)
+                });
                 *self = Self::new(None);
             } else {
                 thread::park_timeout(PERIOD);
@@ -69,11 +73,11 @@ impl Pacer {
         })
     }
 
-    /// The time that has passed is mixed before new orders are taken, so that none acts early.
+    /// Takes the messages, and mixes the time that has passed.
     pub fn catch_up(&mut self, mixer: &mut Mixer) {
         let due = Seconds(self.since.elapsed().as_secs_f64()).frames(mixer.rate());
-        self.mix(mixer, due.saturating_sub(self.mixed));
         mixer.receive();
+        self.mix(mixer, due.saturating_sub(self.mixed));
     }
 
     fn mix(&mut self, mixer: &mut Mixer, mut frames: Frames) {
@@ -81,7 +85,7 @@ impl Pacer {
         let (mut buffer, mut written) = ([[0.0; 2]; BLOCK], Ok(()));
         while frames > 0 {
             let buffer = &mut buffer[..frames.min(BLOCK as Frames) as usize];
-            mixer.fill(buffer);
+            timed(mixer, |mixer| mixer.fill(buffer.as_flattened_mut()));
             frames -= buffer.len() as Frames;
             written =
                 written.and_then(|()| self.file.as_mut().map_or(Ok(()), |file| file.write(buffer)));

@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use crossbeam_queue::ArrayQueue;
 
+use crate::host::callback::Callback;
 use crate::mixer::Mixer;
-use crate::sys::contain::contain;
 
-/// Frames between two looks for new orders.
+/// Frames between two looks for new messages.
 const CHUNK: usize = 64;
 /// Frames over which a mix that is already sounding comes in.
 const FADE_IN: f32 = 512.0;
 
 pub(super) struct MixerSource {
     /// Some until it is dropped.
-    mixer: Option<Box<Mixer>>,
+    callback: Option<Callback>,
     /// Where the mixer goes then, to outlive the device, unless it has panicked.
     home: Arc<ArrayQueue<Box<Mixer>>>,
     channels: NonZero<u16>,
@@ -23,7 +23,6 @@ pub(super) struct MixerSource {
     frame: usize,
     channel: u16,
     level: f32,
-    has_panicked: bool,
 }
 
 impl MixerSource {
@@ -34,27 +33,19 @@ impl MixerSource {
     ) -> Self {
         Self {
             level: if mixer.is_idle() { 1.0 } else { 0.0 },
-            mixer: Some(mixer),
+            callback: Some(Callback::new(mixer)),
             home,
             channels,
             chunk: [[0.0; 2]; CHUNK],
             frame: CHUNK,
             channel: 0,
-            has_panicked: false,
         }
     }
 
     fn refill(&mut self) {
         self.frame = 0;
-        if let Some(mixer) = self.mixer.as_mut().filter(|_| !self.has_panicked) {
-            // The mixer never should panic. Where the system calls this, that would abort the game.
-            let mixed = contain(|| {
-                mixer.receive();
-                mixer.fill(&mut self.chunk);
-            });
-            if mixed.is_err() {
-                (self.has_panicked, self.chunk) = (true, [[0.0; 2]; CHUNK]);
-            }
+        if let Some(callback) = &mut self.callback {
+            callback.fill(&mut self.chunk);
         }
         for frame in &mut self.chunk {
             if self.level >= 1.0 {
@@ -91,7 +82,7 @@ impl Iterator for MixerSource {
 
 impl Drop for MixerSource {
     fn drop(&mut self) {
-        let mixer = self.mixer.take().filter(|_| !self.has_panicked);
+        let mixer = self.callback.take().and_then(Callback::into_mixer);
         let _ = mixer.map(|mixer| self.home.push(mixer));
     }
 }
@@ -99,40 +90,27 @@ impl Drop for MixerSource {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::assets::media::{Clip, Region, Trim};
-    use crate::mixer::{BusSlot, Entry, Fader, Placement, Samples, Slot, Start};
-    use crate::units::{Hertz, Rate, Seconds, Speed};
+    use crate::assets::media::Clip;
+    use crate::mixer::tests::{Desk, setup};
+    use crate::mixer::{Message, Slot};
+    use crate::spatial::Stereo;
+    use crate::units::Rate;
 
     /// What a device gets of half a second of 0.5 left and 0.25 right.
     fn played(rate: u32, channels: u16) -> Vec<f32> {
-        let (mut mixer, mut link) = Mixer::new(Rate::STANDARD);
-        mixer.set_rate(Rate::new(rate).unwrap());
+        let mut desk = Desk::new(setup(48_000, &Stereo), Vec::new());
+        desk.mixer.set_rate(Rate::new(rate).unwrap());
         let (home, channels) = (
             Arc::new(ArrayQueue::new(1)),
             NonZero::new(channels).unwrap(),
         );
-        let output = MixerSource::new(mixer, channels, home.clone());
-
-        let clip = Arc::new(Clip::new(
-            Rate::STANDARD,
-            [vec![0.5; 24_000], vec![0.25; 24_000]],
-        ));
-        let region = Region::new(Trim::default(), clip.format, false, Seconds::ZERO);
-        link.start(Start {
-            samples: Samples::Clip(clip, region),
-            entry: Entry::After(Seconds::ZERO),
-            placement: Placement {
-                gains: [[1.0, 0.0], [0.0, 1.0]],
-                speed: Speed(1.0),
-                send: Default::default(),
-                muffle: Hertz::OPEN,
-                lowpass: Hertz::OPEN,
-                bus: BusSlot(0),
-            },
-            fader: Fader::FULL,
-            is_beside_stream: false,
-        });
-        link.commit();
+        desk.play(
+            Clip::new(Rate::STANDARD, [vec![0.5; 24_000], vec![0.25; 24_000]]),
+            0,
+            0,
+        );
+        let output = MixerSource::new(desk.mixer, channels, home.clone());
+        desk.link.send([&mut desk.outbox, &mut Default::default()]);
         let samples = output
             .take(rate as usize * usize::from(channels.get()))
             .collect();
@@ -142,12 +120,14 @@ mod tests {
 
     #[test]
     fn a_panic_of_the_mixer_is_silence_and_does_not_reach_the_system() {
-        let (mixer, mut link) = Mixer::new(Rate::STANDARD);
+        let (mixer, mut link) = Mixer::new(setup(48_000, &Stereo));
         let home = Arc::new(ArrayQueue::new(1));
         let source = MixerSource::new(mixer, NonZero::<u16>::MIN, home.clone());
         // It has no such slot.
-        link.leave(Slot(7));
-        link.commit();
+        link.send([
+            &mut [Message::Remove(Slot(7))].into(),
+            &mut Default::default(),
+        ]);
         assert_eq!(source.take(1_000).collect::<Vec<_>>(), [0.0; 1_000]);
         assert!(home.is_empty());
     }

@@ -62,7 +62,7 @@ impl Stream {
         let rate = Rate::new(config.sample_rate()).ok_or("its sample rate is out of range")?;
         let channels = NonZero::new(config.channels()).ok_or("it has no channels")?;
         let inbox = Arc::new(ArrayQueue::new(1));
-        let mut callback = Callback {
+        let mut callback = DeviceCallback {
             inbox: inbox.clone(),
             source: None,
             gauges: gauges.clone(),
@@ -116,7 +116,7 @@ fn period(config: &SupportedStreamConfig, buffer: Duration) -> u32 {
     }
 }
 
-struct Callback {
+struct DeviceCallback {
     inbox: Arc<ArrayQueue<MixerSource>>,
     source: Option<MixerSource>,
     gauges: Arc<Gauges>,
@@ -127,7 +127,7 @@ struct Callback {
     has_no_clock: bool,
 }
 
-impl Callback {
+impl DeviceCallback {
     fn fill<T: SizedSample + FromSample<f32>>(
         &mut self,
         samples: &mut [T],

@@ -3,7 +3,8 @@
 
 use std::sync::LazyLock;
 
-use crate::assets::media::{Planes, windowed_sinc};
+use crate::assets::media::Planes;
+use crate::dsp::windowed_sinc;
 use crate::units::{Frames, Rate};
 
 /// How many of the part's frames to each side make a new one.

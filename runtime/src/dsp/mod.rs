@@ -1,0 +1,45 @@
+//! Kernels, filters and ramps. They know nothing of games, and once made they never allocate.
+
+mod delay_line;
+mod fader;
+mod fdn;
+mod kaiser;
+mod lowpass;
+mod one_pole;
+mod ramp;
+pub(crate) mod simd;
+pub(crate) mod sinc;
+mod spline;
+pub(crate) mod weights;
+
+pub(crate) use delay_line::DelayLine;
+pub(crate) use fader::{Fade, Fader, Fading};
+pub(crate) use fdn::Fdn;
+pub(crate) use kaiser::windowed_sinc;
+pub(crate) use lowpass::Lowpass;
+pub(crate) use one_pole::OnePole;
+pub(crate) use ramp::{Ramp, Slope};
+pub(crate) use spline::Spline;
+
+/// Frames that are mixed at a time.
+pub(crate) const BLOCK: usize = 256;
+/// The most channels of an output, and so of a bus.
+pub(crate) const MAX_CHANNELS: usize = 8;
+
+/// One channel's frames, aligned for SIMD.
+#[derive(Clone)]
+#[repr(align(64))]
+pub(crate) struct Buffer<const FRAMES: usize = BLOCK>(pub [f32; FRAMES]);
+
+impl<const FRAMES: usize> Default for Buffer<FRAMES> {
+    fn default() -> Self {
+        Self([0.0; FRAMES])
+    }
+}
+
+/// The largest magnitude among finite samples.
+pub(crate) fn peak(samples: &[f32]) -> f32 {
+    // As integers, magnitudes keep their order, and the loop vectorises.
+    let larger = |peak: i32, sample: &f32| (sample.abs().to_bits() as i32).max(peak);
+    f32::from_bits(samples.iter().fold(0, larger) as u32)
+}

@@ -1,0 +1,74 @@
+//! The sounds in memory: the clip cache, and the preloads that fill it. On the engine's thread.
+
+mod cache;
+mod preloads;
+
+pub(super) use cache::{ClipCache, Fetched, Lease, RETRY};
+use preloads::Preloads;
+use tagtone_registry::Tag;
+
+use super::jobs::Loader;
+use crate::assets::media::Asset;
+use crate::catalog::Catalog;
+use crate::command::Progress;
+use crate::units::Seconds;
+
+pub(super) struct Clips {
+    pub cache: ClipCache,
+    preloads: Preloads,
+    /// When the files of loops and music that failed are tried next.
+    retry_at: Seconds,
+}
+
+impl Clips {
+    pub fn new(budget: usize, preloads_at_once: usize) -> Self {
+        Self {
+            cache: ClipCache::new(budget),
+            preloads: Preloads::new(preloads_at_once),
+            retry_at: Seconds::ZERO,
+        }
+    }
+
+    pub fn retry_at(&self) -> Seconds {
+        self.retry_at
+    }
+
+    /// Returns whether it is time for that, and if so sets the next.
+    pub fn take_turn_to_retry(&mut self, now: Seconds) -> bool {
+        let is_due = now >= self.retry_at;
+        if is_due {
+            self.retry_at = now + RETRY;
+        }
+        is_due
+    }
+
+    pub fn set_time(&mut self, now: Seconds) {
+        self.cache.set_time(now);
+    }
+
+    pub fn preload(&mut self, tags: &[Tag], catalog: &Catalog, progress: Progress) {
+        self.preloads.add(tags, catalog, progress);
+    }
+
+    /// `assets` are the new level's.
+    pub fn change_level(&mut self, assets: Vec<Asset>, progress: Progress) {
+        self.preloads
+            .change_level(assets, progress, &mut self.cache);
+    }
+
+    /// After a reload. `level` is the new catalog's files of the level.
+    pub fn follow(&mut self, catalog: &Catalog, level: Vec<Asset>) {
+        self.cache.follow(catalog);
+        self.preloads.follow(catalog, level);
+    }
+
+    /// The level's files wait while its geometry loads.
+    pub fn advance_preloads(&mut self, level_waits: bool, loader: &mut dyn Loader) {
+        self.preloads.advance(&mut self.cache, level_waits, loader);
+    }
+
+    /// Refills streams and evicts clips. Last in a tick, when those who waited for a clip have it.
+    pub fn tend(&mut self, loader: &mut dyn Loader) {
+        self.cache.tend(loader);
+    }
+}

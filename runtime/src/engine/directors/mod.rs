@@ -1,0 +1,14 @@
+//! Directors play what no event asks for: music, a level's speakers, and blocks. Each returns
+//! [requests](super::request::Request), and touches no voice. On the engine's thread.
+
+mod blocks;
+mod grid;
+mod music;
+mod speakers;
+
+#[derive(Default)]
+pub(super) struct Directors {
+    pub music: music::Music,
+    pub speakers: speakers::Speakers,
+    pub blocks: blocks::BlockLoops,
+}

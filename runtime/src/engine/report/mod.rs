@@ -1,0 +1,137 @@
+//! What the engine tells of itself: notices, stats, the tools' journal, and the types of the debug
+//! views. On the engine's thread.
+
+mod bus_state;
+mod shape;
+mod stats;
+
+use std::sync::Arc;
+
+pub use bus_state::BusState;
+pub use shape::Shape;
+pub(crate) use stats::Status;
+pub use stats::{Stats, Voice};
+use tagtone_registry::Tag;
+
+use crate::catalog::{Catalog, Settings};
+use crate::fire::firing::Firing;
+use crate::notice::{Cause, Facts, Inbox, Notice};
+use crate::sys::log;
+use crate::units::Seconds;
+use crate::units::vector::Vector;
+
+/// An event or its sound, as notices describe it.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub serial: u64,
+    pub firing: &'a Firing,
+    pub settings: &'a Settings,
+    pub position: Option<Vector>,
+    pub catalog: &'a Catalog,
+}
+
+impl Subject<'_> {
+    fn tags(&self) -> Vec<Tag> {
+        self.catalog.weights.heaviest_first(&self.settings.tags)
+    }
+
+    pub fn cause(&self) -> Cause {
+        Cause(Arc::new(Facts {
+            serial: self.serial,
+            firing: self.firing.clone(),
+            tags: self.tags(),
+            surrounding: self.settings.surrounding.clone(),
+            position: self.position.map(|position| position.0),
+        }))
+    }
+}
+
+/// A line of `tagtone render --log`.
+#[derive(Debug, serde::Serialize)]
+pub(crate) struct Decision {
+    pub t: f64,
+    pub what: &'static str,
+    pub tags: Vec<&'static str>,
+    pub file: Option<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct Reporter {
+    /// The counts since the start. The rest is filled in when they are published.
+    pub stats: Stats,
+    status: Arc<Status>,
+    inboxes: Vec<Arc<Inbox>>,
+    journal: Option<Vec<Decision>>,
+}
+
+impl Reporter {
+    pub fn status(&self) -> &Arc<Status> {
+        &self.status
+    }
+
+    /// At the end of a tick.
+    pub fn publish(&mut self, shake: f32) {
+        self.stats.ticks += 1;
+        self.status.set(self.stats, shake);
+    }
+
+    pub fn count_invalid(&mut self, count: u64) {
+        if count > 0 && self.stats.invalid_numbers == 0 {
+            log::warn(
+                "the game gave a number that is NaN or infinite; such numbers are ignored, and counted in the stats",
+            );
+        }
+        self.stats.invalid_numbers += count;
+    }
+
+    /// Starts the journal, and returns the decisions since the last call.
+    #[cfg(feature = "tools")]
+    pub fn take_decisions(&mut self) -> Vec<Decision> {
+        self.journal.replace(Vec::new()).unwrap_or_default()
+    }
+
+    pub fn subscribe(&mut self, inbox: Arc<Inbox>) {
+        self.drop_unsubscribed();
+        self.inboxes.push(inbox);
+    }
+
+    fn drop_unsubscribed(&mut self) {
+        self.inboxes.retain(|inbox| Arc::strong_count(inbox) > 1);
+    }
+
+    /// A designer's `retag` does not hide an event from code that listens for its written tags.
+    pub fn notify(&mut self, subject: Subject, notice: impl Fn(Cause) -> Notice) {
+        if subject.firing.owner == Firing::AUDITION {
+            return;
+        }
+        self.drop_unsubscribed();
+        let has =
+            |tag: &Tag| subject.settings.tags.contains(tag) || subject.firing.tags.contains(tag);
+        let mut cause = None;
+        for inbox in self
+            .inboxes
+            .iter()
+            .filter(|inbox| inbox.tags.iter().all(has))
+        {
+            inbox.offer(|| notice(cause.get_or_insert_with(|| subject.cause()).clone()));
+        }
+    }
+
+    /// Writes a line of the journal, if one is kept.
+    pub fn note(
+        &mut self,
+        time: Seconds,
+        what: &'static str,
+        subject: Subject,
+        file: impl FnOnce() -> Option<String>,
+    ) {
+        if let Some(journal) = &mut self.journal {
+            journal.push(Decision {
+                t: (time.0 * 1e6).round() / 1e6,
+                what,
+                tags: subject.tags().into_iter().map(Tag::name).collect(),
+                file: file(),
+            });
+        }
+    }
+}

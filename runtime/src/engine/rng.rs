@@ -1,0 +1,78 @@
+//! All that is random: which variation plays, and where in its range a value falls. On the engine's thread.
+
+use foldhash::HashMap;
+
+use crate::catalog::Layer;
+use crate::catalog::tables::values::Pick;
+
+/// Shares from 0 to 1 of the ranges of volume, pitch and delay. A sound keeps them, so that its
+/// values follow a change of the ranges.
+#[derive(Clone, Copy)]
+pub(crate) struct Draw {
+    pub volume: f32,
+    pub pitch: f32,
+    pub delay: f32,
+}
+
+#[derive(Default)]
+struct Turn {
+    /// What is left of the shuffle.
+    bag: Vec<usize>,
+    last: Option<usize>,
+}
+
+pub(crate) struct Rng {
+    random: fastrand::Rng,
+    turns: HashMap<u64, Turn>,
+}
+
+impl Rng {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            random: fastrand::Rng::with_seed(seed),
+            turns: HashMap::default(),
+        }
+    }
+
+    pub fn draw(&mut self) -> Draw {
+        let [volume, pitch, delay] = [(); 3].map(|()| self.random.f32());
+        Draw {
+            volume,
+            pitch,
+            delay,
+        }
+    }
+
+    /// The index of the layer's next variation.
+    pub fn pick(&mut self, layer: &Layer) -> usize {
+        let count = layer.variations.len();
+        if count == 1 {
+            return 0;
+        }
+        let turn = self.turns.entry(layer.id).or_default();
+        let index = match layer.pick {
+            Pick::Sequence => turn.last.map_or(0, |last| (last + 1) % count),
+            Pick::Random => self.random.usize(..count),
+            Pick::Shuffle => {
+                // A reload may have shortened the list.
+                turn.bag.retain(|&index| index < count);
+                if turn.bag.is_empty() {
+                    turn.bag.extend(0..count);
+                    self.random.shuffle(&mut turn.bag);
+                }
+                // By file and not by index: a list may name one twice.
+                let last = turn
+                    .last
+                    .and_then(|last| layer.variations.get(last))
+                    .map(|asset| asset.id());
+                let differs = |&index: &usize| Some(layer.variations[index].id()) != last;
+                match turn.bag.iter().position(differs) {
+                    Some(at) => turn.bag.swap_remove(at),
+                    None => (0..count).find(differs).unwrap_or(0),
+                }
+            }
+        };
+        turn.last = Some(index);
+        index
+    }
+}

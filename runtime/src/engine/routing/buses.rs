@@ -1,0 +1,338 @@
+//! The buses as the engine steers them: the player's controls, ducking and `when` snapshots.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::graph::{BusMix, GraphPlan};
+use crate::catalog::tables::TagSet;
+use crate::catalog::{BusId, Catalog};
+use crate::command::{BusChange, Switch};
+use crate::diagnostic::did_you_mean;
+use crate::engine::report::BusState;
+
+use crate::mixer::Inputs;
+use crate::sys::log;
+use crate::units::{Decibels, Gain, Hertz, Seconds};
+
+/// What a sound needs to know of its bus, with all the buses above it.
+#[derive(Clone, Copy)]
+pub(crate) struct Route {
+    pub inputs: Inputs,
+    /// Without ducking and snapshots, which pass.
+    pub gain: Gain,
+    pub is_paused: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Controls {
+    volume: Decibels,
+    is_muted: bool,
+    is_paused: bool,
+}
+
+#[derive(PartialEq)]
+enum Trigger {
+    /// Something plays on this bus.
+    Bus(BusId),
+    Context(TagSet),
+}
+
+/// A duck or a snapshot: a change to a bus that fades in while its trigger holds.
+struct Modifier {
+    trigger: Trigger,
+    volume: Decibels,
+    lowpass: Option<Hertz>,
+    /// How long it takes to go, and to come.
+    fades: [Seconds; 2],
+    is_on: bool,
+    /// From 0 to 1.
+    level: f32,
+}
+
+struct Bus {
+    id: BusId,
+    parent: Option<usize>,
+    volume: Decibels,
+    lowpass: Hertz,
+    modifiers: Vec<Modifier>,
+    /// From the player's controls and the catalog's volume, for this bus alone.
+    gain: Gain,
+    route: Route,
+    /// Whether a solo elsewhere silences its own sounds. Those of a solo bus below it still pass.
+    is_left_out: bool,
+    is_sounding: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Buses {
+    /// In the catalog's order, and never empty once it follows one.
+    tree: Vec<Bus>,
+    indices: HashMap<BusId, usize>,
+    /// Kept for undeclared buses too: a pack or a reload may declare them.
+    controls: HashMap<BusId, Controls>,
+    /// The switches that are on, each with its monitor's number.
+    switches: Vec<(u64, Switch, BusId)>,
+
+    as_of: Seconds,
+}
+
+impl Buses {
+    /// `inputs` are those of the catalog's buses in the graph.
+    pub(super) fn follow(&mut self, catalog: &Catalog, inputs: Vec<Inputs>) {
+        let tree = catalog.buses.iter().zip(inputs).map(|(bus, inputs)| {
+            let (id, keys) = (BusId::named(&bus.name), &bus.keys);
+            let modifier = |trigger, volume, lowpass, fades| {
+                let old = self
+                    .indices
+                    .get(&id)
+                    .map_or(&[][..], |&index| &self.tree[index].modifiers);
+                let old = old.iter().find(|old| old.trigger == trigger);
+                let (is_on, level) = old.map_or((false, 0.0), |old| (old.is_on, old.level));
+                Modifier {
+                    trigger,
+                    volume,
+                    lowpass,
+                    fades,
+                    is_on,
+                    level,
+                }
+            };
+            let ducks = keys.duck.iter().map(|(name, _, duck)| {
+                let fades = [duck.release.or(Seconds(0.5)), duck.attack.or(Seconds(0.05))];
+                modifier(
+                    Trigger::Bus(BusId::named(name)),
+                    duck.volume_db.or(Decibels(-12.0)),
+                    None,
+                    fades,
+                )
+            });
+            let snapshots = keys.when.iter().map(|(tags, _, when)| {
+                let lowpass = when
+                    .lowpass_hz
+                    .get()
+                    .map(|lowpass| lowpass.unwrap_or(Hertz::OPEN));
+                modifier(
+                    Trigger::Context(tags.clone()),
+                    when.volume_db.or(Decibels(0.0)),
+                    lowpass,
+                    [when.fade.or(Seconds::ZERO); 2],
+                )
+            });
+            Bus {
+                id,
+                parent: bus.parent,
+                volume: keys.volume_db.or(Decibels(0.0)),
+                lowpass: keys.lowpass_hz.or(None).unwrap_or(Hertz::OPEN),
+                modifiers: ducks.chain(snapshots).collect(),
+                gain: Gain(1.0),
+                route: Route {
+                    inputs,
+                    gain: Gain(1.0),
+                    is_paused: false,
+                },
+                is_left_out: false,
+                is_sounding: false,
+            }
+        });
+        let tree: Vec<_> = tree.collect();
+
+        self.indices = tree
+            .iter()
+            .enumerate()
+            .map(|(index, bus)| (bus.id, index))
+            .collect();
+        self.tree = tree;
+        self.reroute();
+    }
+
+    /// Returns whether anything changed.
+    pub fn control(&mut self, name: &Arc<str>, change: BusChange, catalog: &Catalog) -> bool {
+        let id = BusId::named(name);
+        if !self.indices.contains_key(&id) && !self.controls.contains_key(&id) {
+            let mend = did_you_mean(name, catalog.buses.iter().map(|bus| &*bus.name));
+            let mend = mend.unwrap_or_else(|| format!("add `[bus.{name}]`"));
+            log::warn(format_args!(
+                "the game sets the bus `{name}`, which the catalog does not declare: {mend}"
+            ));
+        }
+        let controls = self.controls.entry(id).or_default();
+        let changed = Controls {
+            volume: change.volume.unwrap_or(controls.volume),
+            is_muted: change.muted.unwrap_or(controls.is_muted),
+            is_paused: change.paused.unwrap_or(controls.is_paused),
+        };
+        let has_changed = std::mem::replace(controls, changed) != changed;
+        if has_changed {
+            self.reroute();
+        }
+        has_changed
+    }
+
+    pub fn switch(&mut self, monitor: u64, switch: Switch, bus: BusId, is_on: bool) {
+        self.switches.retain(|&on| on != (monitor, switch, bus));
+        self.switches
+            .extend(is_on.then_some((monitor, switch, bus)));
+        self.reroute();
+    }
+
+    pub fn forget_switches(&mut self, monitor: u64) {
+        self.switches.retain(|on| on.0 != monitor);
+        self.reroute();
+    }
+
+    fn is_on(&self, switch: Switch, bus: BusId) -> bool {
+        self.switches.iter().any(|on| (on.1, on.2) == (switch, bus))
+    }
+
+    /// `catalog` is the one that it follows.
+    pub(super) fn states(&self, catalog: &Catalog, graph: &GraphPlan) -> Vec<BusState> {
+        let states = self.tree.iter().zip(&catalog.buses).map(|(bus, declared)| {
+            let controls = self.controls.get(&bus.id).copied().unwrap_or_default();
+            BusState {
+                name: declared.name.clone(),
+                parent: bus.parent.map(|parent| catalog.buses[parent].name.clone()),
+                volume_db: bus.volume.0,
+                player_db: controls.volume.0,
+                is_muted: controls.is_muted,
+                is_paused: bus.route.is_paused,
+                is_muted_by_monitor: self.is_on(Switch::Mute, bus.id),
+                is_solo: self.is_on(Switch::Solo, bus.id),
+                peak: graph.take_peaks(bus.route.inputs),
+            }
+        });
+        states.collect()
+    }
+
+    fn reroute(&mut self) {
+        let has_solo = self.tree.iter().any(|bus| self.is_on(Switch::Solo, bus.id));
+        for index in 0..self.tree.len() {
+            let Bus { id, parent, .. } = self.tree[index];
+            self.tree[index].is_left_out = !self.is_on(Switch::Solo, id)
+                && parent.map_or(has_solo, |parent| self.tree[parent].is_left_out);
+            let is_muted = self.is_on(Switch::Mute, id);
+            let above = self.tree[index]
+                .parent
+                .map(|parent| self.tree[parent].route);
+            let bus = &mut self.tree[index];
+            let controls = self.controls.get(&bus.id).copied().unwrap_or_default();
+            let gain = if controls.is_muted || is_muted {
+                0.0
+            } else {
+                Decibels(bus.volume.0 + controls.volume.0).gain().0
+            };
+            // A chain of loud buses must not overflow.
+            let gain_above = above.map_or(1.0, |above| above.gain.0);
+            bus.gain = Gain(gain.min(1e5 / gain_above));
+            bus.route = Route {
+                inputs: bus.route.inputs,
+                gain: Gain(bus.gain.0 * gain_above),
+                is_paused: controls.is_paused || above.is_some_and(|above| above.is_paused),
+            };
+        }
+    }
+
+    /// A sound whose bus has gone with a reload plays on the master.
+    pub fn route(&self, bus: BusId) -> Route {
+        match self.indices.get(&bus).map(|&index| &self.tree[index]) {
+            Some(bus) if bus.is_left_out => Route {
+                gain: Gain(0.0),
+                ..bus.route
+            },
+            Some(bus) => bus.route,
+            None => Route {
+                is_paused: self.tree[0].route.is_paused && bus != BusId::UNLISTED,
+                ..self.tree[0].route
+            },
+        }
+    }
+
+    /// Moves the modifiers on to `now`. `sounding` gives the bus
+    /// of each voice that is heard; it is read only if a bus ducks.
+    pub(super) fn advance(
+        &mut self,
+        now: Seconds,
+        context: &TagSet,
+        sounding: impl Iterator<Item = BusId>,
+    ) {
+        let elapsed = now - std::mem::replace(&mut self.as_of, now);
+        if self
+            .tree
+            .iter()
+            .flat_map(|bus| &bus.modifiers)
+            .any(|modifier| matches!(modifier.trigger, Trigger::Bus(_)))
+        {
+            self.mark_sounding(sounding);
+        }
+        for index in 0..self.tree.len() {
+            let mut modifiers = std::mem::take(&mut self.tree[index].modifiers);
+            for modifier in &mut modifiers {
+                // The time that has passed counts for the state that held then.
+                modifier.advance(elapsed);
+                modifier.is_on = match &modifier.trigger {
+                    Trigger::Bus(id) => self
+                        .indices
+                        .get(id)
+                        .is_some_and(|&index| self.tree[index].is_sounding),
+                    Trigger::Context(tags) => tags.is_within(context),
+                };
+                modifier.advance(Seconds::ZERO);
+            }
+            self.tree[index].modifiers = modifiers;
+        }
+    }
+
+    /// In the catalog's order.
+    pub(super) fn mixes(&self) -> impl Iterator<Item = BusMix> {
+        self.tree.iter().map(Bus::mix)
+    }
+
+    fn mark_sounding(&mut self, sounding: impl Iterator<Item = BusId>) {
+        self.tree.iter_mut().for_each(|bus| bus.is_sounding = false);
+        for id in sounding {
+            let mut next = self.indices.get(&id).copied();
+            while let Some(bus) = next
+                .map(|index| &mut self.tree[index])
+                .filter(|bus| !bus.is_sounding)
+            {
+                (bus.is_sounding, next) = (true, bus.parent);
+            }
+        }
+    }
+}
+
+impl Modifier {
+    fn advance(&mut self, elapsed: Seconds) {
+        let fade = self.fades[usize::from(self.is_on)];
+        let step = if fade > Seconds::ZERO {
+            (elapsed.0 / fade.0) as f32
+        } else {
+            1.0
+        };
+        self.level = (self.level + if self.is_on { step } else { -step }).clamp(0.0, 1.0);
+    }
+}
+
+impl Bus {
+    fn mix(&self) -> BusMix {
+        let active = || {
+            self.modifiers
+                .iter()
+                .filter(|modifier| modifier.level > 0.0)
+        };
+        let volume = active()
+            .map(|modifier| modifier.volume.0 * modifier.level)
+            .sum();
+        // In octaves, as the ear goes.
+        let base = self.lowpass.min(Hertz::OPEN).0;
+        let lowpasses = active().filter_map(|modifier| {
+            Some(Hertz(
+                base * (modifier.lowpass?.0 / base).powf(modifier.level),
+            ))
+        });
+        BusMix {
+            gain: Gain(self.gain.0 * Decibels(volume).gain().0),
+            lowpass: lowpasses.reduce(Hertz::min).unwrap_or(self.lowpass),
+        }
+    }
+}

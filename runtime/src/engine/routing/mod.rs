@@ -1,0 +1,74 @@
+//! The buses and their states, and the mixer's graph that is made from them. On the engine's thread.
+
+mod buses;
+mod graph;
+
+pub(super) use buses::Buses;
+use graph::GraphPlan;
+
+use super::report::BusState;
+use super::world::Room;
+use crate::catalog::tables::TagSet;
+use crate::catalog::{BusId, Catalog};
+use crate::effect::Setup;
+use crate::mixer::Outbox;
+use crate::units::{Gain, Rate, Seconds};
+
+/// −60 dB at the listener: a quieter sound ducks nothing.
+const FAINTEST_DUCKER: Gain = Gain(1e-3);
+
+pub(super) struct Routing {
+    pub buses: Buses,
+    graph: GraphPlan,
+    outbox: Outbox,
+}
+
+impl Routing {
+    pub fn new(catalog: &Catalog, setup: &Setup) -> Self {
+        let mut routing = Self {
+            buses: Buses::default(),
+            graph: GraphPlan::default(),
+            outbox: Outbox::new(),
+        };
+        routing.follow(catalog, setup, Seconds::ZERO);
+        routing
+    }
+
+    /// After a change of catalog or of rate. Every sound must then be placed anew.
+    pub fn follow(&mut self, catalog: &Catalog, setup: &Setup, now: Seconds) {
+        let inputs = self.graph.compile(catalog, setup, now, &mut self.outbox);
+        self.buses.follow(catalog, inputs);
+    }
+
+    /// The rate that the graph was made for.
+    pub fn rate(&self) -> Rate {
+        self.graph.rate()
+    }
+
+    /// Moves ducks and snapshots on to `now`, and tells the graph what has changed. `voices` gives
+    /// the bus and the loudness of each voice in the mix.
+    pub fn steer(
+        &mut self,
+        now: Seconds,
+        context: &TagSet,
+        room: Room,
+        voices: impl Iterator<Item = (BusId, Gain)>,
+    ) {
+        let sounding =
+            voices.filter_map(|(bus, loudness)| (loudness >= FAINTEST_DUCKER).then_some(bus));
+        self.buses.advance(now, context, sounding);
+        for (bus, mix) in self.buses.mixes().enumerate() {
+            self.graph.set_mix(bus, mix, &mut self.outbox);
+        }
+        self.graph.set_room(room, &mut self.outbox);
+    }
+
+    pub fn outbox(&mut self) -> &mut Outbox {
+        &mut self.outbox
+    }
+
+    /// `catalog` is the one that it follows.
+    pub fn states(&self, catalog: &Catalog) -> Vec<BusState> {
+        self.buses.states(catalog, &self.graph)
+    }
+}

@@ -1,0 +1,172 @@
+//! Gets each voice its clip or its stream, and keeps its time when the file fails.
+
+use super::slots::SlotTable;
+use super::sound::{Sound, Stage};
+use super::voice::VoiceState;
+use crate::assets::files::FileId;
+use crate::assets::media::{Media, Origin, StreamError, StreamReader, StreamWriter};
+use crate::engine::clips::{Fetched, RETRY};
+use crate::engine::ids::SoundId;
+use crate::engine::jobs::{Job, Ticket};
+use crate::engine::tick::Tick;
+use crate::units::Seconds;
+
+/// Brings a sound's voices up to now: ends the virtual ones that have run out, and fetches the files
+/// that are missing.
+#[inline]
+pub(super) fn catch_up(id: SoundId, sound: &mut Sound, tick: &mut Tick) {
+    let has_begun = sound.stage > Stage::Preparing;
+    for index in 0..sound.voices.len() {
+        let voice = &mut sound.voices[index];
+        voice.advance(tick.now());
+        match voice.state {
+            VoiceState::Done | VoiceState::Real(_) => {}
+            _ if has_begun && voice.has_run_out() => voice.state = VoiceState::Done,
+            VoiceState::Lost(retry_at) if retry_at > tick.now() => {}
+            _ if voice.is_lost() || voice.media.is_none() => fetch(id, sound, index, tick),
+            _ => {}
+        }
+    }
+}
+
+fn fetch(id: SoundId, sound: &mut Sound, index: usize, tick: &mut Tick) {
+    let voice = &mut sound.voices[index];
+    let is_lost = voice.is_lost();
+    // A pack that was saved anew has other handles on its files.
+    if is_lost && let Origin::File(file) = &mut voice.asset.origin {
+        let found = tick.catalog.files.find(&file.path);
+        if let Some(newest) = found.files.iter().find(|newest| newest.path == file.path) {
+            *file = newest.clone();
+        }
+    }
+    match tick.clips.fetch(&voice.asset, Some(id), tick.loader) {
+        Fetched::Ready(media) => {
+            voice.take_media(media, &sound.source.layers[voice.layer], sound.may_loop)
+        }
+        Fetched::Pending => {}
+        Fetched::Failed if is_lost && voice.is_looping() => {
+            voice.state = VoiceState::Lost(tick.now() + RETRY)
+        }
+        Fetched::Failed if is_lost => sound.fail(index),
+        Fetched::Failed => {
+            sound.fail(index);
+            let file = || Some(sound.voices[index].asset.name());
+            tick.report.note(
+                tick.now(),
+                "failed",
+                sound.subject(tick.world, tick.catalog),
+                file,
+            );
+        }
+    }
+}
+
+/// Takes out of the mix the voices that should not be there, and opens the streams of those that should.
+pub(super) fn prepare(
+    id: SoundId,
+    sound: &mut Sound,
+    is_granted: bool,
+    slots: &mut SlotTable,
+    tick: &mut Tick,
+) {
+    for (index, voice) in sound.voices.iter_mut().enumerate() {
+        voice.advance(tick.now());
+        match (
+            &voice.state,
+            is_granted && !voice.head.is_paused,
+            &voice.media,
+        ) {
+            (VoiceState::Real(_) | VoiceState::Opening(..) | VoiceState::Opened(..), false, _) => {
+                voice.leave_mix(VoiceState::Virtual, slots);
+            }
+            (VoiceState::Virtual, true, Some((Media::Streamed(file, format), region))) => {
+                voice.ticket += 1;
+                let ticket = Ticket {
+                    sound: id,
+                    voice: index,
+                    number: voice.ticket,
+                };
+                let played = if sound.stage == Stage::Preparing {
+                    0.0
+                } else {
+                    voice.head.played.floor()
+                };
+                tick.loader.submit(Job::Open {
+                    ticket,
+                    file: file.clone(),
+                    format: *format,
+                    region: *region,
+                    played: played as u64,
+                });
+                voice.state = VoiceState::Opening(ticket, played);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Returns the stream's writer, if the voice still waits for it and it has opened.
+pub(super) fn take_stream(
+    sound: &mut Sound,
+    ticket: Ticket,
+    file: FileId,
+    opened: Result<(Box<StreamWriter>, StreamReader), StreamError>,
+    tick: &mut Tick,
+) -> Option<Box<StreamWriter>> {
+    let voice = &mut sound.voices[ticket.voice];
+    let played = match voice.state {
+        VoiceState::Opening(awaited, played) if awaited == ticket => played,
+        _ => return None,
+    };
+    let has_begun = sound.stage > Stage::Preparing;
+    match opened {
+        Ok((writer, reader)) => {
+            voice.state = VoiceState::Opened(reader, played);
+            voice.unpacked.clone_from(&writer.unpacked);
+            return Some(writer);
+        }
+        Err(StreamError::Changed) if has_begun => voice.state = VoiceState::Lost(tick.now()),
+        Err(StreamError::Changed) => (voice.media, voice.state) = (None, VoiceState::Virtual),
+        Err(StreamError::Failed(problem)) => {
+            tick.clips.warn_once(file, Some(problem));
+            match has_begun && voice.is_looping() {
+                true => voice.state = VoiceState::Lost(tick.now() + RETRY),
+                false => sound.fail(ticket.voice),
+            }
+        }
+    }
+    tick.clips
+        .forget_stream(sound.voices[ticket.voice].asset.id());
+    None
+}
+
+/// The voice goes on from its place in time, once whoever writes the file has had time to finish.
+pub(super) fn lose_stream(
+    sound: &mut Sound,
+    ticket: Ticket,
+    slots: &mut SlotTable,
+    tick: &mut Tick,
+) {
+    let voice = &mut sound.voices[ticket.voice];
+    if voice.ticket == ticket.number
+        && matches!(voice.state, VoiceState::Real(_) | VoiceState::Opened(..))
+    {
+        tick.clips.forget_stream(voice.asset.id());
+        let next = match sound.ending {
+            Some(_) => VoiceState::Done,
+            None => VoiceState::Lost(tick.now() + RETRY),
+        };
+        voice.leave_mix(next, slots);
+    }
+}
+
+/// The mixer has come to the end of a voice.
+pub(super) fn end_voice(sound: &mut Sound, index: usize, now: Seconds) {
+    let voice = &mut sound.voices[index];
+    // A loop has no end: its stream failed, or it came back just as it had faded out.
+    voice.state = match voice.is_looping() && sound.ending.is_none() {
+        true if voice.is_streamed() => VoiceState::Lost(now + RETRY),
+        true => VoiceState::Virtual,
+        false => VoiceState::Done,
+    };
+}

@@ -1,0 +1,561 @@
+//! The sounds that are alive, from their start to their end, and their voices in the mixer. On the
+//! engine's thread.
+
+mod budget;
+mod index;
+mod limits;
+mod loading;
+mod occlusion;
+mod onsets;
+mod placement;
+mod placing;
+mod slots;
+mod sound;
+mod sounds;
+mod streams;
+mod views;
+mod voice;
+
+use std::sync::Arc;
+
+use placing::{Measured, Placer};
+pub(super) use sound::Sound;
+use sound::Stage;
+use sounds::Sounds;
+use voice::VoiceState;
+
+use super::ids::{Key, Kind, SoundId};
+use super::jobs::Ticket;
+use super::report::{Shape, Voice};
+use super::request::Track;
+use super::tick::Tick;
+use super::world::{Body, Changes, Space, World};
+use crate::assets::files::FileId;
+use crate::assets::media::{Asset, StreamError, StreamReader, StreamWriter};
+use crate::catalog::{BusId, Catalog, Settings, Source};
+use crate::dsp::{Fade, Fading};
+use crate::fire::event::EmitterId;
+use crate::fire::firing::Firing;
+use crate::geometry::Shares;
+use crate::mixer::{Outbox, Reply};
+use crate::notice::{Ending, Notice};
+use crate::units::{Gain, Seconds};
+
+/// An end that another part must hear of.
+pub(super) enum Ended {
+    Track(Ending),
+    /// A started loop whose file did not play.
+    FailedLoop(Box<Firing>, Asset),
+}
+
+#[derive(Default)]
+pub(super) struct Voices {
+    sounds: Sounds,
+    placer: Placer,
+    /// The sounds that are being placed. Some stay here while their files are waited for.
+    open: Vec<SoundId>,
+    ended: Vec<Ended>,
+    shapes: views::Shapes,
+}
+
+/// Finding sounds.
+impl Voices {
+    pub fn get(&self, id: SoundId) -> Option<&Sound> {
+        self.sounds.get(id)
+    }
+
+    pub fn len(&self) -> usize {
+        self.sounds.len()
+    }
+
+    pub fn ids(&self) -> Vec<SoundId> {
+        self.sounds.ids()
+    }
+
+    /// The sound that a `start` with this key began.
+    pub fn started(&self, key: Key) -> Option<SoundId> {
+        self.sounds.started(key)
+    }
+
+    pub fn on_emitter(&self, emitter: EmitterId) -> Vec<SoundId> {
+        self.sounds.by_emitter.get(emitter).to_vec()
+    }
+
+    /// The sounds that would have to go for one with these settings to fit, the first to go first.
+    pub fn rivals(&self, settings: &Settings) -> Vec<SoundId> {
+        let rivals = |limit| limits::rivals(&self.sounds, limit, settings.steal);
+        settings.limit.map(rivals).unwrap_or_default()
+    }
+
+    pub fn has_room_for_one_shot(&self) -> bool {
+        self.sounds.has_room_for_one_shot()
+    }
+
+    pub fn track(&self, id: SoundId, now: Seconds) -> Option<Track> {
+        let sound = self.sounds.get(id)?;
+        let (voice, has_begun) = (&sound.voices[0], sound.stage == Stage::Playing);
+        let head = voice.head.at(now);
+        let remaining = voice
+            .remaining_at(head)
+            .filter(|_| has_begun && !sound.is_unconfirmed);
+        Some(Track {
+            has_begun,
+            remaining,
+            fader: voice.fader_at(head),
+        })
+    }
+}
+
+/// Starting, changing and ending sounds.
+impl Voices {
+    /// Adds a sound in place of `rivals`.
+    pub fn admit(&mut self, sound: Sound, rivals: Vec<SoundId>, tick: &mut Tick) -> SoundId {
+        rivals.into_iter().for_each(|id| self.give_way(id, tick));
+        let id = self.sounds.insert(sound);
+        self.sounds
+            .get_mut(id)
+            .into_iter()
+            .for_each(|sound| self.placer.onsets.join(id, sound));
+        id
+    }
+
+    /// A loop waits for another place, and any other sound ends.
+    fn give_way(&mut self, id: SoundId, tick: &mut Tick) {
+        match self.sounds.get(id).is_some_and(Sound::loops) {
+            true => limits::set_waiting(&mut self.sounds, id, true),
+            false => self.stop(id, Ending::Stolen, Some(Fade::linear(Fade::SHORTEST)), tick),
+        }
+    }
+
+    /// The sounds that are admitted until [`Self::close_cohort`] begin on one frame.
+    pub fn open_cohort(&mut self) {
+        self.placer.onsets.open_cohort();
+    }
+
+    pub fn close_cohort(&mut self) {
+        self.placer.onsets.close_cohort();
+    }
+
+    /// To change a sound's event. The sound is placed anew.
+    pub fn firing_mut(&mut self, id: SoundId) -> Option<&mut Firing> {
+        self.sounds.touch(id);
+        self.sounds.get_mut(id).map(|sound| &mut sound.firing)
+    }
+
+    /// The sound keeps its source, and its other keys follow.
+    pub fn follow(&mut self, id: SoundId, settings: Arc<Settings>, catalog: &Catalog) {
+        let sound = self.sounds.get_mut(id);
+        let Some(sound) = sound.filter(|sound| !Arc::ptr_eq(&sound.settings, &settings)) else {
+            return;
+        };
+        let latest = catalog.source(sound.source.id).or(settings.source.as_ref());
+        for voice in &mut sound.voices {
+            let layer = &sound.source.layers[voice.layer];
+            let latest =
+                latest.and_then(|source| source.layers.iter().find(|latest| latest.id == layer.id));
+            voice.follow(settings.voice(latest.unwrap_or(layer)));
+        }
+        sound.settings = settings;
+        self.sounds.regroup(id);
+    }
+
+    /// Frees the sound's key at once, and fades it out: with `fade`, or else its own `fade_out`.
+    pub fn stop(&mut self, id: SoundId, why: Ending, fade: Option<Fade>, tick: &mut Tick) {
+        let Some(sound) = self
+            .sounds
+            .get_mut(id)
+            .filter(|sound| sound.ending.is_none())
+        else {
+            return;
+        };
+        sound.ending = Some(why);
+        for voice in &mut sound.voices {
+            voice.advance(tick.now());
+            let fade = fade.unwrap_or(Fade::linear(voice.settings.fade_out));
+            voice.fade(Fading::Out(fade), &mut self.placer.slots);
+            if !voice.is_real() {
+                voice.state = VoiceState::Done;
+            }
+        }
+        if why == Ending::Stolen {
+            tick.report.stats.stolen += 1;
+            let file = || sound.voices.first().map(|voice| voice.asset.name());
+            tick.report.note(
+                tick.now(),
+                "steal",
+                sound.subject(tick.world, tick.catalog),
+                file,
+            );
+        }
+        self.sounds.regroup(id);
+    }
+
+    /// Stops the one-shots of a key: all, or only those that have not begun.
+    pub fn stop_one_shots(&mut self, key: Key, spares_playing: bool, tick: &mut Tick) {
+        for id in self.sounds.by_key.get((key, Kind::OneShot)).to_vec() {
+            if !spares_playing
+                || self
+                    .get(id)
+                    .is_some_and(|sound| sound.stage < Stage::Playing)
+            {
+                self.stop(id, Ending::Stopped, None, tick);
+            }
+        }
+    }
+
+    /// Turns a sound's fade, whichever way it goes now.
+    pub fn turn_fade(&mut self, id: SoundId, fading: Fading, now: Seconds) {
+        let Some(sound) = self.sounds.get_mut(id) else {
+            return;
+        };
+        let is_back = matches!(fading, Fading::In(_));
+        for voice in &mut sound.voices {
+            voice.advance(now);
+            voice.fade(fading, &mut self.placer.slots);
+            if is_back && voice.is_done() && voice.is_looping() {
+                voice.state = VoiceState::Virtual;
+            }
+        }
+        sound.ending.take_if(|_| is_back);
+        self.sounds.regroup(id);
+    }
+
+    /// Fades out the started sound `id` and all that had its key before. If one of those is a loop
+    /// of `wanted`, it comes back instead, and is returned.
+    pub fn crossfade(
+        &mut self,
+        id: SoundId,
+        key: Key,
+        fade: Fade,
+        wanted: Option<&Source>,
+        tick: &mut Tick,
+    ) -> Option<SoundId> {
+        self.stop(id, Ending::Stopped, Some(fade), tick);
+        self.sounds.crossing.put(id, Some(key));
+        let is_wanted =
+            |old: &Sound| wanted.is_some_and(|wanted| wanted.id == old.source.id) && old.loops();
+        let crossing = self.sounds.crossing.get(key).to_vec();
+        let returning = crossing
+            .iter()
+            .copied()
+            .find(|&id| self.get(id).is_some_and(is_wanted));
+        for id in crossing.into_iter().filter(|&id| Some(id) != returning) {
+            self.turn_fade(id, Fading::Out(fade), tick.now());
+        }
+        let id = returning?;
+        self.sounds.crossing.put(id, None);
+        self.turn_fade(id, Fading::In(fade.length), tick.now());
+        self.sounds.by_key.put(id, Some((key, Kind::Started)));
+        Some(id)
+    }
+
+    /// For a loop that has come back.
+    pub fn wait_if_full(&mut self, id: SoundId) {
+        limits::wait_if_full(&mut self.sounds, id);
+    }
+
+    /// The sound rings out, and no `update` or `stop` finds it.
+    pub fn release_key(&mut self, id: SoundId) {
+        self.sounds.by_key.put(id, None);
+    }
+
+    /// Its loops stop, and its other sounds ring out where it was.
+    pub fn despawn(&mut self, emitter: EmitterId, remains: &Body, tick: &mut Tick) {
+        for id in self.on_emitter(emitter) {
+            let Some(sound) = self.sounds.get_mut(id) else {
+                continue;
+            };
+            sound.remains = Some(Box::new(remains.clone()));
+            if sound.loops() {
+                self.stop(id, Ending::Stopped, None, tick);
+            }
+            // The game may give the number to another object.
+            self.sounds.by_emitter.put(id, None);
+            self.sounds.crossing.put(id, None);
+            self.release_key(id);
+        }
+    }
+
+    /// Stops all that would never end by itself or, if `at_once`, everything.
+    pub fn finish(&mut self, at_once: bool, tick: &mut Tick) {
+        for id in self.sounds.ids() {
+            let Some(sound) = self.sounds.get(id) else {
+                continue;
+            };
+            let mut buses = sound
+                .voices
+                .iter()
+                .map(|voice| tick.buses.route(voice.settings.bus));
+            if at_once || buses.any(|route| route.is_paused) {
+                self.cut(id, Ending::Stopped, tick);
+            } else if sound.loops() || sound.kind == Kind::Music {
+                self.stop(id, Ending::Stopped, None, tick);
+            }
+        }
+    }
+
+    /// Ends a sound as fast as can be without a click, also one that is fading out.
+    fn cut(&mut self, id: SoundId, why: Ending, tick: &mut Tick) {
+        let Some(sound) = self.sounds.get_mut(id) else {
+            return;
+        };
+        sound.ending.get_or_insert(why);
+        for voice in &mut sound.voices {
+            voice.leave_mix(VoiceState::Done, &mut self.placer.slots);
+        }
+        self.retire(id, tick);
+    }
+
+    /// Removes a sound that has no voice left in the mixer.
+    fn retire(&mut self, id: SoundId, tick: &mut Tick) {
+        let is_started = matches!(self.sounds.by_key.key_of(id), Some((_, Kind::Started)));
+        let Some(sound) = self.sounds.remove(id) else {
+            return;
+        };
+        self.placer.withdraw(id);
+        self.shapes.keep_if_unseen(&sound, tick.world.space());
+        tick.clips.release();
+        let why = sound.ending.unwrap_or(Ending::Finished);
+        tick.report.stats.late += u64::from(why == Ending::Late);
+        tick.report.stats.failed += u64::from(why == Ending::Failed);
+        tick.report
+            .notify(sound.subject(tick.world, tick.catalog), |cause| {
+                Notice::Ended { cause, why }
+            });
+        let is_loop = sound.may_loop && sound.voices.iter().any(|voice| voice.settings.loops);
+        if sound.kind == Kind::Music {
+            self.ended.push(Ended::Track(why));
+        } else if why == Ending::Failed && is_started && is_loop {
+            self.ended.push(Ended::FailedLoop(
+                Box::new(sound.firing),
+                sound.voices[0].asset.clone(),
+            ));
+        }
+    }
+
+    pub fn take_ended(&mut self) -> impl Iterator<Item = Ended> {
+        self.ended.drain(..)
+    }
+}
+
+/// What the mixer and the loader have finished.
+impl Voices {
+    pub fn take_reply(&mut self, reply: Reply, tick: &mut Tick) {
+        match reply {
+            Reply::Started(slot, slip, _) => {
+                self.placer
+                    .onsets
+                    .confirm(slot, slip, &mut self.sounds, tick.now())
+            }
+            Reply::Ended(slot, _) => {
+                tick.clips.release();
+                if let Some((id, voice)) = self.placer.slots.ended(slot)
+                    && let Some(sound) = self.sounds.get_mut(id)
+                {
+                    loading::end_voice(sound, voice, tick.now());
+                    self.sounds.touch(id);
+                }
+            }
+            Reply::Slots(_) | Reply::Graph(_) => {}
+        }
+    }
+
+    pub fn take_stream(
+        &mut self,
+        ticket: Ticket,
+        file: FileId,
+        opened: Result<(Box<StreamWriter>, StreamReader), StreamError>,
+        tick: &mut Tick,
+    ) {
+        let sound = self.sounds.get_mut(ticket.sound);
+        if let Some(writer) =
+            sound.and_then(|sound| loading::take_stream(sound, ticket, file, opened, tick))
+        {
+            self.keep_filling(ticket, writer, tick);
+        }
+        self.sounds.touch(ticket.sound);
+    }
+
+    pub fn keep_filling(&mut self, ticket: Ticket, writer: Box<StreamWriter>, tick: &mut Tick) {
+        if writer.is_broken {
+            self.lose_stream(ticket, tick);
+        }
+        tick.clips.keep_filling(ticket, writer);
+    }
+
+    pub fn lose_stream(&mut self, ticket: Ticket, tick: &mut Tick) {
+        if let Some(sound) = self.sounds.get_mut(ticket.sound) {
+            loading::lose_stream(sound, ticket, &mut self.placer.slots, tick);
+            self.sounds.touch(ticket.sound);
+        }
+    }
+
+    pub fn take_rays(&mut self, results: Vec<(SoundId, Shares)>, now: Seconds) {
+        self.placer
+            .rays
+            .take_results(results, &mut self.sounds, now);
+    }
+}
+
+/// Placing. A sound that is touched is placed anew in this tick.
+impl Voices {
+    pub fn touch(&mut self, ids: Vec<SoundId>) {
+        ids.into_iter().for_each(|id| self.sounds.touch(id));
+    }
+
+    #[inline]
+    pub fn touch_emitter(&mut self, emitter: EmitterId) {
+        self.sounds.touch_emitter(emitter);
+    }
+
+    pub fn touch_all(&mut self) {
+        self.sounds.touch_all();
+    }
+
+    pub fn follow_world(&mut self, changes: Changes) {
+        changes
+            .listener_travel
+            .inspect(|&travel| self.sounds.touch_by_listener(travel));
+        if changes.has_new_scene {
+            self.sounds.touch_all();
+        }
+    }
+
+    pub fn place(&mut self, tick: &mut Tick) {
+        self.placer.rays.ease(&mut self.sounds, tick.now());
+        let mut open = std::mem::take(&mut self.open);
+        self.place_touched(&mut open, tick);
+        self.open = open;
+        self.placer.rays.cast_stale(&mut self.sounds, tick);
+    }
+
+    /// If the loader can do at once what this has asked for, it stops short, and goes on in the next
+    /// tick with the results. What happens at one moment then does not depend on what was loaded before.
+    fn place_touched(&mut self, open: &mut Vec<SoundId>, tick: &mut Tick) {
+        let is_resumed = !open.is_empty();
+        self.sounds.take_dirty(tick.now(), open);
+        if is_resumed {
+            open.sort_unstable();
+            open.dedup();
+        }
+        open.retain(|&id| self.is_open(id, tick));
+        if !self.sounds.contested.is_empty() {
+            self.fill_limits(open, tick);
+        }
+        self.placer.rays.cast_first(tick);
+        if tick.loader.catch_up() {
+            return;
+        }
+        self.placer.decide(open, &mut self.sounds, tick);
+        if tick.loader.catch_up() {
+            return;
+        }
+        self.placer
+            .onsets
+            .release(&mut self.sounds, tick.now(), open);
+        for id in open.drain(..) {
+            match self
+                .sounds
+                .get_mut(id)
+                .map(|sound| self.placer.play(id, sound, tick))
+            {
+                Some(Ok(Some(alarm))) => self.sounds.set_alarm(id, alarm),
+                Some(Err(why)) => self.cut(id, why, tick),
+                _ => {}
+            }
+        }
+        self.placer.onsets.hold_the_rest(&mut self.sounds);
+    }
+
+    fn is_open(&mut self, id: SoundId, tick: &mut Tick) -> bool {
+        let measured = self.placer.measure(id, &mut self.sounds, tick);
+        if matches!(measured, Measured::Over) {
+            self.retire(id, tick);
+        }
+        matches!(measured, Measured::Open)
+    }
+
+    /// Gives waiting loops the places that are free, and those of sounds that have become quieter.
+    fn fill_limits(&mut self, open: &mut Vec<SoundId>, tick: &mut Tick) {
+        let mut rules = std::mem::take(&mut self.sounds.contested);
+        rules.sort_unstable_by_key(|rule| rule.0);
+        rules.dedup();
+        for rule in rules {
+            while let Some((id, rivals)) = limits::next_to_enter(&self.sounds, rule) {
+                rivals.into_iter().for_each(|id| self.give_way(id, tick));
+                limits::set_waiting(&mut self.sounds, id, false);
+            }
+        }
+        let mut changed = Vec::new();
+        self.sounds.take_dirty(tick.now(), &mut changed);
+        open.extend(changed.into_iter().filter(|&id| self.is_open(id, tick)));
+        self.sounds.contested.clear();
+    }
+
+    pub fn outbox(&mut self) -> &mut Outbox {
+        &mut self.placer.slots.outbox
+    }
+}
+
+/// What the other parts and the game read.
+impl Voices {
+    /// The bus and the loudness of each voice that is heard.
+    pub fn sounding(&self) -> impl Iterator<Item = (BusId, Gain)> {
+        self.placer.slots.voices().filter_map(|(id, voice)| {
+            let voice = &self
+                .get(id)
+                .filter(|sound| sound.stage == Stage::Playing)?
+                .voices[voice];
+            Some((voice.settings.bus, voice.loudness))
+        })
+    }
+
+    /// How many sounds are in the mix.
+    pub fn mixed(&self) -> usize {
+        self.placer.slots.sounds()
+    }
+
+    /// Whether no sound is alive, and none is fading out in the mixer.
+    pub fn is_silent(&self) -> bool {
+        self.sounds.len() == 0 && self.placer.slots.is_empty()
+    }
+
+    pub fn has_touched(&self) -> bool {
+        self.sounds.has_dirty()
+    }
+
+    /// Whether it needs a tick soon, even with no alarm.
+    pub fn is_busy(&self) -> bool {
+        let is_shaking = !self.sounds.shaking.get(()).is_empty();
+        !self.placer.slots.is_empty()
+            || is_shaking
+            || self.has_touched()
+            || self.placer.rays.is_busy()
+    }
+
+    pub fn next_alarm(&self) -> Option<Seconds> {
+        self.sounds.next_alarm()
+    }
+
+    pub fn shake(&mut self, now: Seconds) -> f32 {
+        views::shake(&mut self.sounds, now)
+    }
+
+    /// Oldest first. With `most`, only so many, and the mixed come first.
+    pub fn list(
+        &self,
+        most: Option<usize>,
+        world: &World,
+        catalog: &Catalog,
+        now: Seconds,
+    ) -> Vec<Voice> {
+        let voices = views::playing(&self.sounds, most)
+            .flat_map(|sound| views::describe(sound, world, catalog, now));
+        voices.take(most.unwrap_or(usize::MAX)).collect()
+    }
+
+    /// Also of the sounds that came and went since the last call.
+    pub fn shapes(&mut self, space: &Space) -> Vec<Shape> {
+        self.shapes.take(&mut self.sounds, space)
+    }
+}

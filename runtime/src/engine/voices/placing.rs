@@ -1,0 +1,260 @@
+//! Works out how each changed sound is heard, and moves voices in and out of the mix. A sound that
+//! nothing has touched costs nothing here.
+
+use super::budget::{Budget, Claim};
+use super::occlusion::Rays;
+use super::onsets::Onsets;
+use super::slots::SlotTable;
+use super::sound::{Sound, Stage};
+use super::sounds::Sounds;
+use super::streams::StreamBudget;
+use super::voice::{EngineVoice, VoiceState};
+use super::{loading, placement};
+use crate::engine::ids::{Kind, SoundId};
+use crate::engine::tick::Tick;
+use crate::notice::Ending;
+use crate::units::{Gain, Seconds};
+
+/// How long before its onset a stream or a track goes to the mixer. A busy machine must not open a
+/// gap in the music.
+const LONG_LEAD: Seconds = Seconds(0.5);
+/// A sound that falls silent within this time no longer counts against the voice budget.
+const BRIEF: Seconds = Seconds(0.06);
+
+/// What [`Placer::measure`] has found.
+pub(super) enum Measured {
+    /// It is in the mix or out of it as before, and has only moved. So it is for most.
+    Settled,
+    /// The budgets decide what becomes of it.
+    Open,
+    /// It has no voice left.
+    Over,
+}
+
+/// Decides which sounds are in the mix, and puts them there.
+#[derive(Default)]
+pub(super) struct Placer {
+    pub slots: SlotTable,
+    pub rays: Rays,
+    pub onsets: Onsets,
+    budget: Budget,
+    streams: StreamBudget,
+}
+
+impl Placer {
+    /// Brings a sound up to now, and notes whether it wants a voice.
+    #[inline]
+    pub fn measure(&mut self, id: SoundId, sounds: &mut Sounds, tick: &mut Tick) -> Measured {
+        let Some(sound) = sounds.get_mut(id) else {
+            return Measured::Settled;
+        };
+        loading::catch_up(id, sound, tick);
+        if sound.live_voices().next().is_none() {
+            // A very short sound may be over before a tick has seen it begin.
+            if sound.stage == Stage::Scheduled && sound.ending.is_none() {
+                sound.announce(self.budget.is_granted(id.index), tick);
+            }
+            return Measured::Over;
+        }
+        let space = tick.world.space();
+        placement::update(sound, space, tick.buses);
+        let is_occluded = tick.world.scene().is_some()
+            && sound
+                .live_voices()
+                .any(|voice| voice.settings.is_occluded && !voice.settings.global);
+        let at = is_occluded.then(|| sound.position(space)).flatten();
+        self.rays
+            .watch(id, sound, at.map(|at| (at, space.listener.origin())), tick);
+        sound.was_in_earshot = sound.reach > Gain::FAINTEST;
+
+        let is_steady = is_steady(sound);
+        self.claim(id, sound, is_steady, tick.timing.lead);
+        // If the budget decides otherwise, it has the sound placed again.
+        let is_settled = is_steady && sound.was_mixed == Some(self.budget.is_granted(id.index));
+        if is_settled {
+            sound
+                .voices
+                .iter_mut()
+                .for_each(|voice| voice.steer(&mut self.slots));
+        }
+        let leeway = match is_settled && sound.was_mixed == Some(false) {
+            true => placement::leeway(sound, space, is_occluded),
+            false => 0.0,
+        };
+        sounds.contest(id);
+        sounds.set_leeway(id, leeway);
+        if is_settled {
+            Measured::Settled
+        } else {
+            Measured::Open
+        }
+    }
+
+    /// A sound that needs streams must get those first.
+    #[inline]
+    fn claim(&mut self, id: SoundId, sound: &mut Sound, is_steady: bool, lead: Seconds) {
+        let is_due = is_steady || sound.is_loaded() && slack(sound, lead) <= Seconds::ZERO;
+        let wants_voice = is_due
+            && sound.loudness > Gain::FAINTEST
+            && !sound.is_over_limit
+            && !is_almost_gone(sound);
+        let claim = wants_voice.then_some(Claim {
+            priority: sound.settings.priority,
+            loudness: sound.loudness,
+        });
+        let streams = sound
+            .live_voices()
+            .filter(|voice| voice.is_streamed())
+            .count();
+        if streams > 0 || sound.has_streams.is_some() {
+            sound.has_streams = self.streams.claim(id, claim.zip(Some(streams)));
+        }
+        self.budget
+            .claim(id.index, claim.filter(|_| sound.has_streams != Some(false)));
+    }
+
+    /// The sound has gone.
+    pub fn withdraw(&mut self, id: SoundId) {
+        self.budget.claim(id.index, None);
+        self.streams.claim(id, None);
+    }
+
+    /// Grants streams and voices, and adds the sounds that gain or lose theirs to `open`.
+    pub fn decide(&mut self, open: &mut Vec<SoundId>, sounds: &mut Sounds, tick: &mut Tick) {
+        let measured = open.len();
+        for id in self.streams.decide() {
+            if let Some(sound) = sounds.get_mut(id) {
+                self.claim(id, sound, is_steady(sound), tick.timing.lead);
+                open.push(id);
+            }
+        }
+        self.budget.decide(tick.catalog.voice_budget(), |index| {
+            open.extend(sounds.id_at(index))
+        });
+        // A sound that gains a voice may not have followed the listener's last steps and turns.
+        for &id in &open[measured..] {
+            sounds.set_leeway(id, 0.0);
+            if let Some(sound) = sounds.get_mut(id) {
+                sound.advance(tick.now());
+                placement::update(sound, tick.world.space(), tick.buses);
+            }
+        }
+        for &id in &*open {
+            if let Some(sound) = sounds.get_mut(id) {
+                let is_granted = self.budget.is_granted(id.index) || is_almost_gone(sound);
+                loading::prepare(id, sound, is_granted, &mut self.slots, tick);
+            }
+        }
+    }
+
+    /// Starts what is ready, and tells the mixer what has changed. Returns when to look at the sound
+    /// again, or why it must end.
+    pub fn play(
+        &mut self,
+        id: SoundId,
+        sound: &mut Sound,
+        tick: &mut Tick,
+    ) -> Result<Option<Seconds>, Ending> {
+        let now = tick.now();
+        sound.advance(now);
+        let retries = sound.voices.iter().filter_map(|voice| match voice.state {
+            VoiceState::Lost(retry_at) if retry_at > now => Some(retry_at),
+            _ => None,
+        });
+        let retry_at = retries.reduce(Seconds::min);
+        let alarm = |left: Option<Seconds>| {
+            let due = left.map(|left| now + left.max(Seconds::ZERO));
+            Ok(due.into_iter().chain(retry_at).reduce(Seconds::min))
+        };
+
+        let (is_ready, is_granted) = (sound.is_ready(), self.budget.is_granted(id.index));
+        if sound.stage == Stage::Preparing {
+            let slack = slack(sound, tick.timing.lead);
+            if !is_ready || sound.is_held || sound.is_paused() {
+                return alarm(None);
+            } else if slack > Seconds::ZERO {
+                return alarm(Some(slack));
+            } else if sound.is_late() {
+                return Err(Ending::Late);
+            }
+            sound.postpone(sound.age().max(Seconds::ZERO));
+            sound.stage = Stage::Scheduled;
+        }
+        sound
+            .voices
+            .iter_mut()
+            .for_each(|voice| voice.steer(&mut self.slots));
+        if is_ready && is_granted {
+            self.enter(id, sound, now);
+        }
+
+        let until_onset = Some(Seconds::ZERO - sound.age()).filter(|left| left.0 > 1e-9);
+        if until_onset.is_none() && is_ready && sound.ending.is_none() {
+            sound.announce(is_granted, tick);
+        }
+        let unmixed = sound
+            .live_voices()
+            .filter(|voice| !voice.is_real() && !voice.head.is_paused);
+        let ends = unmixed.filter_map(EngineVoice::remaining);
+        alarm(
+            ends.chain(until_onset.filter(|_| !sound.is_paused()))
+                .reduce(Seconds::min),
+        )
+    }
+
+    /// Layers enter the mix in one tick, so that they stay in step.
+    fn enter(&mut self, id: SoundId, sound: &mut Sound, now: Seconds) {
+        let has_stream = sound.voices.iter().any(EngineVoice::is_streamed);
+        let may_slip =
+            sound.age() <= Seconds::ZERO && !sound.voices.iter().any(EngineVoice::is_real);
+        let leader = may_slip.then(|| sound.leader.unwrap_or(now - sound.age()));
+        let mut first = None;
+        for (index, voice) in sound.voices.iter_mut().enumerate() {
+            if !voice.head.is_paused
+                && let Some(start) = voice.start(leader, has_stream)
+            {
+                let slot = self.slots.start(start, id, index);
+                (voice.state, first) = (VoiceState::Real(slot), first.or(Some(slot)));
+            }
+        }
+        if let Some(slot) = first.filter(|_| may_slip) {
+            sound.is_unconfirmed = true;
+            self.onsets.await_confirmation(slot, id);
+        }
+    }
+}
+
+/// Whether it plays on as it did: mixed, or as a loop that is not and so needs no alarm.
+fn is_steady(sound: &Sound) -> bool {
+    let is_steady = |voice: &EngineVoice| match voice.state {
+        _ if voice.head.is_paused => false,
+        VoiceState::Real(_) => sound.was_mixed == Some(true),
+        VoiceState::Virtual => sound.was_mixed == Some(false) && voice.is_looping(),
+        _ => false,
+    };
+    sound.stage == Stage::Playing
+        && sound.ending.is_none()
+        && sound.occlusion.passing().is_some()
+        && sound.live_voices().all(is_steady)
+}
+
+fn is_almost_gone(sound: &Sound) -> bool {
+    let is_brief = |voice: &EngineVoice| {
+        voice.is_real()
+            && voice
+                .fader()
+                .time_to_silence()
+                .is_some_and(|left| left <= BRIEF)
+    };
+    sound.ending.is_some() && sound.live_voices().all(is_brief)
+}
+
+/// How long until it must be ready to go to the mixer; not more than zero if it must be now.
+fn slack(sound: &Sound, lead: Seconds) -> Seconds {
+    let lead = match sound.kind == Kind::Music || sound.voices.iter().any(EngineVoice::is_streamed)
+    {
+        true => LONG_LEAD.max(lead),
+        false => lead,
+    };
+    Seconds::ZERO - sound.age() - lead
+}

@@ -1,0 +1,246 @@
+//! One sound that is alive, with all its layers.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::occlusion::Occlusion;
+use super::voice::{EngineVoice, VoiceState};
+use crate::catalog::Catalog;
+use crate::catalog::{Settings, Source};
+use crate::engine::ids::Kind;
+use crate::engine::report::Subject;
+use crate::engine::request::Launch;
+use crate::engine::tick::Tick;
+use crate::engine::world::{self, Body, Space, World};
+use crate::fire::firing::Firing;
+use crate::notice::{Ending, Notice};
+use crate::units::vector::Vector;
+use crate::units::{Gain, Seconds};
+
+/// A one-shot that could not start within this time is dropped.
+const LATE: Seconds = Seconds(0.25);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    /// Waiting for its files, or for its time to come near.
+    Preparing,
+    /// Its onset is fixed.
+    Scheduled,
+    Playing,
+}
+
+pub(crate) struct Sound {
+    pub serial: u64,
+    pub kind: Kind,
+    pub firing: Firing,
+    pub source: Arc<Source>,
+    pub settings: Arc<Settings>,
+    pub voices: SmallVec<[EngineVoice; 1]>,
+    pub stage: Stage,
+    /// Whether it waits for the others that were fired together with it.
+    pub is_held: bool,
+    /// The first onset of those others, in the tick in which they are let go.
+    pub leader: Option<Seconds>,
+    /// Whether the mixer has yet to say on which frame it began.
+    pub is_unconfirmed: bool,
+    pub may_loop: bool,
+    /// Whether it is a loop that waits, unheard, for a place under its `limit`.
+    pub is_over_limit: bool,
+    /// Whether it may have the streams that it needs. None if it asks for none.
+    pub has_streams: Option<bool>,
+    /// What is left of its emitter after `despawn`.
+    pub remains: Option<Box<Body>>,
+    /// Set once it has been told to end, or has failed.
+    pub ending: Option<Ending>,
+    /// Its loudest layer's amplitude at the listener, after the buses.
+    pub loudness: Gain,
+    /// The same with no geometry in the way and no bus turned down, and whether that was audible when it was last placed.
+    pub reach: Gain,
+    pub was_in_earshot: bool,
+    pub occlusion: Occlusion,
+    /// Whether it was mixed when the journal last heard of it, and whether it ever was.
+    pub was_mixed: Option<bool>,
+    pub has_played: bool,
+    /// Whether a debug view has been given its shape.
+    pub is_drawn: bool,
+}
+
+impl Sound {
+    /// Picks its files, and draws its random values.
+    pub fn new(
+        serial: u64,
+        firing: Firing,
+        settings: Arc<Settings>,
+        source: Arc<Source>,
+        launch: Launch,
+        tick: &mut Tick,
+    ) -> Self {
+        let shared = tick.rng.draw();
+        let voices = source.layers.iter().enumerate().map(|(index, layer)| {
+            let asset = layer.variations[tick.rng.pick(layer)].clone();
+            let draws = [shared, tick.rng.draw()];
+            let mut voice =
+                EngineVoice::new(index, asset, settings.voice(layer), draws, tick.now());
+            voice.head.age = launch
+                .delay
+                .map_or(voice.head.age, |delay| Seconds::ZERO - delay)
+                - launch.wait;
+            voice.fader = launch.fade_in.map(|fader| (fader, Seconds::ZERO));
+            voice
+        });
+        let mut sound = Self {
+            serial,
+            kind: launch.kind,
+            firing,
+            voices: voices.collect(),
+            source,
+            settings,
+            stage: Stage::Preparing,
+            is_held: false,
+            leader: None,
+            is_unconfirmed: false,
+            may_loop: launch.may_loop,
+            is_over_limit: false,
+            has_streams: None,
+            remains: None,
+            ending: None,
+            loudness: Gain(0.0),
+            reach: Gain(0.0),
+            was_in_earshot: false,
+            occlusion: Occlusion::default(),
+            was_mixed: None,
+            has_played: false,
+            is_drawn: false,
+        };
+        super::placement::update(&mut sound, tick.world.space(), tick.buses);
+        sound
+    }
+
+    pub fn subject<'a>(&'a self, world: &World, catalog: &'a Catalog) -> Subject<'a> {
+        Subject {
+            serial: self.serial,
+            firing: &self.firing,
+            settings: &self.settings,
+            position: self.position(world.space()),
+            catalog,
+        }
+    }
+
+    /// Tells that it has begun, and notes when it goes virtual.
+    pub(super) fn announce(&mut self, is_mixed: bool, tick: &mut Tick) {
+        let is_new = std::mem::replace(&mut self.stage, Stage::Playing) != Stage::Playing;
+        let has_changed =
+            (is_new || !self.is_paused()) && self.was_mixed.replace(is_mixed) != Some(is_mixed);
+        let has_played = self.has_played;
+        self.has_played |= is_mixed;
+        let subject = self.subject(tick.world, tick.catalog);
+        let loaded = || self.voices.iter().filter(|voice| voice.media.is_some());
+        if has_changed && !(is_mixed && has_played) {
+            let time = if is_new {
+                tick.now() - self.age()
+            } else {
+                tick.now()
+            };
+            let what = if is_mixed { "play" } else { "virtual" };
+            loaded().for_each(|voice| {
+                tick.report
+                    .note(time, what, subject, || Some(voice.asset.name()))
+            });
+        }
+        if is_new {
+            tick.report.stats.started += 1;
+            tick.report.notify(subject, |cause| Notice::Started {
+                cause,
+                file: loaded()
+                    .next()
+                    .map(|voice| voice.asset.name())
+                    .unwrap_or_default(),
+                subtitle: self.settings.subtitle.clone(),
+                data: self.settings.data.clone(),
+                is_in_earshot: loaded().any(|voice| voice.heard > Gain::FAINTEST),
+            });
+        }
+    }
+
+    #[inline]
+    pub(super) fn advance(&mut self, now: Seconds) {
+        self.voices.iter_mut().for_each(|voice| voice.advance(now));
+    }
+
+    /// Moves its onset later.
+    pub(super) fn postpone(&mut self, by: Seconds) {
+        self.voices
+            .iter_mut()
+            .for_each(|voice| voice.head.postpone(by));
+    }
+
+    /// Whether its files are there, and its first ray.
+    pub(super) fn is_loaded(&self) -> bool {
+        self.occlusion.passing().is_some() && self.live_voices().all(|voice| voice.media.is_some())
+    }
+
+    /// Whether its streams are open too.
+    pub(super) fn is_ready(&self) -> bool {
+        self.is_loaded()
+            && !self
+                .voices
+                .iter()
+                .any(|voice| matches!(voice.state, VoiceState::Opening(..)))
+    }
+
+    /// Whether it is a one-shot that has waited too long for its files.
+    pub(super) fn is_late(&self) -> bool {
+        self.is_one_shot() && self.age() > LATE
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.live_voices().all(|voice| voice.head.is_paused)
+    }
+
+    pub fn position(&self, space: &Space) -> Option<Vector> {
+        world::position(&self.firing, self.body(space))
+    }
+
+    pub fn is_one_shot(&self) -> bool {
+        matches!(self.kind, Kind::OneShot | Kind::OnStop)
+    }
+
+    pub fn live_voices(&self) -> impl Iterator<Item = &EngineVoice> {
+        self.voices.iter().filter(|voice| !voice.is_done())
+    }
+
+    /// Whether it would go on for ever.
+    pub fn loops(&self) -> bool {
+        self.live_voices().any(|voice| match &voice.media {
+            Some((_, region)) => region.loop_from.is_some(),
+            None => self.may_loop && voice.settings.loops,
+        })
+    }
+
+    /// One layer's file is broken. The others play on.
+    pub(super) fn fail(&mut self, voice: usize) {
+        (self.voices[voice].state, self.voices[voice].media) = (VoiceState::Done, None);
+        if self
+            .voices
+            .iter()
+            .all(|voice| voice.is_done() && voice.media.is_none())
+        {
+            self.ending.get_or_insert(Ending::Failed);
+        }
+    }
+
+    pub fn body<'a>(&'a self, space: &'a Space) -> &'a Body {
+        self.remains
+            .as_deref()
+            .unwrap_or_else(|| space.body(self.firing.on))
+    }
+
+    /// The age of the layer that begins first.
+    pub fn age(&self) -> Seconds {
+        self.voices
+            .iter()
+            .map(|voice| voice.head.age)
+            .fold(Seconds(f64::MIN), Seconds::max)
+    }
+}

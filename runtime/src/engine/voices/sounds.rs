@@ -1,0 +1,250 @@
+//! The sounds that are alive, found by key, emitter or limit, each in constant time.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::index::Index;
+use super::sound::Sound;
+use crate::catalog::RuleId;
+use crate::engine::ids::{Key, Kind, SoundId};
+use crate::fire::event::EmitterId;
+use crate::limits;
+use crate::units::Seconds;
+
+#[derive(Default)]
+struct Cell {
+    sound: Option<Sound>,
+    is_dirty: bool,
+    alarm: Option<Seconds>,
+}
+
+#[derive(Default)]
+pub(crate) struct Sounds {
+    cells: Vec<Cell>,
+    free: Vec<usize>,
+    one_shots: usize,
+    pub by_key: Index<(Key, Kind)>,
+    pub by_emitter: Index<EmitterId>,
+    /// Those that have a place under a rule's `limit`, and the loops that wait for one.
+    pub by_limit: Index<RuleId>,
+    pub over_limit: Index<RuleId>,
+    /// The limits under which a waiting loop may now have a place.
+    pub contested: Vec<RuleId>,
+    /// Loops that are fading out in a crossfade, by the key that they had.
+    pub crossing: Index<Key>,
+    pub shaking: Index<()>,
+    /// The indices of the sounds that must be placed anew.
+    dirty: Vec<usize>,
+    /// By index, how much farther the listener may move before a sound must be placed anew.
+    leeways: Vec<f64>,
+    /// By the bits of their times, which are ordered as the times are.
+    alarms: BinaryHeap<Reverse<(u64, SoundId)>>,
+}
+
+impl Sounds {
+    pub fn len(&self) -> usize {
+        self.cells.len() - self.free.len()
+    }
+
+    /// Loops and music do not count.
+    pub fn has_room_for_one_shot(&self) -> bool {
+        self.one_shots < limits::ONE_SHOTS
+    }
+
+    pub fn insert(&mut self, sound: Sound) -> SoundId {
+        self.one_shots += usize::from(sound.is_one_shot());
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.cells.push(Cell::default());
+            self.leeways.push(0.0);
+            self.cells.len() - 1
+        });
+        let id = SoundId {
+            serial: sound.serial,
+            index,
+        };
+        let is_keyed = matches!(sound.kind, Kind::OneShot | Kind::Started);
+        self.by_key
+            .put(id, is_keyed.then(|| (Key::of(&sound.firing), sound.kind)));
+        self.by_emitter.put(id, sound.firing.on);
+        self.cells[index].sound = Some(sound);
+        self.regroup(id);
+        id
+    }
+
+    /// After a change of the sound's settings, or of its `ending`.
+    pub fn regroup(&mut self, id: SoundId) {
+        let Some(sound) = self.get_mut(id) else {
+            return;
+        };
+        let is_ending = sound.ending.is_some();
+        let limit = sound
+            .settings
+            .limit
+            .filter(|_| !is_ending && sound.kind != Kind::OnStop);
+        let limit = limit.map(|(_, rule)| rule);
+        sound.is_over_limit &= limit.is_some();
+        let is_over_limit = sound.is_over_limit;
+        let shakes = sound.settings.shake > 0.0 && !is_over_limit;
+        self.contest(id);
+        self.by_limit.put(id, limit.filter(|_| !is_over_limit));
+        self.over_limit.put(id, limit.filter(|_| is_over_limit));
+        self.contest(id);
+        self.shaking.put(id, shakes.then_some(()));
+        if is_ending {
+            self.by_key.put(id, None);
+        }
+        self.touch(id);
+    }
+
+    /// The sound has come, gone or changed its loudness, which may change who has a place under its limit.
+    #[inline]
+    pub fn contest(&mut self, id: SoundId) {
+        if !self.over_limit.is_empty()
+            && let Some(rule) = self.by_limit.key_of(id).or(self.over_limit.key_of(id))
+            && self.contested.last() != Some(&rule)
+        {
+            self.contested.push(rule);
+        }
+    }
+
+    pub fn remove(&mut self, id: SoundId) -> Option<Sound> {
+        let cell = &mut self.cells[id.index];
+        let sound = cell.sound.take_if(|sound| sound.serial == id.serial)?;
+        cell.alarm = None;
+        self.one_shots -= usize::from(sound.is_one_shot());
+        self.by_key.put(id, None);
+        self.by_emitter.put(id, None);
+        self.contest(id);
+        self.by_limit.put(id, None);
+        self.over_limit.put(id, None);
+        self.crossing.put(id, None);
+        self.shaking.put(id, None);
+        self.free.push(id.index);
+        if self.len() == 0 {
+            self.alarms.clear();
+        } else if self.alarms.len() > 8 * self.cells.len() {
+            // Sounds that end early would leave their alarms to pile up.
+            let cells = &self.cells;
+            self.alarms.retain(|&Reverse((bits, id))| {
+                let cell = &cells[id.index];
+                cell.alarm.is_some_and(|alarm| alarm.0.to_bits() == bits)
+                    && cell
+                        .sound
+                        .as_ref()
+                        .is_some_and(|sound| sound.serial == id.serial)
+            });
+        }
+        Some(sound)
+    }
+
+    pub fn get(&self, id: SoundId) -> Option<&Sound> {
+        self.cells[id.index]
+            .sound
+            .as_ref()
+            .filter(|sound| sound.serial == id.serial)
+    }
+
+    pub fn get_mut(&mut self, id: SoundId) -> Option<&mut Sound> {
+        self.cells[id.index]
+            .sound
+            .as_mut()
+            .filter(|sound| sound.serial == id.serial)
+    }
+
+    pub fn id_at(&self, index: usize) -> Option<SoundId> {
+        self.cells[index].sound.as_ref().map(|sound| SoundId {
+            serial: sound.serial,
+            index,
+        })
+    }
+
+    pub fn ids(&self) -> Vec<SoundId> {
+        (0..self.cells.len())
+            .filter_map(|index| self.id_at(index))
+            .collect()
+    }
+
+    /// The sound that a `start` with this key began.
+    pub fn started(&self, key: Key) -> Option<SoundId> {
+        self.by_key.get((key, Kind::Started)).first().copied()
+    }
+
+    /// Has the sound placed anew in this tick.
+    pub fn touch(&mut self, id: SoundId) {
+        Self::touch_cell(&mut self.cells, &mut self.dirty, id.index);
+    }
+
+    fn touch_cell(cells: &mut [Cell], dirty: &mut Vec<usize>, index: usize) {
+        if !std::mem::replace(&mut cells[index].is_dirty, true) {
+            dirty.push(index);
+        }
+    }
+
+    pub fn touch_emitter(&mut self, emitter: EmitterId) {
+        for id in self.by_emitter.get(emitter) {
+            Self::touch_cell(&mut self.cells, &mut self.dirty, id.index);
+        }
+    }
+
+    pub fn touch_all(&mut self) {
+        (0..self.cells.len())
+            .for_each(|index| Self::touch_cell(&mut self.cells, &mut self.dirty, index));
+    }
+
+    pub fn set_leeway(&mut self, id: SoundId, distance: f32) {
+        self.leeways[id.index] = distance.into();
+    }
+
+    /// The listener has moved this far, or has only turned.
+    pub fn touch_by_listener(&mut self, distance: f64) {
+        for (index, leeway) in self.leeways.iter_mut().enumerate() {
+            *leeway -= distance;
+            if *leeway <= 0.0 {
+                Self::touch_cell(&mut self.cells, &mut self.dirty, index);
+            }
+        }
+    }
+
+    /// Has the sound placed anew at `time`, or sooner.
+    pub fn set_alarm(&mut self, id: SoundId, time: Seconds) {
+        let alarm = &mut self.cells[id.index].alarm;
+        // A time that is worked out again differs in its last digits.
+        if alarm.is_none_or(|alarm| time.0 < alarm.0 - 1e-6) {
+            *alarm = Some(time);
+            self.alarms.push(Reverse((time.0.to_bits(), id)));
+        }
+    }
+
+    pub fn next_alarm(&self) -> Option<Seconds> {
+        self.alarms
+            .peek()
+            .map(|Reverse((bits, _))| Seconds(f64::from_bits(*bits)))
+    }
+
+    pub fn has_dirty(&self) -> bool {
+        !self.dirty.is_empty() || !self.contested.is_empty()
+    }
+
+    /// Moves the sounds that must be placed anew to `into`.
+    pub fn take_dirty(&mut self, now: Seconds, into: &mut Vec<SoundId>) {
+        while let Some(time) = self.next_alarm().filter(|&time| time <= now) {
+            if let Some(Reverse((_, id))) = self.alarms.pop()
+                && self.get(id).is_some()
+                && self.cells[id.index]
+                    .alarm
+                    .take_if(|alarm| *alarm == time)
+                    .is_some()
+            {
+                self.touch(id);
+            }
+        }
+        for index in self.dirty.drain(..) {
+            let cell = &mut self.cells[index];
+            cell.is_dirty = false;
+            into.extend(cell.sound.as_ref().map(|sound| SoundId {
+                serial: sound.serial,
+                index,
+            }));
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! One layer of a sound. It keeps its place in time whether or not it is mixed.
+
+use std::sync::Arc;
+
+use super::slots::SlotTable;
+use crate::assets::files::Unpacked;
+use crate::assets::media::{Asset, Media, Region, StreamReader};
+use crate::catalog::{Layer, VoiceSettings};
+use crate::dsp::{Fade, Fader, Fading};
+use crate::engine::clips::Lease;
+use crate::engine::jobs::Ticket;
+use crate::engine::rng::Draw;
+use crate::mixer::{ClipSource, Entry, Placement, Slot, Source, Start, StreamSource};
+use crate::units::{Decibels, Gain, Seconds, Semitones, Speed};
+
+pub(crate) enum VoiceState {
+    Virtual,
+    /// Its stream is being opened, this many frames in.
+    Opening(Ticket, f64),
+    Opened(StreamReader, f64),
+    Real(Slot),
+    /// Its file changed or failed while it played. It keeps time, and tries again at this one.
+    Lost(Seconds),
+    Done,
+}
+
+/// How far a voice has come on the mixer's clock. A virtual voice has no other count.
+#[derive(Clone, Copy)]
+pub(crate) struct Playhead {
+    /// When the rest was true.
+    as_of: Seconds,
+    /// Since its onset, without pauses. Negative during its delay.
+    pub age: Seconds,
+    /// Frames of the file, all loops counted.
+    pub played: f64,
+    pub frames_per_second: f64,
+    pub is_paused: bool,
+}
+
+impl Playhead {
+    pub fn postpone(&mut self, by: Seconds) {
+        self.age = self.age - by;
+        self.played = match self.age > Seconds::ZERO {
+            true => (self.played - by.0 * self.frames_per_second).max(0.0),
+            false => 0.0,
+        };
+    }
+
+    pub fn at(self, now: Seconds) -> Self {
+        let age = if self.is_paused {
+            self.age
+        } else {
+            self.age + (now - self.as_of)
+        };
+        Self {
+            as_of: now,
+            age,
+            played: self.played + self.frames_per_second * (age.0.max(0.0) - self.age.0.max(0.0)),
+            ..self
+        }
+    }
+}
+
+pub(crate) struct EngineVoice {
+    /// An index into the layers of the sound's source.
+    pub layer: usize,
+    pub asset: Asset,
+    pub settings: Arc<VoiceSettings>,
+    /// The sound's draw, and the layer's own.
+    draws: [Draw; 2],
+    /// What the draws come to.
+    pub gain: Gain,
+    pub speed: Speed,
+    pub media: Option<(Media, Region)>,
+    pub head: Playhead,
+    pub state: VoiceState,
+    /// How it should be mixed, and whether the mixer has been told.
+    pub placement: Option<(Placement, bool)>,
+    /// Its amplitude at the listener, before its bus.
+    pub heard: Gain,
+    /// The same after its buses, or that of its send if it is higher.
+    pub loudness: Gain,
+    /// In place of its `fade_in`: its fader as it was at an age.
+    pub fader: Option<(Fader, Seconds)>,
+    /// The number of the latest request for a stream.
+    pub ticket: u64,
+    lease: Option<Lease>,
+    /// Its file, if that is streamed from a zip: unpacking it at each resume would take long.
+    pub unpacked: Option<Unpacked>,
+}
+
+impl EngineVoice {
+    pub fn new(
+        layer: usize,
+        asset: Asset,
+        settings: Arc<VoiceSettings>,
+        draws: [Draw; 2],
+        now: Seconds,
+    ) -> Self {
+        let delay = settings.delay[0].at(draws[0].delay) + settings.delay[1].at(draws[1].delay);
+        let mut voice = Self {
+            layer,
+            asset,
+            settings: settings.clone(),
+            draws,
+            gain: Gain(1.0),
+            speed: Speed(1.0),
+            media: None,
+            head: Playhead {
+                as_of: now,
+                age: Seconds(-delay),
+                played: 0.0,
+                frames_per_second: 0.0,
+                is_paused: false,
+            },
+            state: VoiceState::Virtual,
+            placement: None,
+            heard: Gain(0.0),
+            loudness: Gain(0.0),
+            fader: None,
+            ticket: 0,
+            lease: None,
+            unpacked: None,
+        };
+        voice.follow(settings);
+        voice
+    }
+
+    pub fn follow(&mut self, settings: Arc<VoiceSettings>) {
+        let [shared, own] = self.draws;
+        let volume = settings.volume[0].at(shared.volume) + settings.volume[1].at(own.volume);
+        let pitch = settings.pitch[0].at(shared.pitch) + settings.pitch[1].at(own.pitch);
+        self.gain = Decibels(volume as f32).gain();
+        self.speed = Semitones(pitch.clamp(-120.0, 120.0) as f32).speed();
+        self.settings = settings;
+    }
+
+    pub fn take_media(
+        &mut self,
+        (media, lease): (Media, Option<Lease>),
+        layer: &Layer,
+        may_loop: bool,
+    ) {
+        // A file that has changed may have another rate.
+        if let Some((old, _)) = &self.media {
+            self.head.played *= media.format().rate.per_second() / old.format().rate.per_second();
+        }
+        (self.state, self.lease) = (VoiceState::Virtual, lease);
+        let region = Region::new(
+            layer.trim,
+            media.format(),
+            may_loop && self.settings.loops,
+            self.settings.fade_out,
+        );
+        self.media = Some((media, region));
+    }
+
+    /// Takes it out of the mix, if it is there.
+    pub fn leave_mix(&mut self, next: VoiceState, slots: &mut SlotTable) {
+        if let VoiceState::Real(slot) = std::mem::replace(&mut self.state, next) {
+            slots.remove(slot);
+        }
+    }
+
+    pub fn has_run_out(&self) -> bool {
+        self.remaining().is_some_and(|left| left.0 <= 1e-6)
+    }
+
+    pub fn advance(&mut self, now: Seconds) {
+        self.head = self.head.at(now);
+    }
+
+    pub fn is_done(&self) -> bool {
+        matches!(self.state, VoiceState::Done)
+    }
+
+    pub fn is_real(&self) -> bool {
+        matches!(self.state, VoiceState::Real(_))
+    }
+
+    pub fn is_streamed(&self) -> bool {
+        matches!(self.media, Some((Media::Streamed(..), _)))
+    }
+
+    pub fn is_lost(&self) -> bool {
+        matches!(self.state, VoiceState::Lost(_))
+    }
+
+    /// Whether its file is there, and is played as a loop.
+    pub fn is_looping(&self) -> bool {
+        self.media
+            .as_ref()
+            .is_some_and(|(_, region)| region.loop_from.is_some())
+    }
+
+    /// Its fader now or, during its delay, at its onset.
+    pub fn fader(&self) -> Fader {
+        self.fader_at(self.head)
+    }
+
+    pub fn fader_at(&self, head: Playhead) -> Fader {
+        let (fader, since) = self.fader.unwrap_or_else(|| {
+            let is_cut = self
+                .media
+                .as_ref()
+                .is_some_and(|(_, region)| region.first > 0);
+            let shortest = if is_cut { Region::EDGE } else { Seconds::ZERO };
+            let fade = Fade::linear(self.settings.fade_in.max(shortest));
+            (Fader::fading_in(fade, 0.0), Seconds::ZERO)
+        });
+        fader.after((head.age - since).max(Seconds::ZERO))
+    }
+
+    /// Its playhead is up to date.
+    pub fn fade(&mut self, fading: Fading, slots: &mut SlotTable) {
+        let mut fader = self.fader();
+        fader.turn(fading);
+        self.fader = Some((fader, self.head.age.max(Seconds::ZERO)));
+        if let VoiceState::Real(slot) = self.state {
+            slots.fade(slot, fading);
+        }
+    }
+
+    /// How long until it ends by itself at its present speed, if it does.
+    pub fn remaining(&self) -> Option<Seconds> {
+        self.remaining_at(self.head)
+    }
+
+    pub fn remaining_at(&self, head: Playhead) -> Option<Seconds> {
+        let frames = self.media.as_ref().and_then(|(_, region)| region.length());
+        let natural = frames.map(|frames| {
+            Seconds((frames as f64 - head.played) / head.frames_per_second - head.age.0.min(0.0))
+        });
+        natural
+            .into_iter()
+            .chain(self.fader_at(head).time_to_silence())
+            .reduce(Seconds::min)
+    }
+
+    /// How loud its samples and its fades are now, from 0 to 1.
+    pub fn envelope(&self) -> f32 {
+        let samples = match &self.media {
+            _ if self.head.is_paused || self.head.age < Seconds::ZERO => 0.0,
+            Some((Media::Clip(clip), region)) => {
+                clip.envelope(region.frame_after(self.head.played as u64))
+            }
+            _ => 1.0,
+        };
+        samples * self.fader().level()
+    }
+
+    /// Tells the mixer its placement, if it is in the mix and that has changed.
+    #[inline]
+    pub fn steer(&mut self, slots: &mut SlotTable) {
+        if let (&VoiceState::Real(slot), Some((placement, is_told))) =
+            (&self.state, &mut self.placement)
+            && !std::mem::replace(is_told, true)
+        {
+            slots.place(slot, *placement);
+        }
+    }
+
+    /// What puts it in the mix, if it is ready for that. Its playhead is up to date, and the caller
+    /// sets `state`.
+    pub fn start(&mut self, leader: Option<Seconds>, is_beside_stream: bool) -> Option<Start> {
+        let (placement, is_told) = self.placement.as_mut()?;
+        let (source, first): (Box<dyn Source>, _) = match (self.media.as_ref()?, &self.state) {
+            ((Media::Clip(clip), region), VoiceState::Virtual) => {
+                (Box::new(ClipSource::new(clip.clone(), *region)), 0.0)
+            }
+            ((Media::Streamed(_, format), _), VoiceState::Opened(..)) => {
+                let VoiceState::Opened(ring, first) =
+                    std::mem::replace(&mut self.state, VoiceState::Virtual)
+                else {
+                    return None;
+                };
+                (Box::new(StreamSource::new(ring, *format)), first)
+            }
+            _ => return None,
+        };
+        *is_told = true;
+        let Playhead {
+            as_of, age, played, ..
+        } = self.head;
+        Some(Start {
+            source,
+            entry: match age > Seconds::ZERO {
+                true => Entry::Midway {
+                    at: as_of,
+                    played: played - first,
+                },
+                false => Entry::Onset {
+                    at: as_of - age,
+                    leader,
+                },
+            },
+            placement: *placement,
+            fader: self.fader(),
+            is_beside_stream,
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! The listener, the emitters and the context, as the game last set them.
+
+use foldhash::HashMap;
+
+use crate::catalog::tables::TagSet;
+use crate::command::Pose;
+use crate::fire::event::EmitterId;
+use crate::units::vector::Vector;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Body {
+    /// None until the game gives a position.
+    pub at: Option<Vector>,
+    /// Of length 1.
+    pub facing: Vector,
+    up: Vector,
+    /// Of length 1, and square to `facing`.
+    right: Vector,
+    pub velocity: Vector,
+    pub tags: TagSet,
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self {
+            at: None,
+            facing: Vector::FORWARD,
+            up: Vector::UP,
+            right: Vector::RIGHT,
+            velocity: Vector::default(),
+            tags: TagSet::default(),
+        }
+    }
+}
+
+impl Body {
+    /// Returns whether anything changed.
+    fn take_pose(&mut self, pose: Pose) -> bool {
+        let before = (self.at, self.facing, self.right, self.velocity);
+        self.at = pose.at.map(Vector).or(self.at);
+        self.facing = pose
+            .facing
+            .and_then(|facing| Vector(facing).unit())
+            .unwrap_or(self.facing);
+        self.velocity = pose.velocity.map_or(self.velocity, Vector);
+        if pose.facing.is_some() || pose.up.is_some() {
+            self.up = pose.up.and_then(|up| Vector(up).unit()).unwrap_or(self.up);
+            // Facing straight up or down, the sides stay as they were.
+            self.right = self.facing.cross(self.up).unit().unwrap_or(self.right);
+        }
+        before != (self.at, self.facing, self.right, self.velocity)
+    }
+
+    /// Its own X, Y and Z.
+    fn axes(&self) -> [Vector; 3] {
+        [
+            self.right,
+            self.right.cross(self.facing),
+            self.facing * -1.0,
+        ]
+    }
+
+    /// Where it is, or else the origin.
+    pub fn origin(&self) -> Vector {
+        self.at.unwrap_or_default()
+    }
+
+    /// From its own space to the world's.
+    pub fn place(&self, Vector([x, y, z]): Vector) -> Option<Vector> {
+        let [right, up, back] = self.axes();
+        Some(self.at? + right * x + up * y + back * z)
+    }
+
+    /// From the world's space to its own.
+    pub fn localise(&self, point: Vector) -> Vector {
+        self.rotate_in(point - self.origin())
+    }
+
+    /// The same for a direction.
+    #[inline]
+    pub fn rotate_in(&self, direction: Vector) -> Vector {
+        Vector(self.axes().map(|axis| axis.dot(direction)))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Space {
+    pub listener: Body,
+    emitters: HashMap<EmitterId, Body>,
+    pub(super) game_context: TagSet,
+    /// The game's, and the tags of the zones that the listener is in.
+    pub context: TagSet,
+    /// Stands in for no emitter, and for one that was never set.
+    nobody: Body,
+}
+
+impl Space {
+    pub fn body(&self, emitter: Option<EmitterId>) -> &Body {
+        emitter
+            .and_then(|emitter| self.emitters.get(&emitter))
+            .unwrap_or(&self.nobody)
+    }
+
+    pub fn emitters(&self) -> usize {
+        self.emitters.len()
+    }
+
+    /// Returns whether anything changed.
+    pub fn set_listener(&mut self, pose: Pose) -> bool {
+        self.listener.take_pose(pose)
+    }
+
+    /// Returns whether anything changed.
+    pub fn set_emitter(&mut self, emitter: EmitterId, pose: Pose) -> bool {
+        self.emitters.entry(emitter).or_default().take_pose(pose)
+    }
+
+    /// Returns whether anything changed.
+    pub fn set_emitter_tags(&mut self, emitter: EmitterId, tags: TagSet) -> bool {
+        let body = self.emitters.entry(emitter).or_default();
+        std::mem::replace(&mut body.tags, tags) != body.tags
+    }
+
+    pub fn despawn(&mut self, emitter: EmitterId) -> Body {
+        self.emitters.remove(&emitter).unwrap_or_default()
+    }
+}

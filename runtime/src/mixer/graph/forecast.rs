@@ -1,0 +1,81 @@
+//! What the output is likely to be, for the frames that the voices have mixed and the graph has not
+//! yet run on. It changes no node's state, and nothing but the limiter's timing depends on it.
+
+use std::ops::Range;
+
+use super::node::{Channels, Node, Send, channels};
+use super::{NodeId, Schedule};
+use crate::dsp::Slope;
+
+/// The output's forecast, or no channels if it cannot pass `level`. Most of the time it cannot, and
+/// to find that out is cheap.
+pub(super) fn over(level: f32, schedule: &mut Schedule, frames: Range<usize>) -> Channels<'_> {
+    let is_fed = |node: &Node| node.is_fed != [false; 2];
+    let mut bound = 0.0;
+    schedule.visit(
+        |node| is_fed(node) || node.bound > 0.0,
+        |node, rest| {
+            let own = std::mem::take(&mut node.bound) + node.input_peak(&frames);
+            for send in &node.sends {
+                rest.get(send.to)
+                    .into_iter()
+                    .for_each(|to| to.bound += own * gain(send));
+            }
+            if node.sends.is_empty() {
+                bound += own;
+            }
+        },
+    );
+    if bound <= level {
+        return Channels::new();
+    }
+    schedule.visit(
+        |node| is_fed(node) || node.has_forecast,
+        |node, rest| {
+            begin(node, &frames);
+            node.has_forecast = false;
+            for part in node.fed(&frames) {
+                for (input, sum) in node.input.iter().zip(&mut node.forecast) {
+                    steady(1.0).add(&input.0[part.clone()], 0, &mut sum.0[part.clone()]);
+                }
+            }
+            let mut output = channels(&mut node.forecast, &frames);
+            node.effects
+                .iter()
+                .for_each(|effect| effect.preview(&mut output));
+            for send in &node.sends {
+                let Some(to) = rest.get(send.to) else {
+                    continue;
+                };
+                begin(to, &frames);
+                for (output, sum) in output.iter().zip(&mut to.forecast) {
+                    steady(gain(send)).add(output, 0, &mut sum.0[frames.clone()]);
+                }
+            }
+        },
+    );
+    let output = schedule.get(NodeId::OUTPUT);
+    output
+        .map(|node| channels(&mut node.forecast, &frames))
+        .unwrap_or_default()
+}
+
+fn begin(node: &mut Node, frames: &Range<usize>) {
+    if !std::mem::replace(&mut node.has_forecast, true) {
+        node.forecast
+            .iter_mut()
+            .for_each(|buffer| buffer.0[frames.clone()].fill(0.0));
+    }
+}
+
+/// The higher end of its ramp.
+fn gain(send: &Send) -> f32 {
+    send.gain.value()[0].max(send.gain.target()[0])
+}
+
+fn steady(gain: f32) -> Slope {
+    Slope {
+        start: gain,
+        step: 0.0,
+    }
+}

@@ -1,0 +1,231 @@
+//! The signal graph. Voices add to its nodes' inputs a block ahead, but a node runs only on the
+//! frames that are being output. So a new voice can still join, and no effect need be linear.
+
+mod forecast;
+mod node;
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use node::Channels;
+pub(crate) use node::{Meter, Node};
+
+use crate::dsp::{BLOCK, Buffer};
+use crate::effect::Param;
+use crate::units::{Frames, Gain, Rate, Seconds};
+
+/// The frames of a node's input: the block that the voices mixed last, and the one before it.
+pub(super) const WINDOW: usize = 2 * BLOCK;
+/// Of a send's gain.
+const RAMP: Seconds = Seconds(0.01);
+/// How many changes may wait for their block.
+const DEFERRED: usize = 2048;
+
+/// A node's place in the graph, which it keeps from one schedule to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct NodeId(pub u32);
+
+impl NodeId {
+    /// What is sent here is output. The mixer makes this node.
+    pub const OUTPUT: Self = Self(0);
+}
+
+/// A new value for a node. Sends and effects go by their place in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Change {
+    Gain {
+        send: u8,
+        gain: Gain,
+    },
+    Effect {
+        effect: u8,
+        param: Param,
+        value: f32,
+    },
+}
+
+/// A whole graph, as the engine compiles it.
+pub(crate) struct Schedule {
+    /// By ID. One that is in `order` and none here is taken over, with its state, from the last.
+    pub nodes: Vec<Option<Box<Node>>>,
+    /// Each node before those that it sends to, and so the output last.
+    pub order: Vec<NodeId>,
+    /// The nodes at which the voices' sends end. While no effect there is active, voices send nothing.
+    pub returns: Vec<NodeId>,
+}
+
+impl Schedule {
+    #[inline]
+    fn get(&mut self, id: NodeId) -> Option<&mut Node> {
+        self.nodes.get_mut(id.0 as usize)?.as_deref_mut()
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().flatten().map(|node| &**node)
+    }
+
+    fn all_mut(&mut self) -> impl Iterator<Item = &mut Box<Node>> {
+        self.nodes.iter_mut().flatten()
+    }
+
+    /// Visits in order the nodes that `is_wanted`, each with the rest of the graph.
+    fn visit(
+        &mut self,
+        is_wanted: impl Fn(&Node) -> bool,
+        mut visit: impl FnMut(&mut Node, &mut Self),
+    ) {
+        for step in 0..self.order.len() {
+            let index = self.order[step].0 as usize;
+            if let Some(mut node) = self.nodes[index].take_if(|node| is_wanted(node)) {
+                visit(&mut node, self);
+                self.nodes[index] = Some(node);
+            }
+        }
+    }
+}
+
+pub(super) struct Graph {
+    schedule: Box<Schedule>,
+    /// Each with the frame from which it holds, oldest first.
+    deferred: VecDeque<(Frames, NodeId, Change)>,
+}
+
+impl Graph {
+    pub fn new(channels: usize) -> Self {
+        let nodes = vec![Some(Node::new(channels, Vec::new(), &[]))];
+        Self {
+            schedule: Box::new(Schedule {
+                nodes,
+                order: vec![NodeId::OUTPUT],
+                returns: Vec::new(),
+            }),
+            deferred: VecDeque::with_capacity(DEFERRED),
+        }
+    }
+
+    /// Returns the old schedule, with the nodes that the new one has no use for.
+    pub fn replace(&mut self, mut schedule: Box<Schedule>) -> Box<Schedule> {
+        for id in &schedule.order {
+            let old = self.schedule.nodes.get_mut(id.0 as usize);
+            if let (new @ None, Some(old)) = (&mut schedule.nodes[id.0 as usize], old) {
+                *new = old.take();
+            }
+        }
+        std::mem::replace(&mut self.schedule, schedule)
+    }
+
+    /// The change holds from `frame`, in step with the voices. A node that sleeps takes it at once,
+    /// so that a sound which wakes it finds it as it should be.
+    pub fn change(&mut self, id: NodeId, change: Change, frame: Frames, rate: Rate) {
+        let Some(node) = self.schedule.get(id) else {
+            return;
+        };
+        if node.is_asleep() && node.deferred == 0 {
+            return node.apply(change, 0);
+        }
+        node.deferred += 1;
+        if self.deferred.len() == DEFERRED {
+            self.apply_oldest(rate);
+        }
+        self.deferred.push_back((frame, id, change));
+    }
+
+    fn apply_oldest(&mut self, rate: Rate) {
+        if let Some((_, id, change)) = self.deferred.pop_front()
+            && let Some(node) = self.schedule.get(id)
+        {
+            node.deferred = node.deferred.saturating_sub(1);
+            node.apply(change, RAMP.frames(rate) as usize);
+        }
+    }
+
+    /// Where to add these frames of the window. Empty if the node is gone.
+    pub fn input(&mut self, id: NodeId, frames: &Range<usize>) -> &mut [Buffer<WINDOW>] {
+        let Some(node) = self.schedule.get(id) else {
+            return &mut [];
+        };
+        node.feed(frames.start / BLOCK);
+        node.feed((frames.end - 1) / BLOCK)
+    }
+
+    /// The newer block of a node that has two channels.
+    #[inline]
+    pub fn stereo_input(&mut self, id: NodeId) -> Option<[&mut [f32; BLOCK]; 2]> {
+        let [left, right] = self.schedule.get(id)?.feed(1) else {
+            return None;
+        };
+        Some([left.0.last_chunk_mut()?, right.0.last_chunk_mut()?])
+    }
+
+    /// Makes room in the window for the voices' next block.
+    pub fn slide(&mut self, cursor: usize) {
+        self.schedule.all_mut().for_each(|node| node.slide(cursor));
+    }
+
+    /// Runs the nodes on these frames of the window, which lie within one block, and returns the
+    /// output. `frame` is the clock's count at the first.
+    pub fn run(
+        &mut self,
+        frames: Range<usize>,
+        frame: Frames,
+        rate: Rate,
+        is_metered: bool,
+    ) -> Channels<'_> {
+        let block = frames.start / BLOCK;
+        if frames.start.is_multiple_of(BLOCK) {
+            self.schedule
+                .all_mut()
+                .for_each(|node| node.begin_block(block));
+            while self.deferred.front().is_some_and(|&(due, ..)| due <= frame) {
+                self.apply_oldest(rate);
+            }
+        }
+        self.schedule.visit(
+            |node| node.is_fed[block],
+            |node, rest| {
+                let done = node.run(block, frames.end, is_metered);
+                for send in node.sends.iter().filter(|send| !send.slope.is_silent()) {
+                    let sums = rest.get(send.to).map_or(&mut [][..], |to| to.feed(block));
+                    for (output, sum) in node.input.iter().zip(sums) {
+                        send.slope.add(
+                            &output.0[done.clone()],
+                            done.start % BLOCK,
+                            &mut sum.0[done.clone()],
+                        );
+                    }
+                }
+            },
+        );
+        node::channels(self.input(NodeId::OUTPUT, &frames), &frames)
+    }
+
+    /// See [`forecast::over`].
+    pub fn forecast(&mut self, cursor: usize, level: f32) -> Channels<'_> {
+        forecast::over(level, &mut self.schedule, cursor..WINDOW)
+    }
+
+    /// Whether anything would come of the voices' sends.
+    pub fn takes_sends(&self) -> bool {
+        let nodes = self
+            .schedule
+            .returns
+            .iter()
+            .filter_map(|id| self.schedule.nodes.get(id.0 as usize)?.as_ref());
+        nodes
+            .flat_map(|node| &node.effects)
+            .any(|effect| effect.is_active())
+    }
+
+    pub fn is_ringing(&self) -> bool {
+        self.schedule.all().any(Node::is_ringing)
+    }
+
+    /// Whether no tail rings, and the inputs are silent from `cursor` on.
+    pub fn is_drained(&self, cursor: usize) -> bool {
+        !self.is_ringing()
+            && self
+                .schedule
+                .all()
+                .all(|node| node.input_peak(&(cursor..WINDOW)) == 0.0)
+    }
+}

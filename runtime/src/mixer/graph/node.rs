@@ -1,0 +1,218 @@
+//! A node: a sum of inputs, a chain of effects, and sends to other nodes.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use smallvec::SmallVec;
+
+use super::{Change, NodeId, WINDOW};
+use crate::dsp::{BLOCK, Buffer, MAX_CHANNELS, Ramp, Slope, peak};
+use crate::effect::Effect;
+
+/// Some frames of each channel. It has room for all, so it never allocates.
+pub(in crate::mixer) type Channels<'a> = SmallVec<[&'a mut [f32]; MAX_CHANNELS]>;
+
+pub(super) fn channels<'a>(
+    buffers: &'a mut [Buffer<WINDOW>],
+    frames: &Range<usize>,
+) -> Channels<'a> {
+    buffers
+        .iter_mut()
+        .map(|buffer| &mut buffer.0[frames.clone()])
+        .collect()
+}
+
+/// What a node tells the engine.
+#[derive(Default)]
+pub(crate) struct Meter {
+    /// Of its first two channels, after the gain of its first send. These are the bits of floats
+    /// that are never negative, and so order as the floats do.
+    peaks: [AtomicU32; 2],
+    is_awake: AtomicBool,
+}
+
+impl Meter {
+    /// Since the last call. Peaks are measured only while a monitor lives.
+    pub fn take_peaks(&self) -> [f32; 2] {
+        self.peaks
+            .each_ref()
+            .map(|peak| f32::from_bits(peak.swap(0, Relaxed)))
+    }
+
+    pub fn is_awake(&self) -> bool {
+        self.is_awake.load(Relaxed)
+    }
+}
+
+/// Each channel goes to the same channel of another node.
+pub(super) struct Send {
+    pub to: NodeId,
+    pub gain: Ramp<1>,
+    /// Over the present block.
+    pub slope: Slope,
+}
+
+pub(crate) struct Node {
+    pub(super) input: Box<[Buffer<WINDOW>]>,
+    /// Which of the window's two blocks hold anything. The node sleeps through one that does not.
+    pub(super) is_fed: [bool; 2],
+    /// Up to where in the window it has run.
+    done: usize,
+    /// Whether it has run in this block, and in this one or the last.
+    has_run: bool,
+    is_awake: bool,
+    /// How many changes wait for their block.
+    pub(super) deferred: usize,
+    pub(super) effects: Vec<Box<dyn Effect>>,
+    pub(super) sends: Vec<Send>,
+    meter: Arc<Meter>,
+    /// For the limiter: what its output is likely to be, whether that holds anything, and a bound on
+    /// its peak.
+    pub(super) forecast: Box<[Buffer<WINDOW>]>,
+    pub(super) has_forecast: bool,
+    pub(super) bound: f32,
+}
+
+impl Node {
+    /// Its sends start at a gain of 1.
+    pub fn new(channels: usize, effects: Vec<Box<dyn Effect>>, sends: &[NodeId]) -> Box<Self> {
+        let buffers = || vec![Buffer::default(); channels.min(MAX_CHANNELS)].into();
+        let send = |&to| Send {
+            to,
+            gain: Ramp::at([1.0]),
+            slope: Slope::default(),
+        };
+        Box::new(Self {
+            input: buffers(),
+            is_fed: [false; 2],
+            done: 0,
+            has_run: false,
+            is_awake: false,
+            deferred: 0,
+            effects,
+            sends: sends.iter().map(send).collect(),
+            meter: Arc::default(),
+            forecast: buffers(),
+            has_forecast: false,
+            bound: 0.0,
+        })
+    }
+
+    pub fn meter(&self) -> &Arc<Meter> {
+        &self.meter
+    }
+
+    pub(super) fn is_asleep(&self) -> bool {
+        !self.is_awake && self.is_fed == [false; 2]
+    }
+
+    pub(super) fn is_ringing(&self) -> bool {
+        self.is_awake && self.effects.iter().any(|effect| effect.is_ringing())
+    }
+
+    /// Makes one of the window's blocks ready to be added to.
+    #[inline]
+    pub(super) fn feed(&mut self, block: usize) -> &mut [Buffer<WINDOW>] {
+        if !std::mem::replace(&mut self.is_fed[block], true) {
+            self.input
+                .iter_mut()
+                .for_each(|buffer| buffer.0[block * BLOCK..][..BLOCK].fill(0.0));
+        }
+        &mut self.input
+    }
+
+    /// The parts of these frames that hold anything.
+    pub(super) fn fed(&self, frames: &Range<usize>) -> impl Iterator<Item = Range<usize>> + use<> {
+        let parts = [
+            frames.start..frames.end.min(BLOCK),
+            frames.start.max(BLOCK)..frames.end,
+        ];
+        let fed = parts.into_iter().zip(self.is_fed);
+        fed.filter_map(|(part, is_fed)| (is_fed && !part.is_empty()).then_some(part))
+    }
+
+    pub(super) fn input_peak(&self, frames: &Range<usize>) -> f32 {
+        let peaks = self.fed(frames).flat_map(|part| {
+            self.input
+                .iter()
+                .map(move |buffer| peak(&buffer.0[part.clone()]))
+        });
+        peaks.fold(0.0, f32::max)
+    }
+
+    /// The newer block becomes the older. What lies before `cursor` has been output.
+    pub(super) fn slide(&mut self, cursor: usize) {
+        if self.is_fed[1] {
+            self.input
+                .iter_mut()
+                .for_each(|buffer| buffer.0.copy_within(cursor.., cursor - BLOCK));
+        }
+        self.is_fed = [self.is_fed[1], false];
+        self.done = self.done.saturating_sub(BLOCK);
+    }
+
+    /// Before any node runs in a block: falls asleep, or stays awake for a tail.
+    pub(super) fn begin_block(&mut self, block: usize) {
+        if self.is_ringing() {
+            self.feed(block);
+        }
+        if !std::mem::take(&mut self.has_run) && std::mem::take(&mut self.is_awake) {
+            self.meter.is_awake.store(false, Relaxed);
+            self.settle();
+        }
+    }
+
+    pub(super) fn apply(&mut self, change: Change, ramp_frames: usize) {
+        match change {
+            Change::Gain { send, gain } => {
+                if let Some(send) = self.sends.get_mut(usize::from(send)) {
+                    send.gain.set_target([gain.0], ramp_frames);
+                }
+            }
+            Change::Effect {
+                effect,
+                param,
+                value,
+            } => {
+                if let Some(effect) = self.effects.get_mut(usize::from(effect)) {
+                    effect.set(param, value);
+                }
+            }
+        }
+        if self.is_asleep() {
+            self.settle();
+        }
+    }
+
+    fn settle(&mut self) {
+        self.sends.iter_mut().for_each(|send| send.gain.finish());
+        self.effects.iter_mut().for_each(|effect| effect.settle());
+    }
+
+    /// Runs its effects up to `end`, and returns the frames that it has done. One that wakes within
+    /// a block does all of that, so effects always get whole blocks.
+    pub(super) fn run(&mut self, block: usize, end: usize, is_metered: bool) -> Range<usize> {
+        let frames = std::mem::replace(&mut self.done, end).max(block * BLOCK)..end;
+        let at = frames.start - block * BLOCK;
+        if at == 0 {
+            (self.has_run, self.is_awake) = (true, true);
+            self.meter.is_awake.store(true, Relaxed);
+            for send in &mut self.sends {
+                let [[from], [to]] = send.gain.advance(BLOCK);
+                send.slope = Slope::between(from, to, BLOCK);
+            }
+        }
+        let mut channels = channels(&mut self.input, &frames);
+        self.effects
+            .iter_mut()
+            .for_each(|effect| effect.process(&mut channels, at));
+        if let Some(send) = self.sends.first().filter(|_| is_metered) {
+            let gain = send.slope.start.max(send.gain.value()[0]);
+            for (meter, channel) in self.meter.peaks.iter().zip(&channels) {
+                meter.fetch_max((peak(channel) * gain).abs().to_bits(), Relaxed);
+            }
+        }
+        frames
+    }
+}

@@ -1,0 +1,45 @@
+//! Sources: where a voice's frames come from. Made by the engine, and read on the audio thread.
+
+mod clip;
+mod stream;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(crate) use clip::ClipSource;
+pub(crate) use stream::StreamSource;
+
+use crate::assets::media::{Clip, Format};
+use crate::units::Frames;
+
+/// One run of numbered frames, whatever loops and rings lie behind it. Silence lies before and after.
+/// The voice keeps the position, and does the resampling.
+pub(crate) trait Source: Send {
+    fn format(&self) -> Format;
+
+    /// The number of its first frame.
+    fn first(&self) -> Frames {
+        0
+    }
+
+    /// The number after its last frame, once that is known.
+    fn end(&self) -> Option<Frames>;
+
+    /// The number of the first frame that has yet to come. None if all are there.
+    fn pending(&self) -> Option<Frames> {
+        None
+    }
+
+    /// One channel's frames from `from` on, as many as `scratch` holds: in place where they lie in
+    /// one piece, else copied into `scratch`.
+    fn read<'a>(&'a mut self, channel: usize, from: i64, scratch: &'a mut [f32]) -> &'a [f32];
+
+    /// The voice has come to this frame, and reads no further back than a resampler reaches. Returns
+    /// by how much the numbers of all frames go down.
+    fn advance(&mut self, frame: Frames) -> Frames;
+
+    /// For the fast path: a clip, and the frames that are just that clip's frames of the same numbers.
+    fn in_memory(&self) -> Option<(&Arc<Clip>, Range<Frames>)> {
+        None
+    }
+}

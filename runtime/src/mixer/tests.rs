@@ -1,0 +1,185 @@
+//! The mixer alone, at a rate at which a frame is a millisecond.
+
+use super::*;
+use crate::assets::media::{Clip, Region, Trim};
+use crate::dsp::Fader;
+use crate::effect::Param;
+use crate::spatial::{Direction, Gains, Panner, Stereo};
+use crate::units::{Gain, Hertz, Speed};
+
+/// Gives channel `n` a gain of `n` tenths.
+struct Five;
+
+impl Panner for Five {
+    fn channels(&self) -> usize {
+        5
+    }
+
+    fn gains(&self, _: Option<Direction>, _: bool) -> Gains {
+        [
+            std::array::from_fn(|channel| channel as f32 / 10.0),
+            [0.0; 8],
+        ]
+    }
+}
+
+/// As far from linear as can be, and the limiter's forecast does not know of it.
+struct Square;
+
+impl Effect for Square {
+    fn set(&mut self, _: Param, _: f32) {}
+
+    fn settle(&mut self) {}
+
+    fn is_active(&self) -> bool {
+        true
+    }
+
+    fn is_ringing(&self) -> bool {
+        false
+    }
+
+    fn process(&mut self, channels: &mut [&mut [f32]], _: usize) {
+        channels
+            .iter_mut()
+            .flat_map(|channel| &mut **channel)
+            .for_each(|x| *x *= 4.0 * *x);
+    }
+}
+
+const BUS: NodeId = NodeId(1);
+
+pub fn setup(rate: u32, panner: &'static dyn Panner) -> Setup {
+    Setup {
+        rate: Rate::new(rate).unwrap(),
+        panner,
+    }
+}
+
+pub struct Desk {
+    pub mixer: Box<Mixer>,
+    pub link: Link,
+    pub outbox: Outbox,
+    voices: u32,
+}
+
+impl Desk {
+    pub fn new(setup: Setup, effects: Vec<Box<dyn Effect>>) -> Self {
+        let (mixer, link) = Mixer::new(setup);
+        let schedule = Schedule {
+            nodes: vec![
+                None,
+                Some(Node::new(setup.channels(), effects, &[NodeId::OUTPUT])),
+            ],
+            order: vec![BUS, NodeId::OUTPUT],
+            returns: Vec::new(),
+        };
+        let outbox = [
+            Message::Grow(Slots::new(8)),
+            Message::Graph(Box::new(schedule)),
+        ]
+        .into();
+        Self {
+            mixer,
+            link,
+            outbox,
+            voices: 0,
+        }
+    }
+
+    /// A second of a steady level, from this frame on.
+    fn start(&mut self, level: f32, frame: u32, leader: u32) {
+        self.play(
+            Clip::new(self.mixer.rate(), [vec![level; 1_000], Vec::new()]),
+            frame,
+            leader,
+        );
+    }
+
+    pub fn play(&mut self, clip: Clip, frame: u32, leader: u32) {
+        let clip = Arc::new(clip);
+        let region = Region::new(Trim::default(), clip.format, false, Seconds::ZERO);
+        let [at, leader] = [frame, leader].map(|frame| self.mixer.rate().time_of(frame.into()));
+        let start = Start {
+            source: Box::new(ClipSource::new(clip, region)),
+            entry: Entry::Onset {
+                at,
+                leader: Some(leader),
+            },
+            placement: Placement {
+                gain: Gain(1.0),
+                direction: None,
+                send: Gain(0.0),
+                speed: Speed(1.0),
+                lowpass: Hertz::OPEN,
+                occlusion: Hertz::OPEN,
+                inputs: Inputs {
+                    bus: BUS,
+                    send: BUS,
+                },
+            },
+            fader: Fader::FULL,
+            is_beside_stream: false,
+        };
+        self.outbox
+            .push_back(Message::Start(Slot(self.voices), Box::new(Some(start))));
+        self.voices += 1;
+    }
+
+    fn render(&mut self, frames: usize) -> Vec<f32> {
+        self.link.send([&mut self.outbox, &mut Outbox::new()]);
+        self.mixer.receive();
+        let mut samples = vec![f32::NAN; frames * self.mixer.channels];
+        self.mixer.fill(&mut samples);
+        samples
+    }
+}
+
+#[test]
+fn a_new_voice_goes_through_an_effect_together_with_the_others_from_its_first_frame() {
+    let mut desk = Desk::new(setup(1_000, &Stereo), vec![Box::new(Square)]);
+    desk.start(0.125, 0, 0);
+    assert_eq!(desk.render(100), [0.0625; 200]);
+    desk.start(0.25, 100, 100);
+    assert_eq!(desk.render(500), [0.5625; 1_000]);
+}
+
+#[test]
+fn a_peak_that_no_forecast_showed_stays_within_full_scale() {
+    let mut desk = Desk::new(setup(1_000, &Stereo), vec![Box::new(Square)]);
+    desk.start(0.9, 10, 10);
+    assert!(
+        desk.render(500)[20..]
+            .iter()
+            .all(|x| (0.97..1.0).contains(x))
+    );
+}
+
+#[test]
+fn a_voice_and_a_bus_have_any_number_of_channels() {
+    let mut desk = Desk::new(setup(1_000, &Five), Vec::new());
+    desk.outbox.push_back(Message::Node(
+        BUS,
+        Change::Gain {
+            send: 0,
+            gain: Gain(0.5),
+        },
+    ));
+    desk.start(1.0, 0, 0);
+    assert_eq!(desk.render(900), [0.0, 0.05, 0.1, 0.15, 0.2].repeat(900));
+}
+
+#[test]
+fn voices_that_come_late_slip_together_and_the_engine_is_told() {
+    let mut desk = Desk::new(setup(1_000, &Stereo), Vec::new());
+    desk.render(40);
+    desk.start(0.25, 30, 30);
+    desk.start(0.5, 330, 30);
+    let sound = desk.render(400);
+    assert_eq!(sound, [&[0.25; 600][..], &[0.75; 200]].concat());
+    let slips = std::iter::from_fn(|| desk.link.next_reply()).filter_map(|reply| match reply {
+        Reply::Started(_, slip, _) => Some(slip),
+        _ => None,
+    });
+    assert_eq!(slips.collect::<Vec<_>>(), [Seconds(0.01); 2]);
+}
