@@ -26,6 +26,8 @@ mod clips;
 mod commands;
 mod directors;
 mod events;
+#[cfg(test)]
+mod fixture;
 mod ids;
 mod intake;
 pub(crate) mod jobs;

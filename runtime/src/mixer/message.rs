@@ -1,71 +1,10 @@
-//! What passes between the engine and the mixer. Every time is on the mixer's clock.
+//! What passes between the engine and the mixer.
 
 use super::graph::{Change, NodeId, Schedule};
 use super::source::Source;
-use super::voice::MixerVoice;
-use crate::dsp::{Fader, Fading};
-use crate::spatial::Direction;
-use crate::units::{Gain, Hertz, Seconds, Speed};
-
-/// A voice's place in the mixer. The engine may use it again after [`Reply::Ended`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slot(pub u32);
-
-/// The nodes that a voice plays into.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Inputs {
-    pub bus: NodeId,
-    /// On the way to the zone's reverb and the echoes.
-    pub send: NodeId,
-}
-
-/// How a voice is mixed. Every change is ramped.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Placement {
-    pub gain: Gain,
-    /// None for an unpositioned sound.
-    pub direction: Option<Direction>,
-    /// From each of the sound's channels.
-    pub send: Gain,
-    pub speed: Speed,
-    pub lowpass: Hertz,
-    /// The low-pass of the walls in the way, which the send does not get.
-    pub occlusion: Hertz,
-    pub inputs: Inputs,
-}
-
-/// When a voice begins, and where in its source.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Entry {
-    /// With its first frame.
-    Onset {
-        at: Seconds,
-        /// The first onset of the voices that begin together. If that has passed when the message
-        /// arrives, they all slip by as much. None once one of them is under way.
-        leader: Option<Seconds>,
-    },
-    /// As soon as can be, where a voice is that had played so many of its frames at this time.
-    Midway { at: Seconds, played: f64 },
-}
-
-pub(crate) struct Start {
-    pub source: Box<dyn Source>,
-    pub entry: Entry,
-    pub placement: Placement,
-    pub fader: Fader,
-    /// Whether a layer of its sound is streamed. All then get the same resampler, so that they add
-    /// up as their files would.
-    pub is_beside_stream: bool,
-}
-
-/// Space for voices. Only the engine makes or frees one.
-pub(crate) struct Slots(pub(super) Vec<Option<MixerVoice>>);
-
-impl Slots {
-    pub fn new(count: usize) -> Self {
-        Self(std::iter::repeat_with(|| None).take(count).collect())
-    }
-}
+use super::voice::{Ended, Placement, Slot, Slots, Start};
+use crate::dsp::Fading;
+use crate::units::Seconds;
 
 /// A start names its time. Any other change holds from the first block that is not yet mixed.
 pub(crate) enum Message {
@@ -90,4 +29,10 @@ pub(crate) enum Reply {
     Ended(Slot, Box<dyn Source>),
     Slots(Slots),
     Graph(Box<Schedule>),
+}
+
+impl From<Ended> for Reply {
+    fn from(Ended(slot, source): Ended) -> Self {
+        Self::Ended(slot, source)
+    }
 }

@@ -22,9 +22,10 @@ pub(crate) use gauges::Gauges;
 pub(crate) use graph::{Change, Meter, Node, NodeId, Schedule};
 use graph::{Graph, WINDOW};
 pub(crate) use link::{Link, Outbox};
-pub(crate) use message::{Entry, Inputs, Message, Placement, Reply, Slot, Slots, Start};
+pub(crate) use message::{Message, Reply};
 use rtrb::{Consumer, Producer, RingBuffer};
 pub(crate) use source::{ClipSource, Source, StreamSource};
+pub(crate) use voice::{Entry, Inputs, Placement, Slot, Slots, Start};
 use voice::{MixerVoice, Pool};
 
 use crate::dsp::BLOCK;

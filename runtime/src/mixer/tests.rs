@@ -43,7 +43,7 @@ impl Effect for Square {
         channels
             .iter_mut()
             .flat_map(|channel| &mut **channel)
-            .for_each(|x| *x *= 4.0 * *x);
+            .for_each(|x| *x = 4.0 * x.powi(2));
     }
 }
 

@@ -4,6 +4,7 @@ mod features;
 #[cfg(target_os = "linux")]
 mod git;
 mod ids;
+mod layout;
 mod licences;
 #[cfg(target_os = "linux")]
 mod linkers;

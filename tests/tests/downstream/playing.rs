@@ -5,8 +5,9 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use tagtone_tests::is_full_run;
-use tagtone_tests::project::{Project, tagtone};
-use tagtone_tests::{on_virtual_device, succeed, write};
+use tagtone_tests::project::{Project, program, share_builds, tagtone};
+use tagtone_tests::signal::{RATE, Stereo, frames, onset, peak};
+use tagtone_tests::{on_virtual_device, root, succeed, write};
 use tempfile::TempDir;
 
 use crate::{alone, recording};
@@ -245,4 +246,28 @@ fn a_five_minute_ogg_starts_at_once_in_a_debug_build() {
     let heard = tagtone_tests::signal::Stereo::read(stage.join("x.wav")).left;
     let start = tagtone_tests::signal::onset(&heard).expect("it was dropped as late");
     assert!(tagtone_tests::signal::amplitude(&heard[start..start + 20_000], 500.0) > 0.05);
+}
+
+#[test]
+fn the_example_plays_through_another_librarys_callback() {
+    if !is_full_run() {
+        return;
+    }
+    let _turn = alone();
+    let mut build = Command::new(env!("CARGO"));
+    let build = share_builds(&mut build).env_remove("CARGO_NET_OFFLINE");
+    succeed(
+        build
+            .args(["build", "--locked"])
+            .current_dir(root().join("examples/callback")),
+    );
+    let stage = Stage::new();
+    let mut command = on_virtual_device(&stage.join("heard.wav"), &program("debug", "callback"));
+    assert_eq!(succeed(&mut command), ("played 3\n".into(), String::new()));
+
+    let sound = Stereo::read(stage.join("heard.wav"));
+    let sides = [&sound.left, &sound.right];
+    let first = onset(&sound.left).unwrap() as f64 / f64::from(RATE);
+    let [left, right] = sides.map(|side| peak(&side[frames(first)..frames(first + 0.2)]));
+    assert!(left > 0.02 && left > 4.0 * right, "{left} and {right}");
 }

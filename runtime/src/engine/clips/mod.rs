@@ -2,6 +2,8 @@
 
 mod cache;
 mod preloads;
+#[cfg(test)]
+mod tests;
 
 pub(super) use cache::{ClipCache, Fetched, Lease, RETRY};
 use preloads::Preloads;

@@ -5,6 +5,8 @@ mod blocks;
 mod grid;
 mod music;
 mod speakers;
+#[cfg(test)]
+mod tests;
 
 #[derive(Default)]
 pub(super) struct Directors {

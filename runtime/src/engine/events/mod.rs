@@ -5,6 +5,8 @@ mod arrivals;
 mod dormant;
 mod remote;
 mod resolver;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -168,7 +170,7 @@ impl Events {
         &mut self,
         ids: impl IntoIterator<Item = SoundId>,
         voices: &mut Voices,
-        tick: &Tick,
+        tick: &mut Tick,
     ) {
         for id in ids {
             let sound = voices

@@ -2,6 +2,8 @@
 
 mod buses;
 mod graph;
+#[cfg(test)]
+mod tests;
 
 pub(super) use buses::Buses;
 use graph::GraphPlan;

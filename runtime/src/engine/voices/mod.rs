@@ -9,10 +9,13 @@ mod occlusion;
 mod onsets;
 mod placement;
 mod placing;
+mod rays;
 mod slots;
 mod sound;
 mod sounds;
 mod streams;
+#[cfg(test)]
+mod tests;
 mod views;
 mod voice;
 
@@ -38,7 +41,7 @@ use crate::fire::event::EmitterId;
 use crate::fire::firing::Firing;
 use crate::geometry::Shares;
 use crate::mixer::{Outbox, Reply};
-use crate::notice::{Ending, Notice};
+use crate::notice::Ending;
 use crate::units::{Gain, Seconds};
 
 /// An end that another part must hear of.
@@ -92,17 +95,7 @@ impl Voices {
     }
 
     pub fn track(&self, id: SoundId, now: Seconds) -> Option<Track> {
-        let sound = self.sounds.get(id)?;
-        let (voice, has_begun) = (&sound.voices[0], sound.stage == Stage::Playing);
-        let head = voice.head.at(now);
-        let remaining = voice
-            .remaining_at(head)
-            .filter(|_| has_begun && !sound.is_unconfirmed);
-        Some(Track {
-            has_begun,
-            remaining,
-            fader: voice.fader_at(head),
-        })
+        Some(views::track(self.sounds.get(id)?, now))
     }
 }
 
@@ -145,49 +138,19 @@ impl Voices {
     /// The sound keeps its source, and its other keys follow.
     pub fn follow(&mut self, id: SoundId, settings: Arc<Settings>, catalog: &Catalog) {
         let sound = self.sounds.get_mut(id);
-        let Some(sound) = sound.filter(|sound| !Arc::ptr_eq(&sound.settings, &settings)) else {
-            return;
-        };
-        let latest = catalog.source(sound.source.id).or(settings.source.as_ref());
-        for voice in &mut sound.voices {
-            let layer = &sound.source.layers[voice.layer];
-            let latest =
-                latest.and_then(|source| source.layers.iter().find(|latest| latest.id == layer.id));
-            voice.follow(settings.voice(latest.unwrap_or(layer)));
+        if let Some(sound) = sound.filter(|sound| !Arc::ptr_eq(&sound.settings, &settings)) {
+            sound.follow(settings, catalog);
+            self.sounds.regroup(id);
         }
-        sound.settings = settings;
-        self.sounds.regroup(id);
     }
 
     /// Frees the sound's key at once, and fades it out: with `fade`, or else its own `fade_out`.
     pub fn stop(&mut self, id: SoundId, why: Ending, fade: Option<Fade>, tick: &mut Tick) {
-        let Some(sound) = self
-            .sounds
-            .get_mut(id)
-            .filter(|sound| sound.ending.is_none())
-        else {
-            return;
-        };
-        sound.ending = Some(why);
-        for voice in &mut sound.voices {
-            voice.advance(tick.now());
-            let fade = fade.unwrap_or(Fade::linear(voice.settings.fade_out));
-            voice.fade(Fading::Out(fade), &mut self.placer.slots);
-            if !voice.is_real() {
-                voice.state = VoiceState::Done;
-            }
+        let sound = self.sounds.get_mut(id);
+        if let Some(sound) = sound.filter(|sound| sound.ending.is_none()) {
+            sound.stop(why, fade, &mut self.placer.slots, tick);
+            self.sounds.regroup(id);
         }
-        if why == Ending::Stolen {
-            tick.report.stats.stolen += 1;
-            let file = || sound.voices.first().map(|voice| voice.asset.name());
-            tick.report.note(
-                tick.now(),
-                "steal",
-                sound.subject(tick.world, tick.catalog),
-                file,
-            );
-        }
-        self.sounds.regroup(id);
     }
 
     /// Stops the one-shots of a key: all, or only those that have not begun.
@@ -205,19 +168,10 @@ impl Voices {
 
     /// Turns a sound's fade, whichever way it goes now.
     pub fn turn_fade(&mut self, id: SoundId, fading: Fading, now: Seconds) {
-        let Some(sound) = self.sounds.get_mut(id) else {
-            return;
-        };
-        let is_back = matches!(fading, Fading::In(_));
-        for voice in &mut sound.voices {
-            voice.advance(now);
-            voice.fade(fading, &mut self.placer.slots);
-            if is_back && voice.is_done() && voice.is_looping() {
-                voice.state = VoiceState::Virtual;
-            }
+        if let Some(sound) = self.sounds.get_mut(id) {
+            sound.turn_fade(fading, &mut self.placer.slots, now);
+            self.sounds.regroup(id);
         }
-        sound.ending.take_if(|_| is_back);
-        self.sounds.regroup(id);
     }
 
     /// Fades out the started sound `id` and all that had its key before. If one of those is a loop
@@ -269,10 +223,7 @@ impl Voices {
             if sound.loops() {
                 self.stop(id, Ending::Stopped, None, tick);
             }
-            // The game may give the number to another object.
-            self.sounds.by_emitter.put(id, None);
-            self.sounds.crossing.put(id, None);
-            self.release_key(id);
+            self.sounds.detach(id);
         }
     }
 
@@ -315,13 +266,7 @@ impl Voices {
         self.placer.withdraw(id);
         self.shapes.keep_if_unseen(&sound, tick.world.space());
         tick.clips.release();
-        let why = sound.ending.unwrap_or(Ending::Finished);
-        tick.report.stats.late += u64::from(why == Ending::Late);
-        tick.report.stats.failed += u64::from(why == Ending::Failed);
-        tick.report
-            .notify(sound.subject(tick.world, tick.catalog), |cause| {
-                Notice::Ended { cause, why }
-            });
+        let why = sound.announce_end(tick);
         let is_loop = sound.may_loop && sound.voices.iter().any(|voice| voice.settings.loops);
         if sound.kind == Kind::Music {
             self.ended.push(Ended::Track(why));
@@ -477,10 +422,7 @@ impl Voices {
 
     /// Gives waiting loops the places that are free, and those of sounds that have become quieter.
     fn fill_limits(&mut self, open: &mut Vec<SoundId>, tick: &mut Tick) {
-        let mut rules = std::mem::take(&mut self.sounds.contested);
-        rules.sort_unstable_by_key(|rule| rule.0);
-        rules.dedup();
-        for rule in rules {
+        for rule in self.sounds.take_contested() {
             while let Some((id, rivals)) = limits::next_to_enter(&self.sounds, rule) {
                 rivals.into_iter().for_each(|id| self.give_way(id, tick));
                 limits::set_waiting(&mut self.sounds, id, false);
@@ -526,11 +468,7 @@ impl Voices {
 
     /// Whether it needs a tick soon, even with no alarm.
     pub fn is_busy(&self) -> bool {
-        let is_shaking = !self.sounds.shaking.get(()).is_empty();
-        !self.placer.slots.is_empty()
-            || is_shaking
-            || self.has_touched()
-            || self.placer.rays.is_busy()
+        self.placer.is_busy() || self.has_touched() || !self.sounds.shaking.is_empty()
     }
 
     pub fn next_alarm(&self) -> Option<Seconds> {

@@ -1,27 +1,25 @@
 //! How a whole sound reaches the listener, through the geometry and its buses.
 
-use super::sound::Sound;
 use super::voice::EngineVoice;
-use crate::catalog::CurveInput;
 use crate::engine::routing::Buses;
-use crate::engine::world::{self, Emission, Space};
+use crate::engine::world::{self, Body, Emission};
+use crate::fire::firing::Firing;
 use crate::geometry::Shares;
 use crate::mixer::Placement;
 use crate::units::Gain;
 
 /// Works out the gains, speed and filter of each voice. Their playheads are up to date.
+/// Returns the sound's loudness and its reach.
 #[inline]
-pub(super) fn update(sound: &mut Sound, space: &Space, buses: &Buses) {
-    let body = sound
-        .remains
-        .as_deref()
-        .unwrap_or_else(|| space.body(sound.firing.on));
-    let (mut loudness, mut reach, passing) = (
-        0.0_f32,
-        0.0_f32,
-        sound.occlusion.passing().unwrap_or(Shares::ALL),
-    );
-    for voice in sound.voices.iter_mut().filter(|voice| !voice.is_done()) {
+pub(super) fn update(
+    voices: &mut [EngineVoice],
+    firing: &Firing,
+    [body, listener]: [&Body; 2],
+    passing: Shares,
+    buses: &Buses,
+) -> (Gain, Gain) {
+    let (mut loudness, mut reach) = (0.0_f32, 0.0_f32);
+    for voice in voices.iter_mut().filter(|voice| !voice.is_done()) {
         let format = voice.media.as_ref().map(|(media, _)| media.format());
         let emission = Emission {
             settings: &voice.settings,
@@ -30,7 +28,7 @@ pub(super) fn update(sound: &mut Sound, space: &Space, buses: &Buses) {
         };
         let is_stereo = format.is_some_and(|format| format.is_stereo);
         let (heard, route) = (
-            world::attenuate(emission, &sound.firing, body, &space.listener),
+            world::attenuate(emission, firing, body, listener),
             buses.route(voice.settings.bus),
         );
         let passing = if heard.direction.is_some() && voice.settings.is_occluded {
@@ -65,26 +63,5 @@ pub(super) fn update(sound: &mut Sound, space: &Space, buses: &Buses) {
             reach = reach.max(heard.gain.0.max(send) * route.gain.0.max(1.0));
         }
     }
-    (sound.loudness, sound.reach) = (Gain(loudness), Gain(reach));
-}
-
-/// How far the listener may move before a loop that is not mixed must be placed again: until it
-/// is in range or, if it only lacks a voice, until its level may have changed by under a decibel.
-pub(crate) fn leeway(sound: &Sound, space: &Space, is_occluded: bool) -> f32 {
-    let at = sound.position(space);
-    let distance = at.map_or(0.0, |at| (at - space.listener.origin()).length());
-    let leeway = |EngineVoice { settings, .. }: &EngineVoice| {
-        let mut inputs = settings.curves.iter().map(|curves| &curves.input);
-        let may_jump = is_occluded
-            || settings.cone.is_some()
-            || inputs.any(|input| matches!(input, CurveInput::Distance));
-        match distance - settings.far {
-            _ if settings.global => 0.0,
-            // Rounding must not leave a sound with no fade at its edge unheard.
-            beyond @ 0.0.. => 0.99 * beyond,
-            _ if may_jump || sound.loudness <= Gain::FAINTEST => 0.0,
-            beyond => 0.04 * distance.min(-beyond),
-        }
-    };
-    sound.live_voices().map(leeway).fold(f32::MAX, f32::min)
+    (Gain(loudness), Gain(reach))
 }

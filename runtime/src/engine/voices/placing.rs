@@ -2,16 +2,18 @@
 //! nothing has touched costs nothing here.
 
 use super::budget::{Budget, Claim};
-use super::occlusion::Rays;
+use super::loading;
 use super::onsets::Onsets;
+use super::rays::Rays;
 use super::slots::SlotTable;
 use super::sound::{Sound, Stage};
 use super::sounds::Sounds;
 use super::streams::StreamBudget;
 use super::voice::{EngineVoice, VoiceState};
-use super::{loading, placement};
+use crate::catalog::CurveInput;
 use crate::engine::ids::{Kind, SoundId};
 use crate::engine::tick::Tick;
+use crate::engine::world::Space;
 use crate::notice::Ending;
 use crate::units::{Gain, Seconds};
 
@@ -57,7 +59,7 @@ impl Placer {
             return Measured::Over;
         }
         let space = tick.world.space();
-        placement::update(sound, space, tick.buses);
+        sound.place(tick);
         let is_occluded = tick.world.scene().is_some()
             && sound
                 .live_voices()
@@ -78,7 +80,7 @@ impl Placer {
                 .for_each(|voice| voice.steer(&mut self.slots));
         }
         let leeway = match is_settled && sound.was_mixed == Some(false) {
-            true => placement::leeway(sound, space, is_occluded),
+            true => leeway(sound, space, is_occluded),
             false => 0.0,
         };
         sounds.contest(id);
@@ -113,6 +115,10 @@ impl Placer {
             .claim(id.index, claim.filter(|_| sound.has_streams != Some(false)));
     }
 
+    pub fn is_busy(&self) -> bool {
+        !self.slots.is_empty() || self.rays.is_busy()
+    }
+
     /// The sound has gone.
     pub fn withdraw(&mut self, id: SoundId) {
         self.budget.claim(id.index, None);
@@ -136,12 +142,14 @@ impl Placer {
             sounds.set_leeway(id, 0.0);
             if let Some(sound) = sounds.get_mut(id) {
                 sound.advance(tick.now());
-                placement::update(sound, tick.world.space(), tick.buses);
+                sound.place(tick);
             }
         }
         for &id in &*open {
             if let Some(sound) = sounds.get_mut(id) {
-                let is_granted = self.budget.is_granted(id.index) || is_almost_gone(sound);
+                let is_granted = self.budget.is_granted(id.index)
+                    || is_almost_gone(sound)
+                    || is_early_track(sound, tick.timing.lead);
                 loading::prepare(id, sound, is_granted, &mut self.slots, tick);
             }
         }
@@ -155,7 +163,7 @@ impl Placer {
         sound: &mut Sound,
         tick: &mut Tick,
     ) -> Result<Option<Seconds>, Ending> {
-        let now = tick.now();
+        let (now, lead) = (tick.now(), tick.timing.lead);
         sound.advance(now);
         let retries = sound.voices.iter().filter_map(|voice| match voice.state {
             VoiceState::Lost(retry_at) if retry_at > now => Some(retry_at),
@@ -169,7 +177,14 @@ impl Placer {
 
         let (is_ready, is_granted) = (sound.is_ready(), self.budget.is_granted(id.index));
         if sound.stage == Stage::Preparing {
-            let slack = slack(sound, tick.timing.lead);
+            let slack = slack(
+                sound,
+                if sound.kind == Kind::Music {
+                    LONG_LEAD.max(lead)
+                } else {
+                    lead
+                },
+            );
             if !is_ready || sound.is_held || sound.is_paused() {
                 return alarm(None);
             } else if slack > Seconds::ZERO {
@@ -184,7 +199,7 @@ impl Placer {
             .voices
             .iter_mut()
             .for_each(|voice| voice.steer(&mut self.slots));
-        if is_ready && is_granted {
+        if is_ready && (is_granted || is_early_track(sound, lead)) {
             self.enter(id, sound, now);
         }
 
@@ -196,10 +211,9 @@ impl Placer {
             .live_voices()
             .filter(|voice| !voice.is_real() && !voice.head.is_paused);
         let ends = unmixed.filter_map(EngineVoice::remaining);
-        alarm(
-            ends.chain(until_onset.filter(|_| !sound.is_paused()))
-                .reduce(Seconds::min),
-        )
+        let until_claim = Some(slack(sound, lead)).filter(|&left| left > Seconds::ZERO);
+        let next_step = until_claim.or(until_onset).filter(|_| !sound.is_paused());
+        alarm(ends.chain(next_step).reduce(Seconds::min))
     }
 
     /// Layers enter the mix in one tick, so that they stay in step.
@@ -249,12 +263,41 @@ fn is_almost_gone(sound: &Sound) -> bool {
     sound.ending.is_some() && sound.live_voices().all(is_brief)
 }
 
+/// A track waits in the mixer from before its claim on the budget, where it would displace a sound
+/// that is heard.
+fn is_early_track(sound: &Sound, lead: Seconds) -> bool {
+    sound.kind == Kind::Music
+        && sound.loudness > Gain::FAINTEST
+        && slack(sound, lead) > Seconds::ZERO
+        && slack(sound, LONG_LEAD) <= Seconds::ZERO
+}
+
 /// How long until it must be ready to go to the mixer; not more than zero if it must be now.
 fn slack(sound: &Sound, lead: Seconds) -> Seconds {
-    let lead = match sound.kind == Kind::Music || sound.voices.iter().any(EngineVoice::is_streamed)
-    {
+    let lead = match sound.voices.iter().any(EngineVoice::is_streamed) {
         true => LONG_LEAD.max(lead),
         false => lead,
     };
     Seconds::ZERO - sound.age() - lead
+}
+
+/// How far the listener may move before a loop that is not mixed must be placed again: until it
+/// is in range or, if it only lacks a voice, until its level may have changed by under a decibel.
+fn leeway(sound: &Sound, space: &Space, is_occluded: bool) -> f32 {
+    let at = sound.position(space);
+    let distance = at.map_or(0.0, |at| (at - space.listener.origin()).length());
+    let leeway = |EngineVoice { settings, .. }: &EngineVoice| {
+        let mut inputs = settings.curves.iter().map(|curves| &curves.input);
+        let may_jump = is_occluded
+            || settings.cone.is_some()
+            || inputs.any(|input| matches!(input, CurveInput::Distance));
+        match distance - settings.far {
+            _ if settings.global => 0.0,
+            // Rounding must not leave a sound with no fade at its edge unheard.
+            beyond @ 0.0.. => 0.99 * beyond,
+            _ if may_jump || sound.loudness <= Gain::FAINTEST => 0.0,
+            beyond => 0.04 * distance.min(-beyond),
+        }
+    };
+    sound.live_voices().map(leeway).fold(f32::MAX, f32::min)
 }

@@ -5,15 +5,18 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::occlusion::Occlusion;
+use super::placement;
+use super::slots::SlotTable;
 use super::voice::{EngineVoice, VoiceState};
-use crate::catalog::Catalog;
-use crate::catalog::{Settings, Source};
+use crate::catalog::{Catalog, Settings, Source};
+use crate::dsp::{Fade, Fading};
 use crate::engine::ids::Kind;
 use crate::engine::report::Subject;
 use crate::engine::request::Launch;
 use crate::engine::tick::Tick;
 use crate::engine::world::{self, Body, Space, World};
 use crate::fire::firing::Firing;
+use crate::geometry::Shares;
 use crate::notice::{Ending, Notice};
 use crate::units::vector::Vector;
 use crate::units::{Gain, Seconds};
@@ -113,8 +116,26 @@ impl Sound {
             has_played: false,
             is_drawn: false,
         };
-        super::placement::update(&mut sound, tick.world.space(), tick.buses);
+        sound.place(tick);
         sound
+    }
+
+    /// Works out how it is heard now.
+    #[inline]
+    pub(super) fn place(&mut self, tick: &Tick) {
+        let space = tick.world.space();
+        let body = self
+            .remains
+            .as_deref()
+            .unwrap_or_else(|| space.body(self.firing.on));
+        let passing = self.occlusion.passing().unwrap_or(Shares::ALL);
+        (self.loudness, self.reach) = placement::update(
+            &mut self.voices,
+            &self.firing,
+            [body, &space.listener],
+            passing,
+            tick.buses,
+        );
     }
 
     pub fn subject<'a>(&'a self, world: &World, catalog: &'a Catalog) -> Subject<'a> {
@@ -161,6 +182,70 @@ impl Sound {
                 is_in_earshot: loaded().any(|voice| voice.heard > Gain::FAINTEST),
             });
         }
+    }
+
+    /// Tells that it has ended, and returns why.
+    pub(super) fn announce_end(&self, tick: &mut Tick) -> Ending {
+        let why = self.ending.unwrap_or(Ending::Finished);
+        tick.report.stats.late += u64::from(why == Ending::Late);
+        tick.report.stats.failed += u64::from(why == Ending::Failed);
+        let subject = self.subject(tick.world, tick.catalog);
+        tick.report
+            .notify(subject, |cause| Notice::Ended { cause, why });
+        why
+    }
+
+    pub(super) fn follow(&mut self, settings: Arc<Settings>, catalog: &Catalog) {
+        let latest = catalog.source(self.source.id).or(settings.source.as_ref());
+        for voice in &mut self.voices {
+            let layer = &self.source.layers[voice.layer];
+            let latest =
+                latest.and_then(|source| source.layers.iter().find(|latest| latest.id == layer.id));
+            voice.follow(settings.voice(latest.unwrap_or(layer)));
+        }
+        self.settings = settings;
+    }
+
+    pub(super) fn stop(
+        &mut self,
+        why: Ending,
+        fade: Option<Fade>,
+        slots: &mut SlotTable,
+        tick: &mut Tick,
+    ) {
+        self.ending = Some(why);
+        for voice in &mut self.voices {
+            voice.advance(tick.now());
+            voice.fade(
+                Fading::Out(fade.unwrap_or(Fade::linear(voice.settings.fade_out))),
+                slots,
+            );
+            if !voice.is_real() {
+                voice.state = VoiceState::Done;
+            }
+        }
+        if why == Ending::Stolen {
+            tick.report.stats.stolen += 1;
+            let file = || self.voices.first().map(|voice| voice.asset.name());
+            tick.report.note(
+                tick.now(),
+                "steal",
+                self.subject(tick.world, tick.catalog),
+                file,
+            );
+        }
+    }
+
+    pub(super) fn turn_fade(&mut self, fading: Fading, slots: &mut SlotTable, now: Seconds) {
+        let is_back = matches!(fading, Fading::In(_));
+        for voice in &mut self.voices {
+            voice.advance(now);
+            voice.fade(fading, slots);
+            if is_back && voice.is_done() && voice.is_looping() {
+                voice.state = VoiceState::Virtual;
+            }
+        }
+        self.ending.take_if(|_| is_back);
     }
 
     #[inline]

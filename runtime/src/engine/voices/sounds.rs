@@ -107,17 +107,29 @@ impl Sounds {
         }
     }
 
+    pub fn take_contested(&mut self) -> Vec<RuleId> {
+        let mut rules = std::mem::take(&mut self.contested);
+        rules.sort_unstable_by_key(|rule| rule.0);
+        rules.dedup();
+        rules
+    }
+
+    /// Its emitter has gone, and the game may give the number to another object.
+    pub fn detach(&mut self, id: SoundId) {
+        self.by_emitter.put(id, None);
+        self.crossing.put(id, None);
+        self.by_key.put(id, None);
+    }
+
     pub fn remove(&mut self, id: SoundId) -> Option<Sound> {
         let cell = &mut self.cells[id.index];
         let sound = cell.sound.take_if(|sound| sound.serial == id.serial)?;
         cell.alarm = None;
         self.one_shots -= usize::from(sound.is_one_shot());
-        self.by_key.put(id, None);
-        self.by_emitter.put(id, None);
+        self.detach(id);
         self.contest(id);
         self.by_limit.put(id, None);
         self.over_limit.put(id, None);
-        self.crossing.put(id, None);
         self.shaking.put(id, None);
         self.free.push(id.index);
         if self.len() == 0 {

@@ -6,6 +6,8 @@ mod attenuation;
 mod level;
 mod meshes;
 mod space;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

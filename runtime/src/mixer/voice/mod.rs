@@ -6,17 +6,20 @@ mod fast_path;
 mod pool;
 mod reader;
 mod resampler;
+mod start;
 
 use std::ops::Range;
 
 use envelope::Envelope;
-pub(super) use pool::Pool;
+pub(crate) use pool::Slots;
+pub(super) use pool::{Ended, Pool};
 use reader::Reader;
 use resampler::Resampler;
+pub(crate) use start::{Entry, Inputs, Placement, Slot, Start};
 
 use super::clock::Clock;
 use super::graph::{Graph, NodeId};
-use super::message::{Entry, Inputs, Placement, Start};
+
 use crate::dsp::simd::{ONE, ReadHead, Simd};
 use crate::dsp::sinc::{MAX_STEP, MAX_TAPS};
 use crate::dsp::{BLOCK, Buffer, Fading, Lowpass, MAX_CHANNELS, OnePole, Ramp, Slope};

@@ -5,14 +5,27 @@ use std::sync::atomic::Ordering;
 use rtrb::Producer;
 
 use super::batch::Batch;
+use super::start::{Placement, Slot, Start};
 use super::{MixerVoice, Scratch};
 use crate::dsp::BLOCK;
 use crate::effect::Setup;
 use crate::mixer::Gauges;
 use crate::mixer::clock::Clock;
 use crate::mixer::graph::{Graph, WINDOW};
-use crate::mixer::message::{Placement, Reply, Slot, Slots, Start};
+use crate::mixer::source::Source;
 use crate::units::Seconds;
+
+/// Space for voices. Only the engine makes or frees one.
+pub(crate) struct Slots(Vec<Option<MixerVoice>>);
+
+impl Slots {
+    pub fn new(count: usize) -> Self {
+        Self(std::iter::repeat_with(|| None).take(count).collect())
+    }
+}
+
+/// A voice that has ended, with the memory that the audio thread must not free.
+pub(in crate::mixer) struct Ended(pub Slot, pub Box<dyn Source>);
 
 pub(in crate::mixer) struct Pool {
     slots: Slots,
@@ -94,7 +107,12 @@ impl Pool {
     }
 
     /// Adds every voice's next block to its nodes.
-    pub fn mix_block(&mut self, graph: &mut Graph, replies: &mut Producer<Reply>, gauges: &Gauges) {
+    pub fn mix_block(
+        &mut self,
+        graph: &mut Graph,
+        replies: &mut Producer<impl From<Ended>>,
+        gauges: &Gauges,
+    ) {
         let scratch = &mut self.scratch;
         scratch.is_sending = graph.takes_sends();
         let mut batch = Batch::new(scratch.simd);
@@ -125,7 +143,7 @@ fn mix_slowly(
     slot: &mut Option<MixerVoice>,
     scratch: &mut Scratch,
     graph: &mut Graph,
-    replies: &mut Producer<Reply>,
+    replies: &mut Producer<impl From<Ended>>,
     gauges: &Gauges,
 ) -> bool {
     let Some(voice) = slot else { return false };
@@ -138,6 +156,6 @@ fn mix_slowly(
     let Some(voice) = slot.take_if(|voice| voice.is_over() && !replies.is_full()) else {
         return false;
     };
-    let _ = replies.push(Reply::Ended(index, voice.reader.into_source()));
+    let _ = replies.push(Ended(index, voice.reader.into_source()).into());
     true
 }

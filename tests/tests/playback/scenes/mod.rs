@@ -1,12 +1,14 @@
 //! A broad set of scenes, to hold the sound still while the inside changes.
 
 mod catalog;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod system_calls;
 
 use std::path::Path;
 
 use tagtone::prelude::*;
 use tagtone::{Audio, Builder, Pose};
-use tagtone_tests::signal::{db, peak};
+use tagtone_tests::signal::{db, peak, rms};
 
 /// What the game does at a step. Steps lie about 25 ms apart, at odd frames.
 type Scene = fn(&Audio, u32);
@@ -160,6 +162,61 @@ fn no_scene_depends_on_the_callers_buffer() {
         let whole = offline(scene, RATES[0], usize::MAX);
         assert!(peak(&whole) > 0.02, "{name}");
         assert!(offline(scene, RATES[0], 101) == whole, "{name}");
+    }
+}
+
+fn polled(scene: Scene, slices: usize) -> (Vec<f32>, tagtone::Stats) {
+    let (audio, mut renderer) = builder().polled(RATES[0], slices).unwrap();
+    let sound = play(scene, &audio, RATES[0], |samples| renderer.render(samples));
+    (sound, audio.stats())
+}
+
+#[test]
+fn the_polled_host_renders_every_scene_as_the_offline_one_does() {
+    for (name, scene) in SCENES {
+        assert!(
+            polled(scene, usize::MAX).0 == offline(scene, RATES[0], usize::MAX),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn with_a_small_budget_the_polled_host_starts_sounds_later_and_loses_none() {
+    for (name, scene) in SCENES {
+        let [(at_once, _), (sliced, stats)] = [usize::MAX, 6].map(|slices| polled(scene, slices));
+        assert!(sliced != at_once, "{name}");
+        assert_eq!(
+            (stats.late, stats.failed, stats.stream_underruns),
+            (0, 0, 0),
+            "{name}"
+        );
+        let apart = db(rms(&sliced) / rms(&at_once));
+        assert!(apart.abs() < 2.0, "{name}: {apart} dB");
+    }
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn the_polled_host_starts_no_thread_opens_no_file_and_reads_no_clock() {
+    let seen = system_calls::during(|| {
+        std::thread::spawn(|| ()).join().unwrap();
+        drop((
+            std::fs::read("none"),
+            std::fs::read_dir("none"),
+            std::time::Instant::now(),
+        ));
+    });
+    assert_eq!(
+        seen,
+        ["pthread_create", "open64", "opendir", "clock_gettime"]
+    );
+    for (name, scene) in SCENES {
+        assert_eq!(
+            system_calls::during(|| drop(polled(scene, 6))),
+            [""; 0],
+            "{name}"
+        );
     }
 }
 

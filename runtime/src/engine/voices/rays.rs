@@ -1,0 +1,166 @@
+//! Casts the rays that tell each sound's occlusion: within a budget, the loudest first.
+
+use super::occlusion::Occlusion;
+use super::sound::{Sound, Stage};
+use super::sounds::Sounds;
+use crate::engine::ids::SoundId;
+use crate::engine::jobs::Job;
+use crate::engine::tick::Tick;
+use crate::geometry::Shares;
+use crate::units::vector::Vector;
+use crate::units::{Gain, Seconds};
+
+/// Rays for sounds that already play go out this many at a time, and no more often than this.
+const BUDGET: (usize, Seconds) = (48, Seconds(0.015));
+
+#[derive(Default)]
+pub(crate) struct Rays {
+    /// Sounds whose ray is out of date, with since when.
+    stale: Vec<(SoundId, Seconds)>,
+    first: Vec<(SoundId, Vector, Vector)>,
+    /// Sounds that are on their way to what their last ray found.
+    easing: Vec<SoundId>,
+    last_batch: Option<Seconds>,
+    /// Batches that are being cast. No budgeted one joins them, so none overtakes another.
+    outstanding: usize,
+}
+
+impl Rays {
+    pub fn is_busy(&self) -> bool {
+        !self.stale.is_empty() || !self.easing.is_empty()
+    }
+
+    /// Notes that the sound needs a ray, if its line of sight has changed. `ends` is none if nothing
+    /// can be in its way.
+    pub fn watch(
+        &mut self,
+        id: SoundId,
+        sound: &mut Sound,
+        ends: Option<(Vector, Vector)>,
+        tick: &Tick,
+    ) {
+        let now = tick.now();
+        let occlusion = &mut sound.occlusion;
+        if sound.reach <= Gain::FAINTEST {
+            return *occlusion = Occlusion::default();
+        }
+        let was_clear =
+            occlusion.wanted.is_none() && sound.stage > Stage::Preparing && sound.was_in_earshot;
+        occlusion.wanted = ends.map(|(from, to)| (from, to, tick.world.scene_version()));
+        match (&mut occlusion.known, ends) {
+            (None, None) => {}
+            (Some([_, found]), None) => {
+                if std::mem::replace(found, Shares::ALL) != Shares::ALL {
+                    occlusion.as_of = now;
+                    self.easing.push(id);
+                }
+                occlusion.cast = None;
+            }
+            (None, Some((from, to))) if !was_clear => {
+                if occlusion.cast.is_none() {
+                    occlusion.cast = occlusion.wanted;
+                    self.first.push((id, from, to));
+                }
+            }
+            // A sound that is being heard when the first wall appears plays on until its ray is back.
+            (known, Some(_)) => {
+                known.get_or_insert([Shares::ALL; 2]);
+                if occlusion.cast != occlusion.wanted
+                    && !std::mem::replace(&mut occlusion.is_queued, true)
+                {
+                    self.stale.push((id, now));
+                }
+            }
+        }
+    }
+
+    /// Moves each sound towards what its last ray found.
+    pub fn ease(&mut self, sounds: &mut Sounds, now: Seconds) {
+        self.easing.sort_unstable();
+        self.easing.dedup();
+        self.easing.retain(|&id| {
+            let Some(sound) = sounds.get_mut(id) else {
+                return false;
+            };
+            if sound.occlusion.as_of == now {
+                return true;
+            }
+            let has_further = sound.occlusion.smooth(now);
+            sounds.touch(id);
+            has_further
+        });
+    }
+
+    /// First rays are outside the budget, because their sounds wait for them.
+    pub fn cast_first(&mut self, tick: &mut Tick) {
+        let rays = std::mem::take(&mut self.first);
+        self.cast(rays, tick);
+    }
+
+    pub fn cast_stale(&mut self, sounds: &mut Sounds, tick: &mut Tick) {
+        let ((most, period), now) = (BUDGET, tick.now());
+        let is_too_soon = self.last_batch.is_some_and(|last| now - last < period);
+        if self.stale.is_empty() || self.outstanding > 0 || is_too_soon {
+            return;
+        }
+        self.last_batch = Some(now);
+        // Waiting counts for ever more, so that a quiet sound gets its turn too.
+        let urgency = |&(id, since): &(SoundId, Seconds)| {
+            let reach = sounds.get(id).map_or(0.0, |sound| f64::from(sound.reach.0));
+            std::cmp::Reverse((reach * ((now - since).0 + period.0).powi(3)).to_bits())
+        };
+        if self.stale.len() > most {
+            self.stale.select_nth_unstable_by_key(most, urgency);
+        }
+        let rays = self
+            .stale
+            .drain(..most.min(self.stale.len()))
+            .filter_map(|(id, _)| {
+                let occlusion = &mut sounds.get_mut(id)?.occlusion;
+                (occlusion.is_queued, occlusion.cast) = (false, occlusion.wanted);
+                occlusion.wanted.map(|(from, to, _)| (id, from, to))
+            });
+        let rays = rays.collect();
+        self.cast(rays, tick);
+    }
+
+    fn cast(&mut self, rays: Vec<(SoundId, Vector, Vector)>, tick: &mut Tick) {
+        if let Some(scene) = tick.world.scene().filter(|_| !rays.is_empty()) {
+            tick.report.stats.rays += rays.len() as u64;
+            self.outstanding += 1;
+            tick.loader.submit(Job::Rays(scene.clone(), rays));
+        }
+    }
+
+    pub fn take_results(
+        &mut self,
+        results: Vec<(SoundId, Shares)>,
+        sounds: &mut Sounds,
+        now: Seconds,
+    ) {
+        self.outstanding -= 1;
+        for (id, passing) in results {
+            let occlusion = sounds.get_mut(id).map(|sound| &mut sound.occlusion);
+            let Some(occlusion) = occlusion.filter(|occlusion| occlusion.cast.is_some()) else {
+                continue;
+            };
+            match &mut occlusion.known {
+                None => {
+                    occlusion.known = Some([passing; 2]);
+                    sounds.touch(id);
+                }
+                Some([_, found]) if *found == passing => {}
+                Some([current, found]) => {
+                    // A sound at rest has not been smoothed for a while.
+                    occlusion.as_of = if current == found {
+                        now
+                    } else {
+                        occlusion.as_of
+                    };
+                    *found = passing;
+                    self.easing.push(id);
+                }
+            }
+        }
+    }
+}
