@@ -93,3 +93,13 @@ fn a_name_that_only_a_folder_may_have_is_not_zipped() {
         assert!(!desk.path("retro.zip").exists());
     }
 }
+
+#[test]
+fn what_a_game_would_say_of_a_pack_is_said() {
+    let desk = desk();
+    desk.write("retro/more.toml", "world.voices = 1000");
+    desk.write("retro/rules/ui.toml", "on.GUI.volume_db = -3");
+    desk.ok("pack retro -o retro.zip")
+        .says("cannot raise `voices`")
+        .says("this file is not read");
+}

@@ -115,10 +115,20 @@ fn twins_keep_their_overrides_through_any_pinning_and_unpinning() {
         };
         Vec::from_iter("abc".chars().enumerate().map(site)).join(" ")
     };
-    for (before, after) in (0..64).map(|both| (sites(both / 8), sites(both % 8))) {
+    for (was, now) in (0..64).map(|both| (both / 8, both % 8)) {
+        let (before, after) = (sites(was), sites(now));
         let mut game = Game::new(&before);
         let moved = format!("/ / {}", after.replace(' ', " / "));
-        assert_eq!(game.dump(&moved), "", "{before} to {after}");
+        let warnings = game.dump(&moved);
+        if was & !now != 0 && now & !was != 0 {
+            // Both at once cannot be told from the case below.
+            assert!(
+                game.overridden().len() < 3 && !warnings.is_empty(),
+                "{before} to {after}"
+            );
+            continue;
+        }
+        assert_eq!(warnings, "", "{before} to {after}");
         assert_eq!(game.overridden(), "abc", "{before} to {after}");
     }
 }
@@ -139,6 +149,7 @@ fn an_override_that_may_be_for_another_twin_is_set_aside() {
         ("a", "n a", ""),
         ("a", "a=x n", ""),
         ("a b c", "a=x c", ""),
+        ("a=x b", "b a=y", ""),
         ("a b@", "b@", "b"),
         ("a b@", "a", "a"),
         ("a b c=x", "b c=x", "c"),
@@ -211,5 +222,13 @@ fn a_new_twin_is_not_listed_while_the_overrides_cannot_be_read() {
     assert!(game.try_dump("n@ a").is_err());
     game.desk.write(CATALOG, rules);
     game.dump("n@ a");
+    assert_eq!(game.overridden(), "a");
+}
+
+#[test]
+fn a_sole_site_that_is_pinned_keeps_its_override_with_no_old_list() {
+    let mut game = Game::new("a");
+    std::fs::remove_file(game.desk.path("audio/events.toml")).unwrap();
+    assert_eq!(game.dump("a=x"), "");
     assert_eq!(game.overridden(), "a");
 }

@@ -8,7 +8,7 @@ use crate::host::callback::HalfFrame;
 use crate::host::stepper::Stepper;
 use crate::host::{Assembly, offline};
 
-/// Steps an offline [`Audio`] and gives its sound: for tests, tools, and your own output.
+/// Steps an offline [`Audio`] and gives its sound: for tests, tools and recordings.
 ///
 /// Time passes only in [`render`](Self::render), and loads are waited for. A sound starts on the
 /// first frame that is rendered after its event. The same calls, catalog and seed give the same

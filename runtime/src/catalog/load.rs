@@ -317,11 +317,7 @@ fn read_pack(path: &Path, files: &Index, below: &Tables) -> Result<Pack, Vec<Dia
         limits::PACK_GLOB_TRIES,
         &mut reading,
     );
-    let has_rules = pack
-        .documents(&["events.toml", "pack.toml"])
-        .next()
-        .is_some()
-        || !tables.levels.0.is_empty();
+    let has_rules = !tables.given().is_empty() || !tables.levels.0.is_empty();
     let mut advice = advice::misplaced_rules(&pack, |_| false);
     // What the game can afford to mix is not for a stranger to say.
     let most = below.voice_budget();

@@ -168,7 +168,10 @@ impl Diagnostic {
         let mut text = String::from(self.file().unwrap_or_default());
         text.extend(self.line().map(|line| format!(":{line}")));
         text += &format!(": {}", self.message());
-        text.extend(self.mends().iter().map(|mend| format!("; {mend}")));
+        for mend in self.mends() {
+            text += if text.ends_with('?') { " " } else { "; " };
+            text += mend;
+        }
         text
     }
 

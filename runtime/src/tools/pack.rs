@@ -90,6 +90,15 @@ impl Project {
             }
             return Err(Error::new(problems));
         }
+        // Of a pack that changes nothing, each file is told below.
+        let is_new = |advice: &&Diagnostic| {
+            advice.code() != code::UNUSED_FILE
+                && below
+                    .advice
+                    .iter()
+                    .all(|old| old.message() != advice.message() || old.file() != advice.file())
+        };
+        problems.extend(above.advice.iter().filter(is_new).cloned());
         let played: HashSet<_> = above.assets().map(|asset| asset.id().0).collect();
         let idle = sounds
             .iter()

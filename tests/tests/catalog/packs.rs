@@ -62,7 +62,7 @@ fn zips_are_read_however_they_were_made() {
             &["__MACOSX/Retro/._a.toml", "__MACOSX/a", ".DS_Store"],
         ),
         with("Retro/ui/clíck.wav", &["README.txt"]),
-        with("Retro/ui/clíck.wav", &["pack.toml", "pictures/cover.png"]),
+        with("Retro/ui/clíck.wav", &["pictures/cover.png"]),
         with("Retro 1.0/Retro/ui/clíck.wav", &["Retro 1.0/LICENSE"]),
         // macOS: decomposed accents, in UTF-8 that is not flagged as such.
         patched(with("ui/cli\u{301}ck.wav", &[]), FLAGS, &[0, 0]),

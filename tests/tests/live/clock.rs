@@ -33,21 +33,11 @@ fn heard(folder: impl FnOnce() -> Folder, scene: impl FnOnce(&Audio)) -> Option<
 
 #[test]
 fn a_sine_cut_into_three_tracks_plays_without_a_seam() {
-    assert_seamless(false);
-}
-
-#[test]
-fn a_sine_cut_into_three_streamed_tracks_plays_without_a_seam() {
-    assert_seamless(true);
-}
-
-fn assert_seamless(stream: bool) {
-    const CUTS: [usize; 4] = [0, 48_017, 91_003, 144_000];
-    let whole = sine(440.0, TONE, 3.0, RATE);
+    // The second is long enough to be streamed.
+    const CUTS: [usize; 4] = [0, 48_017, 531_003, 576_000];
+    let whole = sine(440.0, TONE, 12.0, RATE);
     let folder = || {
-        let folder = Folder::new(&format!(
-            "music.COMBAT = {{ play = 'part?.wav', pick = 'sequence', stream = {stream} }}"
-        ));
+        let folder = Folder::new("music.COMBAT = { play = 'part?.wav', pick = 'sequence' }");
         for (index, cut) in CUTS.windows(2).enumerate() {
             write_wav(
                 folder.join(&format!("part{index}.wav")),
@@ -64,7 +54,7 @@ fn assert_seamless(stream: bool) {
         return;
     };
     // A sine's first sample is zero.
-    let played = &sound.left[onset(&sound.left).unwrap() - 1..][..frames(3.5)];
+    let played = &sound.left[onset(&sound.left).unwrap() - 1..][..frames(12.5)];
     let errors = Vec::from_iter(played.iter().zip(whole.iter().cycle()).map(|(a, b)| a - b));
     assert!(peak(&errors) < 1e-4, "{}", peak(&errors));
 }

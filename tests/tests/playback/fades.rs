@@ -81,3 +81,16 @@ fn a_loop_whose_tags_flip_does_not_pile_up() {
         assert!(rig.audio.voices().len() <= 3);
     }
 }
+
+#[test]
+fn quick_starts_and_stops_do_not_pile_up() {
+    let mut rig = Rig::new(r#"on.ENGINE = { play = "500.wav", fade_out = 4, volume_db = -20 }"#);
+    let mut loudest = 0.0;
+    for _ in 0..20 {
+        audio_event!(start ENGINE; to = &rig);
+        loudest = peak(&rig.render(0.1).left).max(loudest);
+        audio_event!(stop ENGINE; to = &rig);
+        loudest = peak(&rig.render(0.1).left).max(loudest);
+    }
+    assert_level(loudest, 0.2 * TONE, 0.5);
+}

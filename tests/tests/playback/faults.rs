@@ -188,3 +188,72 @@ fn surround_vorbis_plays_as_ffmpegs_decode_does() {
         }
     }
 }
+
+/// What plays of these bytes in three seconds, with the one warning.
+fn play_damaged(folder: &Folder, bytes: &[u8]) -> (Stereo, String) {
+    folder.write("damaged", bytes);
+    let mut rig = rig_for(&folder.join("damaged"), "");
+    audio_event!(HIT; to = &rig);
+    let sound = rig.render(3.0);
+    let [warning] = rig.folder.warnings().try_into().unwrap();
+    (sound, warning)
+}
+
+#[test]
+fn a_link_whose_first_page_is_lost_is_not_decoded_by_the_headers_of_another() {
+    let folder = Folder::new("");
+    let [first, mut second] = [(&STEPS[..2], 1), (&STEPS[2..], 2)].map(|(steps, channels)| {
+        encode(
+            &folder,
+            "part.ogg",
+            steps,
+            channels,
+            "-c:a libvorbis -fflags bitexact -page_duration 200000",
+        )
+    });
+    second[40] ^= 1;
+    let (sound, warning) = play_damaged(&folder, &[first, second].concat());
+    assert_steps(&sound, &STEPS[..2], "the first link");
+    assert!(sound.between(1.01, 3.0).is_silent() && warning.contains("damaged"));
+}
+
+#[test]
+fn sound_that_is_skipped_or_left_out_is_told() {
+    let folder = Folder::new("");
+    let mut mp2 = encode(&folder, "a.mp2", &STEPS, 2, "-c:a mp2");
+    mp2[20_000..25_000].fill(0);
+    assert!(
+        play_damaged(&folder, &mp2)
+            .1
+            .contains("a part of it is skipped")
+    );
+
+    let mut wav = encode(&folder, "a.wav", &STEPS, 1, "-c:a pcm_s16le");
+    let size = wav.windows(4).position(|name| name == b"data").unwrap() + 4;
+    wav[size..size + 4].copy_from_slice(&48_000_u32.to_le_bytes());
+    assert!(
+        play_damaged(&folder, &wav)
+            .1
+            .contains("goes on past the end")
+    );
+}
+
+#[test]
+fn a_count_that_is_too_small_or_a_stray_frame_loses_nothing() {
+    let folder = Folder::new("");
+    let mut flac = encode(&folder, "a.flac", &STEPS, 1, "-c:a flac");
+    flac[22..26].copy_from_slice(&10_000_u32.to_be_bytes());
+    let mut rf64 = encode(&folder, "a.wav", &STEPS, 1, "-c:a pcm_s16le -rf64 always");
+    rf64[20..44].fill(0);
+    // The header of an MP1 frame of 32 bytes.
+    let stray = [&[0xff, 0xff, 0x14, 0][..], &[0; 28]].concat();
+    let mp3 = [
+        encode(&folder, "a.mp3", &STEPS, 1, "-c:a libmp3lame"),
+        stray,
+    ]
+    .concat();
+    for bytes in [flac, rf64, mp3] {
+        folder.write("odd", bytes);
+        assert_plays(&folder.join("odd"), &STEPS);
+    }
+}

@@ -30,13 +30,14 @@ impl Geometry {
         let mut names = Names::new("mesh", [WORLD]);
         for (entity, brushes) in shown_brushes(entities, plan)? {
             let (source, class) = (entity.source, entity.class().to_lowercase());
-            let is_trigger = class
-                .rsplit(':')
-                .next()
-                .is_some_and(|class| class.starts_with("trigger"));
+            let is_passable = matches!(&*class, "func_illusionary" | "func_areaportal")
+                || class
+                    .rsplit(':')
+                    .next()
+                    .is_some_and(|class| class.starts_with("trigger"));
             let (walls, tools): (Vec<_>, Vec<_>) = brushes
                 .iter()
-                .partition(|brush| !is_trigger && materials::is_wall(brush));
+                .partition(|brush| !is_passable && materials::is_wall(brush));
             for brush in tools {
                 plan.leave_out(
                     "brushes that are triggers, clips or portals",

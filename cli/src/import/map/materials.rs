@@ -10,7 +10,7 @@ enum Kind {
     Visible,
     /// Solid, on sides that nobody sees.
     Caulk,
-    /// Neither seen nor solid.
+    /// Not solid: a side that is not drawn, or a liquid.
     Undrawn,
     /// Makes its brush a trigger, a clip, or a hint to the compiler.
     Tool,
@@ -32,16 +32,18 @@ fn kind(material: &str) -> Kind {
     let mut parts = material.rsplit(['/', '\\']);
     let name = parts.next().unwrap_or_default();
     // Elsewhere, `ladder` and `paper_clip` are pictures.
-    let is_among_tools = parts
-        .next()
-        .is_none_or(|folder| matches!(folder, "common" | "editor" | "tools"));
+    let folder = parts.next();
+    let is_among_tools =
+        folder.is_none_or(|folder| matches!(folder, "common" | "editor" | "tools"));
     let is_tool = TOOLS.contains(&name)
-        || name.starts_with("trig")
+        || name.starts_with(if folder.is_some() { "trig" } else { "trigger" })
         || name
             .split('_')
             .any(|word| word.ends_with("clip") || word.starts_with("clip"));
     match name {
         "clip" | "trigger" | "hint" | "skip" | "origin" => Kind::Tool,
+        // The mark of a liquid in Quake, and in Half-Life.
+        _ if name.starts_with(['*', '!']) => Kind::Undrawn,
         _ if !is_among_tools => Kind::Visible,
         _ if is_tool => Kind::Tool,
         "nodraw" => Kind::Undrawn,

@@ -122,3 +122,16 @@ fn a_code_page_is_refused_only_in_what_is_carried_over() {
     desk.write("keep.map", latin_1(&map));
     desk.ok(call).prints("1 speaker");
 }
+
+#[test]
+fn what_a_player_can_pass_through_is_no_wall() {
+    let of = |material: &str| brush(&BOX, &format!("{material} 0 0 0 1 1"));
+    let map = world(&["*water1", "!lava", "trigon"].map(of).concat())
+        + &entity("classname=func_illusionary", &of("wood"))
+        + &entity("classname=func_areaportal", &of("stone"));
+    let (desk, _) = import(&map, "plain");
+    assert_eq!(
+        measured(&desk),
+        [("worldspawn trigon".into(), VOLUME, BOUNDS)]
+    );
+}

@@ -51,7 +51,10 @@ fn open_zip(file: Box<dyn Reader>, shown: &Path, below: &Index) -> io::Result<Ar
     let sole = shared_folders(&Vec::from_iter(zip.paths()))
         .first()
         .copied();
-    let top = match shared.first().is_none_or(is_foreign) {
+    let is_top = zip
+        .paths()
+        .any(|path| path.eq_ignore_ascii_case("pack.toml"));
+    let top = match !is_top && shared.first().is_none_or(is_foreign) {
         true => shared
             .iter()
             .copied()

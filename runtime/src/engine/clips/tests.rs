@@ -2,7 +2,7 @@ use super::*;
 use crate::engine::fixture::Fixture;
 use crate::engine::ids::SoundId;
 
-const RULES: &str = "on.A.play = ['builtin:click', 'builtin:hit']";
+const RULES: &str = "on.A.play = ['builtin:click', 'builtin:impact']";
 
 #[test]
 fn a_file_loads_once_for_all_who_wait() {

@@ -11,7 +11,7 @@ use crate::engine::world::Space;
 use crate::fire::firing::Firing;
 use crate::units::Seconds;
 
-const MUSIC: &str = "music.A = { play = ['builtin:click', 'builtin:hit'], gap = 2 }\nmusic.B.play = 'builtin:click'";
+const MUSIC: &str = "music.A = { play = ['builtin:click', 'builtin:impact'], gap = 2 }\nmusic.B.play = 'builtin:click'";
 const TRACK: SoundId = SoundId {
     serial: 1,
     index: 0,

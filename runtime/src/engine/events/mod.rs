@@ -215,7 +215,7 @@ impl Events {
         } else {
             return;
         };
-        started.inspect(|&id| voices.stop(id, Ending::Stopped, None, tick));
+        started.inspect(|&id| voices.stop_started(id, key, tick));
         let Some(on_stop) = source.and_then(|source| source.on_stop.clone()) else {
             return;
         };

@@ -9,6 +9,7 @@ mod occlusion;
 mod onsets;
 mod placement;
 mod placing;
+mod queries;
 mod rays;
 mod slots;
 mod sound;
@@ -29,20 +30,19 @@ use voice::VoiceState;
 
 use super::ids::{Key, Kind, SoundId};
 use super::jobs::Ticket;
-use super::report::{Shape, Voice};
-use super::request::Track;
+
 use super::tick::Tick;
-use super::world::{Body, Changes, Space, World};
+use super::world::{Body, Changes};
 use crate::assets::files::FileId;
 use crate::assets::media::{Asset, StreamError, StreamReader, StreamWriter};
-use crate::catalog::{BusId, Catalog, Settings, Source};
+use crate::catalog::{Catalog, Settings, Source};
 use crate::dsp::{Fade, Fading};
 use crate::fire::event::EmitterId;
 use crate::fire::firing::Firing;
 use crate::geometry::Shares;
 use crate::mixer::{Outbox, Reply};
 use crate::notice::Ending;
-use crate::units::{Gain, Seconds};
+use crate::units::Seconds;
 
 /// An end that another part must hear of.
 pub(super) enum Ended {
@@ -59,44 +59,6 @@ pub(super) struct Voices {
     open: Vec<SoundId>,
     ended: Vec<Ended>,
     shapes: views::Shapes,
-}
-
-/// Finding sounds.
-impl Voices {
-    pub fn get(&self, id: SoundId) -> Option<&Sound> {
-        self.sounds.get(id)
-    }
-
-    pub fn len(&self) -> usize {
-        self.sounds.len()
-    }
-
-    pub fn ids(&self) -> Vec<SoundId> {
-        self.sounds.ids()
-    }
-
-    /// The sound that a `start` with this key began.
-    pub fn started(&self, key: Key) -> Option<SoundId> {
-        self.sounds.started(key)
-    }
-
-    pub fn on_emitter(&self, emitter: EmitterId) -> Vec<SoundId> {
-        self.sounds.by_emitter.get(emitter).to_vec()
-    }
-
-    /// The sounds that would have to go for one with these settings to fit, the first to go first.
-    pub fn rivals(&self, settings: &Settings) -> Vec<SoundId> {
-        let rivals = |limit| limits::rivals(&self.sounds, limit, settings.steal);
-        settings.limit.map(rivals).unwrap_or_default()
-    }
-
-    pub fn has_room_for_one_shot(&self) -> bool {
-        self.sounds.has_room_for_one_shot()
-    }
-
-    pub fn track(&self, id: SoundId, now: Seconds) -> Option<Track> {
-        Some(views::track(self.sounds.get(id)?, now))
-    }
 }
 
 /// Starting, changing and ending sounds.
@@ -150,6 +112,15 @@ impl Voices {
         if let Some(sound) = sound.filter(|sound| sound.ending.is_none()) {
             sound.stop(why, fade, &mut self.placer.slots, tick);
             self.sounds.regroup(id);
+        }
+    }
+
+    /// Stops a started sound. One that had its key before and still fades out is hurried, or quick
+    /// starts and stops would pile up.
+    pub fn stop_started(&mut self, id: SoundId, key: Key, tick: &mut Tick) {
+        self.stop(id, Ending::Stopped, None, tick);
+        if let Some(older) = self.sounds.replace_stopped(key, id) {
+            self.turn_fade(older, Fading::Out(Fade::linear(Seconds(0.05))), tick.now());
         }
     }
 
@@ -436,64 +407,5 @@ impl Voices {
 
     pub fn outbox(&mut self) -> &mut Outbox {
         &mut self.placer.slots.outbox
-    }
-}
-
-/// What the other parts and the game read.
-impl Voices {
-    /// The bus and the loudness of each voice that is heard.
-    pub fn sounding(&self) -> impl Iterator<Item = (BusId, Gain)> {
-        self.placer.slots.voices().filter_map(|(id, voice)| {
-            let voice = &self
-                .get(id)
-                .filter(|sound| sound.stage == Stage::Playing)?
-                .voices[voice];
-            Some((voice.settings.bus, voice.loudness))
-        })
-    }
-
-    /// How many sounds are in the mix.
-    pub fn mixed(&self) -> usize {
-        self.placer.slots.sounds()
-    }
-
-    /// Whether no sound is alive, and none is fading out in the mixer.
-    pub fn is_silent(&self) -> bool {
-        self.sounds.len() == 0 && self.placer.slots.is_empty()
-    }
-
-    pub fn has_touched(&self) -> bool {
-        self.sounds.has_dirty()
-    }
-
-    /// Whether it needs a tick soon, even with no alarm.
-    pub fn is_busy(&self) -> bool {
-        self.placer.is_busy() || self.has_touched() || !self.sounds.shaking.is_empty()
-    }
-
-    pub fn next_alarm(&self) -> Option<Seconds> {
-        self.sounds.next_alarm()
-    }
-
-    pub fn shake(&mut self, now: Seconds) -> f32 {
-        views::shake(&mut self.sounds, now)
-    }
-
-    /// Oldest first. With `most`, only so many, and the mixed come first.
-    pub fn list(
-        &self,
-        most: Option<usize>,
-        world: &World,
-        catalog: &Catalog,
-        now: Seconds,
-    ) -> Vec<Voice> {
-        let voices = views::playing(&self.sounds, most)
-            .flat_map(|sound| views::describe(sound, world, catalog, now));
-        voices.take(most.unwrap_or(usize::MAX)).collect()
-    }
-
-    /// Also of the sounds that came and went since the last call.
-    pub fn shapes(&mut self, space: &Space) -> Vec<Shape> {
-        self.shapes.take(&mut self.sounds, space)
     }
 }

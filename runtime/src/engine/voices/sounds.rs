@@ -32,6 +32,8 @@ pub(crate) struct Sounds {
     pub contested: Vec<RuleId>,
     /// Loops that are fading out in a crossfade, by the key that they had.
     pub crossing: Index<Key>,
+    /// The started sound of each key that was stopped last, while it fades out.
+    stopped: Index<Key>,
     pub shaking: Index<()>,
     /// The indices of the sounds that must be placed anew.
     dirty: Vec<usize>,
@@ -107,6 +109,14 @@ impl Sounds {
         }
     }
 
+    /// Returns the sound of this key that was stopped before, if it is still alive.
+    pub fn replace_stopped(&mut self, key: Key, id: SoundId) -> Option<SoundId> {
+        let older = self.stopped.get(key).first().copied();
+        older.inspect(|&older| self.stopped.put(older, None));
+        self.stopped.put(id, Some(key));
+        older
+    }
+
     pub fn take_contested(&mut self) -> Vec<RuleId> {
         let mut rules = std::mem::take(&mut self.contested);
         rules.sort_unstable_by_key(|rule| rule.0);
@@ -118,6 +128,7 @@ impl Sounds {
     pub fn detach(&mut self, id: SoundId) {
         self.by_emitter.put(id, None);
         self.crossing.put(id, None);
+        self.stopped.put(id, None);
         self.by_key.put(id, None);
     }
 

@@ -9,8 +9,8 @@ use crate::mixer::{Entry, Message, Slot};
 const RULES: &str = "world.voices = 2
 [on]
 A = { play = 'builtin:click', volume_db = -20 }
-B = { play = 'builtin:hit' }
-C = { play = 'builtin:hit', delay = 0.25 }";
+B = { play = 'builtin:impact' }
+C = { play = 'builtin:impact', delay = 0.25 }";
 
 struct Rig(Voices, Fixture, u64);
 

@@ -1,6 +1,6 @@
 //! Twins: the sites of one item that have the same mode and tags.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tagtone_registry::dump::Entry;
 use tagtone_registry::{Mode, SiteId, hash};
@@ -24,7 +24,7 @@ pub(super) struct Member<'a> {
 }
 
 impl Member<'_> {
-    fn is_pinned(&self) -> bool {
+    pub fn is_pinned(&self) -> bool {
         self.entry.is_some_and(|entry| entry.name.is_some())
     }
 
@@ -91,6 +91,13 @@ pub(super) fn pair(old: &[Member], new: &[Member]) -> Vec<(SiteId, SiteId)> {
         twins.is_sorted_by(|a, b| a.position() < b.position())
     }) == [true; 2];
 
+    // Unpinning one and pinning another looks just like a new name for one that has moved.
+    let places = |twins: &[Member]| {
+        BTreeSet::from_iter((0..twins.len()).filter(|&at| twins[at].is_pinned()))
+    };
+    let (was_pinned, is_pinned) = (places(&old), places(&new));
+    let is_ordered =
+        is_ordered && (was_pinned.is_subset(&is_pinned) || is_pinned.is_subset(&was_pinned));
     let by_call = |twins: &[Member]| {
         let mut alike = BTreeMap::<_, Vec<_>>::new();
         for twin in twins {

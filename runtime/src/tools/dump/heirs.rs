@@ -57,6 +57,17 @@ impl Succession {
         // With no old list, an override that has lost its site shows that its twins have shifted.
         let is_lost = |twin: &Member| new.get(twin.id).is_none();
         lost.retain(|likeness, twins| {
+            // But a sole site that is now pinned is still that site.
+            if let ([was], Some([now])) = (&twins[..], fresh.get(likeness).map(Vec::as_slice))
+                && now.is_pinned()
+                && !gone.contains_key(likeness)
+                && !overrides.contains_key(&now.id)
+                && likeness.ordinal(was.id) == Some(0)
+            {
+                succession.heirs.insert(was.id, now.id);
+                fresh.remove(likeness);
+                return false;
+            }
             if fresh.contains_key(likeness)
                 && !gone.contains_key(likeness)
                 && twins.iter().any(is_lost)

@@ -13,7 +13,14 @@ pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     let header = [b"fLaC\x80\0\0\x22", &info[..]].concat();
     // symphonia takes the last two bytes for the last frame's checksum.
     let end = tags::start_of_last(&mut bytes);
-    mended::part(header, bytes.until(end), start).map(Layout::from)
+    let mut part = mended::part(header, bytes.until(end), start)?;
+    // The stated count may be too small, and a stream would end there.
+    if let Some(stated @ 1..) = &mut part.frames
+        && let Some(last) = part.track.packets(*stated - 1).last()
+    {
+        *stated = last.frames.saturating_add_signed(last.start).max(*stated);
+    }
+    Ok(part.into())
 }
 
 /// The `STREAMINFO`, and where the frames start.

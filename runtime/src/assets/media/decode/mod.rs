@@ -175,6 +175,9 @@ impl Decoder {
                 format!("is cut off after {:.3} seconds", seconds(self.position))
             }
             (_, Some(Flaw::Damaged)) => "is damaged: a part of it is skipped".into(),
+            (_, Some(Flaw::Overlong)) => {
+                "goes on past the end that its header states, and that part does not play".into()
+            }
             (_, Some(Flaw::Unsupported(kind))) => {
                 format!("has a part in {kind}, which Tagtone does not play")
             }

@@ -54,6 +54,8 @@ pub(super) struct Part {
 pub(super) enum Flaw {
     CutOff,
     Damaged,
+    /// More follows the end that its header states.
+    Overlong,
     /// A part is of this kind, which does not play.
     Unsupported(&'static str),
 }

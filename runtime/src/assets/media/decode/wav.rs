@@ -3,8 +3,8 @@
 
 use super::adpcm::{self, Adpcm};
 use super::bytes::Bytes;
-use super::part::{Layout, Refusal, undecodable};
-use super::{mended, mpeg, ogg};
+use super::part::{Flaw, Layout, Refusal, undecodable};
+use super::{mended, mpeg, ogg, tags};
 
 const EXTENSIBLE: u16 = 0xfffe;
 
@@ -42,7 +42,28 @@ pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
         0x566f | 0x674f..=0x6751 | 0x676f..=0x6771 => ("Vorbis".into(), ogg::layout(data, start)),
         _ => (format!("encoding {tag:#06x}"), pcm()),
     };
-    layout.map_err(|refusal| format!("is a WAV in {name}, and {refusal}"))
+    let mut layout = layout.map_err(|refusal| format!("is a WAV in {name}, and {refusal}"))?;
+    if has_sound_after(&mut bytes, start.saturating_add(size)) {
+        layout.flaw = layout.flaw.or(Some(Flaw::Overlong));
+    }
+    Ok(layout)
+}
+
+/// Whether much follows the samples that is no chunk, no tag and no padding. It may as well be
+/// rubbish, so it is told of and not played.
+fn has_sound_after(bytes: &mut Bytes, end: u64) -> bool {
+    const MUCH: usize = 8_192;
+    let rest = tags::start_of_last(bytes).saturating_sub(end);
+    // Not every writer pads an odd size.
+    let is_known = [end, end.saturating_add(1)].into_iter().any(|at| {
+        let name = bytes.array::<4>(at).filter(|name| name != b"RIFF");
+        let size = bytes
+            .array(at.saturating_add(4))
+            .map_or(u32::MAX, u32::from_le_bytes);
+        let is_name = name.is_some_and(|name| name.iter().all(|byte| (b' '..=b'~').contains(byte)));
+        is_name && u64::from(size) <= bytes.end - end || tags::size_at(bytes, at).is_some()
+    });
+    rest >= MUCH as u64 && !is_known && bytes.at(end, MUCH).iter().any(|&byte| byte != 0)
 }
 
 /// The `fmt` chunk, and the start and the stated size of the samples.
@@ -60,7 +81,9 @@ fn chunks(bytes: &mut Bytes, start: u64) -> Option<(Vec<u8>, u64, u64)> {
             }
             b"data" => {
                 let size = match size {
-                    0 | 0x7fff_f000.. => long_size.unwrap_or(bytes.end - at),
+                    0 | 0x7fff_f000.. => {
+                        long_size.filter(|&size| size > 0).unwrap_or(bytes.end - at)
+                    }
                     size => size.into(),
                 };
                 return Some((format?, at, size));

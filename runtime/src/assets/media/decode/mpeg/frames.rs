@@ -123,6 +123,11 @@ impl Frames {
         }
     }
 
+    /// Whether the file ends here, or a tag begins.
+    pub fn is_at_a_border(&mut self) -> bool {
+        self.at >= self.bytes.end || tags::size_at(&mut self.bytes, self.at).is_some()
+    }
+
     /// Whether an MP3 frame's sound starts in the frames before it, as no file's first frame does.
     fn reaches_back(&mut self, frame: &Frame) -> bool {
         let side = self.bytes.at(frame.at + frame.header_size() as u64, 1);
@@ -150,7 +155,9 @@ impl Iterator for Frames {
             self.at += tag.unwrap_or(1);
         };
         let has_skipped = frame.at > from && !has_met_tag && previous == Some(frame.encoding);
-        self.has_lost |= has_skipped && self.reaches_back(&frame);
+        // An MP2 frame stands alone, so only the gap tells of a lost one.
+        let is_gap = frame.encoding.layer == 2 && frame.at - from + 1 >= frame.size as u64;
+        self.has_lost |= has_skipped && (is_gap || self.reaches_back(&frame));
         (self.at, self.previous) = (frame.end(), Some(frame.encoding));
         Some(frame)
     }

@@ -25,6 +25,10 @@ pub(super) fn layout(bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     let mut frames = Frames::new(bytes.clone(), start, None);
     let (mut parts, mut run) = (Vec::new(), None::<Run>);
     while let Some(frame) = frames.next() {
+        // Before a tag or the end, any four bytes may pass for a frame of a kind that does not play.
+        if allow(&frame).is_err() && run.is_some() && frames.is_at_a_border() {
+            continue;
+        }
         allow(&frame)?;
         let new = |summary| Run::new(bytes.clone(), frame.encoding, summary);
         if let Some(summary) = Summary::read(&mut frames.bytes, &frame) {

@@ -83,8 +83,12 @@ fn links(mut pages: Pages) -> Vec<Link> {
         link.has_begun = true;
         let played = (link.played.as_mut()).filter(|played| played.serial == page.serial);
         if let Some(played) = played {
-            played.add(&page);
-            link.ends_in_damage = false;
+            // Decoded by this link's headers, those would be noise.
+            link.has_orphans |= played.is_left_by(&page);
+            if !link.has_orphans {
+                played.add(&page);
+                link.ends_in_damage = false;
+            }
         } else if page.serial != FILLER && !link.serials.contains(&page.serial) {
             link.has_orphans |= link.played.as_ref().is_none_or(|played| played.is_whole);
         }

@@ -23,6 +23,7 @@ pub(super) struct Index {
     start: u64,
     end: u64,
     pub serial: u32,
+    sequence: u32,
     marks: Vec<Mark>,
     /// Whether the last packet ends on the last mark's page.
     ends_on_mark: bool,
@@ -36,13 +37,20 @@ impl Index {
             start: first.at,
             end: first.end(),
             serial: first.serial,
+            sequence: first.sequence,
             marks: Vec::new(),
             ends_on_mark: false,
             is_whole: false,
         }
     }
 
+    /// Whether a page with this stream's serial number belongs to a later link, whose first page is lost.
+    pub fn is_left_by(&self, page: &Page) -> bool {
+        page.sequence < self.sequence && (self.is_whole || page.sequence == 1)
+    }
+
     pub fn add(&mut self, page: &Page) {
+        self.sequence = page.sequence;
         (self.end, self.is_whole) = (page.end(), page.is_last);
         if page.ends_packet {
             self.ends_on_mark = page.granule.is_some();
