@@ -2,7 +2,7 @@
 
 use super::{Effect, PRE_DELAY, Param, Setup, exchange};
 use crate::dsp::simd::Simd;
-use crate::dsp::{BLOCK, Buffer, DelayLine, Ramp, Slope, peak};
+use crate::dsp::{BLOCK, Buffer, DelayLine, MAX_CHANNELS, Ramp, Slope, peak};
 use crate::spatial::Direction;
 use crate::units::vector::Vector;
 use crate::units::{Gain, Seconds};
@@ -69,21 +69,41 @@ impl Echoes {
         let shares = [[1.0 - before, 1.0 - after], [before, after]];
         let mut delayed = [0.0; BLOCK];
         for (taps, [from, to]) in self.playing.iter().zip(shares) {
-            for &[delay, gain, x, y, z] in taps.iter().filter(|tap| tap[1] * (from + to) > 0.0) {
-                let delay = Seconds(delay.into()).frames(self.setup.rate) as usize;
-                self.input.read(
-                    delay.clamp(PRE_DELAY, self.input.len() - BLOCK),
-                    &mut delayed,
-                );
-                let direction = Direction {
-                    towards: Vector([x, y, z]),
-                    spread: 0.0,
-                };
-                let [pan, _] = self.setup.panner.gains(Some(direction), false);
-                for (pan, wet) in pan.iter().zip(&mut self.wet) {
-                    let gain = Slope::between(from * pan * gain, to * pan * gain, BLOCK);
+            for tap in taps.iter().filter(|tap| tap[1] * (from + to) > 0.0) {
+                self.read(tap, &mut delayed);
+                for (pan, wet) in self.pan(tap).iter().zip(&mut self.wet) {
+                    let gain = Slope::between(from * pan * tap[1], to * pan * tap[1], BLOCK);
                     self.simd.add(&delayed, gain, &mut wet.0);
                 }
+            }
+        }
+    }
+
+    /// A tap's next frames, before its gain: [`PRE_DELAY`] at most.
+    fn read(&self, &[delay, ..]: &Tap, out: &mut [f32]) {
+        let delay = Seconds(delay.into()).frames(self.setup.rate) as usize;
+        self.input
+            .read(delay.clamp(PRE_DELAY, self.input.len() - BLOCK), out);
+    }
+
+    fn pan(&self, &[_, _, x, y, z]: &Tap) -> [f32; MAX_CHANNELS] {
+        let direction = Direction {
+            towards: Vector([x, y, z]),
+            spread: 0.0,
+        };
+        self.setup.panner.gains(Some(direction), false)[0]
+    }
+
+    /// Visits each tap that sounds, with its gain now and its next frames.
+    fn look_ahead(&self, frames: usize, mut visit: impl FnMut(&Tap, f32, &[f32])) {
+        if !self.is_ringing() {
+            return;
+        }
+        let (delayed, [share]) = (&mut [0.0; PRE_DELAY][..frames], self.crossfade.value());
+        for (taps, share) in self.playing.iter().zip([1.0 - share, share]) {
+            for tap in taps.iter().filter(|tap| tap[1] * share > 0.0) {
+                self.read(tap, delayed);
+                visit(tap, tap[1] * share, delayed);
             }
         }
     }
@@ -132,5 +152,21 @@ impl Effect for Echoes {
 
     fn preview(&self, channels: &mut [&mut [f32]]) {
         channels.iter_mut().for_each(|channel| channel.fill(0.0));
+        let frames = channels.first().map_or(0, |channel| channel.len());
+        self.look_ahead(frames, |tap, gain, delayed| {
+            for (pan, channel) in self.pan(tap).iter().zip(channels.iter_mut()) {
+                self.simd.add(
+                    delayed,
+                    Slope::between(pan * gain, pan * gain, frames),
+                    channel,
+                );
+            }
+        });
+    }
+
+    fn tail_peak(&self, frames: usize) -> f32 {
+        let mut sum = 0.0;
+        self.look_ahead(frames, |_, gain, delayed| sum += gain * peak(delayed));
+        sum
     }
 }

@@ -63,11 +63,18 @@ impl Limiter {
         self.allowed.fill(1.0);
         for at in 0..forecast[0].len() {
             let gain = most_gain(forecast, at);
-            if gain < 1.0 {
-                let before = at.min(self.look_ahead);
-                let window = &self.window[self.look_ahead - before..=self.look_ahead];
-                for (allowed, weight) in self.allowed[at - before..=at].iter_mut().zip(window) {
+            if gain >= 1.0 {
+                continue;
+            }
+            if let Some(from) = at.checked_sub(self.look_ahead) {
+                for (allowed, weight) in self.allowed[from..=at].iter_mut().zip(&self.window) {
                     *allowed = allowed.min((1.0 - weight) + gain * weight);
+                }
+            } else {
+                // Too near for the window, as the peak of a sound that has just begun is.
+                let step = (self.gain - gain).max(0.0) / (at + 1) as f32;
+                for (left, allowed) in self.allowed[..=at].iter_mut().rev().enumerate() {
+                    *allowed = allowed.min(gain + step * left as f32);
                 }
             }
         }

@@ -48,6 +48,11 @@ pub(crate) trait Effect: Send {
     /// What `process` would make of the next frames, as far as that can be told without a change of
     /// state. The limiter goes by it, to see a peak coming.
     fn preview(&self, _channels: &mut [&mut [f32]]) {}
+
+    /// A bound on what `preview` would give for so many frames of silence.
+    fn tail_peak(&self, _frames: usize) -> f32 {
+        0.0
+    }
 }
 
 /// No effect that only returns sound reads its input sooner than this. So it can work out a block

@@ -312,6 +312,7 @@ impl Engine {
             .is_between_tracks(&|id| self.voices.track(id, self.timing.now));
         if self.phase != Phase::Running
             || self.link.is_behind()
+            || self.is_sounding()
             || self.voices.is_busy()
             || self.world.is_busy()
             || is_between_tracks
@@ -337,12 +338,15 @@ impl Engine {
         self.voices.is_silent() && self.speakers_due().is_none()
     }
 
+    /// A bus may still have to fade over a tail, when no sound is alive.
+    fn is_sounding(&self) -> bool {
+        self.link.gauges().is_sounding.load(Ordering::Relaxed)
+    }
+
     pub fn has_finished(&self) -> bool {
         match self.phase {
             Phase::Running => false,
-            Phase::Finishing => {
-                self.is_silent() && !self.link.gauges().is_ringing.load(Ordering::Relaxed)
-            }
+            Phase::Finishing => self.is_silent() && !self.is_sounding(),
             Phase::Closing => self.is_silent(),
         }
     }

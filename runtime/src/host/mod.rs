@@ -7,6 +7,7 @@
 //! | [`polled`] | between blocks | in the same call | in slices, within a budget |
 
 pub(crate) mod callback;
+mod clock_reader;
 pub(crate) mod offline;
 pub(crate) mod output;
 pub(crate) mod polled;

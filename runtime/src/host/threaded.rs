@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::clock_reader::ClockReader;
 use super::lead;
 use super::output::{Control, OutputThread};
 use super::workers::Workers;
@@ -24,10 +25,10 @@ const TICK: Duration = Duration::from_millis(2);
 /// After this long, a clip that is still being decoded is streamed to those who wait for it. In a
 /// debug build, the first play of any longer sound would otherwise be dropped as late.
 const STREAM_MEANWHILE: Duration = Duration::from_millis(20);
-/// An output that takes no frames for this long has stalled.
-const STALL: Duration = Duration::from_secs(2);
-/// Between two ticks then, if no command comes.
+/// Between two ticks while the output has stalled, if no command comes.
 const STALLED_TICK: Duration = Duration::from_millis(20);
+/// The longest sleep beside the game's own callback. Nothing else would tell when that stopped.
+const WATCH: Duration = Duration::from_millis(250);
 
 pub(crate) struct Threaded {
     pub engine: Arc<Mutex<Engine>>,
@@ -73,13 +74,11 @@ impl Threaded {
 
     fn run(&self, loader: &mut Background) {
         let (_, gauges) = lock(&self.engine).instruments();
-        let mut clock = ClockReader {
-            gauges,
-            last: (Seconds::ZERO, Instant::now()),
-        };
+        let mut clock = ClockReader::new(Instant::now());
+        let longest_sleep = self.output.is_none().then_some(WATCH);
         while !self.has_failed() && !self.control.is_closing() {
             let mut engine = lock(&self.engine);
-            let timing = clock.read(&self.control);
+            let timing = self.timing(&mut clock, &gauges);
             if engine.tick(timing, loader) {
                 self.control.nudge();
             }
@@ -108,36 +107,20 @@ impl Threaded {
                     } else {
                         TICK
                     };
+                    let sleep = Duration::from_secs_f64(0.9 * left).max(least);
                     self.queue
-                        .sleep(Some(Duration::from_secs_f64(0.9 * left).max(least)));
+                        .sleep(Some(sleep.min(longest_sleep.unwrap_or(sleep))));
                 }
-                Demand::None => self.queue.sleep(None),
+                Demand::None => self.queue.sleep(longest_sleep),
             }
         }
     }
-}
 
-struct ClockReader {
-    gauges: Arc<Gauges>,
-    /// The time that was read last, and since when it has been that.
-    last: (Seconds, Instant),
-}
-
-impl ClockReader {
-    fn read(&mut self, control: &Control) -> Timing {
-        let now = control.now(&self.gauges);
-        if now != self.last.0 {
-            self.last = (now, Instant::now());
-        }
-        // The clock moves in steps of a whole buffer.
-        let buffer = Seconds(self.gauges.latency_micros.load(Ordering::Relaxed) as f64 / 1e6)
-            .min(Seconds(1.0));
-        let lead = lead(self.gauges.rate()) + buffer;
-        Timing {
-            now,
-            lead,
-            is_stalled: self.last.1.elapsed() > STALL,
-        }
+    fn timing(&self, clock: &mut ClockReader, gauges: &Gauges) -> Timing {
+        let latency = Seconds(gauges.latency_micros.load(Ordering::Relaxed) as f64 / 1e6);
+        let mut timing = clock.read(self.control.now(gauges), latency, Instant::now());
+        timing.lead = timing.lead + lead(gauges.rate());
+        timing
     }
 }
 

@@ -27,8 +27,17 @@ impl Clock {
 
     /// From the next frame to the one that is nearest to `time`. Negative if that is past.
     pub fn frames_until(&self, time: Seconds) -> i64 {
-        let frame = ((time - self.epoch.1).0 * self.rate.per_second()).round() as i64;
+        let frame = self.frames_to(time).round() as i64;
         frame.saturating_sub_unsigned(self.frame - self.epoch.0)
+    }
+
+    /// By how much of a frame the one that is nearest to `time` lies after it.
+    pub fn rounding(&self, time: Seconds) -> f64 {
+        self.frames_to(time).round() - self.frames_to(time)
+    }
+
+    fn frames_to(&self, time: Seconds) -> f64 {
+        (time - self.epoch.1).0 * self.rate.per_second()
     }
 
     /// Goes on at `rate`, after a time in which nothing was output.

@@ -9,9 +9,9 @@ pub(crate) struct Gauges {
     /// The clock, as the bits of its time, and its rate.
     time: AtomicU64,
     rate: AtomicU32,
-    pub playing: AtomicUsize,
-    /// Whether an effect's tail has yet to end.
-    pub is_ringing: AtomicBool,
+
+    /// Whether a voice, a tail or what is mixed ahead has yet to be output.
+    pub is_sounding: AtomicBool,
     /// Times that a stream ran dry.
     pub dry_streams: AtomicU64,
     /// Times that the device ran dry.

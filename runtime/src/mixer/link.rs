@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rtrb::{Consumer, Producer};
 
-use super::Gauges;
 use super::message::{Message, Reply};
+use super::{Gauges, RING};
 use crate::effect::Setup;
 use crate::spatial::Panner;
 
@@ -34,14 +34,17 @@ impl Link {
         }
     }
 
-    /// Hands the messages over in one piece, so that the mixer sees all of them or none. Returns
-    /// whether there were any.
+    /// Hands the messages over in one piece, so that the mixer sees all of them or none, unless the
+    /// ring could never hold them. Returns whether any went.
     pub fn send(&mut self, [first, second]: [&mut Outbox; 2]) -> bool {
-        let of_first = first.len().min(self.messages.slots());
-        let of_second = match of_first == first.len() {
-            true => second.len().min(self.messages.slots() - of_first),
-            false => 0,
+        let (count, room) = (first.len() + second.len(), self.messages.slots());
+        let room = if count > room && count <= RING {
+            0
+        } else {
+            room
         };
+        let of_first = first.len().min(room);
+        let of_second = second.len().min(room - of_first);
         if let Ok(chunk) = self.messages.write_chunk_uninit(of_first + of_second) {
             chunk.fill_from_iter(first.drain(..of_first).chain(second.drain(..of_second)));
         }

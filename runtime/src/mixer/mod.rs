@@ -138,6 +138,8 @@ impl Mixer {
             }
         }
         if has_started {
+            // A short sound may end, and the engine hear of it, before this is next published.
+            self.gauges.is_sounding.store(true, Ordering::Relaxed);
             self.foresee();
         }
         // With the engine gone, nobody would ever stop a loop.
@@ -227,12 +229,10 @@ impl Mixer {
     }
 
     pub fn publish(&self) {
+        let is_sounding = self.voices.playing() > 0 || !self.is_drained();
         self.gauges
-            .playing
-            .store(self.voices.playing(), Ordering::Relaxed);
-        self.gauges
-            .is_ringing
-            .store(self.graph.is_ringing(), Ordering::Relaxed);
+            .is_sounding
+            .store(is_sounding, Ordering::Relaxed);
         self.gauges.set_clock(self.clock.now(), self.clock.rate);
     }
 }

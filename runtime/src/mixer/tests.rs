@@ -4,7 +4,9 @@ use super::*;
 use crate::assets::media::{Clip, Region, Trim};
 use crate::dsp::Fader;
 use crate::effect::Param;
+use crate::effect::echoes::{self, Echoes};
 use crate::spatial::{Direction, Gains, Panner, Stereo};
+use crate::units::vector::Vector;
 use crate::units::{Gain, Hertz, Speed};
 
 /// Gives channel `n` a gain of `n` tenths.
@@ -105,6 +107,7 @@ impl Desk {
             entry: Entry::Onset {
                 at,
                 leader: Some(leader),
+                is_join: false,
             },
             placement: Placement {
                 gain: Gain(1.0),
@@ -182,4 +185,37 @@ fn voices_that_come_late_slip_together_and_the_engine_is_told() {
         _ => None,
     });
     assert_eq!(slips.collect::<Vec<_>>(), [Seconds(0.01); 2]);
+}
+
+#[test]
+fn the_limiter_eases_down_before_an_echo() {
+    let setup = setup(48_000, &Stereo);
+    let mut echoes = Echoes::new(&setup);
+    let tap = echoes::tap(Seconds(0.02), Gain(1.0), Vector([0.0, 0.0, -1.0]));
+    (0..)
+        .zip(tap)
+        .for_each(|(param, value)| echoes.set(Param(param), value));
+    let mut desk = Desk::new(setup, vec![Box::new(echoes)]);
+    let mut samples = vec![0.5; 2_000];
+    samples[1_000] = 4.0;
+    desk.play(Clip::new(setup.rate, [samples, Vec::new()]), 0, 0);
+    let left = Vec::from_iter(desk.render(2_100).into_iter().step_by(2));
+    let before = &left[1_800..1_960];
+    assert!(left[1_960] > 0.97 && before[159] < 0.4 * before[0]);
+    assert!(
+        before
+            .windows(2)
+            .all(|pair| (pair[0] - pair[1]).abs() < 0.01)
+    );
+}
+
+#[test]
+fn messages_that_do_not_all_fit_wait_together() {
+    let mut desk = Desk::new(setup(1_000, &Stereo), Vec::new());
+    desk.outbox
+        .resize_with(RING - 1, || Message::Remove(Slot(7)));
+    assert!(desk.link.send([&mut desk.outbox, &mut Outbox::new()]));
+    desk.start(0.25, 0, 0);
+    desk.start(0.5, 0, 0);
+    assert_eq!([desk.render(1), desk.render(1)], [[0.0; 2], [0.75; 2]]);
 }

@@ -33,15 +33,29 @@ fn heard(folder: impl FnOnce() -> Folder, scene: impl FnOnce(&Audio)) -> Option<
 
 #[test]
 fn a_sine_cut_into_three_tracks_plays_without_a_seam() {
+    three_tracks(RATE);
+}
+
+#[test]
+fn three_tracks_at_another_rate_than_the_devices_have_no_seam_either() {
+    three_tracks(44_100);
+}
+
+fn three_tracks(rate: u32) {
+    let whole = sine(440.0, TONE, 12.0, rate);
     // The second is long enough to be streamed.
-    const CUTS: [usize; 4] = [0, 48_017, 531_003, 576_000];
-    let whole = sine(440.0, TONE, 12.0, RATE);
+    let cuts = [
+        0,
+        rate as usize + 17,
+        11 * rate as usize + 3_003,
+        whole.len(),
+    ];
     let folder = || {
         let folder = Folder::new("music.COMBAT = { play = 'part?.wav', pick = 'sequence' }");
-        for (index, cut) in CUTS.windows(2).enumerate() {
+        for (index, cut) in cuts.windows(2).enumerate() {
             write_wav(
                 folder.join(&format!("part{index}.wav")),
-                RATE,
+                rate,
                 &[&whole[cut[0]..cut[1]]],
             );
         }
@@ -53,9 +67,14 @@ fn a_sine_cut_into_three_tracks_plays_without_a_seam() {
     }) else {
         return;
     };
-    // A sine's first sample is zero.
+    // A sine's first sample is zero, and its sudden start rings in the resampler.
     let played = &sound.left[onset(&sound.left).unwrap() - 1..][..frames(12.5)];
-    let errors = Vec::from_iter(played.iter().zip(whole.iter().cycle()).map(|(a, b)| a - b));
+    let pairs = played.iter().zip(sine(440.0, TONE, 12.5, RATE));
+    let errors = Vec::from_iter(
+        pairs
+            .skip(if rate == RATE { 0 } else { 16 })
+            .map(|(a, b)| a - b),
+    );
     assert!(peak(&errors) < 1e-4, "{}", peak(&errors));
 }
 

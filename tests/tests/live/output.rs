@@ -148,6 +148,42 @@ fn a_callback_that_has_stopped_gets_no_pile_of_one_shots_and_holds_up_no_finish(
 }
 
 #[test]
+fn finishing_waits_until_the_callback_has_taken_the_last_frame() {
+    isolated(|| {
+        let folder = Folder::new("on.HIT.play = 'step.wav'");
+        write_wav(folder.join("step.wav"), RATE, &[&[0.25; 700]]);
+        let (audio, mut output) = folder.builder().output(RATE).unwrap();
+        audio_event!(HIT; to = &audio);
+        wait_until("it has begun", || audio.stats().started == 1);
+        let finishing = std::thread::spawn(move || audio.finish());
+        let mut heard = 0;
+        while !finishing.is_finished() {
+            let mut buffer = [0.0; 32];
+            output.fill(&mut buffer);
+            heard += buffer.iter().filter(|&&sample| sample > 0.1).count();
+            sleep(0.005);
+        }
+        assert_eq!(heard, 2 * 700);
+    });
+}
+
+#[test]
+fn a_callback_that_stops_while_nothing_plays_is_noticed_too() {
+    isolated(|| {
+        let folder = Folder::new("on.HIT.play = '700.wav'");
+        let (audio, mut output) = folder.builder().output(RATE).unwrap();
+        sleep(0.1);
+        output.fill(&mut [0.0; 512]);
+        sleep(3.5);
+        audio_event!(HIT; to = &audio);
+        wait_until("it is dropped or begun", || {
+            audio.stats().late + audio.stats().started == 1
+        });
+        assert_eq!(audio.stats().started, 0);
+    });
+}
+
+#[test]
 fn dropping_the_output_closes_the_engine_without_a_word() {
     isolated(|| {
         let (_folder, audio, output) = with_a_loop();

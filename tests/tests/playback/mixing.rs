@@ -210,6 +210,26 @@ fn the_limiter_sees_a_peak_coming() {
 }
 
 #[test]
+fn the_limiter_uses_all_the_frames_before_the_peak_of_a_sound_that_has_just_begun() {
+    let folder = Folder::new("on.GUI.play = '100.wav'\non.OK.play = 'spike.wav'");
+    let mut spike = [0.0; 21];
+    spike[20] = 4.0;
+    write_wav(folder.join("spike.wav"), RATE, &[&spike]);
+    let mut rig = folder.rig();
+    audio_event!(start GUI; to = &rig);
+    let mut sound = rig.render(0.1025).left;
+    audio_event!(OK; to = &rig);
+    sound.extend(rig.render(0.01).left);
+    let (before, after) = sound.split_at(frames(0.1025) + 20);
+    assert!(after[0] > 0.89);
+    assert!(
+        before
+            .windows(2)
+            .all(|pair| f64::from(pair[0] - pair[1]).abs() < TONE / 20.0)
+    );
+}
+
+#[test]
 fn nothing_from_the_game_or_a_file_makes_a_sample_that_is_not_finite() {
     let folder = Folder::new(
         r#"[on.GUI]

@@ -121,3 +121,26 @@ fn finishing_stops_the_music() {
     rig.render(0.05);
     assert!(rig.renderer.is_silent());
 }
+
+#[test]
+fn tracks_at_another_rate_than_the_outputs_join_without_a_seam() {
+    // A track of over ten seconds is streamed.
+    for (rate, seconds) in [(44_100, 1.0), (44_100, 11.0), (22_050, 1.0), (96_000, 11.0)] {
+        let folder = Folder::new("music.COMBAT = { play = 'part?.wav', pick = 'sequence' }");
+        let whole = sine(440.0, TONE, seconds, rate);
+        let cuts = [0, 4_035, 9_098, 15_011, whole.len()];
+        for (index, cut) in cuts.windows(2).enumerate() {
+            write_wav(
+                folder.join(&format!("part{index}.wav")),
+                rate,
+                &[&whole[cut[0]..cut[1]]],
+            );
+        }
+        let mut rig = folder.rig();
+        rig.audio.set_context(&[COMBAT]);
+        let played = rig.render(seconds + 1.0).left;
+        let exact = sine(440.0, TONE, seconds + 1.0, RATE);
+        let errors = Vec::from_iter(played.iter().zip(exact).skip(100).map(|(a, b)| a - b));
+        assert!(peak(&errors) < 1e-4, "{} at {rate} Hz", peak(&errors));
+    }
+}

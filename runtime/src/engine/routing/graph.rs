@@ -49,7 +49,7 @@ impl Strip {
             .chain(self.returns.iter().copied())
     }
 
-    fn is_spent(&self, now: Seconds) -> bool {
+    fn has_faded_out(&self, now: Seconds) -> bool {
         self.retired_at.is_some_and(|at| now - at >= RETIREMENT)
             && !self.meters.iter().any(|meter| meter.is_awake())
     }
@@ -78,7 +78,7 @@ impl GraphPlan {
         now: Seconds,
         outbox: &mut Outbox,
     ) -> Vec<Inputs> {
-        self.drop_spent(now);
+        self.drop_faded_out(now);
         self.current.clear();
         for bus in &catalog.buses {
             let (id, parent) = (
@@ -106,7 +106,7 @@ impl GraphPlan {
     }
 
     /// Their IDs are free once the mixer has a schedule without them, so from the next one on.
-    fn drop_spent(&mut self, now: Seconds) {
+    fn drop_faded_out(&mut self, now: Seconds) {
         let used: Vec<_> = self.strips.iter().flat_map(Strip::nodes).collect();
         self.free = (1..=self.highest)
             .map(NodeId)
@@ -114,7 +114,7 @@ impl GraphPlan {
             .collect();
         for index in (0..self.strips.len()).rev() {
             let inputs = Some(self.strips[index].inputs);
-            if self.strips[index].is_spent(now)
+            if self.strips[index].has_faded_out(now)
                 && self.strips.iter().all(|strip| strip.parent != inputs)
             {
                 self.strips.remove(index);

@@ -225,7 +225,7 @@ impl Placer {
         let mut first = None;
         for (index, voice) in sound.voices.iter_mut().enumerate() {
             if !voice.head.is_paused
-                && let Some(start) = voice.start(leader, has_stream)
+                && let Some(start) = voice.start(leader, sound.kind == Kind::Music, has_stream)
             {
                 let slot = self.slots.start(start, id, index);
                 (voice.state, first) = (VoiceState::Real(slot), first.or(Some(slot)));

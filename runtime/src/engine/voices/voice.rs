@@ -262,7 +262,12 @@ impl EngineVoice {
 
     /// What puts it in the mix, if it is ready for that. Its playhead is up to date, and the caller
     /// sets `state`.
-    pub fn start(&mut self, leader: Option<Seconds>, is_beside_stream: bool) -> Option<Start> {
+    pub fn start(
+        &mut self,
+        leader: Option<Seconds>,
+        is_join: bool,
+        is_beside_stream: bool,
+    ) -> Option<Start> {
         let (placement, is_told) = self.placement.as_mut()?;
         let (source, first): (Box<dyn Source>, _) = match (self.media.as_ref()?, &self.state) {
             ((Media::Clip(clip), region), VoiceState::Virtual) => {
@@ -292,6 +297,7 @@ impl EngineVoice {
                 false => Entry::Onset {
                     at: as_of - age,
                     leader,
+                    is_join,
                 },
             },
             placement: *placement,

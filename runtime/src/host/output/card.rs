@@ -227,8 +227,7 @@ impl Card {
             if devices::host().is_ok_and(|host| wanted(&host, control).is_some_and(is_right)) {
                 return Outcome::Replaced;
             }
-            let is_idle = self.gauges.playing.load(Ordering::Relaxed) == 0
-                && !self.gauges.is_ringing.load(Ordering::Relaxed);
+            let is_idle = !self.gauges.is_sounding.load(Ordering::Relaxed);
             // At the first idle check, the device may still hold the end of a sound.
             let is_silent = std::mem::replace(&mut was_idle, is_idle) && is_idle;
             let now = (count(&self.gauges.underruns), Instant::now());

@@ -10,12 +10,17 @@ use crate::dsp::Slope;
 /// The output's forecast, or no channels if it cannot pass `level`. Most of the time it cannot, and
 /// to find that out is cheap.
 pub(super) fn over(level: f32, schedule: &mut Schedule, frames: Range<usize>) -> Channels<'_> {
-    let is_fed = |node: &Node| node.is_fed != [false; 2];
+    let has_input = |node: &Node| node.has_input != [false; 2];
     let mut bound = 0.0;
     schedule.visit(
-        |node| is_fed(node) || node.bound > 0.0,
+        |node| has_input(node) || node.bound > 0.0,
         |node, rest| {
-            let own = std::mem::take(&mut node.bound) + node.input_peak(&frames);
+            let tails: f32 = node
+                .effects
+                .iter()
+                .map(|effect| effect.tail_peak(frames.len()))
+                .sum();
+            let own = std::mem::take(&mut node.bound) + node.input_peak(&frames) + tails;
             for send in &node.sends {
                 rest.get(send.to)
                     .into_iter()
@@ -30,11 +35,11 @@ pub(super) fn over(level: f32, schedule: &mut Schedule, frames: Range<usize>) ->
         return Channels::new();
     }
     schedule.visit(
-        |node| is_fed(node) || node.has_forecast,
+        |node| has_input(node) || node.has_forecast,
         |node, rest| {
             begin(node, &frames);
             node.has_forecast = false;
-            for part in node.fed(&frames) {
+            for part in node.filled(&frames) {
                 for (input, sum) in node.input.iter().zip(&mut node.forecast) {
                     steady(1.0).add(&input.0[part.clone()], 0, &mut sum.0[part.clone()]);
                 }

@@ -144,14 +144,14 @@ impl Graph {
         let Some(node) = self.schedule.get(id) else {
             return &mut [];
         };
-        node.feed(frames.start / BLOCK);
-        node.feed((frames.end - 1) / BLOCK)
+        node.input_block(frames.start / BLOCK);
+        node.input_block((frames.end - 1) / BLOCK)
     }
 
     /// The newer block of a node that has two channels.
     #[inline]
     pub fn stereo_input(&mut self, id: NodeId) -> Option<[&mut [f32; BLOCK]; 2]> {
-        let [left, right] = self.schedule.get(id)?.feed(1) else {
+        let [left, right] = self.schedule.get(id)?.input_block(1) else {
             return None;
         };
         Some([left.0.last_chunk_mut()?, right.0.last_chunk_mut()?])
@@ -181,11 +181,13 @@ impl Graph {
             }
         }
         self.schedule.visit(
-            |node| node.is_fed[block],
+            |node| node.has_input[block],
             |node, rest| {
                 let done = node.run(block, frames.end, is_metered);
                 for send in node.sends.iter().filter(|send| !send.slope.is_silent()) {
-                    let sums = rest.get(send.to).map_or(&mut [][..], |to| to.feed(block));
+                    let sums = rest
+                        .get(send.to)
+                        .map_or(&mut [][..], |to| to.input_block(block));
                     for (output, sum) in node.input.iter().zip(sums) {
                         send.slope.add(
                             &output.0[done.clone()],

@@ -56,7 +56,7 @@ pub(super) struct Send {
 pub(crate) struct Node {
     pub(super) input: Box<[Buffer<WINDOW>]>,
     /// Which of the window's two blocks hold anything. The node sleeps through one that does not.
-    pub(super) is_fed: [bool; 2],
+    pub(super) has_input: [bool; 2],
     /// Up to where in the window it has run.
     done: usize,
     /// Whether it has run in this block, and in this one or the last.
@@ -85,7 +85,7 @@ impl Node {
         };
         Box::new(Self {
             input: buffers(),
-            is_fed: [false; 2],
+            has_input: [false; 2],
             done: 0,
             has_run: false,
             is_awake: false,
@@ -104,7 +104,7 @@ impl Node {
     }
 
     pub(super) fn is_asleep(&self) -> bool {
-        !self.is_awake && self.is_fed == [false; 2]
+        !self.is_awake && self.has_input == [false; 2]
     }
 
     pub(super) fn is_ringing(&self) -> bool {
@@ -113,8 +113,8 @@ impl Node {
 
     /// Makes one of the window's blocks ready to be added to.
     #[inline]
-    pub(super) fn feed(&mut self, block: usize) -> &mut [Buffer<WINDOW>] {
-        if !std::mem::replace(&mut self.is_fed[block], true) {
+    pub(super) fn input_block(&mut self, block: usize) -> &mut [Buffer<WINDOW>] {
+        if !std::mem::replace(&mut self.has_input[block], true) {
             self.input
                 .iter_mut()
                 .for_each(|buffer| buffer.0[block * BLOCK..][..BLOCK].fill(0.0));
@@ -123,17 +123,20 @@ impl Node {
     }
 
     /// The parts of these frames that hold anything.
-    pub(super) fn fed(&self, frames: &Range<usize>) -> impl Iterator<Item = Range<usize>> + use<> {
+    pub(super) fn filled(
+        &self,
+        frames: &Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> + use<> {
         let parts = [
             frames.start..frames.end.min(BLOCK),
             frames.start.max(BLOCK)..frames.end,
         ];
-        let fed = parts.into_iter().zip(self.is_fed);
-        fed.filter_map(|(part, is_fed)| (is_fed && !part.is_empty()).then_some(part))
+        let parts = parts.into_iter().zip(self.has_input);
+        parts.filter_map(|(part, has_input)| (has_input && !part.is_empty()).then_some(part))
     }
 
     pub(super) fn input_peak(&self, frames: &Range<usize>) -> f32 {
-        let peaks = self.fed(frames).flat_map(|part| {
+        let peaks = self.filled(frames).flat_map(|part| {
             self.input
                 .iter()
                 .map(move |buffer| peak(&buffer.0[part.clone()]))
@@ -143,19 +146,19 @@ impl Node {
 
     /// The newer block becomes the older. What lies before `cursor` has been output.
     pub(super) fn slide(&mut self, cursor: usize) {
-        if self.is_fed[1] {
+        if self.has_input[1] {
             self.input
                 .iter_mut()
                 .for_each(|buffer| buffer.0.copy_within(cursor.., cursor - BLOCK));
         }
-        self.is_fed = [self.is_fed[1], false];
+        self.has_input = [self.has_input[1], false];
         self.done = self.done.saturating_sub(BLOCK);
     }
 
     /// Before any node runs in a block: falls asleep, or stays awake for a tail.
     pub(super) fn begin_block(&mut self, block: usize) {
         if self.is_ringing() {
-            self.feed(block);
+            self.input_block(block);
         }
         if !std::mem::take(&mut self.has_run) && std::mem::take(&mut self.is_awake) {
             self.meter.is_awake.store(false, Relaxed);

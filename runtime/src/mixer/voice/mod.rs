@@ -94,32 +94,49 @@ impl MixerVoice {
             source,
             entry,
             placement,
-            fader,
+            mut fader,
             is_beside_stream,
         } = start;
         let format = source.format();
         let ratio = format.rate.per_second() / clock.rate.per_second();
         let (delay, slip, played) = match entry {
-            Entry::Onset { at, leader } => {
+            Entry::Onset { at, leader, .. } => {
                 let slip = leader.map_or(0, |leader| -clock.frames_until(leader).min(0));
                 (clock.frames_until(at) + slip, slip, None)
             }
             Entry::Midway { at, played } => (clock.frames_until(at), 0, Some(played)),
         };
-        // A voice in mid-sound joins after the frames that are mixed, where it would be by then.
-        let played = played.or((delay < 0).then_some(0.0)).map(|played| {
-            let step = step(placement.speed.0, ratio);
-            let played = played + (ahead as i64 - delay) as f64 * step as f64 / ONE as f64;
-            // On a whole frame, a voice at the output's rate needs no resampling.
-            (if step == ONE { played.round() } else { played }).max(0.0)
-        });
-        let delay = if played.is_some() {
-            ahead
-        } else {
-            delay as usize
+        let step = step(placement.speed.0, ratio);
+        let per_frame = step as f64 / ONE as f64;
+        let is_midway = played.is_some() || delay < 0;
+        let (delay, played) = match entry {
+            // A voice in mid-sound joins after the frames that are mixed, where it would be by then.
+            _ if is_midway => {
+                let played = played.unwrap_or(0.0) + (ahead as i64 - delay) as f64 * per_frame;
+                // On a whole frame, a voice at the output's rate needs no resampling.
+                (
+                    ahead,
+                    (if step == ONE { played.round() } else { played }).max(0.0),
+                )
+            }
+            // The resampler rings on past the other voice's end. For the sum to have no seam, it
+            // must ring as long before this one's start.
+            Entry::Onset {
+                at, is_join: true, ..
+            } if step != ONE && delay > 0 && fader.level() > 0.0 => {
+                let early = (scratch.resampler.reach(per_frame) as f64 / per_frame)
+                    .ceil()
+                    .min(delay as f64);
+                fader = fader.after(Seconds(-early / clock.rate.per_second()));
+                (
+                    delay as usize - early as usize,
+                    (clock.rounding(at) - early) * per_frame,
+                )
+            }
+            Entry::Onset { .. } | Entry::Midway { .. } => (delay as usize, 0.0),
         };
         let voice = Self {
-            reader: Reader::new(source, played.unwrap_or(0.0), !is_beside_stream),
+            reader: Reader::new(source, played, !is_beside_stream),
             wait: delay.saturating_sub(ahead),
             has_begun: false,
             is_stereo: format.is_stereo,
@@ -131,7 +148,7 @@ impl MixerVoice {
             occlusion: OnePole::new(placement.occlusion, clock.rate),
             inputs: placement.inputs,
             next_inputs: placement.inputs,
-            envelope: Envelope::new(fader, played.is_some()),
+            envelope: Envelope::new(fader, is_midway),
             is_starved: false,
             was_sending: None,
             is_plain: false,

@@ -13,6 +13,8 @@ use crate::units::Frames;
 pub(super) struct Reader {
     /// In the source's frames, with [`FRACTION_BITS`] bits of fraction.
     pub position: u64,
+    /// The frames by which `position` is too high, while it may lie before the source's frame 0.
+    bias: Frames,
     /// What [`Source::in_memory`] last gave, so that the fast path never calls the source. The source
     /// holds the clip too, so this never frees it.
     in_memory: Option<(Arc<Clip>, Range<Frames>)>,
@@ -21,14 +23,17 @@ pub(super) struct Reader {
 }
 
 impl Reader {
+    /// With `played` below zero, it begins in the silence before the source.
     pub fn new(mut source: Box<dyn Source>, played: f64, may_use_spline: bool) -> Self {
         let frame = source.first().saturating_add(played as Frames);
         let frame = (frame - source.advance(frame)).min(i32::MAX as Frames);
+        let bias = -played.floor() as Frames;
         Self {
-            position: frame << FRACTION_BITS | (played.fract() * ONE as f64) as u64,
+            position: frame << FRACTION_BITS | ((played - played.floor()) * ONE as f64) as u64,
+            bias,
             in_memory: source
                 .in_memory()
-                .map(|(clip, frames)| (clip.clone(), frames)),
+                .map(|(clip, frames)| (clip.clone(), if bias == 0 { frames } else { 0..0 })),
             source,
             may_use_spline,
         }
@@ -42,6 +47,10 @@ impl Reader {
 
     pub fn frame(&self) -> Frames {
         self.position >> FRACTION_BITS
+    }
+
+    pub fn source_frame(&self) -> i64 {
+        self.frame() as i64 - self.bias as i64
     }
 
     /// Whether the source has ended, and the resampler has rung out.
@@ -67,8 +76,10 @@ impl Reader {
             .in_memory
             .as_ref()
             .is_none_or(|(_, frames)| frame >= frames.end)
+            && frame >= self.bias
         {
-            self.position -= self.source.advance(frame) << FRACTION_BITS;
+            let bias = std::mem::take(&mut self.bias);
+            self.position -= (bias + self.source.advance(frame - bias)) << FRACTION_BITS;
             if let Some((known, now)) = self.in_memory.as_mut().zip(self.source.in_memory()) {
                 known.1 = now.1;
             }

@@ -23,6 +23,11 @@ impl Resampler {
         }
     }
 
+    /// How many of a source's frames it reads on each side of a position.
+    pub fn reach(&self, step: f64) -> usize {
+        self.filters.for_step(step).taps() / 2
+    }
+
     /// The way along a channel's spline for the next block, if that is right: it has no filter
     /// against aliases, and knows of no seam or cut.
     #[inline]
@@ -41,7 +46,7 @@ impl Resampler {
 
     /// Fills `out`, a block at most, with a channel as it sounds along `head`.
     pub fn fill(&mut self, reader: &mut Reader, channel: usize, head: ReadHead, out: &mut [f32]) {
-        let (frame, frames) = (reader.frame() as i64, out.len());
+        let (frame, frames) = (reader.source_frame(), out.len());
         if head.is_plain() {
             return out.copy_from_slice(reader.source.read(
                 channel,

@@ -32,7 +32,7 @@ impl Trail {
 }
 
 /// A voice as it was last seen.
-struct Voice {
+struct VoiceTrail {
     trail: Trail,
     min: f32,
     max: f32,
@@ -44,7 +44,7 @@ pub(super) struct Map {
     listener: Option<(Trail, Spot)>,
     zones: Vec<(String, [Spot; 2])>,
     /// By serial, file, and the number of earlier layers with that file.
-    voices: BTreeMap<(u64, String, usize), Voice>,
+    voices: BTreeMap<(u64, String, usize), VoiceTrail>,
     /// The bits of each triangle's corners.
     triangles: BTreeSet<[[u32; 3]; 3]>,
     /// A level has very many triangles, so they are listed only when there may be new ones.
@@ -122,7 +122,7 @@ impl Map {
                     let before = self.voices.remove(&key);
                     let mut trail = before.map_or_else(|| Trail(vec![spot(at)]), |old| old.trail);
                     trail.go(spot(at));
-                    let voice = Voice {
+                    let voice = VoiceTrail {
                         trail,
                         min,
                         max,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Map, Spot, Trail, Voice, outline, spot};
+use super::{Map, Spot, Trail, VoiceTrail, outline, spot};
 
 /// The longer side of what is drawn.
 const PIXELS: f64 = 1000.0;
@@ -112,7 +112,7 @@ impl Pen {
     }
 
     /// `crowd` is the number of voices: the more, the fainter each, so that the walls show.
-    fn voice(self, file: &str, voice: &Voice, crowd: usize) -> String {
+    fn voice(self, file: &str, voice: &VoiceTrail, crowd: usize) -> String {
         let [red, green, blue] = voice.colour.map(|share| (255.0 * share).round() as u8);
         let colour = format!("#{red:02x}{green:02x}{blue:02x}");
         let [x, y] = voice.trail.end().map(|x| self.number(x));

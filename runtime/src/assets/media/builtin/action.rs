@@ -1,6 +1,6 @@
 //! Sounds of things done: weapons, movement, doors and items.
 
-use super::curve::{ATTACK, glide, hold, pulse, rise, settle, strike};
+use super::curve::{ATTACK, glide, hold, pulse, settle, smoothstep, strike};
 use super::signal::{Signal, burst, thump};
 
 pub(super) fn laser() -> Signal {
@@ -8,7 +8,7 @@ pub(super) fn laser() -> Signal {
         Signal::tone(0.28, &[1.0, 0.35, 0.25, 0.1], |t| {
             settle(t, 0.055, from, to)
         })
-        .shape(|t| strike(t, 0.6) * rise(0.28 - t, 0.12))
+        .shape(|t| strike(t, 0.6) * smoothstep(0.28 - t, 0.12))
     };
     Signal::silence(0.28)
         .mix(0.0, 1.0, zap(2400.0, 220.0))
@@ -31,7 +31,7 @@ pub(super) fn cannon() -> Signal {
 pub(super) fn explosion() -> Signal {
     let roar = Signal::noise(1.5, 2)
         .band(0.5, |t| settle(t, 0.22, 900.0, 110.0))
-        .shape(|t| strike(t, 3.5) * rise(1.5 - t, 1.1));
+        .shape(|t| strike(t, 3.5) * smoothstep(1.5 - t, 1.1));
     Signal::silence(1.5)
         .mix(0.0, 1.0, roar)
         .mix(0.0, 0.45, thump(0.9, 110.0, 42.0))
@@ -45,7 +45,9 @@ pub(super) fn explosion() -> Signal {
 pub(super) fn swish() -> Signal {
     Signal::noise(0.24, 3)
         .band(2.0, |t| 700.0 + 1500.0 * pulse(t, 1.0 / 0.26))
-        .shape(|t| rise(t, ATTACK) * (0.45 + 0.55 * rise(t, 0.08)) * rise(0.24 - t, 0.16))
+        .shape(|t| {
+            smoothstep(t, ATTACK) * (0.45 + 0.55 * smoothstep(t, 0.08)) * smoothstep(0.24 - t, 0.16)
+        })
         .ended()
 }
 
@@ -67,7 +69,7 @@ pub(super) fn door() -> Signal {
     // Slow pulses through a narrow band are heard as sticking and slipping.
     let creak = Signal::tone(0.36, &[1.0; 24], |t| 55.0 + 45.0 * pulse(t, 1.8))
         .band(5.0, |t| glide(t, 0.36, 520.0, 820.0))
-        .shape(|t| rise(t, 0.08) * rise(0.36 - t, 0.12));
+        .shape(|t| smoothstep(t, 0.08) * smoothstep(0.36 - t, 0.12));
     Signal::silence(0.68)
         .mix(0.0, 0.6, latch(1100.0))
         .mix(0.05, 0.7, creak)

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 pub(super) const ATTACK: f32 = 0.001;
 
 /// Rises smoothly from 0 to 1 over `length`, and is flat on either side.
-pub(super) fn rise(t: f32, length: f32) -> f32 {
+pub(super) fn smoothstep(t: f32, length: f32) -> f32 {
     if t >= length {
         return 1.0;
     }
@@ -16,12 +16,12 @@ pub(super) fn rise(t: f32, length: f32) -> f32 {
 
 /// A sharp attack, then a fall of 60 dB over `length`.
 pub(super) fn strike(t: f32, length: f32) -> f32 {
-    rise(t, ATTACK) * (-6.9 * t / length).exp()
+    smoothstep(t, ATTACK) * (-6.9 * t / length).exp()
 }
 
 /// A sharp attack, held, then released to reach zero at `length`.
 pub(super) fn hold(t: f32, length: f32, release: f32) -> f32 {
-    rise(t, 2.0 * ATTACK) * rise(length - t, release)
+    smoothstep(t, 2.0 * ATTACK) * smoothstep(length - t, release)
 }
 
 /// Moves from one frequency to another over `length`, evenly in pitch.

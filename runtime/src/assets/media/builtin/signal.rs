@@ -6,7 +6,7 @@
 use std::f32::consts::{PI, TAU};
 
 use super::RATE;
-use super::curve::{ATTACK, rise, settle, strike};
+use super::curve::{ATTACK, settle, smoothstep, strike};
 
 /// Seconds per sample.
 const TICK: f32 = 1.0 / RATE as f32;
@@ -130,7 +130,7 @@ impl Signal {
         let (attack, release) = (frames(ATTACK), frames(length * 0.9));
         while i < count {
             into[i] += if i < attack {
-                y * rise(i as f32, attack as f32)
+                y * smoothstep(i as f32, attack as f32)
             } else if i > release {
                 y * (count - i) as f32 / (count - release) as f32
             } else {
@@ -147,7 +147,7 @@ impl Signal {
         let count = self.0.len();
         let fade = count / 8;
         for (i, sample) in self.0.iter_mut().rev().take(fade).enumerate() {
-            *sample *= rise(i as f32, fade as f32);
+            *sample *= smoothstep(i as f32, fade as f32);
         }
         // The offset is taken out as a smooth arch, whose mean is 1/6, so the ends stay put.
         let height = 6.0 * self.mean();

@@ -1,6 +1,6 @@
 //! Sounds of materials that are struck or stepped on.
 
-use super::curve::{glide, rise, strike};
+use super::curve::{glide, smoothstep, strike};
 use super::signal::{Random, Signal, burst, thump};
 
 /// Heel, then toe.
@@ -66,7 +66,7 @@ pub(super) fn crunch() -> Signal {
     let mut sound = Signal::silence(0.22).mix(0.0, 0.35, burst(0.12, 0.8, 260.0));
     for grain in 0..20 {
         let at = 0.008 * grain as f32 + random.between(0.0, 0.0004 * grain as f32);
-        let level = random.between(0.4, 1.0) * rise(0.21 - at, 0.16);
+        let level = random.between(0.4, 1.0) * smoothstep(0.21 - at, 0.16);
         sound = sound.mix(at, level, burst(0.045, 1.0, random.between(1500.0, 4500.0)));
     }
     sound.ended()
