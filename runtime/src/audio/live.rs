@@ -11,35 +11,39 @@ use crate::host::Assembly;
 use crate::host::callback::{Callback, HalfFrame};
 use crate::host::output::{Control, Destination, OutputThread};
 use crate::host::threaded::Threaded;
+use crate::mixer::Mixer;
 
 pub(crate) fn start(
     assembly: Assembly,
     destination: Destination,
     device: Option<String>,
 ) -> Result<Audio, Error> {
+    let play = |mixer, control: &Arc<Control>| {
+        control.choose(device);
+        Ok((
+            Some(OutputThread::start(mixer, destination, control.clone())?),
+            (),
+        ))
+    };
+    spawn(assembly, play).map(|(audio, ())| audio)
+}
+
+/// Starts the engine's thread. `play` takes the mixer, and gives the thread that runs it, if any.
+fn spawn<T>(
+    assembly: Assembly,
+    play: impl FnOnce(Box<Mixer>, &Arc<Control>) -> Result<(Option<OutputThread>, T), Error>,
+) -> Result<(Audio, T), Error> {
     let shared = Shared::new(&assembly);
-    let (
-        Assembly {
-            engine,
-            mixer,
-            queue,
-            workers,
-        },
-        control,
-    ) = (assembly, shared.output.clone());
-    control.choose(device);
-    let output = Some(OutputThread::start(mixer, destination, control.clone())?);
-    *lock(&shared.thread) = Some(
-        Threaded {
-            engine,
-            queue,
-            workers,
-            control,
-            output,
-        }
-        .spawn()?,
-    );
-    Ok(Audio(Arc::new(shared)))
+    let (output, rest) = play(assembly.mixer, &shared.output)?;
+    let host = Threaded {
+        engine: assembly.engine,
+        queue: assembly.queue,
+        workers: assembly.workers,
+        control: shared.output.clone(),
+        output,
+    };
+    *lock(&shared.thread) = Some(host.spawn()?);
+    Ok((Audio(Arc::new(shared)), rest))
 }
 
 /// The sound of a live [`Audio`], for a callback that the game already has. It comes from
@@ -69,33 +73,16 @@ pub struct Output {
 
 impl Output {
     pub(super) fn start(assembly: Assembly) -> Result<(Audio, Self), Error> {
-        let shared = Shared::new(&assembly);
-        let (
-            Assembly {
-                engine,
-                mixer,
+        let queue = assembly.queue.clone();
+        spawn(assembly, |mixer, control| {
+            let output = Self {
+                callback: Callback::new(mixer),
+                half_frame: HalfFrame::default(),
+                control: control.clone(),
                 queue,
-                workers,
-            },
-            control,
-        ) = (assembly, shared.output.clone());
-        let output = Self {
-            callback: Callback::new(mixer),
-            half_frame: HalfFrame::default(),
-            control: control.clone(),
-            queue: queue.clone(),
-        };
-        *lock(&shared.thread) = Some(
-            Threaded {
-                engine,
-                queue,
-                workers,
-                control,
-                output: None,
-            }
-            .spawn()?,
-        );
-        Ok((Audio(Arc::new(shared)), output))
+            };
+            Ok((None, output))
+        })
     }
 
     /// Overwrites `samples`, of any length, with the next of the sound: left, right, left, right.
