@@ -245,7 +245,7 @@ impl Builder {
 
 pub(crate) fn checked_rate(rate: u32) -> Result<Rate, Diagnostic> {
     Rate::new(rate).ok_or_else(|| {
-        Diagnostic::invalid(format!("cannot render at {rate} frames a second")).help(format!(
+        Diagnostic::invalid(format!("cannot mix at {rate} frames a second")).help(format!(
             "the rate must be from {} to {}",
             Rate::RANGE.start(),
             Rate::RANGE.end()

@@ -192,6 +192,7 @@ fn dropping_the_output_closes_the_engine_without_a_word() {
             audio_event!(HIT; to = &audio);
             audio.stats().dropped > 0
         });
+        wait_until("nothing is said to play", || audio.stats().real_voices == 0);
         assert!(audio.preload(&[]).is_done() && warnings::containing("closed").is_empty());
     });
 }

@@ -135,3 +135,11 @@ impl Reporter {
         }
     }
 }
+
+impl Drop for Reporter {
+    /// The game may go on asking, and nothing plays or shakes once the engine is gone.
+    fn drop(&mut self) {
+        (self.stats.real_voices, self.stats.virtual_voices) = (0, 0);
+        self.status.set(self.stats, 0.0);
+    }
+}

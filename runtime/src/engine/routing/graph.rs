@@ -200,7 +200,7 @@ impl GraphPlan {
                 ));
             }
             if before.is_none_or(|before| before.lowpass != mix.lowpass) {
-                outbox.push_back(set(node, CUTOFF, mix.lowpass.0));
+                outbox.push_back(set(node, 0, CUTOFF, mix.lowpass.0));
             }
         }
     }
@@ -216,11 +216,11 @@ impl GraphPlan {
         };
         if params(&before) != params(&room) {
             let values = [WET, DECAY, DAMPING].into_iter().zip(params(&room));
-            outbox.extend(values.map(|(param, value)| set(reverb, param, value)));
+            outbox.extend(values.map(|(param, value)| set(reverb, 0, param, value)));
         }
         if before.echoes != room.echoes {
             let values = (0..).zip(room.echoes.as_flattened());
-            outbox.extend(values.map(|(param, &value)| set(echoes, Param(param), value)));
+            outbox.extend(values.map(|(param, &value)| set(echoes, 0, Param(param), value)));
         }
     }
 
@@ -230,12 +230,12 @@ impl GraphPlan {
     }
 }
 
-/// For a node's only effect.
-fn set(node: NodeId, param: Param, value: f32) -> Message {
+/// `effect` is its place in the node's chain.
+fn set(node: NodeId, effect: u8, param: Param, value: f32) -> Message {
     Message::Node(
         node,
         Change::Effect {
-            effect: 0,
+            effect,
             param,
             value,
         },
