@@ -10,7 +10,7 @@ mod lock;
 mod sync;
 /// Where the queue looks for these two.
 mod sys {
-pub(crate) use crate::{lock, sync};
+    pub(crate) use crate::{lock, sync};
 }
 
 use std::panic::{catch_unwind, resume_unwind};

@@ -6,21 +6,21 @@ mod batches;
 mod queue;
 
 mod overflow {
-use super::{Command, Group};
+    use super::{Command, Group};
 
-#[derive(Default)]
-pub struct Overflow(Vec<(Command, Option<Group>)>);
+    #[derive(Default)]
+    pub struct Overflow(Vec<(Command, Option<Group>)>);
 
-impl Overflow {
-pub fn push(&mut self, command: Command, group: Option<Group>) -> bool {
-self.0.push((command, group));
-false
-}
+    impl Overflow {
+        pub fn push(&mut self, command: Command, group: Option<Group>) -> bool {
+            self.0.push((command, group));
+            false
+        }
 
-pub fn into_commands(self) -> Vec<(Command, Option<Group>)> {
-self.0
-}
-}
+        pub fn into_commands(self) -> Vec<(Command, Option<Group>)> {
+            self.0
+        }
+    }
 }
 
 use std::sync::Arc;

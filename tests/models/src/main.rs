@@ -18,10 +18,10 @@ mod command;
 mod service;
 mod sync;
 mod sys {
-pub(crate) use crate::{lock, sync};
+    pub(crate) use crate::{lock, sync};
 }
 mod fire {
-pub(crate) use crate::event;
+    pub(crate) use crate::event;
 }
 
 mod event {
