@@ -11,9 +11,6 @@ use crate::entity;
 use crate::handle::Tagtone;
 use crate::track::{Clock, Space, Track};
 
-/// Few enough to leave room in the engine's queue.
-const RESENT_A_FRAME: usize = 2048;
-
 /// Makes the sounds that are fired `on` this entity follow its `GlobalTransform`. With no transform
 /// they are unpositioned.
 ///
@@ -31,9 +28,6 @@ pub(crate) struct Emitters {
     frame: u64,
     /// Entities that have started a sound and are no emitter, so nothing tells of their end.
     bare: BTreeSet<Entity>,
-    /// Those whose pose a full queue may have dropped.
-    to_resend: Vec<Entity>,
-    dropped: u64,
 }
 
 impl Emitters {
@@ -87,24 +81,6 @@ pub(crate) fn follow(
         }
         !track.is_at_rest()
     });
-}
-
-/// A full queue drops poses, and an emitter that stands still would never send another.
-pub(crate) fn resend(audio: Res<Tagtone>, mut emitters: ResMut<Emitters>) {
-    let emitters = &mut *emitters;
-    if emitters.to_resend.is_empty() {
-        let dropped = audio.stats().dropped;
-        if std::mem::replace(&mut emitters.dropped, dropped) != dropped {
-            emitters.to_resend.extend(emitters.tracks.keys());
-            emitters.to_resend.sort_unstable();
-        }
-    }
-    let later = emitters.to_resend.len().saturating_sub(RESENT_A_FRAME);
-    for entity in emitters.to_resend.drain(later..) {
-        if let Some(track) = emitters.tracks.get(&entity) {
-            audio.set_emitter(entity, track.pose());
-        }
-    }
 }
 
 /// Plays the frame's events, and only then ends the emitters that are gone or disabled.

@@ -12,33 +12,32 @@ use crate::track::{Clock, Space, Track};
 pub struct AudioListener;
 
 #[derive(Default)]
-pub(crate) struct Hearing {
+pub(crate) struct Listeners {
     /// Oldest first.
-    listeners: Vec<Entity>,
+    all: Vec<Entity>,
     current: Option<(Entity, Track)>,
-    dropped: u64,
 }
 
 pub(crate) fn follow(
     listeners: Query<(Entity, &GlobalTransform), With<AudioListener>>,
     added: Query<Entity, Added<AudioListener>>,
     (audio, space, clock): (Res<Tagtone>, Res<Space>, Clock),
-    mut hearing: Local<Hearing>,
+    mut known: Local<Listeners>,
 ) {
     let remains = |entity: &Entity| listeners.contains(*entity) && !added.contains(*entity);
-    hearing.listeners.retain(remains);
+    known.all.retain(remains);
     // Not only the added: one that is enabled again is new too.
     for (entity, _) in listeners {
-        if !hearing.listeners.contains(&entity) {
-            hearing.listeners.push(entity);
+        if !known.all.contains(&entity) {
+            known.all.push(entity);
         }
     }
-    let newest = hearing
-        .listeners
+    let newest = known
+        .all
         .last()
         .and_then(|&entity| Some((entity, space.of_listener(listeners.get(entity).ok()?.1))));
 
-    let has_changed = match (&mut hearing.current, newest) {
+    let has_changed = match (&mut known.current, newest) {
         (Some((current, track)), Some((entity, place))) if *current == entity => {
             track.advance(Some(place), &clock)
         }
@@ -50,11 +49,9 @@ pub(crate) fn follow(
         (Some((_, track)), None) => track.advance(None, &clock),
         (None, None) => false,
     };
-    // A full queue drops poses, and the last may have been one of them.
-    let dropped = audio.stats().dropped;
-    let may_be_lost = std::mem::replace(&mut hearing.dropped, dropped) != dropped;
-    if let Some((_, track)) = &hearing.current
-        && (has_changed || may_be_lost)
+
+    if let Some((_, track)) = &known.current
+        && has_changed
     {
         audio.set_listener(track.pose());
     }

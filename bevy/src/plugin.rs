@@ -128,7 +128,6 @@ impl Plugin for TagtonePlugin {
         // A paused bus drops new one-shots, so it resumes before the frame's events and pauses after.
         let end_of_frame = (
             listener::follow,
-            emitter::resend,
             emitter::follow,
             pause::follow::<false>,
             loops::hold,

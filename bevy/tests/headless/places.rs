@@ -139,7 +139,7 @@ fn more_emitters_than_the_queue_holds_all_get_their_place() {
     let mut game = Game::new();
     let crowd = (0..20_000).map(|_| (at_x(5.0), AudioEmitter));
     game.app.world_mut().spawn_batch(crowd);
-    game.play(12);
-    assert!(game.audio.stats().dropped > 0);
+    game.play(1);
+    assert_eq!(game.audio.stats().dropped, 0);
     assert_eq!(game.audio.stats().emitters, 20_000);
 }
