@@ -40,7 +40,7 @@ impl Geometry {
                 .partition(|brush| !is_passable && materials::is_wall(brush));
             for brush in tools {
                 plan.leave_out(
-                    "brushes that are triggers, clips or portals",
+                    "brushes that are triggers, clips, portals or liquids",
                     source,
                     brush.line,
                 );

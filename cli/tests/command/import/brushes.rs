@@ -130,7 +130,7 @@ fn triggers_clips_and_patches_are_left_out_and_listed() {
         + &entity("classname=trigger_once; name=t", &unit("stone"))
         + &entity("name=statue; model=statue.lwo", "");
     let (desk, ran) = import(&map, "plain");
-    ran.says("5  brushes that are triggers, clips or portals; first at keep.map:5")
+    ran.says("5  brushes that are triggers, clips, portals or liquids; first at keep.map:5")
         .says("1  patches")
         .says("1  brushes in another format")
         .says("1  models");

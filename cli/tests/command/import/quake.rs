@@ -33,7 +33,7 @@ fn each_games_form_of_a_side_gives_the_same_box() {
     let forms = [
         ("brick 0 0 0 1 1", "brick"),
         ("brick 0 0 0 1 1 //TX1", "brick"),
-        ("*04water 0 0 0 1 1 -1 ; a (pool)", "*04water"),
+        ("04*tile 0 0 0 1 1 -1 ; a (pool)", "04*tile"),
         ("e1u1/floor(2) 0 -8 90 0.5 0.5 0 1 300", "e1u1/floor(2)"),
         ("{grate [ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1", "{grate"),
         ("+0~b [1 0 0 -nan(ind)] [0 -1 0 0] 0 1 1 0 0 0", "+0~b"),
