@@ -89,18 +89,18 @@ impl Output {
     ///
     /// It never allocates, frees, locks, logs or panics, so it is safe on a real-time thread.
     pub fn fill(&mut self, samples: &mut [f32]) {
-        let frames = samples.len() as u64 / 2;
+        // Before the clock moves, so that the engine knows why it has jumped.
+        if let Some(mixer) = self.callback.mixer() {
+            let micros = samples.len() as u64 / 2 * 1_000_000 / u64::from(mixer.rate().get());
+            mixer
+                .gauges()
+                .latency_micros
+                .store(micros, Ordering::Relaxed);
+        }
         self.half_frame
             .fill(samples, |frames| self.callback.fill(frames));
-        match self.callback.mixer() {
-            Some(mixer) => {
-                let micros = frames * 1_000_000 / u64::from(mixer.rate().get());
-                mixer
-                    .gauges()
-                    .latency_micros
-                    .store(micros, Ordering::Relaxed);
-            }
-            None => self.control.has_failed.store(true, Ordering::Release),
+        if self.callback.mixer().is_none() {
+            self.control.has_failed.store(true, Ordering::Release);
         }
     }
 }

@@ -69,6 +69,7 @@ impl Fixture {
         Self {
             timing: Timing {
                 lead: Seconds(0.03),
+                buffer: Seconds::ZERO,
                 ..Timing::default()
             },
             routing: Routing::new(&catalog, &setup(48_000, &Stereo)),

@@ -18,6 +18,8 @@ pub(crate) struct Timing {
     pub now: Seconds,
     /// How long before its onset a sound goes to the mixer: more than the clock moves between two ticks.
     pub lead: Seconds,
+    /// How far the clock may run ahead all at once, as a device fills its buffer.
+    pub buffer: Seconds,
     /// Whether the output has stopped taking frames. One-shots would pile up, and all sound at once.
     pub is_stalled: bool,
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::engine::Timing;
-use crate::units::Seconds;
+use crate::units::{Rate, Seconds};
 
 /// An output that takes no frames for this long has stalled.
 const STALL: Duration = Duration::from_secs(2);
@@ -30,8 +30,8 @@ impl ClockReader {
         }
     }
 
-    /// The clock showed `now` at `at`. The lead is what the output's buffer adds.
-    pub fn read(&mut self, now: Seconds, latency: Seconds, at: Instant) -> Timing {
+    /// The clock showed `now` at `at`.
+    pub fn read(&mut self, now: Seconds, rate: Rate, latency: Seconds, at: Instant) -> Timing {
         if now != self.time {
             if at - self.read_at <= ONE_STEP {
                 self.longest_step = Seconds(self.longest_step.0 * DECAY).max(now - self.time);
@@ -39,9 +39,11 @@ impl ClockReader {
             (self.time, self.moved_at) = (now, at);
         }
         self.read_at = at;
+        let buffer = latency.max(self.longest_step).min(Seconds(1.0));
         Timing {
             now,
-            lead: latency.max(self.longest_step).min(Seconds(1.0)),
+            lead: super::lead(rate) + buffer,
+            buffer,
             is_stalled: at - self.moved_at > STALL,
         }
     }
@@ -57,12 +59,12 @@ mod tests {
         let mut reader = ClockReader::new(start);
         let mut read = |now, millis| {
             let at = start + Duration::from_millis(millis);
-            reader.read(Seconds(now), Seconds(0.001), at)
+            reader.read(Seconds(now), Rate::STANDARD, Seconds(0.001), at)
         };
-        assert_eq!(read(0.5, 500).lead, Seconds(0.001));
-        assert_eq!(read(0.625, 502).lead, Seconds(0.125));
+        assert_eq!(read(0.5, 500).buffer, Seconds(0.001));
+        assert_eq!(read(0.625, 502).buffer, Seconds(0.125));
         let later = read(0.625, 2_600);
-        assert!(later.is_stalled && later.lead == Seconds(0.125));
+        assert!(later.is_stalled && later.lead > Seconds(0.125));
         assert!(!read(0.75, 2_602).is_stalled);
     }
 }

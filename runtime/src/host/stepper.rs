@@ -66,7 +66,7 @@ impl Stepper {
             Timing {
                 now: self.mixer.now(),
                 lead,
-                is_stalled: false,
+                ..Timing::default()
             },
         );
         loop {

@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::clock_reader::ClockReader;
-use super::lead;
+
 use super::output::{Control, OutputThread};
 use super::workers::Workers;
 use crate::command::Queue;
@@ -118,9 +118,12 @@ impl Threaded {
 
     fn timing(&self, clock: &mut ClockReader, gauges: &Gauges) -> Timing {
         let latency = Seconds(gauges.latency_micros.load(Ordering::Relaxed) as f64 / 1e6);
-        let mut timing = clock.read(self.control.now(gauges), latency, Instant::now());
-        timing.lead = timing.lead + lead(gauges.rate());
-        timing
+        clock.read(
+            self.control.now(gauges),
+            gauges.rate(),
+            latency,
+            Instant::now(),
+        )
     }
 }
 

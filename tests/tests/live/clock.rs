@@ -20,8 +20,7 @@ fn heard(folder: impl FnOnce() -> Folder, scene: impl FnOnce(&Audio)) -> Option<
         wait_until("the device plays", || {
             loading.is_done() && !audio.stats().latency.is_zero()
         });
-        // The server drops a stream's first frames.
-        sleep(0.5);
+
         scene(&audio);
         audio.finish();
         return None;
@@ -67,14 +66,15 @@ fn three_tracks(rate: u32) {
     }) else {
         return;
     };
-    // A sine's first sample is zero, and its sudden start rings in the resampler.
-    let played = &sound.left[onset(&sound.left).unwrap() - 1..][..frames(12.5)];
-    let pairs = played.iter().zip(sine(440.0, TONE, 12.5, RATE));
-    let errors = Vec::from_iter(
-        pairs
-            .skip(if rate == RATE { 0 } else { 16 })
-            .map(|(a, b)| a - b),
-    );
+    // The sine's sudden start rings in the resampler. Unresampled, its first sample is zero.
+    let (start, ringing) = match rate {
+        RATE => (onset(&sound.left).unwrap() - 1, 0),
+        _ => (onset(&sound.left).unwrap(), 16),
+    };
+    let pairs = sound.left[start..][..frames(12.5)]
+        .iter()
+        .zip(sine(440.0, TONE, 12.5, RATE));
+    let errors = Vec::from_iter(pairs.skip(ringing).map(|(a, b)| a - b));
     assert!(peak(&errors) < 1e-4, "{}", peak(&errors));
 }
 

@@ -170,7 +170,7 @@ fn finishing_waits_until_the_callback_has_taken_the_last_frame() {
 #[test]
 fn a_callback_that_stops_while_nothing_plays_is_noticed_too() {
     isolated(|| {
-        let folder = Folder::new("on.HIT.play = '700.wav'");
+        let folder = Folder::new(r#"on.HIT.play = "700.wav""#);
         let (audio, mut output) = folder.builder().output(RATE).unwrap();
         sleep(0.1);
         output.fill(&mut [0.0; 512]);
@@ -180,6 +180,24 @@ fn a_callback_that_stops_while_nothing_plays_is_noticed_too() {
             audio.stats().late + audio.stats().started == 1
         });
         assert_eq!(audio.stats().started, 0);
+    });
+}
+
+#[test]
+fn a_deep_buffer_does_not_make_the_first_play_of_a_file_late() {
+    isolated(|| {
+        let folder = Folder::new("on.HIT = { play = 'long.wav', stream = false }");
+        folder.tone("long.wav", 500.0, 9.0);
+        let (audio, mut output) = folder.builder().output(RATE).unwrap();
+        audio_event!(HIT; to = &audio);
+        while audio.stats().fired == 0 {
+            std::thread::yield_now();
+        }
+        output.fill(&mut vec![0.0; 2 * frames(0.5)]);
+        wait_until("it is dropped or begun", || {
+            audio.stats().late + audio.stats().started == 1
+        });
+        assert_eq!(audio.stats().late, 0);
     });
 }
 

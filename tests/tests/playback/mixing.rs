@@ -211,7 +211,7 @@ fn the_limiter_sees_a_peak_coming() {
 
 #[test]
 fn the_limiter_uses_all_the_frames_before_the_peak_of_a_sound_that_has_just_begun() {
-    let folder = Folder::new("on.GUI.play = '100.wav'\non.OK.play = 'spike.wav'");
+    let folder = Folder::new("on.GUI.play = \"100.wav\"\non.OK.play = 'spike.wav'");
     let mut spike = [0.0; 21];
     spike[20] = 4.0;
     write_wav(folder.join("spike.wav"), RATE, &[&spike]);
@@ -221,7 +221,7 @@ fn the_limiter_uses_all_the_frames_before_the_peak_of_a_sound_that_has_just_begu
     audio_event!(OK; to = &rig);
     sound.extend(rig.render(0.01).left);
     let (before, after) = sound.split_at(frames(0.1025) + 20);
-    assert!(after[0] > 0.89);
+    assert!(after[0] > 0.89 && peak(before) > 0.9 * TONE);
     assert!(
         before
             .windows(2)

@@ -368,7 +368,7 @@ impl Voices {
         }
         self.placer
             .onsets
-            .release(&mut self.sounds, tick.now(), open);
+            .release(&mut self.sounds, tick.timing, open);
         for id in open.drain(..) {
             match self
                 .sounds

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use super::sound::{Sound, Stage};
 use super::sounds::Sounds;
 use crate::engine::ids::{Kind, SoundId};
+use crate::engine::tick::Timing;
 use crate::mixer::Slot;
 use crate::units::Seconds;
 
@@ -40,7 +41,8 @@ impl Onsets {
     }
 
     /// Lets go of the cohorts that are ready, and adds their sounds to `touched`.
-    pub fn release(&mut self, sounds: &mut Sounds, now: Seconds, touched: &mut Vec<SoundId>) {
+    pub fn release(&mut self, sounds: &mut Sounds, timing: Timing, touched: &mut Vec<SoundId>) {
+        let now = timing.now;
         let is_ready = |cohort: &mut Vec<_>| {
             cohort
                 .iter()
@@ -57,7 +59,7 @@ impl Onsets {
             let wait = oldest.max(Seconds::ZERO);
             for_each(sounds, cohort, |sound| {
                 (sound.is_held, sound.leader) = (false, Some(now + (wait - oldest)));
-                if !sound.is_late() {
+                if !sound.is_late(timing) {
                     sound.postpone(wait);
                 }
             });

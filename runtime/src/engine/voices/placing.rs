@@ -189,7 +189,7 @@ impl Placer {
                 return alarm(None);
             } else if slack > Seconds::ZERO {
                 return alarm(Some(slack));
-            } else if sound.is_late() {
+            } else if sound.is_late(tick.timing) {
                 return Err(Ending::Late);
             }
             sound.postpone(sound.age().max(Seconds::ZERO));

@@ -13,7 +13,7 @@ use crate::dsp::{Fade, Fading};
 use crate::engine::ids::Kind;
 use crate::engine::report::Subject;
 use crate::engine::request::Launch;
-use crate::engine::tick::Tick;
+use crate::engine::tick::{Tick, Timing};
 use crate::engine::world::{self, Body, Space, World};
 use crate::fire::firing::Firing;
 use crate::geometry::Shares;
@@ -274,9 +274,10 @@ impl Sound {
                 .any(|voice| matches!(voice.state, VoiceState::Opening(..)))
     }
 
-    /// Whether it is a one-shot that has waited too long for its files.
-    pub(super) fn is_late(&self) -> bool {
-        self.is_one_shot() && self.age() > LATE
+    /// Whether it is a one-shot that has waited too long for its files. A deep buffer moves the
+    /// clock past that limit in no time at all.
+    pub(super) fn is_late(&self, timing: Timing) -> bool {
+        self.is_one_shot() && self.age() > LATE + timing.buffer
     }
 
     pub(super) fn is_paused(&self) -> bool {
