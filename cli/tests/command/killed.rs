@@ -35,7 +35,6 @@ fn a_render_that_is_killed_leaves_only_what_was_there() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_write_removes_the_drafts_of_dead_commands_and_nothing_else() {
     for (words, written) in [
         ("render run.jsonl -o out/a.wav", "a.wav"),

@@ -9,6 +9,7 @@ mod editor;
 mod explain;
 mod import;
 mod init;
+#[cfg(unix)]
 mod killed;
 mod limits;
 mod pack;
