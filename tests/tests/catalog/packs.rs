@@ -81,6 +81,16 @@ fn zips_are_read_however_they_were_made() {
 }
 
 #[test]
+fn a_pack_toml_marks_the_top_of_a_zip() {
+    let mut rig = game("");
+    let files = [("pack.toml", &b""[..]), ("Retro/ui/clíck.wav", &wav(500.0))];
+    rig.folder.write("a.zip", zip(&files));
+    set_packs(&rig, &["a.zip"]);
+    assert_tone(&button(&mut rig), 400.0, -6.0);
+    assert_one_warning(&rig.folder, &["a.zip", "nothing"]);
+}
+
+#[test]
 fn tables_merge_key_by_key_before_the_cascade_and_later_packs_win() {
     let mut rig = game("pitch_semitones = 12\n[on.BUTTON]\nvolume_db = -1");
     rig.folder
