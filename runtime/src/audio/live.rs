@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use super::{Audio, Shared, lock};
 use crate::command::Queue;
@@ -92,10 +93,7 @@ impl Output {
         // Before the clock moves, so that the engine knows why it has jumped.
         if let Some(mixer) = self.callback.mixer() {
             let micros = samples.len() as u64 / 2 * 1_000_000 / u64::from(mixer.rate().get());
-            mixer
-                .gauges()
-                .latency_micros
-                .store(micros, Ordering::Relaxed);
+            mixer.gauges().set_latency(Duration::from_micros(micros));
         }
         self.half_frame
             .fill(samples, |frames| self.callback.fill(frames));

@@ -15,7 +15,6 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, Weak};
 use std::thread::JoinHandle;
-use std::time::Duration;
 
 pub use builder::Builder;
 pub use bus::Bus;
@@ -254,7 +253,7 @@ impl Audio {
             dropped: self.0.queue.dropped(),
             underruns: self.0.gauges.underruns.load(Ordering::Relaxed),
             stream_underruns: self.0.gauges.dry_streams.load(Ordering::Relaxed),
-            latency: Duration::from_micros(self.0.gauges.latency_micros.load(Ordering::Relaxed)),
+            latency: self.0.gauges.latency(),
             ..self.0.status.get().0
         }
     }

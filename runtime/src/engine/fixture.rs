@@ -69,7 +69,6 @@ impl Fixture {
         Self {
             timing: Timing {
                 lead: Seconds(0.03),
-                buffer: Seconds::ZERO,
                 ..Timing::default()
             },
             routing: Routing::new(&catalog, &setup(48_000, &Stereo)),

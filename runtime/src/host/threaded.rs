@@ -7,7 +7,6 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::clock_reader::ClockReader;
-
 use super::output::{Control, OutputThread};
 use super::workers::Workers;
 use crate::command::Queue;
@@ -117,7 +116,7 @@ impl Threaded {
     }
 
     fn timing(&self, clock: &mut ClockReader, gauges: &Gauges) -> Timing {
-        let latency = Seconds(gauges.latency_micros.load(Ordering::Relaxed) as f64 / 1e6);
+        let latency = Seconds(gauges.latency().as_secs_f64());
         clock.read(
             self.control.now(gauges),
             gauges.rate(),

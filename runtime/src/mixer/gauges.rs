@@ -1,6 +1,7 @@
 //! What the audio thread publishes, for any thread to read.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering};
+use std::time::Duration;
 
 use crate::units::{Rate, Seconds};
 
@@ -9,7 +10,6 @@ pub(crate) struct Gauges {
     /// The clock, as the bits of its time, and its rate.
     time: AtomicU64,
     rate: AtomicU32,
-
     /// Whether a voice, a tail or what is mixed ahead has yet to be output.
     pub is_sounding: AtomicBool,
     /// Times that a stream ran dry.
@@ -17,7 +17,7 @@ pub(crate) struct Gauges {
     /// Times that the device ran dry.
     pub underruns: AtomicU64,
     /// From the mixer to the speakers, as the output last told it; 0 with no device.
-    pub latency_micros: AtomicU64,
+    latency_micros: AtomicU64,
     /// How many monitors there are. With none, nothing is measured.
     pub monitors: AtomicUsize,
     /// The time that mixing has taken while there was one.
@@ -39,8 +39,17 @@ impl Gauges {
         Rate::new(self.rate.load(Ordering::Relaxed)).unwrap_or(Rate::STANDARD)
     }
 
-    pub fn busy(&self) -> std::time::Duration {
-        std::time::Duration::from_nanos(self.busy_nanoseconds.load(Ordering::Relaxed))
+    pub fn latency(&self) -> Duration {
+        Duration::from_micros(self.latency_micros.load(Ordering::Relaxed))
+    }
+
+    pub fn set_latency(&self, latency: Duration) {
+        self.latency_micros
+            .store(latency.as_micros() as u64, Ordering::Relaxed);
+    }
+
+    pub fn busy(&self) -> Duration {
+        Duration::from_nanos(self.busy_nanoseconds.load(Ordering::Relaxed))
     }
 
     pub fn is_monitored(&self) -> bool {

@@ -116,7 +116,11 @@ impl Mixer {
 
     /// Whether nothing plays, and no message waits.
     pub fn is_idle(&self) -> bool {
-        self.voices.playing() == 0 && self.messages.is_empty() && self.is_drained()
+        self.messages.is_empty() && !self.is_sounding()
+    }
+
+    fn is_sounding(&self) -> bool {
+        self.voices.playing() > 0 || !self.is_drained()
     }
 
     /// Whether no tail rings, and the frames that are mixed but not yet output are silent.
@@ -229,10 +233,9 @@ impl Mixer {
     }
 
     pub fn publish(&self) {
-        let is_sounding = self.voices.playing() > 0 || !self.is_drained();
         self.gauges
             .is_sounding
-            .store(is_sounding, Ordering::Relaxed);
+            .store(self.is_sounding(), Ordering::Relaxed);
         self.gauges.set_clock(self.clock.now(), self.clock.rate);
     }
 }

@@ -167,6 +167,12 @@ fn finishing_waits_until_the_callback_has_taken_the_last_frame() {
     });
 }
 
+fn wait_until_dropped_or_begun(audio: &Audio) {
+    wait_until("it is dropped or begun", || {
+        audio.stats().late + audio.stats().started == 1
+    });
+}
+
 #[test]
 fn a_callback_that_stops_while_nothing_plays_is_noticed_too() {
     isolated(|| {
@@ -176,9 +182,7 @@ fn a_callback_that_stops_while_nothing_plays_is_noticed_too() {
         output.fill(&mut [0.0; 512]);
         sleep(3.5);
         audio_event!(HIT; to = &audio);
-        wait_until("it is dropped or begun", || {
-            audio.stats().late + audio.stats().started == 1
-        });
+        wait_until_dropped_or_begun(&audio);
         assert_eq!(audio.stats().started, 0);
     });
 }
@@ -194,9 +198,7 @@ fn a_deep_buffer_does_not_make_the_first_play_of_a_file_late() {
             std::thread::yield_now();
         }
         output.fill(&mut vec![0.0; 2 * frames(0.5)]);
-        wait_until("it is dropped or begun", || {
-            audio.stats().late + audio.stats().started == 1
-        });
+        wait_until_dropped_or_begun(&audio);
         assert_eq!(audio.stats().late, 0);
     });
 }

@@ -30,7 +30,6 @@ use voice::VoiceState;
 
 use super::ids::{Key, Kind, SoundId};
 use super::jobs::Ticket;
-
 use super::tick::Tick;
 use super::world::{Body, Changes};
 use crate::assets::files::FileId;

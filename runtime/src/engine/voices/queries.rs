@@ -1,4 +1,4 @@
-//! What the other parts and the game read of the sounds. None of it changes one.
+//! What the other parts and the game read of the sounds.
 
 use super::sound::{Sound, Stage};
 use super::{Voices, limits, views};

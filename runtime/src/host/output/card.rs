@@ -83,14 +83,14 @@ pub(super) fn run(
         let outcome = card.watch(control, &mut buffer);
         control.has_card.store(false, Ordering::Release);
         if matches!(outcome, Outcome::Closing) {
-            let latency = Duration::from_micros(gauges.latency_micros.load(Ordering::Relaxed));
+            let latency = gauges.latency();
             thread::sleep(match control.lingers.load(Ordering::Acquire) {
                 true => (DRAIN[1] + buffer.size()).max(DRAIN[0] + latency.min(STALL)),
                 false => DRAIN[0] + buffer.size(),
             });
         }
         drop(card);
-        gauges.latency_micros.store(0, Ordering::Relaxed);
+        gauges.set_latency(Duration::ZERO);
         let Some(returned) = take_back(&home) else {
             return log::warn("the sound device did not close, or its thread panicked");
         };

@@ -3,7 +3,6 @@
 
 use std::num::NonZero;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -137,9 +136,7 @@ impl DeviceCallback {
         let times = info.timestamp();
         // A sound that just misses this callback is heard after all of it.
         let latency = times.playback.duration_since(times.callback) + length;
-        self.gauges
-            .latency_micros
-            .store(latency.as_micros() as u64, Ordering::Relaxed);
+        self.gauges.set_latency(latency);
         self.keep_time(length, latency);
 
         if self.source.is_none() {

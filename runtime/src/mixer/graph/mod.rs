@@ -218,13 +218,9 @@ impl Graph {
             .any(|effect| effect.is_active())
     }
 
-    pub fn is_ringing(&self) -> bool {
-        self.schedule.all().any(Node::is_ringing)
-    }
-
     /// Whether no tail rings, and the inputs are silent from `cursor` on.
     pub fn is_drained(&self, cursor: usize) -> bool {
-        !self.is_ringing()
+        !self.schedule.all().any(Node::is_ringing)
             && self
                 .schedule
                 .all()
