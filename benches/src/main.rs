@@ -30,6 +30,7 @@ type Section = (&'static str, fn(&mut Run) -> Result);
 const SECTIONS: &[Section] = &[
     ("firing", measure::firing::all_cases),
     ("mixing", measure::mixing::all_scenes),
+    ("full", measure::full::beside_the_game_scene),
     ("resampling", measure::quality::resampling),
     ("emitters", measure::emitters::few_and_many),
     ("rules", measure::rules::few_and_many),

@@ -24,12 +24,12 @@ impl Targets {
         self.row(what, over.median() / under.median(), &of_minima, bound);
     }
 
-    /// Tagtone, which is first, must be three times as fast as the fastest of the others.
-    pub fn lead(&mut self, case: &str, contenders: &[Rounds]) {
+    /// Tagtone, which is first, must be so many times as fast as the fastest of the others.
+    pub fn lead(&mut self, case: &str, contenders: &[Rounds], times: f64) {
         let peers = contenders[1..].iter();
         if let Some(fastest) = peers.min_by(|a, b| a.median().total_cmp(&b.median())) {
             let what = format!("{case}: the fastest peer over Tagtone");
-            self.ratio(&what, fastest, &contenders[0], Bound::AtLeast(3.0));
+            self.ratio(&what, fastest, &contenders[0], Bound::AtLeast(times));
         }
     }
 

@@ -68,7 +68,7 @@ fn into_busy_engines(run: &mut Run, one_shot: &Clip) -> Result<usize> {
         }
     }
     timing::print_case("start a sound", &times);
-    run.targets.lead("starting a sound", &times);
+    run.targets.lead("starting a sound", &times, 3.0);
     Ok(allocations[0])
 }
 

@@ -19,9 +19,14 @@ pub fn all_scenes(run: &mut Run) -> Result {
 }
 
 fn one(run: &mut Run, scene: &scenes::Scene) -> Result {
-    let takes = run.peers.iter().map(|peer| Take::start(&**peer, scene));
+    let peers = || {
+        run.peers
+            .iter()
+            .filter(|peer| !scene.has_reverb || peer.has_room())
+    };
+    let takes = peers().map(|peer| Take::start(&**peer, scene));
     let mut takes = takes.collect::<Result<Vec<_>>>()?;
-    let times = run.peers.iter().map(|peer| Rounds::new(peer.name()));
+    let times = peers().map(|peer| Rounds::new(peer.name()));
     let mut times: Vec<_> = times.collect();
     // In turn, so that a busy moment of the machine falls on all alike.
     for _ in 0..ROUNDS {
@@ -31,9 +36,10 @@ fn one(run: &mut Run, scene: &scenes::Scene) -> Result {
     }
     for take in &mut takes {
         take.check()?;
+        take.check_reverb()?;
     }
     let case = format!("{}, {}", scene.name, scene.voices.len());
     timing::print_case(&case, &times);
-    run.targets.lead(&case, &times);
+    run.targets.lead(&case, &times, scene.lead);
     Ok(())
 }

@@ -6,6 +6,7 @@ pub mod debug;
 pub mod denormals;
 pub mod emitters;
 pub mod firing;
+pub mod full;
 mod hiding;
 pub mod latency;
 pub mod mixing;

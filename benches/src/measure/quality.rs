@@ -22,9 +22,12 @@ pub fn resampling(run: &mut Run) -> Result {
         for kilohertz in KILOHERTZ {
             let clip = Clip::new(1_000 * kilohertz, 0.5, CLIP_RATE);
             plain.push(purity(&**peer, &clip, 1.0)?);
-            let mut sweep = (800..=1_250_u16).step_by(9);
+            let mut sweep =
+                (0..=48).map(|quarter_tones| (quarter_tones as f32 / 24.0 - 1.0).exp2());
             worst.push(sweep.try_fold(plain[plain.len() - 1], |worst, pitch| {
-                purity(&**peer, &clip, f32::from(pitch) / 1e3).map(|found| found.min(worst))
+                // To a whole frequency, as the check wants it.
+                let pitch = (pitch * 1e3).round() / 1e3;
+                purity(&**peer, &clip, pitch).map(|found| found.min(worst))
             })?);
         }
         let alias = purity(&**peer, &low_and_high(), 2.0)?;
@@ -39,10 +42,10 @@ pub fn resampling(run: &mut Run) -> Result {
         if index == 0 {
             for (kilohertz, worst) in KILOHERTZ.iter().zip(worst) {
                 let what = format!("dB of signal to noise at {kilohertz} kHz, at the worst pitch");
-                run.targets.figure(&what, worst, Bound::AtLeast(60.0));
+                run.targets.figure(&what, worst, Bound::AtLeast(70.0));
             }
             let what = "dB down to the alias of 15 kHz, an octave up";
-            run.targets.figure(what, alias, Bound::AtLeast(40.0));
+            run.targets.figure(what, alias, Bound::AtLeast(80.0));
         }
     }
     Ok(())
@@ -64,9 +67,12 @@ fn purity(peer: &dyn Peer, clip: &Clip, pitch: f32) -> Result<f64> {
             clip: 0,
             gain: 1.0,
             pitch,
+            lowpass: None,
         }],
         turns_per_second: 0.0,
         tolerance: 0.2,
+        has_reverb: false,
+        lead: 0.0,
     };
     let mut take = Take::start(peer, &scene)?;
     // So long a stretch holds the loop's seam at any pitch.

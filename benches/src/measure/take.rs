@@ -51,6 +51,21 @@ impl<'a> Take<'a> {
         self.check_for(if is_coarse { 2 } else { 1 }).map(drop)
     }
 
+    /// Ends the take. Fails unless its reverb, if it has one, rings on.
+    pub fn check_reverb(&mut self) -> Result {
+        if !self.scene.has_reverb {
+            return Ok(());
+        }
+        self.mixer.silence();
+        let mut frames = vec![[0.0; 2]; RATE as usize / 4];
+        self.mixer.render(&mut frames);
+        let tail = frames[frames.len() / 2..].as_flattened();
+        match tail.iter().any(|sample| sample.abs() > 1e-7) {
+            true => Ok(()),
+            false => Err(format!("{} has no reverb", self.peer.name()).into()),
+        }
+    }
+
     /// Checks so many seconds, and gives them.
     pub fn check_for(&mut self, seconds: usize) -> Result<Vec<[f32; 2]>> {
         let mut path = self.advance(seconds * BUFFERS_IN_A_SECOND);
@@ -97,10 +112,12 @@ impl<'a> Take<'a> {
         for (index, voice) in self.scene.voices.iter().enumerate() {
             let clip = &self.scene.clips[voice.clip];
             let sides: &mut [f64; 2] = tones.entry(self.hertz(voice).to_bits()).or_default();
+            let passed = |cutoff| self.peer.lowpass_gain(cutoff, self.hertz(voice));
+            let amplitude = clip.amplitude * voice.lowpass.map_or(1.0, passed);
             for (buffer, positions) in path.iter().enumerate() {
                 let weight = tone::window((buffer as f64 + 0.5) / buffers) / buffers;
                 for (side, gain) in sides.iter_mut().zip(self.peer.gains(positions[index])) {
-                    *side += weight * clip.amplitude * f64::from(voice.gain * gain);
+                    *side += weight * amplitude * f64::from(voice.gain * gain);
                 }
             }
         }
@@ -134,6 +151,9 @@ mod tests {
         for peer in peers::load(&["oddio", "openal"]).unwrap() {
             for make in scenes::ALL {
                 let (whole, mut lacking) = (make(1_024), make(1_024));
+                if whole.has_reverb && !peer.has_room() {
+                    continue;
+                }
                 Take::start(&*peer, &whole).unwrap().check().unwrap();
                 lacking.voices[11].gain = 1e-4;
                 let mut take = Take::start(&*peer, &lacking).unwrap();

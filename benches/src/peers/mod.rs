@@ -7,7 +7,7 @@ mod rodio;
 pub mod tagtone;
 
 use crate::Result;
-use crate::scenes::{BUFFER_FRAMES, Position, Scene};
+use crate::scenes::{BUFFER_FRAMES, Position, RATE, Scene};
 use crate::tone::{Clip, Windowed};
 
 pub const NAMES: [&str; 4] = ["rodio", "kira", "oddio", "openal"];
@@ -47,6 +47,16 @@ pub trait Peer {
         false
     }
 
+    /// Whether it is set up to give each voice a low-pass filter and a send to a reverb.
+    fn has_room(&self) -> bool {
+        false
+    }
+
+    /// The gain on a tone of the filter that it gives a voice for this cutoff.
+    fn lowpass_gain(&self, cutoff: f32, hertz: f64) -> f64 {
+        butterworth(cutoff, hertz)
+    }
+
     /// Starts all voices of the scene on the same frame, offline.
     fn mixer(&self, scene: &Scene) -> Result<Box<dyn Mixer>>;
 
@@ -54,9 +64,25 @@ pub trait Peer {
     fn starter(&self, background: &Scene, one_shot: &Clip) -> Result<Box<dyn Starter>>;
 }
 
+/// The gain on a tone of a digital two-pole Butterworth low-pass.
+pub fn butterworth(cutoff: f32, hertz: f64) -> f64 {
+    (1.0 + warped_ratio(hertz, cutoff.into()).powi(4))
+        .sqrt()
+        .recip()
+}
+
+/// Of two frequencies, as the bilinear transform sees it.
+fn warped_ratio(hertz: f64, reference: f64) -> f64 {
+    let warp = |hertz: f64| (std::f64::consts::PI * hertz / f64::from(RATE)).tan();
+    warp(hertz) / warp(reference)
+}
+
 pub trait Mixer {
     /// Takes a position for each voice.
     fn move_all(&mut self, positions: &[Position]);
+
+    /// Ends the voices, and leaves the reverb. Only for a peer that [has one](Peer::has_room).
+    fn silence(&mut self) {}
 
     /// Overwrites the frames with the next of the mix.
     fn render(&mut self, frames: &mut [[f32; 2]]);

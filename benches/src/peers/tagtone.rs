@@ -14,6 +14,12 @@ use crate::Result;
 use crate::scenes::{Position, RATE, Scene};
 use crate::tone::Clip;
 
+/// A level. The reverb's own level does not change what it costs.
+pub const ROOM: &str = "[zone.all]
+box = [[-1000, -1000, -1000], [1000, 1000, 1000]]
+decay = 1.5
+wet_db = -45";
+
 pub struct Tagtone;
 
 impl Peer for Tagtone {
@@ -26,6 +32,10 @@ impl Peer for Tagtone {
         let distance = x.hypot(y).hypot(z);
         let (right, left) = ((x / distance + 1.0) * FRAC_PI_4).sin_cos();
         [left / distance, right / distance]
+    }
+
+    fn has_room(&self) -> bool {
+        true
     }
 
     fn mixer(&self, scene: &Scene) -> Result<Box<dyn Mixer>> {
@@ -64,6 +74,9 @@ impl Offline {
     pub fn new(scene: &Scene) -> Result<Self> {
         let catalog = write_catalog(scene, scene.voices.len())?;
         let (audio, renderer) = Audio::builder().catalog(catalog.path()).offline(RATE)?;
+        if scene.has_reverb {
+            audio.load_level("room");
+        }
         start_loops(&audio, scene);
         Ok(Self {
             audio,
@@ -78,6 +91,10 @@ impl Mixer for Offline {
         for (emitter, &position) in positions.iter().enumerate() {
             self.audio.set_emitter(emitter, Pose::at(position));
         }
+    }
+
+    fn silence(&mut self) {
+        (0..self.audio.stats().emitters).for_each(|emitter| self.audio.despawn(emitter));
     }
 
     fn render(&mut self, frames: &mut [[f32; 2]]) {
@@ -153,7 +170,12 @@ pub fn write_catalog(scene: &Scene, budget: usize) -> Result<TempDir> {
         )?;
         writeln!(toml, "volume_db = {}", 20.0 * voice.gain.log10())?;
         writeln!(toml, "pitch_semitones = {}", 12.0 * voice.pitch.log2())?;
+        if let Some(cutoff) = voice.lowpass {
+            writeln!(toml, "lowpass_hz = {cutoff}")?;
+        }
     }
+    std::fs::create_dir(folder.path().join("levels"))?;
+    std::fs::write(folder.path().join("levels/room.toml"), ROOM)?;
     std::fs::write(folder.path().join("catalog.toml"), toml)?;
     Ok(folder)
 }

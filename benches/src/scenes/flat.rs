@@ -7,6 +7,7 @@ pub fn scene(voices: usize) -> Scene {
         clip: index % CLIPS,
         gain: super::gain(index),
         pitch: 1.0,
+        lowpass: None,
     };
     Scene {
         name: "flat",
@@ -15,5 +16,7 @@ pub fn scene(voices: usize) -> Scene {
         turns_per_second: 0.0,
         // The voices of one clip are in phase, so their amplitudes add up.
         tolerance: 0.005,
+        has_reverb: false,
+        lead: 5.0,
     }
 }

@@ -1,14 +1,17 @@
 //! What is mixed, told in no library's terms.
 
 mod flat;
+pub mod full;
 pub mod game;
+mod room;
+mod wide;
 
 use std::f32::consts::TAU;
 
 use crate::tone::Clip;
 
 /// Each makes its scene with so many voices.
-pub const ALL: &[fn(usize) -> Scene] = &[flat::scene, game::scene];
+pub const ALL: &[fn(usize) -> Scene] = &[flat::scene, game::scene, wide::scene, room::scene];
 
 /// Of the output, which is stereo.
 pub const RATE: u32 = 48_000;
@@ -27,6 +30,10 @@ pub struct Scene {
     pub turns_per_second: f32,
     /// By what share a tone's amplitude may be off. One missing voice must be more than this.
     pub tolerance: f64,
+    /// Whether every voice sends to a reverb. That returns so little that it hides no tone.
+    pub has_reverb: bool,
+    /// How many times faster than the fastest peer Tagtone is to be.
+    pub lead: f64,
 }
 
 /// A looping clip.
@@ -35,6 +42,8 @@ pub struct Voice {
     pub gain: f32,
     /// A factor of the speed.
     pub pitch: f32,
+    /// In hertz.
+    pub lowpass: Option<f32>,
 }
 
 impl Scene {

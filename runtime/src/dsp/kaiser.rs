@@ -1,4 +1,4 @@
-//! The low-pass filter that all resampling is built on.
+//! A low-pass filter for changes of rate.
 
 use std::f64::consts::PI;
 
@@ -8,12 +8,7 @@ const BETA: f64 = 8.0;
 /// A Kaiser-windowed sinc, `x` frames from its middle. It cuts at the Nyquist frequency over
 /// `scale`, reaches `half` frames to each side, and is not normalised.
 pub(crate) fn windowed_sinc(x: f64, scale: f64, half: f64) -> f64 {
-    sinc(x / scale) * window(x / half, BETA)
-}
-
-/// From −1 to 1, and not normalised. `beta` is 10 at most.
-pub(crate) fn window(x: f64, beta: f64) -> f64 {
-    bessel(beta * (1.0 - x * x).max(0.0).sqrt())
+    sinc(x / scale) * bessel(BETA * (1.0 - (x / half).powi(2)).max(0.0).sqrt())
 }
 
 fn sinc(x: f64) -> f64 {

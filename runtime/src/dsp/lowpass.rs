@@ -9,40 +9,28 @@ use crate::units::{Hertz, Rate};
 /// Frames between two updates of a moving filter's coefficients.
 const STRIDE: usize = 16;
 
+/// A low-pass's frequency, and its coming on and going off, over time.
 #[derive(Clone, Copy)]
-pub(crate) struct Lowpass<const CHANNELS: usize> {
+pub(super) struct Cutoff {
     /// The logarithm of the frequency.
-    octave: Ramp<1>,
+    pub octave: Ramp<1>,
     /// 0 while the filter is off, and the samples are left untouched.
-    wet: Ramp<1>,
-    state: [[f32; 2]; CHANNELS],
-    /// For the present run of frames: its share of filtered sound, and the frames between updates.
-    /// None if the filter is off.
-    run: Option<(Slope, usize)>,
-    coefficients: [f32; 3],
+    pub wet: Ramp<1>,
 }
 
-impl<const CHANNELS: usize> Lowpass<CHANNELS> {
-    pub fn new(cutoff: Hertz) -> Self {
-        let mut filter = Self {
+impl Cutoff {
+    pub fn new(hertz: Hertz) -> Self {
+        let mut cutoff = Self {
             octave: Ramp::at([0.0]),
             wet: Ramp::at([0.0]),
-            state: [[0.0; 2]; CHANNELS],
-            run: None,
-            coefficients: [0.0; 3],
         };
-        filter.set_target(cutoff, 1);
-        filter.settle();
-        filter
+        cutoff.set_target(hertz, 1);
+        cutoff.settle();
+        cutoff
     }
 
     pub fn is_on(&self) -> bool {
         !self.wet.is_at([0.0])
-    }
-
-    /// Whether the filter would still sound with no input.
-    pub fn is_ringing(&self) -> bool {
-        self.state != [[0.0; 2]; CHANNELS]
     }
 
     pub fn set_target(&mut self, cutoff: Hertz, frames: usize) {
@@ -55,24 +43,70 @@ impl<const CHANNELS: usize> Lowpass<CHANNELS> {
         self.wet.set_target([is_wanted.into()], frames);
     }
 
-    /// Jumps to the target. Only for a filter through which nothing sounds.
     pub fn settle(&mut self) {
         self.octave.finish();
         self.wet.finish();
     }
 
-    /// For a filter that is skipped, because nothing of it would be heard.
-    pub fn forget(&mut self) {
-        self.settle();
-        self.state = [[0.0; 2]; CHANNELS];
+    /// For the frequency that it has now.
+    pub fn coefficients(&self, rate: Rate) -> [f32; 3] {
+        let angle = PI * (self.octave.value()[0].exp2() / rate.get() as f32).min(0.49);
+        // The tangent is `sine / cosine`, by Lambert's continued fraction.
+        let x2 = angle * angle;
+        let sine = angle * (1.0 - x2 * (5.0 / 39.0 - x2 * (2.0 / 715.0 - x2 / 135_135.0)));
+        let cosine = 1.0 - x2 * (6.0 / 13.0 - x2 * (10.0 / 429.0 - x2 * (4.0 / 19_305.0)));
+        let scale = (cosine * cosine + sine * (sine + SQRT_2 * cosine)).recip();
+        [cosine * cosine, sine * cosine, sine * sine].map(|term| term * scale)
+    }
+}
+
+/// A state below this is dropped: a decay would end in denormals, which are slow.
+pub(super) const FAINTEST: f32 = 1e-9;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Lowpass<const CHANNELS: usize> {
+    cutoff: Cutoff,
+    state: [[f32; 2]; CHANNELS],
+    /// For the present run of frames: its share of filtered sound, and the frames between updates.
+    /// None if the filter is off.
+    run: Option<(Slope, usize)>,
+    coefficients: [f32; 3],
+}
+
+impl<const CHANNELS: usize> Lowpass<CHANNELS> {
+    pub fn new(cutoff: Hertz) -> Self {
+        Self {
+            cutoff: Cutoff::new(cutoff),
+            state: [[0.0; 2]; CHANNELS],
+            run: None,
+            coefficients: [0.0; 3],
+        }
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.cutoff.is_on()
+    }
+
+    /// Whether the filter would still sound with no input.
+    pub fn is_ringing(&self) -> bool {
+        self.state != [[0.0; 2]; CHANNELS]
+    }
+
+    pub fn set_target(&mut self, cutoff: Hertz, frames: usize) {
+        self.cutoff.set_target(cutoff, frames);
+    }
+
+    /// Jumps to the target. Only for a filter through which nothing sounds.
+    pub fn settle(&mut self) {
+        self.cutoff.settle();
     }
 
     /// Filters the frames from `at` on of a run of `length`. How a run is split changes no sample.
     pub fn process(&mut self, channels: &mut [&mut [f32]], rate: Rate, at: usize, length: usize) {
         if at == 0 {
             self.run = self.is_on().then(|| {
-                let [[from], [to]] = self.wet.advance(length);
-                let stride = if self.octave.is_still() {
+                let [[from], [to]] = self.cutoff.wet.advance(length);
+                let stride = if self.cutoff.octave.is_still() {
                     length
                 } else {
                     STRIDE
@@ -86,10 +120,8 @@ impl<const CHANNELS: usize> Lowpass<CHANNELS> {
         let (mut start, last) = (at, at + channels.first().map_or(0, |channel| channel.len()));
         while start < last {
             if start.is_multiple_of(stride) {
-                let [_, [octave]] = self.octave.advance(stride.min(length - start));
-                let g = (PI * (octave.exp2() / rate.get() as f32).min(0.49)).tan();
-                let a1 = 1.0 / (1.0 + g * (g + SQRT_2));
-                self.coefficients = [a1, g * a1, g * g * a1];
+                self.cutoff.octave.advance(stride.min(length - start));
+                self.coefficients = self.cutoff.coefficients(rate);
             }
             let (end, [a1, a2, a3]) = (
                 (start + 1).next_multiple_of(stride).min(last),
@@ -106,11 +138,27 @@ impl<const CHANNELS: usize> Lowpass<CHANNELS> {
             }
             start = end;
         }
-        // A decay would end in denormals, which are slow.
         let is_on = self.is_on();
         for state in self.state.iter_mut().filter(|_| last == length) {
-            if !is_on || state.iter().all(|value| value.abs() < 1e-9) {
+            if !is_on || state.iter().all(|value| value.abs() < FAINTEST) {
                 *state = [0.0; 2];
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_coefficients_are_those_of_the_true_tangent() {
+        for hertz in [10.0, 200.0, 3_000.0, 12_000.0, 19_999.0] {
+            let g = (std::f64::consts::PI * hertz / 44_100.0).tan();
+            let a1 = 1.0 / (1.0 + g * (g + std::f64::consts::SQRT_2));
+            let found = Cutoff::new(Hertz(hertz as f32)).coefficients(Rate::new(44_100).unwrap());
+            for (found, expected) in found.into_iter().zip([a1, g * a1, g * g * a1]) {
+                assert!((f64::from(found) / expected - 1.0).abs() < 1e-4, "{hertz}");
             }
         }
     }

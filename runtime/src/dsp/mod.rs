@@ -3,23 +3,28 @@
 mod delay_line;
 mod fader;
 mod fdn;
+mod fir;
 mod kaiser;
+mod knots;
+mod least_squares;
 mod lowpass;
-mod one_pole;
+pub(crate) mod prefilter;
 mod ramp;
 pub(crate) mod simd;
-pub(crate) mod sinc;
 mod spline;
-pub(crate) mod weights;
+mod stored_knots;
+mod voice_filter;
 
 pub(crate) use delay_line::DelayLine;
 pub(crate) use fader::{Fade, Fader, Fading};
 pub(crate) use fdn::Fdn;
 pub(crate) use kaiser::windowed_sinc;
+pub(crate) use knots::{KnotMaker, Knots};
 pub(crate) use lowpass::Lowpass;
-pub(crate) use one_pole::OnePole;
 pub(crate) use ramp::{Ramp, Slope};
 pub(crate) use spline::Spline;
+pub(crate) use stored_knots::{Level, StoredKnots};
+pub(crate) use voice_filter::VoiceFilter;
 
 /// Frames that are mixed at a time.
 pub(crate) const BLOCK: usize = 256;
@@ -38,6 +43,7 @@ impl<const FRAMES: usize> Default for Buffer<FRAMES> {
 }
 
 /// The largest magnitude among finite samples.
+#[inline(always)]
 pub(crate) fn peak(samples: &[f32]) -> f32 {
     // As integers, magnitudes keep their order, and the loop vectorises.
     let larger = |peak: i32, sample: &f32| (sample.abs().to_bits() as i32).max(peak);

@@ -91,7 +91,7 @@ impl Echoes {
             towards: Vector([x, y, z]),
             spread: 0.0,
         };
-        self.setup.panner.gains(Some(direction), false)[0]
+        self.setup.panner.gains(Some(direction), Gain(1.0), false)[0]
     }
 
     /// Visits each tap that sounds, with its gain now and its next frames.

@@ -84,6 +84,7 @@ impl Fixture {
     pub fn tick(&mut self) -> Tick<'_> {
         Tick {
             timing: self.timing,
+            rate: self.routing.rate(),
             catalog: &self.catalog,
             world: &self.world,
             buses: &self.routing.buses,

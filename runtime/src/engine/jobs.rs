@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::ids::SoundId;
 use crate::assets::files::{File, FileId};
 use crate::assets::media::{
-    Asset, AssetId, Decoding, Format, Loaded, Loading, Media, Region, StreamError, StreamReader,
-    StreamWriter,
+    Asset, AssetId, Clip, Decoding, Format, Loaded, Loading, Media, Region, StreamError,
+    StreamReader, StreamWriter,
 };
 use crate::assets::model;
 use crate::catalog::{Catalog, Recipe};
 use crate::command::Reloaded;
 use crate::diagnostic::{Diagnostic, code};
+use crate::dsp::{Level, StoredKnots};
 use crate::geometry::{Mesh, Reflection, Scene, Shares};
 use crate::sys::contain::contain;
 use crate::sys::log;
@@ -45,6 +46,8 @@ pub(crate) enum Job {
     Load(Asset),
     /// The rest of a `Load`.
     Decode(Asset, Box<Decoding>),
+    /// For a clip that is resampled.
+    Knots(Asset, Arc<Clip>, Level),
     Open {
         ticket: Ticket,
         file: Arc<File>,
@@ -69,6 +72,7 @@ pub(crate) enum Done {
     Loaded(AssetId, Loaded),
     /// A stream to play while the clip is being decoded.
     Meanwhile(AssetId, Media),
+    Knots(Asset, Arc<Clip>, Level, StoredKnots),
     Opened(
         Ticket,
         FileId,
@@ -115,7 +119,7 @@ impl Job {
         };
         match self {
             Self::Model { number, file, .. } => Done::Model(*number, None, vec![crash(&file.path)]),
-            Self::Prepare(_) => Done::Prepared,
+            Self::Prepare(_) | Self::Knots(..) => Done::Prepared,
             Self::Rays(_, rays) => {
                 Done::Rays(rays.iter().map(|&(id, ..)| (id, Shares::ALL)).collect())
             }
@@ -162,6 +166,10 @@ impl Job {
                 return load(asset, loading);
             }
             Self::Decode(asset, decoding) => return load(asset, decoding.step()),
+            Self::Knots(asset, clip, level) => {
+                let knots = clip.make_knots(level);
+                Done::Knots(asset, clip, level, knots)
+            }
             Self::Open {
                 ticket,
                 file,

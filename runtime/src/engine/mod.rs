@@ -10,6 +10,7 @@ macro_rules! tick {
     ($engine:ident, $loader:ident) => {
         &mut $crate::engine::tick::Tick {
             timing: $engine.timing,
+            rate: $engine.routing.rate(),
             catalog: &$engine.catalogs.current,
             world: &$engine.world,
             buses: &$engine.routing.buses,
@@ -181,6 +182,9 @@ impl Engine {
                 Done::Meanwhile(asset, stream) => self
                     .voices
                     .touch(self.clips.cache.stream_meanwhile(asset, stream)),
+                Done::Knots(asset, clip, level, knots) => {
+                    self.clips.cache.keep_knots(&asset, &clip, level, knots)
+                }
                 Done::Opened(ticket, file, opened) => {
                     self.voices
                         .take_stream(ticket, file, opened, tick!(self, loader))

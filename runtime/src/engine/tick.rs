@@ -9,7 +9,7 @@ use super::rng::Rng;
 use super::routing::Buses;
 use super::world::World;
 use crate::catalog::Catalog;
-use crate::units::Seconds;
+use crate::units::{Rate, Seconds};
 
 /// What the host knows of the clock.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +26,8 @@ pub(crate) struct Timing {
 
 pub(crate) struct Tick<'a> {
     pub timing: Timing,
+    /// Of the output.
+    pub rate: Rate,
     pub catalog: &'a Arc<Catalog>,
     pub world: &'a World,
     pub buses: &'a Buses,

@@ -17,9 +17,9 @@ impl Panner for Five {
         5
     }
 
-    fn gains(&self, _: Option<Direction>, _: bool) -> Gains {
+    fn gains(&self, _: Option<Direction>, gain: Gain, _: bool) -> Gains {
         [
-            std::array::from_fn(|channel| channel as f32 / 10.0),
+            std::array::from_fn(|channel| channel as f32 / 10.0 * gain.0),
             [0.0; 8],
         ]
     }
@@ -92,7 +92,7 @@ impl Desk {
     /// A second of a steady level, from this frame on.
     fn start(&mut self, level: f32, frame: u32, leader: u32) {
         self.play(
-            Clip::new(self.mixer.rate(), [vec![level; 1_000], Vec::new()]),
+            Clip::new(self.mixer.rate(), [vec![level; 1_000], Vec::new()], false),
             frame,
             leader,
         );
@@ -122,7 +122,6 @@ impl Desk {
                 },
             },
             fader: Fader::FULL,
-            is_beside_stream: false,
         };
         self.outbox
             .push_back(Message::Start(Slot(self.voices), Box::new(Some(start))));
@@ -198,7 +197,7 @@ fn the_limiter_eases_down_before_an_echo() {
     let mut desk = Desk::new(setup, vec![Box::new(echoes)]);
     let mut samples = vec![0.5; 2_000];
     samples[1_000] = 4.0;
-    desk.play(Clip::new(setup.rate, [samples, Vec::new()]), 0, 0);
+    desk.play(Clip::new(setup.rate, [samples, Vec::new()], false), 0, 0);
     let left = Vec::from_iter(desk.render(2_100).into_iter().step_by(2));
     let before = &left[1_800..1_960];
     assert!(left[1_960] > 0.97 && before[159] < 0.4 * before[0]);

@@ -5,6 +5,7 @@ mod stereo;
 pub(crate) use stereo::Stereo;
 
 use crate::dsp::MAX_CHANNELS;
+use crate::units::Gain;
 use crate::units::vector::Vector;
 
 /// Where a sound comes from, for the listener.
@@ -25,5 +26,5 @@ pub(crate) trait Panner: Send + Sync {
     fn channels(&self) -> usize;
 
     /// `direction` is none for an unpositioned sound.
-    fn gains(&self, direction: Option<Direction>, is_stereo: bool) -> Gains;
+    fn gains(&self, direction: Option<Direction>, gain: Gain, is_stereo: bool) -> Gains;
 }

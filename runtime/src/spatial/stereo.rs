@@ -3,6 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::{Direction, Gains, Panner};
+use crate::units::Gain;
 
 pub(crate) struct Stereo;
 
@@ -11,16 +12,13 @@ impl Panner for Stereo {
         2
     }
 
-    fn gains(&self, direction: Option<Direction>, is_stereo: bool) -> Gains {
+    fn gains(&self, direction: Option<Direction>, Gain(gain): Gain, is_stereo: bool) -> Gains {
         let sides = match direction {
             Some(Direction { towards, spread }) => pan(towards.0[0], spread, is_stereo),
             None if is_stereo => [[1.0, 0.0], [0.0, 1.0]],
             None => [[1.0, 1.0], [0.0, 0.0]],
         };
-        let mut gains = Gains::default();
-        gains[0][..2].copy_from_slice(&sides[0]);
-        gains[1][..2].copy_from_slice(&sides[1]);
-        gains
+        sides.map(|[left, right]| [left * gain, right * gain, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0])
     }
 }
 

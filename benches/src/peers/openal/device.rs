@@ -22,14 +22,21 @@ const NUM_RESAMPLERS: i32 = 0x1210;
 const DEFAULT_RESAMPLER: i32 = 0x1211;
 const SOURCE_RESAMPLER: i32 = 0x1212;
 const RESAMPLER_NAME: i32 = 0x1213;
-const ATTRIBUTES: [[i32; 2]; 7] = [
+const DIRECT_FILTER: i32 = 0x20005;
+const SEND_FILTER: i32 = 0x20006;
+const MAX_SENDS: i32 = 0x20003;
+/// Each a parameter and its value.
+const LOWPASS: [i32; 2] = [0x8001, 1];
+const REVERB: [i32; 2] = [0x8001, 1];
+const LOWPASS_HIGH_GAIN: i32 = 2;
+const SLOT_EFFECT: i32 = 1;
+const SLOT_GAIN: i32 = 2;
+const ATTRIBUTES: [[i32; 2]; 5] = [
     [0x1990, 0x1501],      // channels: stereo
     [0x1991, 0x1406],      // samples: floats
     [0x1007, RATE as i32], // frequency
     [0x1010, 2_048],       // mono sources
     [0x1992, 0],           // no HRTF
-    [0x20003, 0],          // no effect sends
-    [0, 0],
 ];
 
 type Handle = *mut c_void;
@@ -77,6 +84,18 @@ functions! {
     alSourcef(u32, i32, f32);
     alSourcefv(u32, i32, *const Position);
     alSourcePlay(u32);
+    alSource3i(u32, i32, i32, i32, i32);
+    alGenFilters(i32, *mut u32);
+    alDeleteFilters(i32, *const u32);
+    alFilteri(u32, i32, i32);
+    alFilterf(u32, i32, f32);
+    alGenEffects(i32, *mut u32);
+    alDeleteEffects(i32, *const u32);
+    alEffecti(u32, i32, i32);
+    alGenAuxiliaryEffectSlots(i32, *mut u32);
+    alDeleteAuxiliaryEffectSlots(i32, *const u32);
+    alAuxiliaryEffectSloti(u32, i32, i32);
+    alAuxiliaryEffectSlotf(u32, i32, f32);
 }
 
 /// What a source plays.
@@ -89,6 +108,8 @@ pub struct Source {
     pub is_looping: bool,
     /// The index of a resampler.
     pub resampler: i32,
+    /// Of its low-pass filter.
+    pub high_gain: Option<f32>,
 }
 
 /// A device with its context. Each method first makes that the current one.
@@ -98,15 +119,25 @@ pub struct Device {
     context: Handle,
     buffers: Vec<u32>,
     sources: Vec<u32>,
+    /// The slot that all sources send to.
+    reverb: Option<u32>,
 }
 
 impl Device {
-    pub fn open<'a>(api: &'static Api, clips: impl IntoIterator<Item = &'a Clip>) -> Result<Self> {
+    pub fn open<'a>(
+        api: &'static Api,
+        clips: impl IntoIterator<Item = &'a Clip>,
+        has_reverb: bool,
+    ) -> Result<Self> {
+        let attributes = [
+            ATTRIBUTES.as_flattened(),
+            &[MAX_SENDS, has_reverb.into(), 0],
+        ]
+        .concat();
         // SAFETY: the attributes end in 0, and a null device gives a null context.
         let (device, context) = unsafe {
             let device = (api.alcLoopbackOpenDeviceSOFT)(null());
-            let attributes = ATTRIBUTES.as_flattened().as_ptr();
-            (device, (api.alcCreateContext)(device, attributes))
+            (device, (api.alcCreateContext)(device, attributes.as_ptr()))
         };
         if context.is_null() {
             return Err("OpenAL Soft gave no loopback device".into());
@@ -117,7 +148,9 @@ impl Device {
             context,
             buffers: Vec::new(),
             sources: Vec::new(),
+            reverb: None,
         };
+        this.reverb = has_reverb.then(|| this.make_reverb());
         for clip in clips {
             let (api, mut buffer) = (this.current(), 0);
             let (samples, bytes) = (clip.samples.as_ptr(), size_of_val(&*clip.samples) as i32);
@@ -135,6 +168,21 @@ impl Device {
             this.buffers.push(buffer);
         }
         Ok(this)
+    }
+
+    /// The standard one, with its default settings.
+    fn make_reverb(&self) -> u32 {
+        let (api, mut effect, mut slot) = (self.current(), 0, 0);
+        // SAFETY: one name is written or read at a time. The slot keeps a copy of the effect.
+        unsafe {
+            (api.alGenEffects)(1, &mut effect);
+            (api.alEffecti)(effect, REVERB[0], REVERB[1]);
+            (api.alGenAuxiliaryEffectSlots)(1, &mut slot);
+            (api.alAuxiliaryEffectSloti)(slot, SLOT_EFFECT, effect as i32);
+            (api.alAuxiliaryEffectSlotf)(slot, SLOT_GAIN, 0.02);
+            (api.alDeleteEffects)(1, &effect);
+        }
+        slot
     }
 
     fn current(&self) -> &'static Api {
@@ -166,8 +214,9 @@ impl Device {
 
     /// Adds a source that does not play yet.
     pub fn add(&mut self, source: Source) -> Result {
-        let (api, mut name) = (self.current(), 0);
-        // SAFETY: one name is written, and three floats are read.
+        let (api, mut name, mut filter) = (self.current(), 0, 0);
+        // SAFETY: one name is written or read at a time, and three floats are read. The source keeps a
+        // copy of the filter.
         let error = unsafe {
             (api.alGenSources)(1, &mut name);
             (api.alSourcei)(name, BUFFER, self.buffers[source.clip] as i32);
@@ -176,6 +225,16 @@ impl Device {
             (api.alSourcef)(name, GAIN, source.gain);
             (api.alSourcef)(name, PITCH, source.pitch);
             (api.alSourcefv)(name, POSITION, &source.position);
+            if let Some(gain) = source.high_gain {
+                (api.alGenFilters)(1, &mut filter);
+                (api.alFilteri)(filter, LOWPASS[0], LOWPASS[1]);
+                (api.alFilterf)(filter, LOWPASS_HIGH_GAIN, gain);
+                (api.alSourcei)(name, DIRECT_FILTER, filter as i32);
+            }
+            if let Some(slot) = self.reverb {
+                (api.alSource3i)(name, SEND_FILTER, slot as i32, 0, filter as i32);
+            }
+            (api.alDeleteFilters)(1, &filter);
             (api.alGetError)()
         };
         self.sources.push(name);
@@ -191,6 +250,14 @@ impl Device {
         for &source in &self.sources[self.sources.len() - count..] {
             // SAFETY: it takes only a name.
             unsafe { (api.alSourcePlay)(source) };
+        }
+    }
+
+    pub fn mute(&self) {
+        let api = self.current();
+        for &source in &self.sources {
+            // SAFETY: it takes only a name and numbers.
+            unsafe { (api.alSourcef)(source, GAIN, 0.0) };
         }
     }
 
@@ -221,6 +288,9 @@ impl Drop for Device {
         unsafe {
             (api.alDeleteSources)(self.sources.len() as i32, self.sources.as_ptr());
             (api.alDeleteBuffers)(self.buffers.len() as i32, self.buffers.as_ptr());
+            if let Some(slot) = &self.reverb {
+                (api.alDeleteAuxiliaryEffectSlots)(1, slot);
+            }
             (api.alcMakeContextCurrent)(null_mut());
             (api.alcDestroyContext)(self.context);
             (api.alcCloseDevice)(self.device);

@@ -21,6 +21,8 @@ const SYSTEM_LIBRARY: &str = if cfg!(target_os = "windows") {
     "libopenal.so.1"
 };
 const BSINC12: &str = "11th order Sinc";
+/// Where a filter's gain is stated.
+const SHELF_HERTZ: f64 = 5_000.0;
 const DIRECTIONS: usize = 720;
 const AHEAD: Position = [0.0, 0.0, -RADIUS];
 /// Sources that are made beforehand, with the one-shot already on them.
@@ -53,7 +55,7 @@ pub fn load() -> Result<Vec<OpenAl>> {
             return Ok(Vec::new());
         }
     };
-    let device = Device::open(api, [])?;
+    let device = Device::open(api, [], false)?;
     let (version, (resamplers, default)) = (device.version(), device.resamplers()?);
     let bsinc12 = resamplers.iter().position(|name| name == BSINC12);
     let bsinc12 = bsinc12.ok_or("this OpenAL Soft has no `bsinc12`")? as i32;
@@ -74,7 +76,7 @@ pub fn load() -> Result<Vec<OpenAl>> {
 }
 
 fn lone_voice(api: &'static Api, clip: &Clip, pitch: f32, resampler: i32) -> Result<Device> {
-    let mut device = Device::open(api, [clip])?;
+    let mut device = Device::open(api, [clip], false)?;
     device.add(Source {
         clip: 0,
         gain: 1.0,
@@ -82,6 +84,7 @@ fn lone_voice(api: &'static Api, clip: &Clip, pitch: f32, resampler: i32) -> Res
         position: AHEAD,
         is_looping: true,
         resampler,
+        high_gain: None,
     })?;
     device.play_last(1);
     Ok(device)
@@ -118,9 +121,14 @@ fn fractions(api: &'static Api, resampler: i32) -> Result<f64> {
     Ok(if plain? == raised? { 4_096.0 } else { 65_536.0 })
 }
 
+/// The gain at [`SHELF_HERTZ`] that a Butterworth filter would have.
+fn high_gain(cutoff: f32) -> f64 {
+    super::butterworth(cutoff, SHELF_HERTZ)
+}
+
 impl OpenAl {
     fn play(&self, scene: &Scene, more: Option<&Clip>) -> Result<Device> {
-        let mut device = Device::open(self.api, scene.clips.iter().chain(more))?;
+        let mut device = Device::open(self.api, scene.clips.iter().chain(more), scene.has_reverb)?;
         for (voice, position) in scene.voices.iter().zip(scene.positions(0)) {
             device.add(Source {
                 clip: voice.clip,
@@ -129,6 +137,7 @@ impl OpenAl {
                 position,
                 is_looping: true,
                 resampler: self.resampler,
+                high_gain: voice.lowpass.map(|cutoff| high_gain(cutoff) as f32),
             })?;
         }
         device.play_last(scene.voices.len());
@@ -153,6 +162,19 @@ impl Peer for OpenAl {
         Some((f64::from(step) * self.fractions).round_ties_even() / self.fractions)
     }
 
+    fn has_room(&self) -> bool {
+        true
+    }
+
+    /// Its low-pass is a shelf.
+    fn lowpass_gain(&self, cutoff: f32, hertz: f64) -> f64 {
+        let (square, fourth) = (
+            high_gain(cutoff).powi(2),
+            super::warped_ratio(hertz, SHELF_HERTZ).powi(4),
+        );
+        (square * (1.0 + square * fourth) / (square + fourth)).sqrt()
+    }
+
     fn mixer(&self, scene: &Scene) -> Result<Box<dyn Mixer>> {
         Ok(Box::new(self.play(scene, None)?))
     }
@@ -166,6 +188,7 @@ impl Peer for OpenAl {
                 pitch: 1.0,
                 position: AHEAD,
                 is_looping: false,
+                high_gain: None,
                 resampler: self.resampler,
             })?;
         }
@@ -180,6 +203,10 @@ impl Peer for OpenAl {
 impl Mixer for Device {
     fn move_all(&mut self, positions: &[Position]) {
         self.place(positions);
+    }
+
+    fn silence(&mut self) {
+        self.mute();
     }
 
     fn render(&mut self, frames: &mut [[f32; 2]]) {

@@ -41,7 +41,8 @@ impl Loading {
             }
             Origin::Builtin(name) => {
                 let clip = builtin::synthesise(name).zip(Rate::new(builtin::RATE));
-                let clip = clip.map(|(samples, rate)| Clip::new(rate, [samples, Vec::new()]));
+                let clip =
+                    clip.map(|(samples, rate)| Clip::new(rate, [samples, Vec::new()], false));
                 Self::Done(Loaded {
                     media: clip.map(Arc::new).map(Media::Clip),
                     problem: None,
@@ -80,6 +81,7 @@ impl Decoding {
                     media: Some(Media::Clip(Arc::new(Clip::new(
                         self.format.rate,
                         self.planes,
+                        self.decoder.is_coarse,
                     )))),
                 }
             },

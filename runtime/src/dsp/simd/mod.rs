@@ -1,83 +1,31 @@
 //! The inner loops, in the widest instructions that the processor has.
+//!
+//! Most are written once, against [`Vectors`]. Each kind of processor follows a spline in its own way.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod convert;
+mod convolve;
+mod filter;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod read_head;
 mod spline_run;
+mod sums;
 #[cfg(test)]
 mod tests;
+mod vectors;
 
-pub(crate) use spline_run::SplineRun;
+pub(crate) use convolve::{FIR_RUN, FIR_TAPS};
+pub(crate) use filter::{FilterLanes, FilterState, LANES, Tuning};
+pub(crate) use read_head::{FRACTION_BITS, ONE, ReadHead};
+pub(crate) use spline_run::{OVERREAD, SplineRun, Upcoming};
+pub(crate) use sums::{BATCH, BatchEntry};
+pub(crate) use vectors::Sample;
+use vectors::Vectors;
 
-use super::sinc::{Filter, PHASE_BITS};
 use super::{BLOCK, Slope};
-
-/// Positions and steps are frames with this many bits of fraction.
-pub(crate) const FRACTION_BITS: u32 = 32;
-pub(crate) const ONE: u64 = 1 << FRACTION_BITS;
-
-/// The bits of a fraction that lie between two of a filter's phases.
-const REST_BITS: u32 = FRACTION_BITS - PHASE_BITS;
-
-/// Added to a filter's input: far below hearing, it keeps a decay clear of denormals.
-const FLOOR: f32 = 1e-20;
-
-/// A block of samples, with its gain on the left and on the right.
-pub(crate) type BatchEntry<'a> = (&'a [f32; BLOCK], [f32; 2]);
-/// How many are added in one pass: their gains fill half of the registers.
-pub(crate) const BATCH: usize = 4;
-
-/// A position that moves through a file at a speed that changes steadily.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ReadHead {
-    pub position: u64,
-    pub step: u64,
-    /// Added to the step after each frame. The step never falls below zero.
-    pub acceleration: i64,
-}
-
-impl ReadHead {
-    /// The position after `frames` frames.
-    pub fn after(&self, frames: usize) -> u64 {
-        let frames = frames as u64;
-        let gained = self.acceleration * (frames * frames.saturating_sub(1) / 2) as i64;
-        (self.position + self.step * frames).wrapping_add_signed(gained)
-    }
-
-    /// The step after `frames` frames.
-    pub fn last_step(&self, frames: usize) -> u64 {
-        self.step
-            .wrapping_add_signed(self.acceleration * frames as i64)
-    }
-
-    pub fn fastest(&self, frames: usize) -> u64 {
-        self.step.max(self.last_step(frames))
-    }
-
-    /// Whether it lands on every frame of the file in turn.
-    pub fn is_plain(&self) -> bool {
-        self.step == ONE && self.acceleration == 0 && self.position.is_multiple_of(ONE)
-    }
-
-    /// The first tap's frame, the filter's phase, and how far that is on to the next phase.
-    #[inline(always)]
-    fn next(&mut self) -> (usize, usize, f32) {
-        let (frame, fraction) = (
-            (self.position >> FRACTION_BITS) as usize,
-            self.position as u32,
-        );
-        self.position += self.step;
-        self.step = self.step.wrapping_add_signed(self.acceleration);
-        let rest = (fraction & ((1 << REST_BITS) - 1)) as i32;
-        (
-            frame,
-            (fraction >> REST_BITS) as usize,
-            rest as f32 * (1.0 / (1 << REST_BITS) as f32),
-        )
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Simd {
@@ -93,6 +41,28 @@ pub(crate) enum Simd {
     Avx2(avx2::Avx2),
 }
 
+/// Compiles an expression for each kind of processor, with `$vectors` as that kind's [`Vectors`].
+macro_rules! dispatch {
+    ($simd:expr, |$vectors:ident| $kernel:expr) => {
+        match $simd {
+            Simd::Portable => {
+                let $vectors = portable::Portable;
+                $kernel
+            }
+            #[cfg(target_arch = "aarch64")]
+            Simd::Neon => {
+                let $vectors = neon::Neon;
+                $kernel
+            }
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2($vectors) => $vectors.enable(
+                #[inline(always)]
+                || $kernel,
+            ),
+        }
+    };
+}
+
 impl Simd {
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
@@ -104,90 +74,76 @@ impl Simd {
         best
     }
 
-    /// Fills `out` with `window` as it sounds along `head`, whose position is that of the first tap.
-    /// Leaves `out` alone if the window is too short.
-    pub fn resample(self, filter: &Filter, window: &[f32], head: ReadHead, out: &mut [f32]) {
-        match self {
-            Self::Portable => portable::resample(filter, window, head, out),
-            #[cfg(target_arch = "aarch64")]
-            Self::Neon => neon::resample(filter, window, head, out),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.resample(filter, window, head, out),
-        }
-    }
-
     /// Fills `out` with a spline as it sounds along a run.
     #[inline]
-    pub fn interpolate(self, run: SplineRun, out: &mut [f32; BLOCK]) {
-        match self {
-            Self::Portable => portable::interpolate(run, out),
-            #[cfg(target_arch = "aarch64")]
-            Self::Neon => neon::interpolate(run, out),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.interpolate(run, out),
-        }
+    pub fn interpolate(self, run: &SplineRun, out: &mut [f32; BLOCK]) {
+        dispatch!(self, |v| sums::interpolate(v, run, out))
     }
 
     /// [`Self::interpolate`] and [`Self::pan`] in one.
-    #[inline]
+    #[inline(always)]
     pub fn interpolate_and_pan(
         self,
-        run: SplineRun,
+        run: &SplineRun,
         gains: [Slope; 2],
         sides: [&mut [f32; BLOCK]; 2],
     ) {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.interpolate_and_pan(run, gains, sides),
-            _ => {
-                let mut samples = [0.0; BLOCK];
-                self.interpolate(run, &mut samples);
-                self.pan(&samples, gains, sides.map(|side| &mut side[..]));
-            }
-        }
+        dispatch!(self, |v| sums::interpolate_and_pan(v, run, gains, sides))
     }
 
-    /// A one-pole low-pass, which keeps the share `pole` of its `last` output.
-    #[inline]
-    pub fn one_pole(self, samples: &mut [f32], pole: f32, last: &mut f32) {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.one_pole(samples, pole, last),
-            _ => portable::one_pole(samples, pole, last),
-        }
+    /// Gives each of `out` the frames from its own place on, times `taps`, or adds that to it. There
+    /// are 16 to [`FIR_TAPS`] taps in eights, `out` is whole [runs](FIR_RUN), and `frames` is as long as both.
+    pub fn convolve(self, taps: &[f32], frames: &[f32], out: &mut [f32], adds: bool) {
+        dispatch!(self, |v| convolve::convolve(v, taps, frames, out, adds))
+    }
+
+    /// Runs a block through the filters of all lanes.
+    pub fn filter(self, lanes: &mut FilterLanes) {
+        dispatch!(self, |v| filter::filter(v, lanes))
     }
 
     /// Adds them all to the left and the right.
     #[inline]
-    pub fn add_batch(self, batch: &[BatchEntry; BATCH], sides: [&mut [f32; BLOCK]; 2]) {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.add_batch(batch, sides),
-            _ => portable::add_batch(batch, sides),
-        }
+    pub fn add_batch<S: Sample>(
+        self,
+        batch: &[BatchEntry<S>; BATCH],
+        sides: [&mut [f32; BLOCK]; 2],
+    ) {
+        dispatch!(self, |v| sums::add_batch(v, batch, sides))
     }
 
     /// Adds `source` to `sum`, times a gain.
     #[inline]
     pub fn add(self, source: &[f32], gain: Slope, sum: &mut [f32]) {
-        match self {
-            _ if gain.is_silent() => {}
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.add(source, [gain], [sum]),
-            _ => gain.add(source, 0, sum),
+        if !gain.is_silent() {
+            dispatch!(self, |v| sums::add(v, source, gain, sum))
         }
     }
 
     /// Adds `source` to the left and the right, each times its gain.
     #[inline]
-    pub fn pan(self, source: &[f32], gains: [Slope; 2], [left, right]: [&mut [f32]; 2]) {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.add(source, gains, [left, right]),
-            _ => {
-                self.add(source, gains[0], left);
-                self.add(source, gains[1], right);
-            }
-        }
+    pub fn pan(self, source: &[f32], gains: [Slope; 2], sides: [&mut [f32]; 2]) {
+        dispatch!(self, |v| sums::pan(v, source, gains, sides))
+    }
+
+    /// Each of `whole`, times `unit`.
+    pub fn widen(self, whole: &[i16], unit: f32, out: &mut [f32]) {
+        dispatch!(self, |v| convert::widen(v, whole, unit, out))
+    }
+
+    /// Each of `samples`, as the nearest whole number of `unit`s.
+    pub fn narrow(self, samples: &[f32], unit: f32, out: &mut [i16]) {
+        dispatch!(self, |v| convert::narrow(v, samples, unit, out))
+    }
+
+    /// [`Self::narrow`] with the least unit that fits, which it returns.
+    pub fn narrow_to_fit(self, samples: &[f32], out: &mut [i16]) -> f32 {
+        let unit = dispatch!(self, |_v| super::peak(samples)).max(1e-20) / f32::from(i16::MAX);
+        self.narrow(samples, unit, out);
+        unit
+    }
+
+    pub fn deinterleave(self, pairs: &[[f32; 2]], out: [&mut [f32]; 2]) {
+        dispatch!(self, |_v| convert::deinterleave(pairs, out))
     }
 }

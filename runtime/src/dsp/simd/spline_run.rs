@@ -1,57 +1,101 @@
 //! A block's way along a spline, checked once so that the kernels need not.
 
 use super::{FRACTION_BITS, ONE, ReadHead};
-use crate::dsp::BLOCK;
-use crate::dsp::Spline;
-use crate::dsp::weights::{PHASE_BITS, WHOLE, Weights};
+use crate::dsp::spline::WHOLE;
+use crate::dsp::{BLOCK, Knots, Spline};
 
-/// Each of the first [`BLOCK`] positions of `head` has eight knots from its whole part on, of which
-/// four count.
+/// How many knots a kernel may load from a position's first on, of which a few count.
+pub(crate) const OVERREAD: usize = 24;
+/// The bits of fraction in a kernel's positions. In a lane of 32 bits, the whole part wraps.
+pub(super) const LANE_BITS: u32 = 24;
+
+/// Memory that will be wanted next. A clip is seldom in the cache, so it is asked for meanwhile.
 #[derive(Clone, Copy)]
-pub(crate) struct SplineRun<'a> {
-    pub(super) knots: &'a [i16],
-    pub(super) weights: &'a Weights,
-    pub(super) head: ReadHead,
-    /// From a sum of weighted knots to a sample.
-    pub(super) scale: f32,
-    /// Knots that will be wanted next. A clip is seldom in the cache, so they are asked for now.
-    pub upcoming: *const i16,
+pub(crate) struct Upcoming {
+    pub address: usize,
+    /// For each eight frames.
+    pub bytes: usize,
 }
 
-/// From a position's fraction to its phase.
-pub(super) const PHASE_SHIFT: u32 = FRACTION_BITS - PHASE_BITS;
+/// The positions of eight frames, which never fall and are two knots apart at most. Each has
+/// [`OVERREAD`] knots from its whole part on.
+pub(crate) struct SplineRun<'a> {
+    pub(super) spline: Spline,
+    pub(super) knots: &'a [i16],
+    /// How many times the positions move on.
+    pub(super) eights: usize,
+    /// A position is the first, plus the second times its lane, plus the third times the sum of the
+    /// lanes before it.
+    positions: [i64; 3],
+    /// A position moves on by the first, plus the second times its lane.
+    strides: [i64; 2],
+    /// Added to each stride after each move.
+    pub(super) acceleration: i64,
+    /// From a sum of weighted knots to a sample.
+    pub(super) scale: f32,
+    pub upcoming: Upcoming,
+}
 
 impl<'a> SplineRun<'a> {
-    /// `head` is in the clip's frames. None if it leaves the spline.
+    /// `head` counts knots, from the one at or before its first point. `frames`, a block at most, are rounded up to eights.
+    /// None if the head leaves the knots, or its speed is out of range.
     #[inline]
-    pub fn new(spline: &'a Spline, weights: &'a Weights, head: ReadHead) -> Option<Self> {
-        let position = head.position + head.position / 2;
-        let knots = spline
-            .knots
-            .get(((position / ONE) as usize).wrapping_sub(1)..)?;
-        let head = ReadHead {
-            position: position % ONE,
-            step: head.step + head.step / 2,
-            acceleration: head.acceleration + head.acceleration / 2,
-        };
-        // A step that fell below zero has wrapped to a huge one.
-        let is_sane = head.acceleration.unsigned_abs() < ONE && head.fastest(BLOCK) < 64 * ONE;
-        (is_sane && (head.after(BLOCK) / ONE) as usize + 8 <= knots.len()).then_some(Self {
-            knots,
-            weights,
-            head,
-            scale: spline.unit / WHOLE,
-            upcoming: knots
-                .as_ptr()
-                .wrapping_add((head.after(BLOCK) / ONE) as usize),
+    pub fn new(knots: Knots<'a>, head: ReadHead, frames: usize) -> Option<Self> {
+        // All that follows is rounded down, by less than the lowest step makes up for.
+        const STEPS: std::ops::RangeInclusive<u64> = ONE >> 18..=2 * ONE;
+        let frames = frames.next_multiple_of(8).min(BLOCK);
+        let is_sane = head.acceleration.unsigned_abs() < ONE
+            && STEPS.contains(&head.step)
+            && STEPS.contains(&head.last_step(frames));
+        if !is_sane
+            || head.position >= ONE
+            || (head.after(frames) / ONE) as usize + OVERREAD > knots.values.len()
+        {
+            return None;
+        }
+        let short = |long: i64| long >> (FRACTION_BITS - LANE_BITS);
+        let (step, acceleration) = (head.step as i64, head.acceleration);
+        Some(Self {
+            spline: knots.spline,
+            knots: knots.values,
+            eights: frames / 8,
+            positions: [
+                short(head.position as i64),
+                short(step),
+                short(acceleration),
+            ],
+            strides: [short(8 * step + 28 * acceleration), short(8 * acceleration)],
+            acceleration: short(64 * acceleration),
+            scale: knots.unit / WHOLE,
+            upcoming: Upcoming {
+                address: knots.values.as_ptr().addr(),
+                bytes: 0,
+            },
         })
     }
 
-    /// The next frame's knots and their weights.
+    /// A lane's first position, and its first stride.
     #[inline(always)]
-    pub(super) fn next(&mut self) -> (&'a [i16; 4], &'a [i16; 4]) {
-        let phase = self.head.position as u32 >> PHASE_SHIFT;
-        let knots = self.knots[self.head.next().0..].first_chunk();
-        (knots.unwrap_or(&[0; 4]), &self.weights.0[phase as usize])
+    pub(super) fn lane(&self, lane: i64) -> (i64, i64) {
+        let ([position, step, acceleration], [stride, gain]) = (self.positions, self.strides);
+        (
+            position + step * lane + acceleration * (lane * (lane - 1) / 2),
+            stride + gain * lane,
+        )
+    }
+
+    /// The same for all lanes, wrapped. The compiler vectorises this.
+    #[inline(always)]
+    pub(super) fn lanes(&self) -> [[i32; 8]; 2] {
+        const SUMS: [i32; 8] = [0, 0, 1, 3, 6, 10, 15, 21];
+        let ([position, step, acceleration], [stride, gain]) = (self.positions, self.strides);
+        let (mut positions, mut strides) = ([position as i32; 8], [stride as i32; 8]);
+        for lane in 0..8 {
+            let gained = (step as i32).wrapping_mul(lane as i32);
+            let gained = gained.wrapping_add((acceleration as i32).wrapping_mul(SUMS[lane]));
+            positions[lane] = positions[lane].wrapping_add(gained);
+            strides[lane] = strides[lane].wrapping_add((gain as i32).wrapping_mul(lane as i32));
+        }
+        [positions, strides]
     }
 }

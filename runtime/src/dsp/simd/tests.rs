@@ -4,9 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::dsp::Spline;
-use crate::dsp::sinc::{Filters, MAX_TAPS};
-use crate::dsp::weights::Weights;
+use crate::dsp::{Knots, Spline};
 
 fn noise(seed: u64, count: usize) -> Vec<f32> {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -17,50 +15,44 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn resampling_equals_the_scalar_sum(seed: u64, start: u32, from in 0.01..10.0, to in 0.01..10.0, frames in 1..70_usize) {
-        let filter = Filters::get().for_step(f64::max(from, to));
-        let window = noise(seed, frames * 10 + MAX_TAPS + 1);
-        let step = (from * ONE as f64) as u64;
-        let acceleration = ((to - from) * ONE as f64 / frames as f64) as i64;
-        let head = ReadHead { position: start.into(), step, acceleration };
+    fn convolving_equals_the_scalar_sum(seed: u64, eights in 2..=6_usize, runs in 1..12_usize, adds: bool) {
+        let (taps, frames) = (noise(seed, 8 * eights), noise(!seed, FIR_RUN * runs + 8 * eights));
         for simd in [Simd::Portable, Simd::detect()] {
-            let mut out = vec![f32::NAN; frames];
-            simd.resample(filter, &window, head, &mut out);
+            let mut out = vec![0.5; FIR_RUN * runs];
+            simd.convolve(&taps, &frames, &mut out, adds);
             for (index, &found) in out.iter().enumerate() {
-                let position = head.after(index) as f64 / ONE as f64;
-                let phase = position.fract() * f64::from(1 << PHASE_BITS);
-                let expected: f64 = (0..filter.taps()).map(|tap| {
-                    let taps = filter.rows[phase as usize * filter.groups + tap / 8];
-                    let weight = f64::from(taps.base[tap % 8]) + f64::from(taps.slope[tap % 8]) * phase.fract();
-                    weight * f64::from(window[position as usize + tap])
-                }).sum();
-                prop_assert!((f64::from(found) - expected).abs() < 2e-6, "{simd:?}: {found} for {expected}");
+                let terms = taps.iter().zip(&frames[index..]).map(|(&tap, &frame)| f64::from(tap) * f64::from(frame));
+                let expected = terms.sum::<f64>() + if adds { 0.5 } else { 0.0 };
+                prop_assert!((f64::from(found) - expected).abs() < 5e-6, "{simd:?}: {found} for {expected}");
             }
         }
     }
 
     #[test]
-fn following_a_spline_equals_the_scalar_sum(seed: u64, start: u32, from in 0.001..2.0, to in 0.001..2.0, is_steady: bool) {
+    fn following_a_spline_equals_the_scalar_sum(seed: u64, start: u32, from in 0.001..2.1_f64, to in 0.001..2.1_f64, is_steady: bool, is_dense: bool) {
+        let spline = if is_dense { Spline::Dense } else { Spline::Sparse };
         let mut random = fastrand::Rng::with_seed(seed);
         // Extremes too, which would show an overflow.
         let knot = |_| if seed.is_multiple_of(4) { [i16::MIN, i16::MAX][random.usize(..2)] } else { random.i16(..) };
-        let spline = Spline { knots: (0..4 * BLOCK).map(knot).collect(), unit: 1.0 / 32_768.0 };
-        let acceleration = if is_steady { 0 } else { ((to - from) * ONE as f64 / BLOCK as f64) as i64 };
-        // Even numbers, which are exact in knots too.
-        let head = ReadHead { position: ONE + u64::from(start & !1), step: (from * ONE as f64) as u64 & !1, acceleration: acceleration & !1 };
-        let run = SplineRun::new(&spline, Weights::get(), head).unwrap();
+        let values: Vec<_> = (0..3 * BLOCK).map(knot).collect();
+        let [from, to] = [from, to].map(|step| (step.min(2.0) * ONE as f64) as i64);
+        let acceleration = if is_steady { 0 } else { (to - from) / BLOCK as i64 };
+        let head = ReadHead { position: start.into(), step: from as u64, acceleration };
+        let run = SplineRun::new(Knots { spline, values: &values, unit: 1.0 / 32_768.0 }, head, BLOCK).unwrap();
         let gains = [Slope::between(0.25, 1.0, BLOCK), Slope::between(0.5, 0.0, BLOCK)];
         for simd in [Simd::Portable, Simd::detect()] {
             let [mut out, mut left, mut right] = [[0.5; BLOCK]; 3];
-            simd.interpolate(run, &mut out);
-            simd.interpolate_and_pan(run, gains, [&mut left, &mut right]);
+            simd.interpolate(&run, &mut out);
+            simd.interpolate_and_pan(&run, gains, [&mut left, &mut right]);
             for index in 0..BLOCK {
-                // The middle of the nearest of 1,024 phases.
-                let position = ((1.5 * head.after(index) as f64 / ONE as f64 * 1024.0).floor() + 0.5) / 1024.0;
-                let terms = Spline::shares(position.fract()).into_iter().zip(&spline.knots[position as usize - 1..]);
-                let expected: f64 = terms.map(|(share, &knot)| share * f64::from(knot) / 32_768.0).sum();
-                // Three weights are rounded to 15 bits, and the fourth makes up for them.
-                prop_assert!((f64::from(out[index]) - expected).abs() < 3.0 / 32_768.0, "{simd:?} at {index}");
+                let curve = |position: f64| -> f64 {
+                    let terms = spline.shares(position.fract()).zip(&values[position as usize..]);
+                    terms.map(|(share, &knot)| share * f64::from(knot) / 32_768.0).sum()
+                };
+                // A kernel's position may lag a little, and each of its weights is rounded.
+                let position = head.after(index) as f64 / ONE as f64;
+                let errors = [0.0, 2e-5, 4e-5].map(|lag| (f64::from(out[index]) - curve((position - lag).max(0.0))).abs());
+                prop_assert!(errors.iter().any(|&error| error < 8.0 / 32_768.0), "{simd:?} at {index}: {errors:?}");
                 for (side, gain) in [left, right].iter().zip(gains) {
                     let expected = 0.5 + out[index] * (gain.start + gain.step * index as f32);
                     prop_assert!((side[index] - expected).abs() < 2e-6, "{simd:?} at {index}");
@@ -70,16 +62,44 @@ fn following_a_spline_equals_the_scalar_sum(seed: u64, start: u32, from in 0.001
     }
 
     #[test]
-    fn smoothing_equals_the_scalar_filter(seed: u64, pole in 0.0..0.99_f32, before in -1.0..1.0_f32, frames in 1..300_usize) {
-        let source = noise(seed, frames);
+    fn filtering_equals_the_scalar_filters(seed: u64, lane in 0..LANES, tangents in [0.01..8.0_f32, 0.01..8.0], wets in [0.0..1.0_f32, 0.0..1.0], poles in [0.0..0.99_f32, 0.0..0.99]) {
+        let tunings = [0, 1].map(|end| {
+            let g = tangents[end];
+            let a1 = 1.0 / (1.0 + g * (g + std::f32::consts::SQRT_2));
+            [a1, g * a1, g * g * a1, wets[end], poles[end]]
+        });
+        let (source, state) = (noise(seed, BLOCK), [0.1, -0.2, 0.3]);
         for simd in [Simd::Portable, Simd::detect()] {
-            let (mut samples, mut last, mut expected) = (source.clone(), before, f64::from(before));
-            simd.one_pole(&mut samples, pole, &mut last);
-            for (found, input) in samples.into_iter().zip(&source) {
-                expected += (f64::from(*input) - expected) * (1.0 - f64::from(pole));
-                prop_assert!((f64::from(found) - expected).abs() < 2e-6, "{simd:?}: {found} for {expected}");
+            let mut lanes = FilterLanes::default();
+            lanes.samples[lane].0.copy_from_slice(&source);
+            lanes.set(lane, &tunings, state);
+            simd.filter(&mut lanes);
+            let [mut s1, mut s2, mut last] = state.map(f64::from);
+            for (index, input) in source.iter().map(|&input| f64::from(input)).enumerate() {
+                let value = |at: usize, frame: usize| f64::from(tunings[0][at] + (tunings[1][at] - tunings[0][at]) * frame as f32 / BLOCK as f32);
+                let [a1, a2, a3, pole] = [0, 1, 2, 4].map(|at| value(at, index / 8 * 8));
+                let (band, low) = (a1 * s1 + a2 * (input - s2), s2 + a2 * s1 + a3 * (input - s2));
+                (s1, s2) = (2.0 * band - s1, 2.0 * low - s2);
+                let output = input + (low - input) * value(3, index);
+                last += (output - last) * (1.0 - pole);
+                let found = [&lanes.samples, &lanes.occluded].map(|all| f64::from(all[lane].0[index]));
+                prop_assert!((found[0] - output).hypot(found[1] - last) < 5e-5, "{simd:?} at {index}");
             }
-            prop_assert!((f64::from(last) - expected).abs() < 2e-6);
+            let errors = lanes.state(lane).into_iter().zip([s1, s2, last]);
+            prop_assert!(errors.map(|(found, expected)| (f64::from(found) - expected).abs()).sum::<f64>() < 1e-4);
+            prop_assert_eq!(lanes.occluded[(lane + 1) % LANES].0, [0.0; BLOCK]);
+        }
+    }
+
+    #[test]
+    fn narrowing_rounds_to_the_nearest_and_widening_is_exact(seed: u64, frames in 1..40_usize) {
+        let (source, unit) = (noise(seed, frames), 1.0 / 65_536.0);
+        for simd in [Simd::Portable, Simd::detect()] {
+            let (mut whole, mut back) = (vec![0; frames], vec![0.0; frames]);
+            simd.narrow(&source, unit, &mut whole);
+            simd.widen(&whole, unit, &mut back);
+            let nearest = source.iter().map(|sample| (sample / unit).round_ties_even().clamp(-32_768.0, 32_767.0) * unit);
+            prop_assert_eq!(back, nearest.collect::<Vec<_>>());
         }
     }
 
@@ -118,38 +138,22 @@ fn following_a_spline_equals_the_scalar_sum(seed: u64, start: u32, from in 0.001
 }
 
 #[test]
-fn a_window_that_is_too_short_is_not_read_past() {
-    let head = ReadHead {
-        position: 0,
-        step: ONE,
-        acceleration: 0,
-    };
-    for simd in [Simd::Portable, Simd::detect()] {
-        let mut out = [7.0; 4];
-        simd.resample(Filters::get().for_step(1.0), &[0.0; 15], head, &mut out);
-        assert_eq!(out, [7.0; 4]);
-    }
-}
-
-#[test]
 fn a_run_that_leaves_the_spline_is_refused() {
-    let spline = Spline {
-        knots: vec![0; 394],
+    let knots = Knots {
+        spline: Spline::Sparse,
+        values: &[0; BLOCK + OVERREAD],
         unit: 1.0,
     };
-    let fits = |position, step, acceleration| {
-        SplineRun::new(
-            &spline,
-            Weights::get(),
-            ReadHead {
-                position,
-                step,
-                acceleration,
-            },
-        )
-        .is_some()
+    let fits = |position, step, acceleration, frames| {
+        let head = ReadHead {
+            position,
+            step,
+            acceleration,
+        };
+        SplineRun::new(knots, head, frames).is_some()
     };
-    assert!(fits(2 * ONE, ONE, 0));
-    assert!(!fits(3 * ONE, ONE, 0) && !fits(0, ONE, 0) && !fits(400 * ONE, 1, 0));
-    assert!(!fits(ONE, ONE, 1 << 20) && !fits(ONE, ONE, -(1 << 25)));
+    assert!(fits(ONE - 1, ONE, 0, BLOCK) && fits(0, 2 * ONE, 0, BLOCK / 2));
+    assert!(!fits(ONE, ONE, 0, 8) && !fits(0, 2 * ONE, 0, BLOCK / 2 + 1));
+    assert!(!fits(0, 2 * ONE + 1, 0, 8) && !fits(0, 1, 0, 8));
+    assert!(!fits(0, ONE, 1 << 20, BLOCK) && !fits(0, ONE, -(1 << 25), BLOCK));
 }

@@ -9,8 +9,9 @@ use crate::engine::ids::SoundId;
 use crate::engine::jobs::{Job, Loader, Ticket};
 
 use crate::assets::files::FileId;
-use crate::assets::media::{Asset, AssetId, Loaded, Media, StreamWriter};
+use crate::assets::media::{Asset, AssetId, Clip, Loaded, Media, StreamWriter};
 use crate::diagnostic::Diagnostic;
+use crate::dsp::{Level, StoredKnots};
 use crate::sys::log;
 use crate::units::Seconds;
 
@@ -21,11 +22,11 @@ const SHORT: Seconds = Seconds(60.0);
 /// How many voices stream a short file before it is loaded, and how many may until it is.
 const STREAMS_OF_ONE_FILE: [usize; 2] = [3, 6];
 
-/// Held by each voice that streams a file, so that they can be counted.
+/// Held by each voice that plays a file, so that they can be counted.
 pub(crate) type Lease = Arc<()>;
 
 pub(crate) enum Fetched {
-    Ready((Media, Option<Lease>)),
+    Ready((Media, Lease)),
     Pending,
     Failed,
 }
@@ -44,7 +45,7 @@ enum Entry {
     Failed(Seconds),
 }
 
-fn streams(lease: &Lease) -> usize {
+pub(crate) fn holders(lease: &Lease) -> usize {
     Arc::strong_count(lease) - 1
 }
 
@@ -103,16 +104,10 @@ impl ClipCache {
         loader: &mut dyn Loader,
     ) -> Fetched {
         let fetched = self.fetch_as_asked(asset, waiter, loader);
-        let Fetched::Ready((Media::Streamed(_, format), Some(lease))) = &fetched else {
+        let Fetched::Ready((Media::Streamed(_, format), lease)) = &fetched else {
             return fetched;
         };
-        let (as_clip, others) = (
-            Asset {
-                stream: Some(false),
-                ..asset.clone()
-            },
-            streams(lease) - 1,
-        );
+        let (as_clip, others) = (asset.as_clip(), holders(lease) - 1);
         let is_short = format.rate.time_of(format.frames) <= SHORT;
         let is_own_clip_loading =
             matches!(self.entries.get(&asset.id()), Some(Entry::Loading { .. }));
@@ -160,14 +155,13 @@ impl ClipCache {
             } => {
                 self.uses += 1;
                 *last_used = self.uses;
-                let lease = matches!(media, Media::Streamed(..)).then(|| lease.clone());
-                Fetched::Ready((media.clone(), lease))
+                Fetched::Ready((media.clone(), lease.clone()))
             }
             Entry::Loading {
                 meanwhile: Some((stream, lease)),
                 ..
-            } if streams(lease) < STREAMS_OF_ONE_FILE[1] => {
-                Fetched::Ready((stream.clone(), Some(lease.clone())))
+            } if holders(lease) < STREAMS_OF_ONE_FILE[1] => {
+                Fetched::Ready((stream.clone(), lease.clone()))
             }
             Entry::Loading { waiting, .. } => {
                 waiting.extend(waiter);
@@ -219,6 +213,26 @@ impl ClipCache {
         }
     }
 
+    /// The clip may have been unloaded since they were ordered.
+    pub fn keep_knots(
+        &mut self,
+        asset: &Asset,
+        clip: &Arc<Clip>,
+        level: Level,
+        knots: StoredKnots,
+    ) {
+        let holds_it = |id| match self.entries.get(id) {
+            Some(Entry::Ready {
+                media: Media::Clip(own),
+                ..
+            }) => Arc::ptr_eq(own, clip),
+            _ => false,
+        };
+        let is_cached = [asset.id(), asset.as_clip().id()].iter().any(holds_it);
+        self.bytes += clip.keep_knots(level, knots) * usize::from(is_cached);
+        self.should_evict = true;
+    }
+
     /// Returns the sounds that need wait no longer.
     pub fn stream_meanwhile(&mut self, id: AssetId, stream: Media) -> Vec<SoundId> {
         let Some(Entry::Loading { waiting, meanwhile }) = self.entries.get_mut(&id) else {
@@ -259,16 +273,7 @@ impl ClipCache {
     pub(super) fn follow(&mut self, catalog: &Catalog) {
         let current: HashSet<_> = catalog
             .assets()
-            .flat_map(|asset| {
-                [
-                    asset.id(),
-                    Asset {
-                        stream: Some(false),
-                        ..asset.clone()
-                    }
-                    .id(),
-                ]
-            })
+            .flat_map(|asset| [asset.id(), asset.as_clip().id()])
             .collect();
         self.entries.retain(|id, entry| match entry {
             Entry::Loading { .. } => true,

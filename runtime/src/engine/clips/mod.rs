@@ -5,7 +5,7 @@ mod preloads;
 #[cfg(test)]
 mod tests;
 
-pub(super) use cache::{ClipCache, Fetched, Lease, RETRY};
+pub(super) use cache::{ClipCache, Fetched, Lease, RETRY, holders};
 use preloads::Preloads;
 use tagtone_registry::Tag;
 

@@ -5,6 +5,7 @@ use super::sound::{Sound, Stage};
 use super::voice::VoiceState;
 use crate::assets::files::FileId;
 use crate::assets::media::{Media, Origin, StreamError, StreamReader, StreamWriter};
+
 use crate::engine::clips::{Fetched, RETRY};
 use crate::engine::ids::SoundId;
 use crate::engine::jobs::{Job, Ticket};

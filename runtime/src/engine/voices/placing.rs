@@ -60,6 +60,16 @@ impl Placer {
         }
         let space = tick.world.space();
         sound.place(tick);
+        for voice in sound
+            .voices
+            .iter_mut()
+            .filter(|voice| voice.loudness > Gain::FAINTEST)
+        {
+            voice
+                .order_knots(tick.rate)
+                .into_iter()
+                .for_each(|job| tick.loader.submit(job));
+        }
         let is_occluded = tick.world.scene().is_some()
             && sound
                 .live_voices()
@@ -218,14 +228,13 @@ impl Placer {
 
     /// Layers enter the mix in one tick, so that they stay in step.
     fn enter(&mut self, id: SoundId, sound: &mut Sound, now: Seconds) {
-        let has_stream = sound.voices.iter().any(EngineVoice::is_streamed);
         let may_slip =
             sound.age() <= Seconds::ZERO && !sound.voices.iter().any(EngineVoice::is_real);
         let leader = may_slip.then(|| sound.leader.unwrap_or(now - sound.age()));
         let mut first = None;
         for (index, voice) in sound.voices.iter_mut().enumerate() {
             if !voice.head.is_paused
-                && let Some(start) = voice.start(leader, sound.kind == Kind::Music, has_stream)
+                && let Some(start) = voice.start(leader, sound.kind == Kind::Music)
             {
                 let slot = self.slots.start(start, id, index);
                 (voice.state, first) = (VoiceState::Real(slot), first.or(Some(slot)));

@@ -6,12 +6,12 @@ use super::slots::SlotTable;
 use crate::assets::files::Unpacked;
 use crate::assets::media::{Asset, Media, Region, StreamReader};
 use crate::catalog::{Layer, VoiceSettings};
-use crate::dsp::{Fade, Fader, Fading};
-use crate::engine::clips::Lease;
-use crate::engine::jobs::Ticket;
+use crate::dsp::{Fade, Fader, Fading, Level};
+use crate::engine::clips::{Lease, holders};
+use crate::engine::jobs::{Job, Ticket};
 use crate::engine::rng::Draw;
 use crate::mixer::{ClipSource, Entry, Placement, Slot, Source, Start, StreamSource};
-use crate::units::{Decibels, Gain, Seconds, Semitones, Speed};
+use crate::units::{Decibels, Gain, Rate, Seconds, Semitones, Speed};
 
 pub(crate) enum VoiceState {
     Virtual,
@@ -84,6 +84,8 @@ pub(crate) struct EngineVoice {
     pub fader: Option<(Fader, Seconds)>,
     /// The number of the latest request for a stream.
     pub ticket: u64,
+    /// The frames a second at which it last asked for its clip's knots, and their level.
+    ordered: (f64, Option<Level>),
     lease: Option<Lease>,
     /// Its file, if that is streamed from a zip: unpacking it at each resume would take long.
     pub unpacked: Option<Unpacked>,
@@ -119,6 +121,7 @@ impl EngineVoice {
             loudness: Gain(0.0),
             fader: None,
             ticket: 0,
+            ordered: (0.0, None),
             lease: None,
             unpacked: None,
         };
@@ -135,24 +138,36 @@ impl EngineVoice {
         self.settings = settings;
     }
 
-    pub fn take_media(
-        &mut self,
-        (media, lease): (Media, Option<Lease>),
-        layer: &Layer,
-        may_loop: bool,
-    ) {
+    pub fn take_media(&mut self, (media, lease): (Media, Lease), layer: &Layer, may_loop: bool) {
         // A file that has changed may have another rate.
         if let Some((old, _)) = &self.media {
             self.head.played *= media.format().rate.per_second() / old.format().rate.per_second();
         }
-        (self.state, self.lease) = (VoiceState::Virtual, lease);
+        (self.state, self.lease) = (VoiceState::Virtual, Some(lease));
         let region = Region::new(
             layer.trim,
             media.format(),
             may_loop && self.settings.loops,
             self.settings.fade_out,
         );
-        self.media = Some((media, region));
+        (self.media, self.ordered) = (Some((media, region)), (0.0, None));
+    }
+
+    /// The job that makes its clip's knots for its speed, if it is the one to have them made.
+    #[inline]
+    pub fn order_knots(&mut self, rate: Rate) -> Option<Job> {
+        let speed = self.head.frames_per_second;
+        if std::mem::replace(&mut self.ordered.0, speed) == speed || speed == rate.per_second() {
+            return None;
+        }
+        let level = Level::of(speed / rate.per_second())?;
+        let is_new = self.ordered.1.replace(level) != Some(level);
+        let (Media::Clip(clip), _) = self.media.as_ref().filter(|_| is_new)? else {
+            return None;
+        };
+        let is_shared = self.lease.as_ref().is_some_and(|lease| holders(lease) > 1);
+        (clip.order_knots(level, is_shared))
+            .then(|| Job::Knots(self.asset.clone(), clip.clone(), level))
     }
 
     /// Takes it out of the mix, if it is there.
@@ -262,12 +277,7 @@ impl EngineVoice {
 
     /// What puts it in the mix, if it is ready for that. Its playhead is up to date, and the caller
     /// sets `state`.
-    pub fn start(
-        &mut self,
-        leader: Option<Seconds>,
-        is_join: bool,
-        is_beside_stream: bool,
-    ) -> Option<Start> {
+    pub fn start(&mut self, leader: Option<Seconds>, is_join: bool) -> Option<Start> {
         let (placement, is_told) = self.placement.as_mut()?;
         let (source, first): (Box<dyn Source>, _) = match (self.media.as_ref()?, &self.state) {
             ((Media::Clip(clip), region), VoiceState::Virtual) => {
@@ -302,7 +312,6 @@ impl EngineVoice {
             },
             placement: *placement,
             fader: self.fader(),
-            is_beside_stream,
         })
     }
 }

@@ -105,7 +105,11 @@ mod tests {
             NonZero::new(channels).unwrap(),
         );
         desk.play(
-            Clip::new(Rate::STANDARD, [vec![0.5; 24_000], vec![0.25; 24_000]]),
+            Clip::new(
+                Rate::STANDARD,
+                [vec![0.5; 24_000], vec![0.25; 24_000]],
+                false,
+            ),
             0,
             0,
         );

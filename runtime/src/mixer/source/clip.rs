@@ -43,12 +43,12 @@ impl Source for ClipSource {
     }
 
     fn read<'a>(&'a mut self, channel: usize, from: i64, scratch: &'a mut [f32]) -> &'a [f32] {
-        let (plane, to) = (&self.clip.planes[channel], from + scratch.len() as i64);
-        let unbroken = self.unbroken();
+        let (unbroken, to) = (self.unbroken(), from + scratch.len() as i64);
         if from >= unbroken.start as i64 && to <= unbroken.end as i64 {
-            return &plane[from as usize..to as usize];
+            return self.clip.read(channel, from as usize, scratch);
         }
-        piece_together(plane, &self.region, self.has_looped, from, scratch);
+        let copy = |frame, piece: &mut _| self.clip.copy(channel, frame, piece);
+        piece_together(copy, &self.region, self.has_looped, from, scratch);
         scratch
     }
 
@@ -74,7 +74,7 @@ fn start(region: &Region, has_looped: bool) -> Frames {
 }
 
 fn piece_together(
-    plane: &[f32],
+    copy: impl Fn(usize, &mut [f32]),
     region: &Region,
     has_looped: bool,
     from: i64,
@@ -101,7 +101,7 @@ fn piece_together(
         };
         let piece = &mut scratch[filled as usize..(filled + run).min(count) as usize];
         if is_inside {
-            piece.copy_from_slice(&plane[frame as usize..][..piece.len()]);
+            copy(frame as usize, piece);
             region.taper(piece, frame as Frames);
         } else {
             piece.fill(0.0);

@@ -3,6 +3,8 @@
 mod batch;
 mod envelope;
 mod fast_path;
+mod feed;
+mod filter_bank;
 mod pool;
 mod reader;
 mod resampler;
@@ -11,6 +13,8 @@ mod start;
 use std::ops::Range;
 
 use envelope::Envelope;
+use feed::Feed;
+use filter_bank::FilterBank;
 pub(crate) use pool::Slots;
 pub(super) use pool::{Ended, Pool};
 use reader::Reader;
@@ -18,12 +22,12 @@ use resampler::Resampler;
 pub(crate) use start::{Entry, Inputs, Placement, Slot, Start};
 
 use super::clock::Clock;
-use super::graph::{Graph, NodeId};
-
-use crate::dsp::simd::{ONE, ReadHead, Simd};
-use crate::dsp::sinc::{MAX_STEP, MAX_TAPS};
-use crate::dsp::{BLOCK, Buffer, Fading, Lowpass, MAX_CHANNELS, OnePole, Ramp, Slope};
+use super::graph::Graph;
+use crate::dsp::prefilter::{MAX_REACH, MAX_STEP};
+use crate::dsp::simd::{FilterLanes, ONE, ReadHead, Simd};
+use crate::dsp::{BLOCK, Buffer, Fading, MAX_CHANNELS, Ramp, VoiceFilter};
 use crate::effect::Setup;
+use crate::spatial::Gains;
 use crate::units::{Frames, Rate, Seconds};
 
 /// About a frame of a game, so that a value that is set each frame moves without stairs.
@@ -37,7 +41,8 @@ struct Scratch {
     ramp_frames: usize,
     simd: Simd,
     resampler: Resampler,
-    channels: Box<[Buffer; 2]>,
+    samples: Box<Buffer>,
+    lanes: Box<FilterLanes>,
     /// Whether anything would come of the voices' sends.
     is_sending: bool,
 }
@@ -50,15 +55,23 @@ impl Scratch {
             ramp_frames: RAMP.frames(setup.rate) as usize,
             simd,
             resampler: Resampler::new(simd),
-            channels: Box::default(),
+            samples: Box::default(),
+            lanes: Box::default(),
             is_sending: false,
         }
     }
 
-    fn gains(&self, placement: &Placement, is_stereo: bool) -> [f32; 2 * MAX_CHANNELS] {
-        let pan = self.setup.panner.gains(placement.direction, is_stereo);
-        std::array::from_fn(|index| pan.as_flattened()[index] * placement.gain.0)
+    #[inline]
+    fn gains(&self, placement: &Placement, is_stereo: bool) -> Gains {
+        (self.setup.panner).gains(placement.direction, placement.gain, is_stereo)
     }
+}
+
+/// What has become of a voice in a block.
+struct Mixed {
+    has_run_dry: bool,
+    /// It is, unless its filter rings on.
+    may_be_over: bool,
 }
 
 pub(super) struct MixerVoice {
@@ -70,11 +83,12 @@ pub(super) struct MixerVoice {
     speed: Ramp<1>,
     /// Frames of the source for each frame of output, at a speed of 1.
     ratio: f64,
+    /// What the two come to now.
+    step: u64,
     /// From each of its channels to each of the output's.
-    gains: Ramp<{ 2 * MAX_CHANNELS }>,
+    gains: [Ramp<MAX_CHANNELS>; 2],
     send: Ramp<1>,
-    lowpass: Lowpass<2>,
-    occlusion: OnePole,
+    filter: VoiceFilter,
     inputs: Inputs,
     /// Those that it crosses over to in its next block.
     next_inputs: Inputs,
@@ -95,7 +109,6 @@ impl MixerVoice {
             entry,
             placement,
             mut fader,
-            is_beside_stream,
         } = start;
         let format = source.format();
         let ratio = format.rate.per_second() / clock.rate.per_second();
@@ -124,7 +137,7 @@ impl MixerVoice {
             Entry::Onset {
                 at, is_join: true, ..
             } if step != ONE && delay > 0 && fader.level() > 0.0 => {
-                let early = (scratch.resampler.reach(per_frame) as f64 / per_frame)
+                let early = (scratch.resampler.reach(step) as f64 / per_frame)
                     .ceil()
                     .min(delay as f64);
                 fader = fader.after(Seconds(-early / clock.rate.per_second()));
@@ -136,16 +149,16 @@ impl MixerVoice {
             Entry::Onset { .. } | Entry::Midway { .. } => (delay as usize, 0.0),
         };
         let voice = Self {
-            reader: Reader::new(source, played, !is_beside_stream),
+            reader: Reader::new(source, played),
             wait: delay.saturating_sub(ahead),
             has_begun: false,
             is_stereo: format.is_stereo,
             speed: Ramp::at([placement.speed.0]),
             ratio,
-            gains: Ramp::at(scratch.gains(&placement, format.is_stereo)),
+            step,
+            gains: scratch.gains(&placement, format.is_stereo).map(Ramp::at),
             send: Ramp::at([placement.send.0]),
-            lowpass: Lowpass::new(placement.lowpass),
-            occlusion: OnePole::new(placement.occlusion, clock.rate),
+            filter: VoiceFilter::new(placement.lowpass, placement.occlusion, clock.rate),
             inputs: placement.inputs,
             next_inputs: placement.inputs,
             envelope: Envelope::new(fader, is_midway),
@@ -160,25 +173,30 @@ impl MixerVoice {
     fn change_rate(&mut self, from: Rate, to: Rate) {
         self.wait = from.time_of(self.wait as Frames).frames(to) as usize;
         self.ratio = self.reader.source.format().rate.per_second() / to.per_second();
+        self.step = step(self.speed.value()[0], self.ratio);
+        self.filter.change_rate(to);
     }
 
     fn place(&mut self, placement: &Placement, scratch: &Scratch) {
         let (frames, rate): (_, Rate) = (scratch.ramp_frames, scratch.setup.rate);
         self.speed.set_target([placement.speed.0], frames);
-        self.gains
-            .set_target(scratch.gains(placement, self.is_stereo), frames);
+        let [first, second] = &scratch.gains(placement, self.is_stereo);
+        self.gains[0].set_target(*first, frames);
+        if self.is_stereo {
+            self.gains[1].set_target(*second, frames);
+        }
         self.send.set_target([placement.send.0], frames);
-        self.lowpass.set_target(placement.lowpass, frames);
-        self.occlusion.set_target(placement.occlusion, rate, frames);
+        self.filter
+            .set_target(placement.lowpass, placement.occlusion, rate, frames);
         self.next_inputs = placement.inputs;
-        self.is_plain &= !self.is_filtered() && self.inputs == self.next_inputs;
+        self.is_plain &= !self.filter.is_on() && self.inputs == self.next_inputs;
         if !self.has_begun {
             self.inputs = placement.inputs;
             self.speed.finish();
-            self.gains.finish();
+            self.step = step(placement.speed.0, self.ratio);
+            self.gains.iter_mut().for_each(Ramp::finish);
             self.send.finish();
-            self.lowpass.settle();
-            self.occlusion.forget();
+            self.filter.forget();
         }
     }
 
@@ -195,120 +213,110 @@ impl MixerVoice {
     fn is_over(&self) -> bool {
         self.envelope.is_leaving && !self.has_begun
             || self.envelope.is_over()
-            || self.reader.is_over() && !self.lowpass.is_ringing()
+            || self.reader.is_over(self.step) && !self.filter.is_ringing()
     }
 
-    fn is_filtered(&self) -> bool {
-        self.lowpass.is_on() || self.occlusion.is_on()
-    }
-
-    /// Adds its next frames, a block at most, to these of its nodes' inputs. Returns whether its
-    /// source has just run dry.
-    fn mix(&mut self, scratch: &mut Scratch, graph: &mut Graph, span: Range<usize>) -> bool {
-        let frames = span.len();
+    /// Adds its next frames to these of its nodes' inputs, which end where a block does. Only its
+    /// first frames are less than a block. A filtered voice is added when the bank is flushed.
+    fn mix<'a>(
+        &'a mut self,
+        scratch: &mut Scratch,
+        graph: &mut Graph,
+        bank: &mut FilterBank<'a>,
+        span: Range<usize>,
+    ) -> Mixed {
+        let (frames, rate) = (span.len(), scratch.setup.rate);
         self.has_begun = true;
         let head = self.read_head(frames);
-        // A source that is about to run dry fades out while it can. The voice keeps time.
-        let needed = 2 * BLOCK as Frames * head.fastest(frames) / ONE + MAX_TAPS as Frames;
+        let has_run_dry = self.check_supply(head.fastest(frames));
+        let levels = match self.envelope.is_open() && !self.is_starved {
+            true => [1.0; 2],
+            false => self.envelope.advance(frames, rate, self.is_starved),
+        };
+        let channels = 1 + usize::from(self.is_stereo);
+        let mut gains = [[[0.0; MAX_CHANNELS]; 2]; 2];
+        for (gains, ramp) in gains.iter_mut().zip(&mut self.gains[..channels]) {
+            let [from, to] = ramp.advance(frames);
+            *gains = [
+                from.map(|gain| gain * levels[0]),
+                to.map(|gain| gain * levels[1]),
+            ];
+        }
+        // A reverb that wakes in mid-sound must not get a step.
+        let was_sending = self.was_sending.replace(scratch.is_sending);
+        let [[from], [to]] = self.send.advance(frames);
+        let send = [
+            from * levels[0] * f32::from(was_sending.unwrap_or(scratch.is_sending)),
+            to * levels[1] * f32::from(scratch.is_sending),
+        ];
+        let inputs = [
+            std::mem::replace(&mut self.inputs, self.next_inputs),
+            self.inputs,
+        ];
+        let is_silent = send == [0.0; 2] && gains == [[[0.0; MAX_CHANNELS]; 2]; 2];
+        if is_silent {
+            self.filter.forget();
+        }
+        let tunings = self
+            .filter
+            .is_on()
+            .then(|| self.filter.advance(frames, rate));
+        self.is_plain =
+            self.envelope.is_open() && !self.filter.is_on() && scratch.setup.channels() == 2;
+
+        let channels = if is_silent { 0 } else { channels };
+        for (channel, state) in self.filter.states[..channels].iter_mut().enumerate() {
+            let feed = Feed {
+                span: span.clone(),
+                gains: gains[channel],
+                send,
+                inputs,
+            };
+            let samples = match tunings {
+                Some(_) => &mut scratch.lanes.samples[bank.free_lane()].0,
+                None => &mut scratch.samples.0,
+            };
+            let out = (&mut *samples, BLOCK - frames);
+            scratch.resampler.fill(&mut self.reader, channel, head, out);
+            match &tunings {
+                Some(tunings) => bank.push((tunings, state), feed, scratch, graph),
+                None => feed.add(scratch.simd, [samples, samples], graph),
+            }
+        }
+        self.reader.advance(head, frames);
+        Mixed {
+            has_run_dry,
+            may_be_over: self.envelope.is_over() || self.reader.is_over(self.step),
+        }
+    }
+
+    /// A source that is about to run dry fades out while it can, and the voice keeps time. Returns
+    /// whether that begins now.
+    fn check_supply(&mut self, step: u64) -> bool {
+        let needed = 2 * BLOCK as Frames * step / ONE + MAX_REACH as Frames;
         let was_starved = self.is_starved;
         self.is_starved = self.reader.lacks(match was_starved {
             true => needed.max(RECOVERY),
             false => needed,
         });
-        let [before, after] = match self.envelope.is_open() && !self.is_starved {
-            true => [1.0; 2],
-            false => self
-                .envelope
-                .advance(frames, scratch.setup.rate, self.is_starved),
-        };
-        let per_frame = 1.0 / frames as f32;
-        let slope = |from: f32, to: f32| Slope {
-            start: from * before,
-            step: (to * after - from * before) * per_frame,
-        };
-        let [from, to] = self.gains.advance(frames);
-        let gains: [_; 2 * MAX_CHANNELS] = std::array::from_fn(|at| slope(from[at], to[at]));
-        // A reverb that wakes in mid-sound must not get a step.
-        let was_sending = self.was_sending.replace(scratch.is_sending);
-        let [[from], [to]] = self.send.advance(frames);
-        let send = slope(
-            from * f32::from(was_sending.unwrap_or(scratch.is_sending)),
-            to * f32::from(scratch.is_sending),
-        );
-
-        if send.is_silent() && gains.iter().all(Slope::is_silent) {
-            self.lowpass.forget();
-            self.occlusion.forget();
-        } else {
-            let [first, second] = &mut *scratch.channels;
-            let channels = &mut [&mut first.0[..frames], &mut second.0[..frames]]
-                [..1 + usize::from(self.is_stereo)];
-            for (channel, samples) in channels.iter_mut().enumerate() {
-                scratch
-                    .resampler
-                    .fill(&mut self.reader, channel, head, samples);
-            }
-            self.lowpass
-                .process(channels, scratch.setup.rate, 0, frames);
-            let (simd, [old, new]) = (scratch.simd, [self.inputs, self.next_inputs]);
-            for samples in channels.iter().filter(|_| !send.is_silent()) {
-                add(simd, samples, &[send], graph, [old.send, new.send], &span);
-            }
-            self.occlusion.process(simd, channels);
-            for (samples, gains) in channels.iter().zip(gains.chunks(MAX_CHANNELS)) {
-                add(simd, samples, gains, graph, [old.bus, new.bus], &span);
-            }
-        }
-        self.inputs = self.next_inputs;
-        self.reader.move_to(head.after(frames));
-        self.is_plain =
-            self.envelope.is_open() && !self.is_filtered() && scratch.setup.channels() == 2;
         self.is_starved && !was_starved
     }
 
     #[inline]
     fn read_head(&mut self, frames: usize) -> ReadHead {
-        let [[from], [to]] = self.speed.advance(frames);
-        let first = step(from, self.ratio);
-        ReadHead {
+        let mut head = ReadHead {
             position: self.reader.position,
-            step: first,
-            acceleration: match from == to {
-                true => 0,
-                false => (step(to, self.ratio) as i64 - first as i64) / frames as i64,
-            },
+            step: self.step,
+            acceleration: 0,
+        };
+        if !self.speed.is_still() {
+            let [_, [speed]] = self.speed.advance(frames);
+            self.step = step(speed, self.ratio);
+            // The kernels go on to a whole eight, and must stay between the two steps.
+            head.acceleration =
+                (self.step as i64 - head.step as i64) / frames.next_multiple_of(8) as i64;
         }
-    }
-}
-
-/// Adds samples to each channel of a node, times its gain. If the nodes differ, they cross over from
-/// the first to the second.
-fn add(
-    simd: Simd,
-    samples: &[f32],
-    gains: &[Slope],
-    graph: &mut Graph,
-    [old, new]: [NodeId; 2],
-    span: &Range<usize>,
-) {
-    if old != new {
-        for (node, from, to) in [(old, 1.0, 0.0), (new, 0.0, 1.0)] {
-            let share = &mut [0.0; BLOCK][..samples.len()];
-            simd.add(samples, Slope::between(from, to, samples.len()), share);
-            add(simd, share, gains, graph, [node; 2], span);
-        }
-        return;
-    }
-    for (pair, gains) in graph.input(new, span).chunks_mut(2).zip(gains.chunks(2)) {
-        match (pair, gains) {
-            ([left, right], &[a, b]) => simd.pan(
-                samples,
-                [a, b],
-                [&mut left.0[span.clone()], &mut right.0[span.clone()]],
-            ),
-            ([only, ..], &[gain, ..]) => simd.add(samples, gain, &mut only.0[span.clone()]),
-            _ => {}
-        }
+        head
     }
 }
 

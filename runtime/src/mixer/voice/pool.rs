@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering;
 use rtrb::Producer;
 
 use super::batch::Batch;
+use super::filter_bank::FilterBank;
 use super::start::{Placement, Slot, Start};
 use super::{MixerVoice, Scratch};
 use crate::dsp::BLOCK;
@@ -16,11 +17,18 @@ use crate::mixer::source::Source;
 use crate::units::Seconds;
 
 /// Space for voices. Only the engine makes or frees one.
-pub(crate) struct Slots(Vec<Option<MixerVoice>>);
+pub(crate) struct Slots {
+    voices: Vec<Option<MixerVoice>>,
+    /// Those that may have ended in this block. It has room for all.
+    ending: Vec<Slot>,
+}
 
 impl Slots {
     pub fn new(count: usize) -> Self {
-        Self(std::iter::repeat_with(|| None).take(count).collect())
+        Self {
+            voices: std::iter::repeat_with(|| None).take(count).collect(),
+            ending: Vec::with_capacity(count),
+        }
     }
 }
 
@@ -51,7 +59,7 @@ impl Pool {
     pub fn set_rate(&mut self, rate: crate::units::Rate) {
         let setup = self.scratch.setup;
         self.slots
-            .0
+            .voices
             .iter_mut()
             .flatten()
             .for_each(|voice| voice.change_rate(setup.rate, rate));
@@ -60,9 +68,9 @@ impl Pool {
 
     /// Moves the voices to more space, and returns the old.
     pub fn grow(&mut self, mut more: Slots) -> Slots {
-        more.0
+        more.voices
             .iter_mut()
-            .zip(&mut self.slots.0)
+            .zip(&mut self.slots.voices)
             .for_each(|(new, old)| *new = old.take());
         std::mem::replace(&mut self.slots, more)
     }
@@ -79,28 +87,32 @@ impl Pool {
     ) -> Seconds {
         self.scratch.is_sending = graph.takes_sends();
         let (mut voice, late, slip) = MixerVoice::new(start, clock, ahead, &self.scratch);
-        for from in (WINDOW - late..WINDOW).step_by(BLOCK) {
-            voice.mix(&mut self.scratch, graph, from..WINDOW.min(from + BLOCK));
+        let mut from = WINDOW - late;
+        while from < WINDOW {
+            let (mut bank, end) = (FilterBank::default(), (from + 1).next_multiple_of(BLOCK));
+            voice.mix(&mut self.scratch, graph, &mut bank, from..end);
+            bank.flush(&mut self.scratch, graph);
+            from = end;
         }
-        self.slots.0[slot.0 as usize] = Some(voice);
+        self.slots.voices[slot.0 as usize] = Some(voice);
         self.playing += 1;
         clock.rate.time_of(slip)
     }
 
     /// None if a message has crossed the news that its voice has ended.
     pub fn get(&mut self, slot: Slot) -> Option<&mut MixerVoice> {
-        self.slots.0[slot.0 as usize].as_mut()
+        self.slots.voices[slot.0 as usize].as_mut()
     }
 
     pub fn place(&mut self, slot: Slot, placement: &Placement) {
-        if let Some(voice) = &mut self.slots.0[slot.0 as usize] {
+        if let Some(voice) = &mut self.slots.voices[slot.0 as usize] {
             voice.place(placement, &self.scratch);
         }
     }
 
     pub fn remove_all(&mut self) {
         self.slots
-            .0
+            .voices
             .iter_mut()
             .flatten()
             .for_each(MixerVoice::remove);
@@ -113,49 +125,55 @@ impl Pool {
         replies: &mut Producer<impl From<Ended>>,
         gauges: &Gauges,
     ) {
-        let scratch = &mut self.scratch;
+        let (scratch, Slots { voices, ending }) = (&mut self.scratch, &mut self.slots);
         scratch.is_sending = graph.takes_sends();
-        let mut batch = Batch::new(scratch.simd);
-        let playing = (0..)
-            .zip(&mut self.slots.0)
-            .filter(|(_, slot)| slot.is_some());
+        let mut batches = (Batch::new(scratch.simd), Batch::new(scratch.simd));
+        let mut bank = FilterBank::default();
+        let playing = (0..).zip(&mut *voices);
+        let playing = playing.filter_map(|(index, slot)| Some((Slot(index), slot.as_mut()?)));
         let mut playing = playing.take(self.playing).peekable();
-        while let Some((index, slot)) = playing.next() {
-            if !slot
-                .as_ref()
-                .is_some_and(|voice| voice.has_fast_path(scratch))
-            {
-                let has_ended = mix_slowly(Slot(index), slot, scratch, graph, replies, gauges);
-                self.playing -= usize::from(has_ended);
-            } else if let Some(voice) = slot {
-                let next = playing.peek().and_then(|(_, next)| next.as_ref());
-                voice.mix_fast(next, scratch, graph, &mut batch);
+        while let Some((slot, voice)) = playing.next() {
+            scratch.resampler.upcoming = playing
+                .peek()
+                .and_then(|(_, next)| next.reader.upcoming(next.step));
+            if voice.has_fast_path(scratch) {
+                voice.mix_fast(scratch, graph, &mut batches);
+            } else if mix_generally(voice, scratch, graph, &mut bank, gauges) {
+                ending.push(slot);
             }
         }
-        batch.flush(graph);
+        batches.0.flush(graph);
+        batches.1.flush(graph);
+        bank.flush(scratch, graph);
+
+        for slot in ending.drain(..) {
+            // With no room to hand its memory back, a voice stays, silent, until there is.
+            let has_ended = |voice: &mut MixerVoice| voice.is_over() && !replies.is_full();
+            if let Some(voice) = voices[slot.0 as usize].take_if(has_ended) {
+                let _ = replies.push(Ended(slot, voice.reader.into_source()).into());
+                self.playing -= 1;
+            }
+        }
     }
 }
 
-/// The general path. Returns whether the voice has ended.
+/// Returns whether the voice may have ended.
 #[inline(never)]
-fn mix_slowly(
-    index: Slot,
-    slot: &mut Option<MixerVoice>,
+fn mix_generally<'a>(
+    voice: &'a mut MixerVoice,
     scratch: &mut Scratch,
     graph: &mut Graph,
-    replies: &mut Producer<impl From<Ended>>,
+    bank: &mut FilterBank<'a>,
     gauges: &Gauges,
 ) -> bool {
-    let Some(voice) = slot else { return false };
-    let from = voice.wait.min(BLOCK);
+    let (from, is_over) = (voice.wait.min(BLOCK), voice.is_over());
     voice.wait -= from;
-    if from < BLOCK && !voice.is_over() && voice.mix(scratch, graph, BLOCK + from..WINDOW) {
+    if is_over || from == BLOCK {
+        return is_over;
+    }
+    let mixed = voice.mix(scratch, graph, bank, BLOCK + from..WINDOW);
+    if mixed.has_run_dry {
         gauges.dry_streams.fetch_add(1, Ordering::Relaxed);
     }
-    // With no room to hand its memory back, the voice stays, silent, until there is.
-    let Some(voice) = slot.take_if(|voice| voice.is_over() && !replies.is_full()) else {
-        return false;
-    };
-    let _ = replies.push(Ended(index, voice.reader.into_source()).into());
-    true
+    mixed.may_be_over
 }

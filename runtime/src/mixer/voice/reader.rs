@@ -3,12 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::assets::media::Clip;
-use crate::dsp::simd::{FRACTION_BITS, ONE};
-use crate::dsp::sinc::{MAX_TAPS, UNFILTERED_STEP};
-use crate::dsp::{BLOCK, Spline};
+use crate::assets::media::{Clip, Samples};
+use crate::dsp::simd::{FRACTION_BITS, ONE, ReadHead, Upcoming};
+use crate::dsp::{Level, StoredKnots};
 use crate::mixer::source::Source;
 use crate::units::Frames;
+
+/// A resampler reaches less far than this many frames of the source, or of the output if those are more.
+const RING_OUT: Frames = 64;
 
 pub(super) struct Reader {
     /// In the source's frames, with [`FRACTION_BITS`] bits of fraction.
@@ -18,13 +20,14 @@ pub(super) struct Reader {
     /// What [`Source::in_memory`] last gave, so that the fast path never calls the source. The source
     /// holds the clip too, so this never frees it.
     in_memory: Option<(Arc<Clip>, Range<Frames>)>,
+    /// Those of that clip for its last step. The clip holds them too.
+    stored: Option<StoredKnots>,
     pub source: Box<dyn Source>,
-    pub may_use_spline: bool,
 }
 
 impl Reader {
     /// With `played` below zero, it begins in the silence before the source.
-    pub fn new(mut source: Box<dyn Source>, played: f64, may_use_spline: bool) -> Self {
+    pub fn new(mut source: Box<dyn Source>, played: f64) -> Self {
         let frame = source.first().saturating_add(played as Frames);
         let frame = (frame - source.advance(frame)).min(i32::MAX as Frames);
         let bias = -played.floor() as Frames;
@@ -34,14 +37,14 @@ impl Reader {
             in_memory: source
                 .in_memory()
                 .map(|(clip, frames)| (clip.clone(), if bias == 0 { frames } else { 0..0 })),
+            stored: None,
             source,
-            may_use_spline,
         }
     }
 
     /// Lets go of the clip first, so that whoever drops the source frees it.
     pub fn into_source(self) -> Box<dyn Source> {
-        drop(self.in_memory);
+        drop((self.stored, self.in_memory));
         self.source
     }
 
@@ -54,10 +57,9 @@ impl Reader {
     }
 
     /// Whether the source has ended, and the resampler has rung out.
-    pub fn is_over(&self) -> bool {
-        self.source
-            .end()
-            .is_some_and(|end| self.frame() >= end + (MAX_TAPS / 2) as Frames)
+    pub fn is_over(&self, step: u64) -> bool {
+        let ring_out = RING_OUT * step.max(ONE) / ONE;
+        (self.source.end()).is_some_and(|end| self.frame() >= end + ring_out)
     }
 
     /// Whether fewer than so many frames are ready, with more to come.
@@ -68,9 +70,9 @@ impl Reader {
     }
 
     #[inline]
-    pub fn move_to(&mut self, position: u64) {
+    pub fn advance(&mut self, head: ReadHead, frames: usize) {
         // Half a day behind, a stream is not coming back.
-        self.position = position.min(u64::MAX / 2);
+        self.position = head.after(frames).min(u64::MAX / 2);
         let frame = self.frame();
         if self
             .in_memory
@@ -86,30 +88,51 @@ impl Reader {
         }
     }
 
-    /// The clip, if a block at a speed that its spline serves would meet no seam, cut or end.
+    /// Whether it reads a clip, with no seam, cut or end within `reach` of the frames up to `last`.
     #[inline]
-    pub fn clear_clip(&self) -> Option<&Clip> {
-        const BEHIND: Frames = Spline::REACH as Frames;
-        const AHEAD: Frames = (BLOCK as f64 * UNFILTERED_STEP) as Frames + 2 + BEHIND;
-        let ((clip, frames), frame) = (self.in_memory.as_ref()?, self.frame());
-        (frame >= frames.start + BEHIND && frame + AHEAD < frames.end).then_some(clip)
+    pub fn is_clear(&self, last: Frames, reach: Frames) -> bool {
+        let frames = self.in_memory.as_ref().map(|(_, frames)| frames);
+        frames
+            .is_some_and(|frames| self.frame() >= frames.start + reach && last + reach < frames.end)
     }
 
-    /// The channels of the clip that is in memory.
+    /// Of the clip that is in memory.
     #[inline]
-    pub fn planes(&self) -> &[Vec<f32>] {
-        self.in_memory
+    pub fn samples(&self) -> Option<&Samples> {
+        self.in_memory.as_ref().map(|(clip, _)| &clip.samples)
+    }
+
+    /// Has [`Self::stored`] give its clip's knots for this step, if there are any.
+    #[inline]
+    pub fn choose_knots(&mut self, step: u64) {
+        if !self
+            .stored
             .as_ref()
-            .map_or(&[], |(clip, _)| &clip.planes)
+            .is_some_and(|stored| stored.steps.contains(&step))
+        {
+            self.look_for_knots(step);
+        }
     }
 
-    /// Where its next block begins in its spline, if it has one.
+    #[inline(never)]
+    fn look_for_knots(&mut self, step: u64) {
+        let wanted = self
+            .in_memory
+            .as_ref()
+            .zip(Level::of(step as f64 / ONE as f64));
+        self.stored = wanted
+            .and_then(|((clip, _), level)| clip.knots(level))
+            .cloned();
+    }
+
     #[inline]
-    pub fn upcoming(&self) -> Option<*const i16> {
-        let knot = (self.frame() + self.frame() / 2) as usize;
-        self.in_memory.as_ref()?.0.splines[0]
-            .knots
-            .get(knot)
-            .map(std::ptr::from_ref)
+    pub fn stored(&self) -> Option<&StoredKnots> {
+        self.stored.as_ref()
+    }
+
+    /// What its next block is likely to read of its first channel's stored knots.
+    #[inline]
+    pub fn upcoming(&self, step: u64) -> Option<Upcoming> {
+        Some(self.stored.as_ref()?.upcoming(self.frame(), step))
     }
 }

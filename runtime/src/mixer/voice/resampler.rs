@@ -1,77 +1,121 @@
-//! Reads a voice's samples at the output's rate, in the cheapest way that is right for them.
+//! Reads a voice's samples at the output's rate: along the knots that its clip has stored, or else
+//! along knots that are made for the block.
 
 use super::reader::Reader;
-use crate::dsp::BLOCK;
-use crate::dsp::simd::{ONE, ReadHead, Simd, SplineRun};
-use crate::dsp::sinc::{Filters, MAX_STEP, MAX_TAPS, UNFILTERED_STEP};
-use crate::dsp::weights::Weights;
+use crate::dsp::prefilter::{Prefilter, Prefilters};
+use crate::dsp::simd::{ONE, OVERREAD, ReadHead, Simd, SplineRun, Upcoming};
+use crate::dsp::{BLOCK, KnotMaker, Knots, Spline};
 
 pub(super) struct Resampler {
     simd: Simd,
-    filters: &'static Filters,
-    weights: &'static Weights,
+    prefilters: &'static Prefilters,
+    maker: KnotMaker,
     window: Box<[f32]>,
+    knots: Box<[i16]>,
+    /// What the next voice reads.
+    pub upcoming: Option<Upcoming>,
 }
 
 impl Resampler {
     pub fn new(simd: Simd) -> Self {
         Self {
             simd,
-            filters: Filters::get(),
-            weights: Weights::get(),
-            window: vec![0.0; BLOCK * MAX_STEP as usize + MAX_TAPS + 2].into(),
+            prefilters: Prefilters::get(),
+            maker: KnotMaker::new(simd),
+            window: vec![0.0; KnotMaker::MOST_FRAMES].into(),
+            knots: vec![0; 2 * BLOCK + 1 + OVERREAD].into(),
+            upcoming: None,
         }
     }
 
     /// How many of a source's frames it reads on each side of a position.
-    pub fn reach(&self, step: f64) -> usize {
-        self.filters.for_step(step).taps() / 2
+    pub fn reach(&self, step: u64) -> usize {
+        self.prefilter(step).reach()
     }
 
-    /// The way along a channel's spline for the next block, if that is right: it has no filter
-    /// against aliases, and knows of no seam or cut.
+    fn prefilter(&self, step: u64) -> Prefilter {
+        self.prefilters.for_step(step as f64 / ONE as f64)
+    }
+
+    /// The way along a channel's spline for so many frames, a block at most. None if they are silent.
     #[inline]
-    pub fn spline_run<'a>(
-        &self,
-        reader: &'a Reader,
+    pub fn run<'a>(
+        &'a mut self,
+        reader: &'a mut Reader,
         channel: usize,
         head: ReadHead,
+        frames: usize,
     ) -> Option<SplineRun<'a>> {
-        let is_slow = head.fastest(BLOCK) <= (UNFILTERED_STEP * ONE as f64) as u64;
-        let clip = reader
-            .clear_clip()
-            .filter(|_| is_slow && reader.may_use_spline)?;
-        SplineRun::new(&clip.splines[channel], self.weights, head)
+        let (frames, upcoming) = (frames.next_multiple_of(8), self.upcoming);
+        let (fastest, last) = (head.fastest(frames), head.after(frames) / ONE);
+        reader.choose_knots(fastest);
+        let stored = reader.stored();
+        let (knots, head) = match stored.map(|stored| (stored.prefilter, stored.reach)) {
+            Some((_, reach)) if reader.is_clear(last, reach as u64) => {
+                reader.stored()?.along(channel, head)?
+            }
+            Some((prefilter, _)) => self.make_knots(prefilter, reader, channel, head, frames),
+            None => self.make_knots(self.prefilter(fastest), reader, channel, head, frames),
+        };
+        let mut run = SplineRun::new(knots, head, frames)?;
+        run.upcoming = upcoming.unwrap_or(run.upcoming);
+        Some(run)
     }
 
-    /// Fills `out`, a block at most, with a channel as it sounds along `head`.
-    pub fn fill(&mut self, reader: &mut Reader, channel: usize, head: ReadHead, out: &mut [f32]) {
-        let (frame, frames) = (reader.source_frame(), out.len());
-        if head.is_plain() {
-            return out.copy_from_slice(reader.source.read(
-                channel,
-                frame,
-                &mut self.window[..frames],
-            ));
-        }
-        if let Ok(block) = <&mut [f32; BLOCK]>::try_from(&mut *out)
-            && let Some(run) = self.spline_run(reader, channel, head)
-        {
-            return self.simd.interpolate(run, block);
-        }
+    /// Also returns the head, counted in those knots.
+    #[inline(never)]
+    fn make_knots(
+        &mut self,
+        prefilter: Prefilter,
+        reader: &mut Reader,
+        channel: usize,
+        head: ReadHead,
+        frames: usize,
+    ) -> (Knots<'_>, ReadHead) {
+        let (shift, frame) = (prefilter.shift(), reader.source_frame());
+        // Knots lie on the same frames in every block, or the highest tones would jump.
+        let past_knot = frame & ((1 << shift) - 1);
+        let position = past_knot as u64 * ONE + head.position % ONE;
+        let (head, spline) = (ReadHead { position, ..head }.halved(shift), Spline::Sparse);
+        let count = ((head.after(frames) / ONE) as usize + spline.taps()).next_multiple_of(8);
+        let first =
+            frame - past_knot - ((spline.behind() << shift) + prefilter.knot_reach()) as i64;
+        let scratch = &mut self.window[..KnotMaker::frames_for(prefilter, count)];
+        let window = reader.source.read(channel, first, scratch);
+        let unit = self.maker.make(prefilter, window, &mut self.knots[..count]);
+        let values = &self.knots;
+        (
+            Knots {
+                spline,
+                values,
+                unit,
+            },
+            head,
+        )
+    }
 
-        let filter = self
-            .filters
-            .for_step(head.fastest(frames) as f64 / ONE as f64);
-        let head = ReadHead {
-            position: head.position % ONE,
-            ..head
-        };
-        let scratch = &mut self.window[..(head.after(frames - 1) / ONE) as usize + filter.taps()];
-        let window = reader
-            .source
-            .read(channel, frame - filter.history() as i64, scratch);
-        self.simd.resample(filter, window, head, out);
+    /// Fills `out` from `from` on with a channel as it sounds along `head`, and with silence before.
+    #[inline]
+    pub fn fill(
+        &mut self,
+        reader: &mut Reader,
+        channel: usize,
+        head: ReadHead,
+        (out, from): (&mut [f32; BLOCK], usize),
+    ) {
+        let (simd, frames) = (self.simd, BLOCK - from);
+        if head.is_plain() {
+            let (frame, scratch) = (reader.source_frame(), &mut self.window[..frames]);
+            out[..frames].copy_from_slice(reader.source.read(channel, frame, scratch));
+        } else if let Some(run) = self.run(reader, channel, head, frames) {
+            simd.interpolate(&run, out);
+        } else {
+            out.fill(0.0);
+        }
+        if from > 0 {
+            out.copy_within(..frames, from);
+            out[..from].fill(0.0);
+        }
     }
 }
 
@@ -82,27 +126,29 @@ mod tests {
 
     use super::*;
     use crate::assets::media::{Clip, Region, Trim};
+    use crate::dsp::Level;
+    use crate::dsp::prefilter::{MAX_REACH, MAX_STEP, UNFILTERED_STEP};
     use crate::mixer::ClipSource;
     use crate::units::{Rate, Seconds};
 
     /// A block from the middle of a tone of so many cycles a frame, and where its frames lie.
-    fn block_of(cycles: f64, step: f64, has_spline: bool) -> ([f32; BLOCK], ReadHead) {
-        let tone = (0..2_000).map(|frame| (TAU * cycles * f64::from(frame)).sin() as f32);
-        let clip = Clip::new(Rate::STANDARD, [tone.collect(), Vec::new()]);
-
+    fn block_of(cycles: f64, step: f64, is_stored: bool) -> ([f32; BLOCK], ReadHead) {
+        let tone =
+            (0..3_000 + 256 * step as u32).map(|at| (TAU * cycles * f64::from(at)).sin() as f32);
+        let clip = Clip::new(Rate::STANDARD, [tone.collect(), Vec::new()], false);
+        if let Some(level) = Level::of(step).filter(|_| is_stored) {
+            clip.keep_knots(level, clip.make_knots(level));
+        }
         let region = Region::new(Trim::default(), clip.format, false, Seconds::ZERO);
-        let mut reader = Reader::new(
-            Box::new(ClipSource::new(Arc::new(clip), region)),
-            777.3,
-            has_spline,
-        );
+        let mut reader = Reader::new(Box::new(ClipSource::new(Arc::new(clip), region)), 2_049.3);
+
         let head = ReadHead {
             position: reader.position,
             step: (step * ONE as f64) as u64,
             acceleration: -1_000,
         };
         let mut out = [0.0; BLOCK];
-        Resampler::new(Simd::detect()).fill(&mut reader, 0, head, &mut out);
+        Resampler::new(Simd::detect()).fill(&mut reader, 0, head, (&mut out, 0));
         (out, head)
     }
 
@@ -112,32 +158,90 @@ mod tests {
         -10.0 * (2.0 * errors.sum::<f64>() / BLOCK as f64).log10()
     }
 
+    fn error_of(cycles: f64, step: f64, is_stored: bool) -> f64 {
+        let (out, head) = block_of(cycles, step, is_stored);
+        decibels_down(out, |at| {
+            (TAU * cycles * head.after(at) as f64 / ONE as f64).sin()
+        })
+    }
+
+    /// The lowest and the highest of each filter, and whether the knots are stored.
+    fn filtered_steps() -> impl Iterator<Item = (f64, bool)> {
+        let edges = (3..=60).map(|semitones| (f64::from(semitones) / 12.0).exp2());
+        let steps = edges
+            .flat_map(|edge| [edge, edge * 1.001])
+            .chain([1.161, 1.52, 1.521, 2.52, 2.521, 3.18, 3.181]);
+        let steps = steps.filter(|&step| step <= MAX_STEP);
+        steps.flat_map(|step| {
+            [(step, false), (step, true)]
+                .into_iter()
+                .take(1 + usize::from(step <= 4.0))
+        })
+    }
+
     #[test]
     fn the_spline_gives_the_tone_at_any_step() {
-        for step in [0.1, 0.735, 0.918_75, 1.0, 1.149] {
+        for step in [0.1, 0.735, 0.918_75, 1.0, 1.149, UNFILTERED_STEP] {
             for (hertz, least) in [
                 (100.0, 85.0),
                 (1e3, 80.0),
-                (5e3, 70.0),
-                (1e4, 62.0),
+                (5e3, 75.0),
+                (1e4, 70.0),
                 (14e3, 60.0),
             ] {
-                let (out, head) = block_of(hertz / 44_100.0, step, true);
-                let exact =
-                    |at| (TAU * hertz / 44_100.0 * head.after(at) as f64 / ONE as f64).sin();
-                let down = decibels_down(out, exact);
-                assert!(down > least, "{down} dB for {hertz} Hz at {step}");
+                for is_stored in [true, false] {
+                    let down = error_of(hertz / 44_100.0, step, is_stored);
+                    assert!(down > least, "{down} dB for {hertz} Hz at {step}");
+                }
             }
         }
     }
 
     #[test]
-    fn the_spline_and_the_sinc_agree_up_to_the_top_of_hearing() {
-        for (hertz, least) in [(1e3, 80.0), (1e4, 62.0), (15e3, 58.0), (2e4, 35.0)] {
-            let [(spline, _), (sinc, _)] =
+    fn stored_knots_and_fresh_ones_agree_up_to_the_top_of_hearing() {
+        for (hertz, least) in [(1e3, 80.0), (1e4, 70.0), (15e3, 58.0), (2e4, 35.0)] {
+            let [(stored, _), (fresh, _)] =
                 [true, false].map(|is| block_of(hertz / 44_100.0, 0.9, is));
-            let down = decibels_down(spline, |at| sinc[at].into());
-            assert!(down > least && spline != sinc, "{down} dB for {hertz} Hz");
+            let down = decibels_down(stored, |at| fresh[at].into());
+            assert!(down > least && stored != fresh, "{down} dB for {hertz} Hz");
+        }
+    }
+
+    #[test]
+    fn every_filter_keeps_what_is_heard() {
+        for (step, is_stored) in filtered_steps() {
+            // The error at the top is a loss of 1.5 dB.
+
+            for (heard, least) in [(500.0, 70.0), (8e3, 65.0), (16e3, 40.0), (19e3, 16.0)] {
+                let down = error_of(heard / 48_000.0 / step, step, is_stored);
+                assert!(
+                    down > least,
+                    "{down} dB for {heard} Hz at {step}, {is_stored}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn no_filter_lets_a_tone_fold_back_into_hearing() {
+        for (step, is_stored) in filtered_steps() {
+            let lowest = 28.0 / 48.0 / step;
+            for share in (0..12).map(|at| (f64::from(at) / 12.0).powi(3)) {
+                let cycles = lowest + (0.5 - lowest) * share;
+                let down = decibels_down(block_of(cycles, step, is_stored).0, |_| 0.0);
+                assert!(
+                    lowest > 0.5 || down > 80.0,
+                    "{down} dB for {cycles} at {step}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn no_filter_reaches_further_back_than_a_stream_keeps() {
+        let resampler = Resampler::new(Simd::detect());
+        for (step, _) in filtered_steps() {
+            assert!(resampler.reach((step * ONE as f64) as u64) <= MAX_REACH);
         }
     }
 }

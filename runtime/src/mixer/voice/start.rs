@@ -54,7 +54,4 @@ pub(crate) struct Start {
     pub entry: Entry,
     pub placement: Placement,
     pub fader: Fader,
-    /// Whether a layer of its sound is streamed. All then get the same resampler, so that they add
-    /// up as their files would.
-    pub is_beside_stream: bool,
 }

@@ -64,6 +64,7 @@ pub(super) fn part(
         is_stereo: channels > 1,
         frames: Some(frames_in(size)),
         is_padded: true,
+        is_coarse: true,
         track: Box::new(Blocks {
             count: match is_whole {
                 true => frames_in(size).div_ceil(block_frames),

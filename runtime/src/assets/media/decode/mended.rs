@@ -35,6 +35,7 @@ pub(super) fn part(header: Vec<u8>, bytes: Bytes, start: u64) -> Result<Part, Re
         is_stereo: params.channels.as_ref().is_none_or(|all| all.count() > 1),
         frames,
         is_padded: false,
+        is_coarse: params.bits_per_sample.is_some_and(|bits| bits <= 16),
         track: Box::new(Mended {
             source,
             params,

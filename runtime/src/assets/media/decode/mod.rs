@@ -46,6 +46,8 @@ pub(super) struct Decoder {
     pub rate: Rate,
     /// Whether any part has more than one channel.
     pub is_stereo: bool,
+    /// Whether 16 bits keep all that its parts have.
+    pub is_coarse: bool,
     /// The length that the file states, if it does.
     pub declared: Option<Frames>,
     /// The frame that the next `read` starts with.
@@ -73,6 +75,7 @@ impl Decoder {
             flaw,
             rate,
             is_stereo,
+            is_coarse: parts.iter().all(|part| part.is_coarse),
             declared: parts.iter().try_fold(0, add).filter(|&frames| frames > 0),
             position: 0,
             parts,

@@ -43,6 +43,8 @@ pub(super) trait Track: Send + Sync {
 pub(super) struct Part {
     pub rate: Rate,
     pub is_stereo: bool,
+    /// Whether it is lossy, or has 16 bits at most.
+    pub is_coarse: bool,
     /// The length that the file states. Only a file's sole part may lack one.
     pub frames: Option<Frames>,
     /// Whether what decodes past `frames` is an encoder's padding.

@@ -15,7 +15,7 @@ pub(super) unsafe fn load<V: Copy, T>(from: *const T) -> V {
 /// # Safety
 /// `to` has room for a `V`.
 #[inline(always)]
-pub(super) unsafe fn store<V: Copy>(to: *mut f32, value: V) {
+pub(super) unsafe fn store<V: Copy, T>(to: *mut T, value: V) {
     // SAFETY: as above.
     unsafe { (*(to as *mut Unaligned<V>)).0 = value }
 }

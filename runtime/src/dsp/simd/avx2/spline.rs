@@ -1,97 +1,150 @@
-//! Resampling along a clip's spline.
+//! Follows a spline, eight frames at a time. Each half of a register loads the knots that its four
+//! frames lie among, and a shuffle of bytes deals a pair to each frame. The weights are worked out in
+//! 16 bits: a table would need a load for each frame, and more phases than the cache holds.
 
 use std::arch::x86_64::*;
 
-use super::memory::{load, store};
-use super::sums::{add_eight, lanes};
-use crate::dsp::BLOCK;
-use crate::dsp::simd::spline_run::PHASE_SHIFT;
-use crate::dsp::simd::{FRACTION_BITS, ReadHead, Slope, SplineRun};
+use super::Avx2;
+use super::memory::load;
+use crate::dsp::Spline;
+use crate::dsp::simd::spline_run::LANE_BITS;
+use crate::dsp::simd::{SplineRun, Vectors};
 
-#[target_feature(enable = "avx2,fma,bmi2")]
-pub(super) fn interpolate(run: &SplineRun, out: &mut [f32; BLOCK]) {
-    let (scale, out) = (_mm256_set1_ps(run.scale), out.as_mut_ptr());
-    // SAFETY: eight frames from `at` on are inside the block.
-    let write = |at, sums| unsafe { store(out.add(at), _mm256_mul_ps(sums, scale)) };
-    match run.head.acceleration {
-        0 => weigh_knots::<false>(run, write),
-        _ => weigh_knots::<true>(run, write),
-    }
+const fn lanes(lanes: [u32; 8]) -> __m256i {
+    // SAFETY: both are 32 bytes, and any bits are valid.
+    unsafe { std::mem::transmute(lanes) }
 }
 
-#[target_feature(enable = "avx2,fma,bmi2")]
-pub(super) fn interpolate_and_pan(
+/// A shuffle that gives each lane these of its own bytes.
+const fn own(bytes: [u8; 4]) -> __m256i {
+    let (first, next) = (u32::from_le_bytes(bytes), 0x0404_0404);
+    let [b, c, d] = [first + next, first + 2 * next, first + 3 * next];
+    lanes([first, b, c, d, first, b, c, d])
+}
+
+/// For each power, the terms of a pair of knots: the first two, or the third and its mirror image.
+/// The square is halved, so that it cannot overflow, which the terms make up for.
+const fn terms(spline: Spline, is_middle: bool) -> [__m256i; 5] {
+    let shape = spline.shape();
+    let (mut terms, mut power) = ([lanes([0; 8]); 5], 0);
+    while power < 5 {
+        let [first, second] = match (is_middle, power % 2) {
+            (false, _) => [shape[0][power], shape[1][power]],
+            (true, 0) => [shape[2][power]; 2],
+            (true, _) => [shape[2][power], -shape[2][power]],
+        };
+        let (first, second) = (first << (power / 2), second << (power / 2));
+        terms[power] = lanes([first as u16 as u32 | (second as u16 as u32) << 16; 8]);
+        power += 1;
+    }
+    terms
+}
+
+const MIDDLE: [__m256i; 5] = terms(Spline::Sparse, true);
+const WHOLE_PART: __m256i = own([3; 4]);
+const FIRST_WHOLE_PART: __m256i = lanes([0x0303_0303; 8]);
+const FRACTION: __m256i = own([1, 2, 1, 2]);
+const SIGNS: __m256i = lanes([0x8000_8000; 8]);
+const PAIR: __m256i = lanes([0x0302_0100; 8]);
+const SWAPPED_PAIR: __m256i = lanes([0x0100_0302; 8]);
+
+#[inline(always)]
+pub(super) fn follow<const TAPS: usize, const ACCELERATES: bool>(
+    avx2: Avx2,
     run: &SplineRun,
-    gains: &[Slope; 2],
-    left: &mut [f32; BLOCK],
-    right: &mut [f32; BLOCK],
+    mut take: impl FnMut(usize, __m256),
 ) {
-    let (mut left_gain, left_step) = lanes(gains[0], run.scale);
-    let (mut right_gain, right_step) = lanes(gains[1], run.scale);
-    let (left, right) = (left.as_mut_ptr(), right.as_mut_ptr());
-    let add = move |at, sums| {
-        // SAFETY: eight frames from `at` on are inside the block.
-        unsafe {
-            add_eight(sums, left_gain, left.add(at));
-            add_eight(sums, right_gain, right.add(at));
+    let (knots, lanes, mut upcoming) = (run.knots.as_ptr(), run.lanes(), run.upcoming.address);
+    let ((mut low, mut low_stride), (mut high, mut high_stride)) = (run.lane(0), run.lane(4));
+    // SAFETY: `avx2` proves the features. Twelve knots are loaded from the positions of two lanes,
+    // and a run has more at each.
+    unsafe {
+        let (mut positions, mut strides) = (load(&lanes[0]), load(&lanes[1]));
+        let (acceleration, mut at) = (_mm256_set1_epi32(run.acceleration as i32), 0);
+        // Handed over one turn late, so that whoever takes them need not wait for them.
+        let mut done = _mm256_setzero_si256();
+        while at < run.eights {
+            let near = [
+                knots.add((low >> LANE_BITS) as usize),
+                knots.add((high >> LANE_BITS) as usize),
+            ];
+            let away = _mm256_sub_epi8(
+                _mm256_shuffle_epi8(positions, WHOLE_PART),
+                _mm256_shuffle_epi8(positions, FIRST_WHOLE_PART),
+            );
+            let away = _mm256_add_epi8(away, away);
+            let (pair, swapped) = (
+                _mm256_add_epi8(away, PAIR),
+                _mm256_add_epi8(away, SWAPPED_PAIR),
+            );
+
+            let z = _mm256_xor_si256(_mm256_shuffle_epi8(positions, FRACTION), SIGNS);
+            let square = _mm256_mulhi_epi16(z, z);
+            let outer = &const { terms(Spline::with(TAPS), false) };
+            let (even, odd) = even_and_odd::<TAPS>(outer, z, square);
+            let mut sums = _mm256_add_epi32(
+                weigh(near, 0, pair, _mm256_add_epi16(even, odd)),
+                weigh(near, TAPS - 2, swapped, _mm256_sub_epi16(even, odd)),
+            );
+            if TAPS == 6 {
+                let (even, odd) = even_and_odd::<TAPS>(&MIDDLE, z, square);
+                sums = _mm256_add_epi32(sums, weigh(near, 2, pair, _mm256_add_epi16(even, odd)));
+            }
+            if at > 0 {
+                take(at - 1, _mm256_cvtepi32_ps(done));
+            }
+            done = sums;
+
+            avx2.prefetch(upcoming);
+            upcoming = upcoming.wrapping_add(run.upcoming.bytes);
+            positions = _mm256_add_epi32(positions, strides);
+            (low, high, at) = (low + low_stride, high + high_stride, at + 1);
+            if ACCELERATES {
+                strides = _mm256_add_epi32(strides, acceleration);
+                low_stride += run.acceleration;
+                high_stride += run.acceleration;
+            }
         }
-        left_gain = _mm256_add_ps(left_gain, left_step);
-        right_gain = _mm256_add_ps(right_gain, right_step);
-    };
-    match run.head.acceleration {
-        0 => weigh_knots::<false>(run, add),
-        _ => weigh_knots::<true>(run, add),
+        if at > 0 {
+            take(at - 1, _mm256_cvtepi32_ps(done));
+        }
     }
 }
 
-/// Hands over the block eight frames at a time, unscaled, each with its place.
-#[target_feature(enable = "avx2,fma,bmi2")]
-#[inline]
-fn weigh_knots<const ACCELERATES: bool>(run: &SplineRun, mut take: impl FnMut(usize, __m256)) {
-    let (knots, weights) = (run.knots.as_ptr(), run.weights.0.as_ptr());
-    let ReadHead {
-        mut position,
-        mut step,
-        acceleration,
-    } = run.head;
-    // Shifts by counts that the compiler cannot see are BMI2's, which need no copy first.
-    let (to_knot, to_phase) = std::hint::black_box((FRACTION_BITS, PHASE_SHIFT));
-    let mut next = || {
-        let at = position;
-        position = position.wrapping_add(step);
-        if ACCELERATES {
-            step = step.wrapping_add(acceleration as u64);
-        }
-        // SAFETY: a run has eight knots at each position, and a row of weights after each phase's.
-        unsafe {
-            (
-                load::<__m128i, _>(knots.add((at >> to_knot) as usize)),
-                load::<__m128i, _>(weights.add((at as u32 >> to_phase) as usize)),
-            )
-        }
-    };
-    // The sums of two frames' first two terms, and then of their last two.
-    let mut two_frames = || {
-        let (first, second) = (next(), next());
-        _mm_madd_epi16(
-            _mm_unpacklo_epi32(first.0, second.0),
-            _mm_unpacklo_epi32(first.1, second.1),
+/// The sums of a polynomial's even powers and of its odd ones.
+///
+/// # Safety
+/// The processor has AVX2.
+#[inline(always)]
+unsafe fn even_and_odd<const TAPS: usize>(
+    terms: &[__m256i; 5],
+    z: __m256i,
+    square: __m256i,
+) -> (__m256i, __m256i) {
+    // SAFETY: the caller vouches for it.
+    unsafe {
+        // The dense spline is a cubic.
+        let even = match TAPS {
+            4 => terms[2],
+            _ => _mm256_add_epi16(_mm256_mulhrs_epi16(terms[4], square), terms[2]),
+        };
+        let odd = _mm256_add_epi16(_mm256_mulhrs_epi16(terms[3], square), terms[1]);
+        (
+            _mm256_add_epi16(_mm256_mulhrs_epi16(even, square), terms[0]),
+            _mm256_mulhrs_epi16(odd, z),
         )
-    };
-    let mut at = 0;
-    while at < BLOCK {
-        #[allow(unused_unsafe, reason = "Rust 1.91 asks for it")]
-        // SAFETY: a prefetch reads nothing, whatever its address.
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(run.upcoming.wrapping_add(2 * at).cast());
-        }
-        let (a, b, c, d) = (two_frames(), two_frames(), two_frames(), two_frames());
-        let (early, late) = (_mm256_set_m128i(c, a), _mm256_set_m128i(d, b));
-        let sums = _mm256_add_epi32(
-            _mm256_unpacklo_epi64(early, late),
-            _mm256_unpackhi_epi64(early, late),
-        );
-        take(at, _mm256_cvtepi32_ps(sums));
-        at += 8;
+    }
+}
+
+/// The sum of each frame's pair of knots from `first` on, times their weights.
+///
+/// # Safety
+/// The processor has AVX2, and both of `near` have eight knots from `first` on.
+#[inline(always)]
+unsafe fn weigh(near: [*const i16; 2], first: usize, pair: __m256i, weights: __m256i) -> __m256i {
+    // SAFETY: the caller vouches for it.
+    unsafe {
+        let knots = _mm256_set_m128i(load(near[1].add(first)), load(near[0].add(first)));
+        _mm256_madd_epi16(_mm256_shuffle_epi8(knots, pair), weights)
     }
 }

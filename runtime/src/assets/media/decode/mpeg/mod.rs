@@ -112,6 +112,7 @@ impl Run {
             is_stereo: self.encoding.is_stereo,
             frames: Some(frames.saturating_sub((delay + padding).into())),
             is_padded: true,
+            is_coarse: true,
             track: Box::new(self),
         })
     }

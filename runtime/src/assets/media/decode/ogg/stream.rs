@@ -78,6 +78,7 @@ impl Index {
             is_stereo: headers.channels() > 1,
             frames: Some(stream.frames()),
             is_padded: true,
+            is_coarse: true,
             track: Box::new(stream),
         })
     }

@@ -1,0 +1,187 @@
+//! A clip's knots, made beforehand for one range of speeds. Made on a worker, and read on the audio
+//! thread.
+
+use std::ops::RangeInclusive;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use super::fir::Fir;
+use super::prefilter::{Prefilter, Prefilters, UNFILTERED_STEP};
+use super::simd::{ONE, ReadHead, Simd, Upcoming};
+use super::spline::{Spline, cosine_sum};
+use super::{Knots, prefilter};
+
+/// A range of steps. Its filter is so steep that it keeps 19 kHz at the lowest, and lets nothing fold
+/// back at the highest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Level(u8);
+
+impl Level {
+    pub const COUNT: usize = 6;
+    const HIGHEST_STEPS: [f64; Self::COUNT] = [UNFILTERED_STEP, 1.52, 2.0, 2.52, 3.18, 4.0];
+    /// The taps of a filter, for each frame between two knots.
+    const TAPS: usize = 96;
+
+    /// None if it is past the last.
+    #[inline]
+    pub fn of(step: f64) -> Option<Self> {
+        let index = Self::HIGHEST_STEPS
+            .iter()
+            .position(|&highest| step <= highest)?;
+        Some(Self(index as u8))
+    }
+
+    /// As read heads count them.
+    fn steps(self) -> RangeInclusive<u64> {
+        let highest = |index: usize| (Self::HIGHEST_STEPS[index] * ONE as f64) as u64;
+        self.index()
+            .checked_sub(1)
+            .map_or(0, |below| highest(below) + 1)..=highest(self.index())
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// It makes the knots of a sparse spline that sounds as this level does.
+    fn prefilter(self) -> Prefilter {
+        static FILTERS: [OnceLock<Fir>; Level::COUNT] = [const { OnceLock::new() }; _];
+        let unfiltered = Prefilters::get().for_step(UNFILTERED_STEP);
+        let design = || prefilter::steep(Self::HIGHEST_STEPS[self.index()], Self::TAPS);
+        match self.0 {
+            0 => unfiltered,
+            _ => Prefilter {
+                last: FILTERS[self.index()].get_or_init(design),
+                ..unfiltered
+            },
+        }
+    }
+}
+
+/// All knots of a clip's channels. The lowest level, at which most voices play, has a dense spline.
+/// A voice keeps a clone, which spares it several misses of the cache in each block.
+#[derive(Clone)]
+pub(crate) struct StoredKnots {
+    /// Those that it serves.
+    pub steps: RangeInclusive<u64>,
+    spline: Spline,
+    /// One channel after the other.
+    values: Arc<[i16]>,
+    per_channel: usize,
+    unit: f32,
+    /// For the blocks at the clip's seams, which must sound as the others do.
+    pub prefilter: Prefilter,
+    /// The logarithm of the frames for each knot of a sparse spline.
+    shift: u32,
+    /// How many frames to each side of a position have a part in its value, or may be loaded.
+    pub reach: usize,
+}
+
+impl StoredKnots {
+    /// `read` fills a slice with a channel's frames from one on, and with zeros where there are none.
+    pub fn new(
+        level: Level,
+        [channels, frames]: [usize; 2],
+        read: impl Fn(usize, i64, &mut [f32]),
+    ) -> Self {
+        let (prefilter, simd) = (level.prefilter(), Simd::detect());
+        let (spline, filters) = match level.0 {
+            0 => (Spline::Dense, &DENSE[..]),
+            _ => (Spline::Sparse, std::slice::from_ref(prefilter.last)),
+        };
+        let channel = |channel| filter(simd, filters, frames, |from, out| read(channel, from, out));
+        let exact = Vec::from_iter((0..channels).map(channel)).concat();
+        let mut values = vec![0; exact.len()];
+        Self {
+            steps: level.steps(),
+            spline,
+            unit: simd.narrow_to_fit(&exact, &mut values),
+            values: values.into(),
+            per_channel: exact.len() / channels,
+            prefilter,
+            shift: prefilter.shift(),
+            reach: prefilter.reach() + (super::simd::OVERREAD << prefilter.shift()),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.values)
+    }
+
+    /// What a block from this frame on reads of the first channel.
+    #[inline]
+    pub fn upcoming(&self, frame: u64, step: u64) -> Upcoming {
+        let bytes_of = |frames: u64| match self.spline {
+            Spline::Dense => 3 * frames as usize,
+            Spline::Sparse => (2 * frames as usize) >> self.shift,
+        };
+        Upcoming {
+            address: self.values.as_ptr().addr().wrapping_add(bytes_of(frame)),
+            bytes: bytes_of(8 * step / ONE + 1),
+        }
+    }
+
+    /// The knots from a position's first on, and the head counted in those. `head` counts the clip's
+    /// frames.
+    #[inline]
+    pub fn along(&self, channel: usize, head: ReadHead) -> Option<(Knots<'_>, ReadHead)> {
+        let head = match self.spline {
+            Spline::Dense => ReadHead {
+                position: head.position + head.position / 2,
+                step: head.step + head.step / 2,
+                acceleration: head.acceleration + head.acceleration / 2,
+            },
+            Spline::Sparse => head.halved(self.shift),
+        };
+        let values = self.values.get(channel * self.per_channel..)?;
+        let first = ((head.position / ONE) as usize).wrapping_sub(self.spline.behind());
+        let knots = Knots {
+            spline: self.spline,
+            values: values.get(first..)?,
+            unit: self.unit,
+        };
+        let position = head.position % ONE;
+        Some((knots, ReadHead { position, ..head }))
+    }
+}
+
+/// The results of filters that take turns. All have one reach and decimation.
+fn filter(simd: Simd, filters: &[Fir], frames: usize, read: impl Fn(i64, &mut [f32])) -> Vec<f32> {
+    const RUN: usize = 1_024;
+    let first = &filters[0];
+    let [mut window, mut results, mut spare] = [(); 3].map(|()| vec![0.0; first.frames_for(RUN)]);
+    let mut all = vec![0.0; frames / first.decimation() * filters.len()];
+    for (index, run) in all.chunks_mut(RUN * filters.len()).enumerate() {
+        read(
+            (index * RUN * first.decimation()) as i64 - first.reach as i64,
+            &mut window,
+        );
+        let count = run.len() / filters.len();
+        for (turn, filter) in filters.iter().enumerate() {
+            filter.apply(simd, &window, count, [&mut results, &mut spare]);
+            // Without iterators, which would be ten times slower in a debug build.
+            let (results, mut at) = (&results[..count], 0);
+            while at < count {
+                run[at * filters.len() + turn] = results[at];
+                at += 1;
+            }
+        }
+    }
+    all
+}
+
+/// For the knots that lie 0, 2/3 and 4/3 of a frame after an even frame. With them the dense spline
+/// sounds as the sparse one does, so a voice can change between the two from one block to the next.
+static DENSE: LazyLock<[Fir; 3]> = LazyLock::new(|| {
+    const POINTS: u32 = 96;
+    const REACH: i32 = 15;
+    let (sparse, dense) = (prefilter::unfiltered_response(), Spline::Dense.response());
+    // In cycles for each frame, up to half the knots' rate.
+    let wanted: Vec<_> = (0..POINTS)
+        .map(|point| 0.75 * (f64::from(point) + 0.5) / f64::from(POINTS))
+        .map(|cycles| (cycles, sparse(cycles) / dense(cycles / 1.5)))
+        .collect();
+    [0.0, 2.0 / 3.0, 4.0 / 3.0].map(|place| {
+        let taps = (-REACH..=REACH).map(|frame| cosine_sum(&wanted, f64::from(frame) - place));
+        Fir::new(&Vec::from_iter(taps), 2)
+    })
+});
