@@ -24,16 +24,6 @@ impl DelayLine {
         self.head.wrapping_sub(back) & (self.len() - 1)
     }
 
-    /// The sample that is `back` before the next one.
-    pub fn back(&self, back: usize) -> f32 {
-        self.samples[self.index(back)]
-    }
-
-    pub fn push(&mut self, sample: f32) {
-        self.samples[self.head] = sample;
-        self.head = (self.head + 1) & (self.len() - 1);
-    }
-
     pub fn write(&mut self, samples: &[f32]) {
         let (head, wrapped) = (
             self.head,

@@ -113,11 +113,16 @@ impl Fdn {
             *sample = self.dulled * scale + 1e-20;
         }
         for (line, length) in &mut self.diffusers {
-            for sample in input.iter_mut() {
-                let delayed = line.back(*length);
-                let fed = *sample + DIFFUSION * delayed;
-                line.push(fed);
-                *sample = delayed - DIFFUSION * fed;
+            // Nothing comes round again within a run.
+            for run in input.chunks_mut(*length) {
+                let fed = &mut self.block[0][..run.len()];
+                line.read(*length, fed);
+                for (sample, fed) in run.iter_mut().zip(&mut *fed) {
+                    let delayed = *fed;
+                    *fed = *sample + DIFFUSION * delayed;
+                    *sample = delayed - DIFFUSION * *fed;
+                }
+                line.write(fed);
             }
         }
 
@@ -143,15 +148,24 @@ impl Fdn {
             .iter_mut()
             .zip(self.losses.as_chunks_mut::<4>().0)
         {
+            let lanes = |value: fn(&Loss) -> f32| losses.each_ref().map(value);
+            let (feeds, poles) = (lanes(|loss| loss.now[0]), lanes(|loss| loss.now[1]));
+            let feed_changes = lanes(|loss| loss.target[0] - loss.now[0]);
+            let pole_changes = lanes(|loss| loss.target[1] - loss.now[1]);
+            let mut states = lanes(|loss| loss.state);
             for at in 0..BLOCK {
                 let share = (at + 1) as f32 / BLOCK as f32;
-                for (samples, loss) in four.iter_mut().zip(losses.iter_mut()) {
-                    let feed = loss.now[0] + (loss.target[0] - loss.now[0]) * share;
-                    let pole = loss.now[1] + (loss.target[1] - loss.now[1]) * share;
-                    loss.state = samples[at] * feed + loss.state * pole;
-                    samples[at] = loss.state;
+                for (lane, samples) in four.iter_mut().enumerate() {
+                    let feed = feeds[lane] + feed_changes[lane] * share;
+                    let pole = poles[lane] + pole_changes[lane] * share;
+                    states[lane] = samples[at] * feed + states[lane] * pole;
+                    samples[at] = states[lane];
                 }
             }
+            losses
+                .iter_mut()
+                .zip(states)
+                .for_each(|(loss, state)| loss.state = state);
         }
         hadamard(block);
         for (index, samples) in block.iter_mut().enumerate() {

@@ -1,6 +1,6 @@
 //! A value that moves to its target in a straight line.
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ramp<const N: usize> {
     value: [f32; N],
     target: [f32; N],

@@ -16,6 +16,8 @@ pub(crate) struct VoiceFilter {
     /// What it was last told, for the low-pass and the walls.
     targets: [Hertz; 2],
     pub states: [FilterState; 2],
+    /// Whether the first state is that of both channels' mean.
+    is_merged: bool,
 }
 
 impl VoiceFilter {
@@ -26,6 +28,7 @@ impl VoiceFilter {
             pole: Ramp::at(pole(walls, rate)),
             targets: [lowpass, walls],
             states: Default::default(),
+            is_merged: false,
         }
     }
 
@@ -60,6 +63,22 @@ impl VoiceFilter {
         self.lowpass.settle();
         self.pole.finish();
         self.states = Default::default();
+    }
+
+    /// Whether it filters a stereo sound's mean from now on, in place of each channel.
+    #[inline]
+    pub fn set_merged(&mut self, is_merged: bool) {
+        let [left, right] = self.states;
+        match (std::mem::replace(&mut self.is_merged, is_merged), is_merged) {
+            (false, true) => {
+                self.states = [
+                    std::array::from_fn(|at| 0.5 * (left[at] + right[at])),
+                    [0.0; 3],
+                ]
+            }
+            (true, false) => self.states = [left; 2],
+            _ => {}
+        }
     }
 
     /// Moves on, and returns how it is tuned before and after.

@@ -32,3 +32,12 @@ pub(super) fn deinterleave(pairs: &[[f32; 2]], [firsts, seconds]: [&mut [f32]; 2
         [*first, *second] = *pair;
     }
 }
+
+/// The compiler vectorises this, with the processor's own mean of unsigned numbers.
+#[inline(always)]
+pub(super) fn mean([left, right]: [&[i16]; 2], out: &mut [i16]) {
+    let unsigned = |value: i16| u32::from(value as u16 ^ 0x8000);
+    for ((out, &left), &right) in out.iter_mut().zip(left).zip(right) {
+        *out = (((unsigned(left) + unsigned(right) + 1) >> 1) as u16 ^ 0x8000) as i16;
+    }
+}

@@ -143,6 +143,11 @@ impl Simd {
         unit
     }
 
+    /// Of two channels' knots, rounded up.
+    pub fn mean(self, channels: [&[i16]; 2], out: &mut [i16]) {
+        dispatch!(self, |_v| convert::mean(channels, out))
+    }
+
     pub fn deinterleave(self, pairs: &[[f32; 2]], out: [&mut [f32]; 2]) {
         dispatch!(self, |_v| convert::deinterleave(pairs, out))
     }

@@ -22,6 +22,8 @@ pub(crate) struct Upcoming {
 pub(crate) struct SplineRun<'a> {
     pub(super) spline: Spline,
     pub(super) knots: &'a [i16],
+    /// How many of them it passes.
+    pub(super) length: usize,
     /// How many times the positions move on.
     pub(super) eights: usize,
     /// A position is the first, plus the second times its lane, plus the third times the sum of the
@@ -58,6 +60,7 @@ impl<'a> SplineRun<'a> {
         Some(Self {
             spline: knots.spline,
             knots: knots.values,
+            length: (head.after(frames) / ONE) as usize,
             eights: frames / 8,
             positions: [
                 short(head.position as i64),

@@ -13,10 +13,16 @@ use crate::units::{Gain, Seconds};
 /// Rays for sounds that already play go out this many at a time, and no more often than this.
 const BUDGET: (usize, Seconds) = (48, Seconds(0.015));
 
+/// A sound whose ray is out of date.
+struct Stale {
+    id: SoundId,
+    since: Seconds,
+    urgency: f64,
+}
+
 #[derive(Default)]
 pub(crate) struct Rays {
-    /// Sounds whose ray is out of date, with since when.
-    stale: Vec<(SoundId, Seconds)>,
+    stale: Vec<Stale>,
     first: Vec<(SoundId, Vector, Vector)>,
     /// Sounds that are on their way to what their last ray found.
     easing: Vec<SoundId>,
@@ -68,7 +74,11 @@ impl Rays {
                 if occlusion.cast != occlusion.wanted
                     && !std::mem::replace(&mut occlusion.is_queued, true)
                 {
-                    self.stale.push((id, now));
+                    self.stale.push(Stale {
+                        id,
+                        since: now,
+                        urgency: 0.0,
+                    });
                 }
             }
         }
@@ -104,22 +114,25 @@ impl Rays {
             return;
         }
         self.last_batch = Some(now);
-        // Waiting counts for ever more, so that a quiet sound gets its turn too.
-        let urgency = |&(id, since): &(SoundId, Seconds)| {
-            let reach = sounds.get(id).map_or(0.0, |sound| f64::from(sound.reach.0));
-            std::cmp::Reverse((reach * ((now - since).0 + period.0).powi(3)).to_bits())
-        };
         if self.stale.len() > most {
-            self.stale.select_nth_unstable_by_key(most, urgency);
+            for stale in &mut self.stale {
+                let reach = sounds
+                    .get(stale.id)
+                    .map_or(0.0, |sound| f64::from(sound.reach.0));
+                // Waiting counts for ever more, so that a quiet sound gets its turn too.
+                stale.urgency = reach * ((now - stale.since).0 + period.0).powi(3);
+            }
+            let key = |stale: &Stale| std::cmp::Reverse(stale.urgency.to_bits());
+            self.stale.select_nth_unstable_by_key(most, key);
         }
-        let rays = self
-            .stale
-            .drain(..most.min(self.stale.len()))
-            .filter_map(|(id, _)| {
-                let occlusion = &mut sounds.get_mut(id)?.occlusion;
-                (occlusion.is_queued, occlusion.cast) = (false, occlusion.wanted);
-                occlusion.wanted.map(|(from, to, _)| (id, from, to))
-            });
+        let rays =
+            self.stale
+                .drain(..most.min(self.stale.len()))
+                .filter_map(|Stale { id, .. }| {
+                    let occlusion = &mut sounds.get_mut(id)?.occlusion;
+                    (occlusion.is_queued, occlusion.cast) = (false, occlusion.wanted);
+                    occlusion.wanted.map(|(from, to, _)| (id, from, to))
+                });
         let rays = rays.collect();
         self.cast(rays, tick);
     }

@@ -14,8 +14,24 @@ use crate::units::Seconds;
 #[derive(Default)]
 struct Cell {
     sound: Option<Sound>,
-    is_dirty: bool,
     alarm: Option<Seconds>,
+}
+
+/// The indices of the sounds that must be placed anew, each once. The marks are kept apart from the
+/// sounds, where setting one would miss the cache.
+#[derive(Default)]
+struct Dirty {
+    indices: Vec<usize>,
+    marks: Vec<bool>,
+}
+
+impl Dirty {
+    #[inline]
+    fn add(&mut self, index: usize) {
+        if !std::mem::replace(&mut self.marks[index], true) {
+            self.indices.push(index);
+        }
+    }
 }
 
 #[derive(Default)]
@@ -35,8 +51,7 @@ pub(crate) struct Sounds {
     /// The started sound of each key that was stopped last, while it fades out.
     stopped: Index<Key>,
     pub shaking: Index<()>,
-    /// The indices of the sounds that must be placed anew.
-    dirty: Vec<usize>,
+    dirty: Dirty,
     /// By index, how much farther the listener may move before a sound must be placed anew.
     leeways: Vec<f64>,
     /// By the bits of their times, which are ordered as the times are.
@@ -58,6 +73,7 @@ impl Sounds {
         let index = self.free.pop().unwrap_or_else(|| {
             self.cells.push(Cell::default());
             self.leeways.push(0.0);
+            self.dirty.marks.push(false);
             self.cells.len() - 1
         });
         let id = SoundId {
@@ -194,24 +210,18 @@ impl Sounds {
 
     /// Has the sound placed anew in this tick.
     pub fn touch(&mut self, id: SoundId) {
-        Self::touch_cell(&mut self.cells, &mut self.dirty, id.index);
+        self.dirty.add(id.index);
     }
 
-    fn touch_cell(cells: &mut [Cell], dirty: &mut Vec<usize>, index: usize) {
-        if !std::mem::replace(&mut cells[index].is_dirty, true) {
-            dirty.push(index);
-        }
-    }
-
+    #[inline]
     pub fn touch_emitter(&mut self, emitter: EmitterId) {
         for id in self.by_emitter.get(emitter) {
-            Self::touch_cell(&mut self.cells, &mut self.dirty, id.index);
+            self.dirty.add(id.index);
         }
     }
 
     pub fn touch_all(&mut self) {
-        (0..self.cells.len())
-            .for_each(|index| Self::touch_cell(&mut self.cells, &mut self.dirty, index));
+        (0..self.cells.len()).for_each(|index| self.dirty.add(index));
     }
 
     pub fn set_leeway(&mut self, id: SoundId, distance: f32) {
@@ -223,7 +233,7 @@ impl Sounds {
         for (index, leeway) in self.leeways.iter_mut().enumerate() {
             *leeway -= distance;
             if *leeway <= 0.0 {
-                Self::touch_cell(&mut self.cells, &mut self.dirty, index);
+                self.dirty.add(index);
             }
         }
     }
@@ -245,7 +255,7 @@ impl Sounds {
     }
 
     pub fn has_dirty(&self) -> bool {
-        !self.dirty.is_empty() || !self.contested.is_empty()
+        !self.dirty.indices.is_empty() || !self.contested.is_empty()
     }
 
     /// Moves the sounds that must be placed anew to `into`.
@@ -261,10 +271,9 @@ impl Sounds {
                 self.touch(id);
             }
         }
-        for index in self.dirty.drain(..) {
-            let cell = &mut self.cells[index];
-            cell.is_dirty = false;
-            into.extend(cell.sound.as_ref().map(|sound| SoundId {
+        for index in self.dirty.indices.drain(..) {
+            self.dirty.marks[index] = false;
+            into.extend(self.cells[index].sound.as_ref().map(|sound| SoundId {
                 serial: sound.serial,
                 index,
             }));

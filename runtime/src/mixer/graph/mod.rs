@@ -139,13 +139,11 @@ impl Graph {
         }
     }
 
-    /// Where to add these frames of the window. Empty if the node is gone.
+    /// Where to add these frames of the window, which lie within one block. Empty if the node is gone.
+    #[inline]
     pub fn input(&mut self, id: NodeId, frames: &Range<usize>) -> &mut [Buffer<WINDOW>] {
-        let Some(node) = self.schedule.get(id) else {
-            return &mut [];
-        };
-        node.input_block(frames.start / BLOCK);
-        node.input_block((frames.end - 1) / BLOCK)
+        let node = self.schedule.get(id);
+        node.map_or(&mut [], |node| node.input_block(frames.start / BLOCK))
     }
 
     /// The newer block of a node that has two channels.

@@ -1,6 +1,7 @@
 //! The fast path: a whole block of a clip into two channels, with no fade, filter or send at work.
 
 use super::batch::Batches;
+use super::reader::Channel;
 use super::{MixerVoice, Scratch};
 use crate::assets::media::Samples;
 
@@ -27,11 +28,11 @@ impl MixerVoice {
         let (head, bus) = (self.read_head(BLOCK), self.inputs.bus);
         self.send.finish();
         self.was_sending = Some(scratch.is_sending);
-        let channels = 0..1 + usize::from(self.is_stereo);
+
         if head.is_plain() && self.gains.iter().all(Ramp::is_still) {
             let frame = self.reader.frame() as usize;
             self.reader.advance(head, BLOCK);
-            for (channel, gains) in channels.zip(&self.gains) {
+            for (channel, gains) in (0..1 + usize::from(self.is_stereo)).zip(&self.gains) {
                 let [left, right, ..] = gains.value();
                 match self.reader.samples() {
                     Some(Samples::Float(planes)) => {
@@ -47,20 +48,25 @@ impl MixerVoice {
             return;
         }
 
+        let (channels, share) = self.channels();
         if let Some([left, right]) = graph.stereo_input(bus) {
             let (resampler, reader) = (&mut scratch.resampler, &mut self.reader);
-            for (channel, gains) in channels.zip(&mut self.gains) {
+            for (&channel, gains) in channels.iter().zip(&mut self.gains) {
                 let [from, to] = gains.advance(BLOCK);
-                let slope = |side: usize| Slope::between(from[side], to[side], BLOCK);
+                let slope =
+                    |side: usize| Slope::between(from[side] * share, to[side] * share, BLOCK);
                 let gains = [slope(0), slope(1)];
                 if head.is_plain() {
-                    let frame = reader.source_frame();
-                    let samples = reader.source.read(channel, frame, &mut scratch.samples.0);
+                    let samples = &mut scratch.samples.0;
+                    resampler.fill(reader, channel, head, (samples, 0));
                     scratch.simd.pan(samples, gains, [left, right]);
                 } else if let Some(run) = resampler.run(reader, channel, head, BLOCK) {
                     scratch.simd.interpolate_and_pan(&run, gains, [left, right]);
                 }
             }
+        }
+        if channels == [Channel::Mean] {
+            self.gains[1] = self.gains[0];
         }
         self.reader.advance(head, BLOCK);
     }

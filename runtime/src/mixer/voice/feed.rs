@@ -5,13 +5,15 @@ use std::ops::Range;
 use super::Inputs;
 use crate::dsp::simd::Simd;
 use crate::dsp::{BLOCK, MAX_CHANNELS, Slope};
-use crate::mixer::graph::{Graph, NodeId};
+use crate::mixer::graph::Graph;
 
 pub(super) struct Feed {
     /// Of the graph's window, up to the end of a block.
     pub span: Range<usize>,
     /// To each of the output's channels, at the span's start and at its end.
     pub gains: [[f32; MAX_CHANNELS]; 2],
+    /// The fades, by which those are multiplied.
+    pub levels: [f32; 2],
     pub send: [f32; 2],
     /// If these differ, it crosses over from the first to the second.
     pub inputs: [Inputs; 2],
@@ -20,56 +22,52 @@ pub(super) struct Feed {
 impl Feed {
     /// Takes whole blocks, of which the last frames count.
     #[inline]
-    pub fn add(&self, simd: Simd, [direct, sent]: [&[f32; BLOCK]; 2], graph: &mut Graph) {
-        let (first, [old, new]) = (BLOCK - self.span.len(), self.inputs);
-        if self.send != [0.0; 2] {
-            let gains = [&self.send[..1], &self.send[1..]];
-            self.add_to(simd, &sent[first..], gains, [old.send, new.send], graph);
-        }
-        let gains = [&self.gains[0][..], &self.gains[1]];
-        self.add_to(simd, &direct[first..], gains, [old.bus, new.bus], graph);
-    }
-
-    #[inline]
-    fn add_to(
-        &self,
-        simd: Simd,
-        samples: &[f32],
-        gains: [&[f32]; 2],
-        [old, new]: [NodeId; 2],
-        graph: &mut Graph,
-    ) {
-        if old == new {
-            return self.add_to_one(simd, samples, gains, new, graph);
-        }
-        for (node, from, to) in [(old, 1.0, 0.0), (new, 0.0, 1.0)] {
-            let share = &mut [0.0; BLOCK][..samples.len()];
-            simd.add(samples, Slope::between(from, to, samples.len()), share);
-            self.add_to_one(simd, share, gains, node, graph);
+    pub fn add(&self, simd: Simd, blocks: [&[f32; BLOCK]; 2], graph: &mut Graph) {
+        let [direct, sent] = blocks.map(|block| &block[BLOCK - self.span.len()..]);
+        match self.inputs {
+            [old, new] if old == new => self.add_to(new, simd, [direct, sent], graph),
+            _ => self.cross_over(simd, [direct, sent], graph),
         }
     }
 
-    #[inline]
-    fn add_to_one(
-        &self,
-        simd: Simd,
-        samples: &[f32],
-        [from, to]: [&[f32]; 2],
-        node: NodeId,
-        graph: &mut Graph,
-    ) {
-        let slope = |channel: usize| Slope::between(from[channel], to[channel], samples.len());
-        let (span, pairs) = (|| self.span.clone(), (0..from.len()).step_by(2));
-        for (first, pair) in pairs.zip(graph.input(node, &self.span).chunks_mut(2)) {
-            match pair {
-                [left, right] if first + 1 < from.len() => simd.pan(
-                    samples,
-                    [slope(first), slope(first + 1)],
-                    [&mut left.0[span()], &mut right.0[span()]],
-                ),
-                [only, ..] => simd.add(samples, slope(first), &mut only.0[span()]),
-                [] => {}
+    #[cold]
+    fn cross_over(&self, simd: Simd, samples: [&[f32]; 2], graph: &mut Graph) {
+        let frames = self.span.len();
+        for (inputs, [from, to]) in self.inputs.into_iter().zip([[1.0, 0.0], [0.0, 1.0]]) {
+            let mut shares = [[0.0; BLOCK]; 2];
+            for (samples, share) in samples.iter().zip(&mut shares) {
+                simd.add(samples, Slope::between(from, to, frames), share);
             }
+            self.add_to(
+                inputs,
+                simd,
+                shares.each_ref().map(|share| &share[..frames]),
+                graph,
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn add_to(&self, inputs: Inputs, simd: Simd, [direct, sent]: [&[f32]; 2], graph: &mut Graph) {
+        let (span, per_frame) = (|| self.span.clone(), 1.0 / direct.len() as f32);
+        let slope = |start: f32, end: f32| Slope {
+            start,
+            step: (end - start) * per_frame,
+        };
+        if self.send != [0.0; 2]
+            && let [sum, ..] = graph.input(inputs.send, &self.span)
+        {
+            simd.add(sent, slope(self.send[0], self.send[1]), &mut sum.0[span()]);
+        }
+        let ([from, to], [before, after]) = (&self.gains, self.levels);
+        let gain = |channel: usize| slope(from[channel] * before, to[channel] * after);
+        let (pairs, odd) = graph.input(inputs.bus, &self.span).as_chunks_mut();
+        for (pair, [left, right]) in pairs.iter_mut().enumerate() {
+            let gains = [gain(2 * pair), gain(2 * pair + 1)];
+            simd.pan(direct, gains, [&mut left.0[span()], &mut right.0[span()]]);
+        }
+        if let [last] = odd {
+            simd.add(direct, gain(2 * pairs.len()), &mut last.0[span()]);
         }
     }
 }

@@ -17,7 +17,7 @@ use feed::Feed;
 use filter_bank::FilterBank;
 pub(crate) use pool::Slots;
 pub(super) use pool::{Ended, Pool};
-use reader::Reader;
+use reader::{Channel, Reader};
 use resampler::Resampler;
 pub(crate) use start::{Entry, Inputs, Placement, Slot, Start};
 
@@ -233,15 +233,6 @@ impl MixerVoice {
             true => [1.0; 2],
             false => self.envelope.advance(frames, rate, self.is_starved),
         };
-        let channels = 1 + usize::from(self.is_stereo);
-        let mut gains = [[[0.0; MAX_CHANNELS]; 2]; 2];
-        for (gains, ramp) in gains.iter_mut().zip(&mut self.gains[..channels]) {
-            let [from, to] = ramp.advance(frames);
-            *gains = [
-                from.map(|gain| gain * levels[0]),
-                to.map(|gain| gain * levels[1]),
-            ];
-        }
         // A reverb that wakes in mid-sound must not get a step.
         let was_sending = self.was_sending.replace(scratch.is_sending);
         let [[from], [to]] = self.send.advance(frames);
@@ -253,7 +244,13 @@ impl MixerVoice {
             std::mem::replace(&mut self.inputs, self.next_inputs),
             self.inputs,
         ];
-        let is_silent = send == [0.0; 2] && gains == [[[0.0; MAX_CHANNELS]; 2]; 2];
+        let has_no_gain = self
+            .gains
+            .iter()
+            .all(|gains| gains.is_at([0.0; MAX_CHANNELS]));
+        let is_silent = levels == [0.0; 2] || send == [0.0; 2] && has_no_gain;
+        let (channels, share) = self.channels();
+        self.filter.set_merged(channels == [Channel::Mean]);
         if is_silent {
             self.filter.forget();
         }
@@ -264,14 +261,18 @@ impl MixerVoice {
         self.is_plain =
             self.envelope.is_open() && !self.filter.is_on() && scratch.setup.channels() == 2;
 
-        let channels = if is_silent { 0 } else { channels };
-        for (channel, state) in self.filter.states[..channels].iter_mut().enumerate() {
+        let parts = self.gains.iter_mut().zip(&mut self.filter.states);
+        for (&channel, (gains, state)) in channels.iter().zip(parts) {
             let feed = Feed {
                 span: span.clone(),
-                gains: gains[channel],
-                send,
+                gains: gains.advance(frames),
+                levels: levels.map(|level| level * share),
+                send: send.map(|send| send * share),
                 inputs,
             };
+            if is_silent {
+                continue;
+            }
             let samples = match tunings {
                 Some(_) => &mut scratch.lanes.samples[bank.free_lane()].0,
                 None => &mut scratch.samples.0,
@@ -283,10 +284,24 @@ impl MixerVoice {
                 None => feed.add(scratch.simd, [samples, samples], graph),
             }
         }
+        if channels == [Channel::Mean] {
+            self.gains[1] = self.gains[0];
+        }
         self.reader.advance(head, frames);
         Mixed {
             has_run_dry,
             may_be_over: self.envelope.is_over() || self.reader.is_over(self.step),
+        }
+    }
+
+    /// What it reads, and how many of its channels each of those stands for. A stereo sound that is
+    /// heard from one point, as most positioned ones are, costs no more than a mono one.
+    #[inline]
+    fn channels(&self) -> (&'static [Channel], f32) {
+        match self.is_stereo {
+            false => (&[Channel::Own(0)], 1.0),
+            true if self.gains[0] == self.gains[1] => (&[Channel::Mean], 2.0),
+            true => (&[Channel::Own(0), Channel::Own(1)], 1.0),
         }
     }
 

@@ -12,6 +12,13 @@ use crate::units::Frames;
 /// A resampler reaches less far than this many frames of the source, or of the output if those are more.
 const RING_OUT: Frames = 64;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Channel {
+    Own(usize),
+    /// Of a stereo source's two.
+    Mean,
+}
+
 pub(super) struct Reader {
     /// In the source's frames, with [`FRACTION_BITS`] bits of fraction.
     pub position: u64,
@@ -56,17 +63,41 @@ impl Reader {
         self.frame() as i64 - self.bias as i64
     }
 
+    /// As [`Source::read`]. `spare` has at least the length of `scratch`.
+    #[inline]
+    pub fn read<'a>(
+        &'a mut self,
+        channel: Channel,
+        from: i64,
+        [scratch, spare]: [&'a mut [f32]; 2],
+    ) -> &'a [f32] {
+        if let Channel::Own(channel) = channel {
+            return self.source.read(channel, from, scratch);
+        }
+        let spare = &mut spare[..scratch.len()];
+        scratch.copy_from_slice(self.source.read(0, from, spare));
+        for (sum, right) in scratch.iter_mut().zip(self.source.read(1, from, spare)) {
+            *sum = 0.5 * (*sum + right);
+        }
+        scratch
+    }
+
     /// Whether the source has ended, and the resampler has rung out.
     pub fn is_over(&self, step: u64) -> bool {
+        if self.is_clear(self.frame(), 0) {
+            return false;
+        }
         let ring_out = RING_OUT * step.max(ONE) / ONE;
         (self.source.end()).is_some_and(|end| self.frame() >= end + ring_out)
     }
 
     /// Whether fewer than so many frames are ready, with more to come.
     pub fn lacks(&self, frames: Frames) -> bool {
-        self.source
-            .pending()
-            .is_some_and(|pending| pending < self.frame() + frames)
+        self.in_memory.is_none()
+            && self
+                .source
+                .pending()
+                .is_some_and(|pending| pending < self.frame() + frames)
     }
 
     #[inline]

@@ -1,16 +1,16 @@
 //! Reads a voice's samples at the output's rate: along the knots that its clip has stored, or else
 //! along knots that are made for the block.
 
-use super::reader::Reader;
+use super::reader::{Channel, Reader};
 use crate::dsp::prefilter::{Prefilter, Prefilters};
 use crate::dsp::simd::{ONE, OVERREAD, ReadHead, Simd, SplineRun, Upcoming};
-use crate::dsp::{BLOCK, KnotMaker, Knots, Spline};
+use crate::dsp::{BLOCK, KnotMaker, Knots, Spline, StoredKnots};
 
 pub(super) struct Resampler {
     simd: Simd,
     prefilters: &'static Prefilters,
     maker: KnotMaker,
-    window: Box<[f32]>,
+    windows: [Box<[f32]>; 2],
     knots: Box<[i16]>,
     /// What the next voice reads.
     pub upcoming: Option<Upcoming>,
@@ -22,7 +22,7 @@ impl Resampler {
             simd,
             prefilters: Prefilters::get(),
             maker: KnotMaker::new(simd),
-            window: vec![0.0; KnotMaker::MOST_FRAMES].into(),
+            windows: [(); 2].map(|()| vec![0.0; KnotMaker::MOST_FRAMES].into()),
             knots: vec![0; 2 * BLOCK + 1 + OVERREAD].into(),
             upcoming: None,
         }
@@ -42,7 +42,7 @@ impl Resampler {
     pub fn run<'a>(
         &'a mut self,
         reader: &'a mut Reader,
-        channel: usize,
+        channel: Channel,
         head: ReadHead,
         frames: usize,
     ) -> Option<SplineRun<'a>> {
@@ -51,9 +51,10 @@ impl Resampler {
         reader.choose_knots(fastest);
         let stored = reader.stored();
         let (knots, head) = match stored.map(|stored| (stored.prefilter, stored.reach)) {
-            Some((_, reach)) if reader.is_clear(last, reach as u64) => {
-                reader.stored()?.along(channel, head)?
-            }
+            Some((_, reach)) if reader.is_clear(last, reach as u64) => match channel {
+                Channel::Own(channel) => reader.stored()?.along(channel, head)?,
+                Channel::Mean => self.mean_knots(reader.stored()?, head, frames)?,
+            },
             Some((prefilter, _)) => self.make_knots(prefilter, reader, channel, head, frames),
             None => self.make_knots(self.prefilter(fastest), reader, channel, head, frames),
         };
@@ -63,12 +64,26 @@ impl Resampler {
     }
 
     /// Also returns the head, counted in those knots.
+    fn mean_knots(
+        &mut self,
+        stored: &StoredKnots,
+        head: ReadHead,
+        frames: usize,
+    ) -> Option<(Knots<'_>, ReadHead)> {
+        let ((left, head), (right, _)) = (stored.along(0, head)?, stored.along(1, head)?);
+        let count = (head.after(frames) / ONE) as usize + OVERREAD;
+        let values = self.knots.get_mut(..count)?;
+        self.simd.mean([left.values, right.values], values);
+        Some((Knots { values, ..left }, head))
+    }
+
+    /// Also returns the head, counted in those knots.
     #[inline(never)]
     fn make_knots(
         &mut self,
         prefilter: Prefilter,
         reader: &mut Reader,
-        channel: usize,
+        channel: Channel,
         head: ReadHead,
         frames: usize,
     ) -> (Knots<'_>, ReadHead) {
@@ -80,8 +95,9 @@ impl Resampler {
         let count = ((head.after(frames) / ONE) as usize + spline.taps()).next_multiple_of(8);
         let first =
             frame - past_knot - ((spline.behind() << shift) + prefilter.knot_reach()) as i64;
-        let scratch = &mut self.window[..KnotMaker::frames_for(prefilter, count)];
-        let window = reader.source.read(channel, first, scratch);
+        let [scratch, spare] = &mut self.windows;
+        let scratch = &mut scratch[..KnotMaker::frames_for(prefilter, count)];
+        let window = reader.read(channel, first, [scratch, spare]);
         let unit = self.maker.make(prefilter, window, &mut self.knots[..count]);
         let values = &self.knots;
         (
@@ -99,14 +115,19 @@ impl Resampler {
     pub fn fill(
         &mut self,
         reader: &mut Reader,
-        channel: usize,
+        channel: Channel,
         head: ReadHead,
         (out, from): (&mut [f32; BLOCK], usize),
     ) {
         let (simd, frames) = (self.simd, BLOCK - from);
         if head.is_plain() {
-            let (frame, scratch) = (reader.source_frame(), &mut self.window[..frames]);
-            out[..frames].copy_from_slice(reader.source.read(channel, frame, scratch));
+            let [scratch, spare] = &mut self.windows;
+            let samples = reader.read(
+                channel,
+                reader.source_frame(),
+                [&mut scratch[..frames], spare],
+            );
+            out[..frames].copy_from_slice(samples);
         } else if let Some(run) = self.run(reader, channel, head, frames) {
             simd.interpolate(&run, out);
         } else {
@@ -148,7 +169,7 @@ mod tests {
             acceleration: -1_000,
         };
         let mut out = [0.0; BLOCK];
-        Resampler::new(Simd::detect()).fill(&mut reader, 0, head, (&mut out, 0));
+        Resampler::new(Simd::detect()).fill(&mut reader, Channel::Own(0), head, (&mut out, 0));
         (out, head)
     }
 

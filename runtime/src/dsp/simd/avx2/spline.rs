@@ -96,6 +96,7 @@ pub(super) fn follow<const TAPS: usize, const ACCELERATES: bool>(
             done = sums;
 
             avx2.prefetch(upcoming);
+            _mm_prefetch::<_MM_HINT_T1>(near[0].wrapping_add(run.length).cast());
             upcoming = upcoming.wrapping_add(run.upcoming.bytes);
             positions = _mm256_add_epi32(positions, strides);
             (low, high, at) = (low + low_stride, high + high_stride, at + 1);
