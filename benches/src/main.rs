@@ -35,6 +35,7 @@ const SECTIONS: &[Section] = &[
     ("emitters", measure::emitters::few_and_many),
     ("rules", measure::rules::few_and_many),
     ("blocks", measure::blocks::small_and_large_ships),
+    ("door", measure::door::among_few_and_many),
     ("denormals", measure::denormals::decaying_and_steady),
     ("latency", measure::latency::to_the_device),
     ("startup", measure::startup::large_and_small_games),

@@ -1,10 +1,10 @@
 //! What a change costs on a ship of blocks, and on one ten times the size.
 
 use tagtone::prelude::*;
-use tagtone::{Audio, Pose, Renderer};
+use tagtone::{Audio, Blocks, Pose, Renderer};
 use tempfile::TempDir;
 
-use crate::scenes::RATE;
+use crate::scenes::{Position, RATE};
 use crate::targets::Bound;
 use crate::timing::{self, Rounds};
 use crate::{Result, Run};
@@ -21,11 +21,67 @@ distance = [10000, 20000]
 by.count.volume_db = [[0, -20], [200000, 0]]";
 
 pub fn small_and_large_ships(run: &mut Run) -> Result {
-    let mut ships = [Ship::build(SIZES[0].1)?, Ship::build(SIZES[1].1)?];
+    let mut ships = [
+        Ship::build(hull(SIZES[0].1))?,
+        Ship::build(hull(SIZES[1].1))?,
+    ];
     timing::print_heading("Nanoseconds for one step, by the blocks on the ship");
     case(run, "nothing changes", &mut ships, |_| {})?;
     case(run, "listener moves", &mut ships, Ship::move_listener)?;
-    case(run, "add a block", &mut ships, Ship::extend_spar)
+    case(run, "add a block", &mut ships, Ship::extend_spar)?;
+
+    timing::print_heading(
+        "Nanoseconds for the step that cuts 100,000 blocks in half, or joins them",
+    );
+    // A gap of one cell, with one block in it.
+    let halves = hull(100_000).map(|[x, y, z]| [x, y, if z < 100.0 { z } else { z + 2.0 }]);
+    cut(run, "a solid hull", halves, [0.0, 0.0, 101.0])?;
+    let along = |index: usize| [2.0 * index as f32, 0.0, 0.0];
+    let line = (0..100_000).filter(|&index| index != 50_000);
+    cut(
+        run,
+        "a line, a block to a cell",
+        line.map(along),
+        along(50_000),
+    )
+}
+
+/// Solid, 25 by 20 metres across and as long as it takes, with a block to each metre.
+fn hull(blocks: usize) -> impl Iterator<Item = Position> {
+    (0..blocks).map(|index| [index % 25, index / 25 % 20, index / 500].map(|metres| metres as f32))
+}
+
+/// `link` joins the two halves.
+fn cut(
+    run: &mut Run,
+    name: &str,
+    halves: impl Iterator<Item = Position>,
+    link: Position,
+) -> Result {
+    let mut ship = Ship::build(halves.chain([link]))?;
+    let mut times = ["cut", "joined"].map(Rounds::new);
+    for _ in 0..ROUNDS {
+        for (rounds, loops) in times.iter_mut().zip([2, 1]) {
+            let blocks = ship.engines();
+            rounds.time(1, || {
+                if loops == 2 {
+                    blocks.remove(link)
+                } else {
+                    blocks.add(link)
+                }
+                ship.step();
+            });
+            (0..50).for_each(|_| ship.step());
+            if ship.audio.voices().len() != loops {
+                return Err(format!("{name} does not sound as {loops} loops").into());
+            }
+        }
+    }
+    timing::print_case(name, &times);
+    let what = format!("milliseconds to cut {name}");
+    run.targets
+        .figure(&what, times[0].median() / 1e6, Bound::AtMost(2.0));
+    Ok(())
 }
 
 fn case(run: &mut Run, name: &str, ships: &mut [Ship], change: fn(&mut Ship)) -> Result {
@@ -58,8 +114,7 @@ struct Ship {
 }
 
 impl Ship {
-    /// A solid hull, 25 by 20 metres across and as long as it takes, with a block to each metre.
-    fn build(blocks: usize) -> Result<Self> {
+    fn build(blocks: impl Iterator<Item = Position>) -> Result<Self> {
         let catalog = tempfile::tempdir()?;
         std::fs::write(catalog.path().join("catalog.toml"), CATALOG)?;
         let (audio, renderer) = Audio::builder().catalog(catalog.path()).offline(RATE)?;
@@ -72,8 +127,8 @@ impl Ship {
             moves: 0,
             _catalog: catalog,
         };
-        for index in 0..blocks {
-            ship.add([index % 25, index / 25 % 20, index / 500].map(|metres| metres as f32));
+        for (index, block) in blocks.enumerate() {
+            ship.add(block);
             if index % 1_000 == 0 {
                 ship.step();
             }
@@ -82,8 +137,12 @@ impl Ship {
         Ok(ship)
     }
 
+    fn engines(&self) -> Blocks {
+        self.audio.blocks(0, audio_site!(ENGINE))
+    }
+
     fn add(&mut self, position: [f32; 3]) {
-        self.audio.blocks(0, audio_site!(ENGINE)).add(position);
+        self.engines().add(position);
         self.blocks += 1;
     }
 

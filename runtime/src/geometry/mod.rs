@@ -3,13 +3,15 @@
 
 mod bvh;
 mod echoes;
+mod layers;
 mod mesh;
 mod transform;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use bvh::{Bounds, Bvh};
 pub(crate) use echoes::Reflection;
+use layers::Layer;
+pub(crate) use layers::{Added, SceneBuilder};
 pub(crate) use mesh::Mesh;
 pub(crate) use transform::Transform;
 
@@ -34,6 +36,7 @@ impl Shares {
 }
 
 /// A mesh in its place.
+#[derive(Clone)]
 pub(crate) struct Piece {
     pub mesh: Arc<Mesh>,
     pub transform: Transform,
@@ -51,38 +54,32 @@ struct Ray {
 }
 
 pub(crate) struct Scene {
-    pub pieces: Vec<Piece>,
+    layers: Vec<Arc<Layer>>,
+    number: u64,
     units_per_metre: f32,
-    /// Built by the first worker that needs it.
-    bvh: OnceLock<Bvh>,
 }
 
 impl Scene {
-    pub fn new(pieces: Vec<Piece>, units_per_metre: f32) -> Self {
-        Self {
-            pieces,
-            units_per_metre,
-            bvh: OnceLock::new(),
-        }
-    }
-
-    fn bvh(&self) -> &Bvh {
-        let bounds = |piece: &Piece| {
-            Bounds::around(
-                piece
-                    .mesh
-                    .bounds()
-                    .corners()
-                    .map(|corner| piece.transform.place(corner)),
-            )
-        };
-        self.bvh
-            .get_or_init(|| Bvh::new(&self.pieces.iter().map(bounds).collect::<Vec<_>>()))
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        (self.layers.iter()).flat_map(|layer| layer.pieces(self.number))
     }
 
     /// Builds what the first ray would wait for.
     pub fn prepare(&self) {
-        self.bvh();
+        for layer in &self.layers {
+            layer.bvh();
+        }
+    }
+
+    /// Calls `visit` with each piece that the ray may cross, and with the ray's far end. It returns
+    /// the far end to go on with.
+    fn visit<'a>(&'a self, mut ray: Ray, mut visit: impl FnMut(&'a Piece, f32) -> f32) {
+        for layer in &self.layers {
+            layer.bvh().visit(ray, |index, far| {
+                ray.far = (layer.piece(index, self.number)).map_or(far, |piece| visit(piece, far));
+                Some(ray.far)
+            });
+        }
     }
 
     /// What gets through from one point to another. Each piece counts once, however thick.
@@ -99,13 +96,12 @@ impl Scene {
             Shares::ALL,
         );
         if skin < 0.5 {
-            self.bvh().visit(ray, |index, far| {
-                let piece = &self.pieces[index];
+            self.visit(ray, |piece, far| {
                 if piece.mesh.is_hit(piece.transform.localise(ray)) {
                     passing.direct *= 1.0 - piece.blocks.direct;
                     passing.reverb *= 1.0 - piece.blocks.reverb;
                 }
-                Some(far)
+                far
             });
         }
         passing
@@ -114,13 +110,12 @@ impl Scene {
     /// How far along the ray the first surface is, with its normal and its piece.
     fn first_hit(&self, ray: Ray) -> Option<(f32, Vector, &Piece)> {
         let mut first = None;
-        self.bvh().visit(ray, |index, far| {
-            let piece = &self.pieces[index];
+        self.visit(ray, |piece, far| {
             let Some((t, corners)) = piece
                 .mesh
                 .first_hit(piece.transform.localise(Ray { far, ..ray }))
             else {
-                return Some(far);
+                return far;
             };
             let [a, b, c] = corners.map(|corner| piece.transform.place(corner));
             first = (b - a)
@@ -128,7 +123,7 @@ impl Scene {
                 .unit()
                 .map(|normal| (t, normal, piece))
                 .or(first);
-            Some(t)
+            t
         });
         first
     }
@@ -161,7 +156,9 @@ mod tests {
                 reverb: 0.25,
             },
         };
-        let scene = Scene::new(soups.iter().map(|soup| piece(soup)).collect(), 1e-6);
+        let mut builder = SceneBuilder::default();
+        builder.add(soups.iter().map(|soup| piece(soup)));
+        let scene = builder.build(1e-6).unwrap();
         let mut hits = 0;
         for _ in 0..2000 {
             let (from, to) = (point(50.0), point(50.0));

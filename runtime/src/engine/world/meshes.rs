@@ -1,6 +1,6 @@
 //! The geometry as the game and the level have set it, and the scene that is made from it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -9,7 +9,7 @@ use crate::catalog::Catalog;
 use crate::command::GeometryChange;
 use crate::diagnostic::did_you_mean;
 use crate::engine::jobs::NamedMesh;
-use crate::geometry::{Mesh, Piece, Scene, Transform};
+use crate::geometry::{Added, Mesh, Piece, Scene, SceneBuilder, Transform};
 use crate::sys::log;
 
 /// Everything under one name.
@@ -27,6 +27,8 @@ struct Object {
     is_removed: bool,
     /// Whether it has been looked at for being a slip of another's name.
     is_checked: bool,
+    /// Its pieces in the scene, unless it has changed since that was made.
+    added: Option<Added>,
 }
 
 impl Default for Object {
@@ -41,7 +43,34 @@ impl Default for Object {
             open: 0.0,
             is_removed: false,
             is_checked: false,
+            added: None,
         }
+    }
+}
+
+impl Object {
+    /// Each part's, by name.
+    fn materials(&self) -> impl Iterator<Item = &str> {
+        let parts = self.parts.iter();
+        parts.map(|(own, _)| self.material.as_ref().unwrap_or(own).as_str())
+    }
+
+    /// Those that block anything.
+    fn pieces(&self, catalog: &Catalog) -> impl Iterator<Item = Piece> {
+        self.materials()
+            .zip(&self.parts)
+            .filter_map(|(material, (_, mesh))| {
+                let mut blocks = catalog.material(material);
+                blocks.direct *= 1.0 - self.open;
+                blocks.reverb *= 1.0 - self.open;
+                let does_anything =
+                    blocks.direct + blocks.reverb > 0.0 && !mesh.triangles.is_empty();
+                Some(Piece {
+                    mesh: mesh.clone(),
+                    transform: self.transform.filter(|_| does_anything)?,
+                    blocks,
+                })
+            })
     }
 }
 
@@ -50,9 +79,12 @@ pub(crate) struct Meshes {
     objects: BTreeMap<Arc<str>, Object>,
     /// None if nothing blocks sound.
     scene: Option<Arc<Scene>>,
-    has_changed: bool,
+    builder: SceneBuilder,
+    /// The names of the objects that have changed or gone since the scene was made.
+    changed: BTreeSet<Arc<str>>,
+    have_all_changed: bool,
     has_new_mesh: bool,
-    has_new_name: bool,
+    unchecked_names: Vec<Arc<str>>,
     /// The materials that have been looked for in the catalog.
     checked_materials: HashSet<String>,
 }
@@ -65,7 +97,7 @@ impl Meshes {
     /// `has_level` says whether a level's file may bring a mesh of this name.
     pub fn change(&mut self, name: Arc<str>, change: GeometryChange, has_level: bool) {
         if change.remove {
-            self.has_changed = true;
+            self.withdraw(&name);
             let was_own = self
                 .objects
                 .remove(&name)
@@ -82,14 +114,17 @@ impl Meshes {
             return;
         }
         let object = self.objects.entry(name.clone()).or_default();
-        self.has_new_name |= !object.is_checked;
+        if !std::mem::replace(&mut object.is_checked, true) {
+            self.unchecked_names.push(name.clone());
+        }
         let before = (object.transform, object.open);
         object.open = change.open.map_or(object.open, |open| open.clamp(0.0, 1.0));
         object.transform = change
             .transform
             .as_ref()
             .map_or(object.transform, Transform::new);
-        self.has_changed |= before != (object.transform, object.open) || change.material.is_some();
+        let mut has_changed =
+            before != (object.transform, object.open) || change.material.is_some();
         object.material = change.material.or(object.material.take());
 
         if change.vertices.is_some() || change.triangles.is_some() {
@@ -102,14 +137,29 @@ impl Meshes {
             fault.inspect(|fault| log::warn(format_args!("in the geometry `{name}`, {fault}")));
             (object.parts, object.is_from_level, object.is_removed) =
                 (vec![("none".into(), Arc::new(mesh))], false, false);
-            (self.has_changed, self.has_new_mesh) = (true, true);
+            (has_changed, self.has_new_mesh) = (true, true);
         }
+        if has_changed {
+            self.withdraw(&name);
+        }
+    }
+
+    /// Takes an object out of the next scene, until [`Self::refresh`] adds what it then is.
+    fn withdraw(&mut self, name: &Arc<str>) {
+        if let Some(added) = self
+            .objects
+            .get_mut(name)
+            .and_then(|object| object.added.take())
+        {
+            self.builder.remove(added);
+        }
+        self.changed.insert(name.clone());
     }
 
     /// Forgets the level's meshes, with how they were placed and opened.
     pub fn leave_level(&mut self) {
         self.objects.retain(|_, object| !object.is_from_level);
-        self.has_changed = true;
+        self.have_all_changed = true;
     }
 
     /// Replaces the level's meshes. What the game has set under their names holds.
@@ -124,23 +174,17 @@ impl Meshes {
                 .parts
                 .extend((object.is_from_level && !object.is_removed).then_some((material, mesh)));
         }
-        (self.has_changed, self.has_new_mesh) = (true, true);
+        (self.have_all_changed, self.has_new_mesh) = (true, true);
     }
 
     /// Warns of each name that has no mesh, but is close to one that has. Any other may yet get one.
     pub fn check_names(&mut self) {
-        if !std::mem::take(&mut self.has_new_name) {
-            return;
-        }
-        let unchecked = self
-            .objects
-            .iter_mut()
-            .filter(|(_, object)| !object.is_checked);
-        let bare = unchecked.filter_map(|(name, object)| {
-            object.is_checked = true;
-            object.parts.is_empty().then(|| name.clone())
-        });
-        for name in bare.collect::<Vec<_>>() {
+        let is_bare = |name: &Arc<str>| {
+            self.objects
+                .get(name)
+                .is_some_and(|object| object.parts.is_empty())
+        };
+        for name in self.unchecked_names.drain(..).filter(is_bare) {
             let meshes = self
                 .objects
                 .iter()
@@ -160,44 +204,35 @@ impl Meshes {
 
     /// The materials may have changed.
     pub fn follow_catalog(&mut self) {
-        self.has_changed = true;
+        self.have_all_changed = true;
     }
 
-    /// Makes the scene anew if anything has changed. Returns whether it did, and whether the new
+    /// Makes a new scene if anything has changed. Returns whether it did, and whether the new
     /// scene has a mesh that no ray has been through.
     pub fn refresh(&mut self, catalog: &Catalog) -> (bool, bool) {
-        if !std::mem::take(&mut self.has_changed) {
+        if std::mem::take(&mut self.have_all_changed) {
+            self.builder = SceneBuilder::default();
+            self.changed = self.objects.keys().cloned().collect();
+        } else if self.changed.is_empty() {
             return (false, false);
         }
-        let used = self.objects.values().flat_map(|object| {
-            object
-                .parts
-                .iter()
-                .map(|(own, _)| object.material.as_ref().unwrap_or(own).as_str())
-        });
-        let known = &mut self.checked_materials;
+        let changed = std::mem::take(&mut self.changed);
+        let objects = changed.iter().filter_map(|name| self.objects.get(name));
+        let (used, known) = (
+            objects.flat_map(Object::materials),
+            &mut self.checked_materials,
+        );
         let new = used.filter(|&name| !known.contains(name) && known.insert(name.into()));
         catalog
             .unlisted_materials(new)
             .into_iter()
             .for_each(log::warn);
-        let pieces = self.objects.values().flat_map(|object| {
-            object.parts.iter().filter_map(|(material, mesh)| {
-                let mut blocks = catalog.material(object.material.as_ref().unwrap_or(material));
-                blocks.direct *= 1.0 - object.open;
-                blocks.reverb *= 1.0 - object.open;
-                let does_anything =
-                    blocks.direct + blocks.reverb > 0.0 && !mesh.triangles.is_empty();
-                Some(Piece {
-                    mesh: mesh.clone(),
-                    transform: object.transform.filter(|_| does_anything)?,
-                    blocks,
-                })
-            })
-        });
-        let pieces: Vec<_> = pieces.collect();
-        self.scene =
-            (!pieces.is_empty()).then(|| Arc::new(Scene::new(pieces, catalog.units_per_metre())));
+        for name in &changed {
+            if let Some(object) = self.objects.get_mut(name) {
+                object.added = Some(self.builder.add(object.pieces(catalog)));
+            }
+        }
+        self.scene = self.builder.build(catalog.units_per_metre()).map(Arc::new);
         (true, std::mem::take(&mut self.has_new_mesh))
     }
 }

@@ -222,7 +222,7 @@ impl World {
     pub fn triangles(&self) -> impl FnOnce() -> Vec<Shape> + use<> {
         let scene = self.scene().cloned();
         move || {
-            let pieces = scene.iter().flat_map(|scene| &scene.pieces);
+            let pieces = scene.iter().flat_map(|scene| scene.pieces());
             let triangles = pieces.flat_map(|piece| {
                 piece.mesh.triangles.iter().map(|corners| Shape::Triangle {
                     corners: corners.map(|corner| piece.transform.place(corner).0),

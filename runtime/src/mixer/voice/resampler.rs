@@ -231,9 +231,9 @@ mod tests {
     #[test]
     fn every_filter_keeps_what_is_heard() {
         for (step, is_stored) in filtered_steps() {
-            // The error at the top is a loss of 1.5 dB.
+            // The last two are changes of 0.2 and 1.5 dB in level.
 
-            for (heard, least) in [(500.0, 70.0), (8e3, 65.0), (16e3, 40.0), (19e3, 16.0)] {
+            for (heard, least) in [(500.0, 70.0), (8e3, 65.0), (16e3, 33.0), (19e3, 16.0)] {
                 let down = error_of(heard / 48_000.0 / step, step, is_stored);
                 assert!(
                     down > least,

@@ -1,24 +1,17 @@
-//! One cluster: its cells, and its block that is nearest to the listener.
+//! One cluster: its patches, and its block that is nearest to the listener.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::Coordinates;
+use super::mask::SIDE;
+use super::patches::{PatchId, Patches};
+use super::{ClusterId, Coordinates};
 use crate::units::vector::Vector;
-
-/// Cells along the side of a chunk. A search for the nearest block skips whole chunks.
-const CHUNK: i32 = 8;
 
 #[derive(Default)]
 pub(crate) struct Cluster {
-    chunks: BTreeMap<Coordinates, BTreeSet<Coordinates>>,
+    pub(super) patches: Vec<PatchId>,
     /// Of blocks.
     pub count: usize,
     /// None while it has to be looked for.
     pub nearest: Option<Vector>,
-}
-
-fn chunk_of(cell: Coordinates) -> Coordinates {
-    cell.map(|x| x.div_euclid(CHUNK))
 }
 
 /// From a point to the cube at `at` in a grid of this width.
@@ -29,27 +22,24 @@ fn distance_to_cube(point: Vector, at: Coordinates, width: f32) -> f32 {
             .max(point.0[axis] - low - width)
             .max(0.0)
     };
-    Vector([0, 1, 2].map(gap)).length()
+    Vector([gap(0), gap(1), gap(2)]).length()
 }
 
 impl Cluster {
-    pub(super) fn cells(&self) -> impl Iterator<Item = Coordinates> {
-        self.chunks.values().flatten().copied()
+    /// `own` is this cluster's ID.
+    pub(super) fn take_in(&mut self, own: ClusterId, id: PatchId, patches: &mut Patches) {
+        (patches[id].cluster, patches[id].place) = (own, self.patches.len());
+        self.patches.push(id);
+        self.count += patches[id].blocks;
     }
 
-    pub(super) fn insert(&mut self, cell: Coordinates) {
-        self.chunks.entry(chunk_of(cell)).or_default().insert(cell);
-    }
-
-    pub(super) fn remove(&mut self, cell: Coordinates) {
-        let chunk = chunk_of(cell);
-        if self
-            .chunks
-            .get_mut(&chunk)
-            .is_some_and(|cells| cells.remove(&cell) && cells.is_empty())
-        {
-            self.chunks.remove(&chunk);
+    pub(super) fn give_up(&mut self, id: PatchId, patches: &mut Patches) {
+        let place = patches[id].place;
+        self.patches.swap_remove(place);
+        if let Some(&moved) = self.patches.get(place) {
+            patches[moved].place = place;
         }
+        self.count -= patches[id].blocks;
     }
 
     pub(super) fn count_in(&mut self, block: Vector, listener: Vector) {
@@ -69,23 +59,31 @@ impl Cluster {
     /// Returns whether the nearest block is another than before.
     pub(super) fn find_nearest<B: Iterator<Item = Vector>>(
         &mut self,
-        listener: Vector,
-        width: f32,
+        (listener, width): (Vector, f32),
+        patches: &Patches,
         blocks: impl Fn(Coordinates) -> B,
     ) -> bool {
         let before = self.nearest;
         let mut least = before.map_or(f32::INFINITY, |block| (block - listener).length());
-        let chunks = self
-            .chunks
+        let chunk_width = width * SIDE as f32;
+        let distance = |&id: &PatchId| {
+            (
+                distance_to_cube(listener, patches[id].chunk, chunk_width),
+                id,
+            )
+        };
+        let mut near: Vec<_> = self.patches.iter().map(distance).collect();
+        // No block of the closest chunk is farther than this, so the others need not be sorted.
+        let closest = near
             .iter()
-            .map(|(&at, cells)| (distance_to_cube(listener, at, width * CHUNK as f32), cells));
-        let mut chunks: Vec<_> = chunks.filter(|(distance, _)| *distance < least).collect();
-        chunks.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (distance, cells) in chunks {
+            .fold(f32::INFINITY, |closest, patch| closest.min(patch.0));
+        near.retain(|patch| patch.0 < least && patch.0 <= closest + 2.0 * chunk_width);
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (distance, id) in near {
             if distance >= least {
                 break;
             }
-            for &cell in cells {
+            for cell in patches[id].cells.cells(patches[id].chunk) {
                 if distance_to_cube(listener, cell, width) >= least {
                     continue;
                 }

@@ -2,17 +2,21 @@
 //!
 //! Blocks lie in the cells of a grid, and cells that touch, if only at a corner, are one cluster. So
 //! blocks within one cell's width always share a cluster, and groups more than 2√3 widths apart
-//! never do. Adding a block costs the same on any ship; removing one costs about as much as the
-//! smaller part that it cuts off.
+//! never do. Adding a block costs the same on any ship. Cutting or joining two parts costs a step for
+//! each chunk of the smaller.
 
 mod cluster;
+mod mask;
+mod patches;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use cluster::Cluster;
 use foldhash::HashMap;
+use mask::Mask;
+use patches::{PatchId, Patches};
 
 use crate::units::vector::Vector;
 
@@ -25,14 +29,10 @@ type Block = [u32; 3];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ClusterId(pub u64);
 
-struct Cell {
-    blocks: BTreeSet<Block>,
-    cluster: ClusterId,
-}
-
 pub(crate) struct Grid {
     width: f32,
-    cells: HashMap<Coordinates, Cell>,
+    cells: HashMap<Coordinates, BTreeSet<Block>>,
+    patches: Patches,
     clusters: BTreeMap<ClusterId, Cluster>,
     made: u64,
     /// The clusters that have appeared, changed or gone.
@@ -50,17 +50,12 @@ fn position(block: &Block) -> Vector {
     Vector(block.map(f32::from_bits))
 }
 
-fn neighbours([x, y, z]: Coordinates) -> impl Iterator<Item = Coordinates> {
-    (0..27)
-        .filter(|&index| index != 13)
-        .map(move |index| [x + index % 3 - 1, y + index / 3 % 3 - 1, z + index / 9 - 1])
-}
-
 impl Grid {
     pub fn new(width: f32) -> Self {
         Self {
             width,
             cells: HashMap::default(),
+            patches: Patches::default(),
             clusters: BTreeMap::new(),
             made: 0,
             changed: BTreeSet::new(),
@@ -79,14 +74,10 @@ impl Grid {
     /// Clusters all blocks anew, if the width is another.
     pub fn set_width(&mut self, width: f32) {
         if width != self.width {
-            let blocks: BTreeSet<_> = self
-                .cells
-                .drain()
-                .flat_map(|(_, cell)| cell.blocks)
-                .collect();
+            let blocks: BTreeSet<_> = self.cells.drain().flat_map(|(_, blocks)| blocks).collect();
             self.changed
                 .extend(std::mem::take(&mut self.clusters).into_keys());
-            self.width = width;
+            (self.width, self.patches) = (width, Patches::default());
             blocks.iter().for_each(|block| self.add(position(block)));
         }
     }
@@ -111,153 +102,123 @@ impl Grid {
         self.clusters.entry(id).or_default()
     }
 
+    fn patch_at(&self, cell: Coordinates) -> Option<PatchId> {
+        let (chunk, cell) = Mask::of(cell);
+        self.patches.with(chunk, cell).next()
+    }
+
     /// A block that is already there stays one block.
     pub fn add(&mut self, position: Vector) {
         let (at, listener) = (self.coordinates(position), self.listener);
-        let cluster = match self.cells.get(&at) {
-            Some(cell) => cell.cluster,
-            None => {
-                let cluster = self.join_around(at);
-                self.change(cluster).insert(at);
-                cluster
-            }
-        };
-        if self
-            .cells
-            .entry(at)
-            .or_insert(Cell {
-                blocks: BTreeSet::new(),
-                cluster,
-            })
-            .blocks
-            .insert(block(position))
-        {
-            self.change(cluster).count_in(position, listener);
+        if self.cells.entry(at).or_default().insert(block(position)) {
+            let id = self.patch_at(at).unwrap_or_else(|| self.add_cell(at));
+            self.patches[id].blocks += 1;
+            self.change(self.patches[id].cluster)
+                .count_in(position, listener);
         }
     }
 
-    /// Makes one cluster of all that touch a cell. The largest takes in the others.
-    fn join_around(&mut self, at: Coordinates) -> ClusterId {
-        let touching: BTreeSet<_> = neighbours(at)
-            .filter_map(|at| Some(self.cells.get(&at)?.cluster))
-            .collect();
-        let Some(&largest) = touching.iter().max_by_key(|id| self.clusters[id].count) else {
+    /// Returns its patch, which takes the place of those that it touches in its chunk.
+    fn add_cell(&mut self, at: Coordinates) -> PatchId {
+        let ((chunk, mut cells), mut blocks) = (Mask::of(at), 0);
+        let touching = self.patches.touching(chunk, cells);
+        let cluster = self.join(&touching);
+        for id in touching {
+            let patch = &self.patches[id];
+            if patch.chunk == chunk {
+                (cells, blocks) = (cells.or(patch.cells), blocks + patch.blocks);
+                self.remove_patch(id);
+            }
+        }
+        self.add_patch(chunk, cells, blocks, cluster)
+    }
+
+    fn add_patch(
+        &mut self,
+        chunk: Coordinates,
+        cells: Mask,
+        blocks: usize,
+        cluster: ClusterId,
+    ) -> PatchId {
+        let id = self.patches.insert(chunk, cells, blocks);
+        let taker = self.clusters.entry(cluster).or_default();
+        taker.take_in(cluster, id, &mut self.patches);
+        id
+    }
+
+    /// Returns its neighbours.
+    fn remove_patch(&mut self, id: PatchId) -> Vec<PatchId> {
+        let giver = self.clusters.entry(self.patches[id].cluster).or_default();
+        giver.give_up(id, &mut self.patches);
+        self.patches.remove(id).into_vec()
+    }
+
+    /// Makes one cluster of those of these patches. The largest takes in the others.
+    fn join(&mut self, patches: &[PatchId]) -> ClusterId {
+        let ids: BTreeSet<_> = patches.iter().map(|&id| self.patches[id].cluster).collect();
+        let Some(&largest) = ids.iter().max_by_key(|id| self.clusters[id].count) else {
             return self.new_cluster();
         };
-        for &id in touching.iter().filter(|&&id| id != largest) {
-            let cells: Vec<_> = self.clusters[&id].cells().collect();
-            self.transfer(&cells, id, largest);
+        for id in ids.into_iter().filter(|&id| id != largest) {
+            self.changed.insert(id);
+            let gone = self.clusters.remove(&id).unwrap_or_default();
+            self.hand_over(gone.patches, largest);
         }
         largest
     }
 
-    fn transfer(&mut self, cells: &[Coordinates], from: ClusterId, to: ClusterId) {
-        let listener = self.listener;
-        for &at in cells {
-            let Some(cell) = self.cells.get_mut(&at) else {
-                continue;
-            };
-            cell.cluster = to;
-            let blocks: Vec<_> = cell.blocks.iter().map(position).collect();
-            let giver = self.change(from);
-            giver.remove(at);
-            blocks.iter().for_each(|&block| giver.count_out(block));
-            let taker = self.change(to);
-            taker.insert(at);
-            blocks
-                .iter()
-                .for_each(|&block| taker.count_in(block, listener));
-        }
-        self.drop_if_empty(from);
-    }
-
-    fn drop_if_empty(&mut self, id: ClusterId) {
-        if self
-            .clusters
-            .get(&id)
-            .is_some_and(|cluster| cluster.count == 0)
-        {
-            self.clusters.remove(&id);
-        }
+    /// No cluster has these patches.
+    fn hand_over(&mut self, patches: Vec<PatchId>, to: ClusterId) {
+        self.change(to).nearest = None;
+        let taker = self.clusters.entry(to).or_default();
+        (patches.into_iter()).for_each(|id| taker.take_in(to, id, &mut self.patches));
     }
 
     /// Removing what is not there does nothing.
     pub fn remove(&mut self, position: Vector) {
         let at = self.coordinates(position);
-        let Some(cell) = self.cells.get_mut(&at) else {
+        let Some((id, blocks)) = self.patch_at(at).zip(self.cells.get_mut(&at)) else {
             return;
         };
-        if !cell.blocks.remove(&block(position)) {
+        if !blocks.remove(&block(position)) {
             return;
         }
-        let (id, is_cell_gone) = (cell.cluster, cell.blocks.is_empty());
-        self.change(id).count_out(position);
+        let is_cell_gone = blocks.is_empty();
+        self.patches[id].blocks -= 1;
+        self.change(self.patches[id].cluster).count_out(position);
         if is_cell_gone {
             self.cells.remove(&at);
-            self.change(id).remove(at);
-            self.drop_if_empty(id);
-            for part in self.parts_cut_off(at) {
-                let new = self.new_cluster();
-                self.transfer(&part, id, new);
-            }
+            self.remove_cell(at, id);
         }
     }
 
-    /// Searches outwards from each neighbour of a cell that has gone, a step each in turn. Searches
-    /// that meet become one. A search that ends while another goes on has found a part of its own.
-    fn parts_cut_off(&self, gone: Coordinates) -> Vec<Vec<Coordinates>> {
-        struct Search {
-            found: Vec<Coordinates>,
-            frontier: VecDeque<Coordinates>,
-        }
-
-        let starts: Vec<_> = neighbours(gone)
-            .filter(|at| self.cells.contains_key(at))
-            .collect();
-        let mut owners: HashMap<_, _> = starts.iter().copied().zip(0..).collect();
-        let mut searches: Vec<_> = starts
-            .iter()
-            .map(|&at| {
-                Some(Search {
-                    found: vec![at],
-                    frontier: [at].into(),
-                })
-            })
-            .collect();
-        let mut merged_into: Vec<usize> = (0..starts.len()).collect();
-        let (mut running, mut parts) = (starts.len(), Vec::new());
-        for turn in (0..starts.len()).cycle() {
-            if running <= 1 {
-                break;
-            }
-            let Some(mut search) = searches[turn].take() else {
-                continue;
+    /// `id` is its patch, which may fall apart, and its cluster with it.
+    fn remove_cell(&mut self, at: Coordinates, id: PatchId) {
+        let ((chunk, cell), patch) = (Mask::of(at), &self.patches[id]);
+        let (cluster, blocks, left) = (patch.cluster, patch.blocks, patch.cells.without(cell));
+        let mut ends = self.remove_patch(id);
+        let neighbours = ends.len();
+        for cells in left.groups() {
+            let blocks = match cells == left {
+                true => blocks,
+                false => cells.cells(chunk).map(|at| self.cells[&at].len()).sum(),
             };
-            let Some(at) = search.frontier.pop_front() else {
-                parts.push(search.found);
-                running -= 1;
-                continue;
-            };
-            for next in neighbours(at).filter(|at| self.cells.contains_key(at)) {
-                let Some(owner) = owners.get(&next).map(|&owner| merged_into[owner]) else {
-                    owners.insert(next, turn);
-                    search.found.push(next);
-                    search.frontier.push_back(next);
-                    continue;
-                };
-                if let Some(other) = searches[owner].take() {
-                    search.found.extend(other.found);
-                    search.frontier.extend(other.frontier);
-                    merged_into
-                        .iter_mut()
-                        .filter(|into| **into == owner)
-                        .for_each(|into| *into = turn);
-                    running -= 1;
-                }
+            let id = self.add_patch(chunk, cells, blocks, cluster);
+            if cells == left && self.patches[id].neighbours.len() == neighbours {
+                return;
             }
-            searches[turn] = Some(search);
+            ends.push(id);
         }
-        parts
+        if ends.is_empty() {
+            self.clusters.remove(&cluster);
+        }
+        for part in self.patches.parts_cut_off(&ends) {
+            let giver = self.clusters.entry(cluster).or_default();
+            giver.nearest = None;
+            (part.iter()).for_each(|&id| giver.give_up(id, &mut self.patches));
+            let new = self.new_cluster();
+            self.hand_over(part, new);
+        }
     }
 
     /// Finds each cluster's nearest block, and returns the clusters that have appeared, changed or
@@ -281,8 +242,8 @@ impl Grid {
             else {
                 continue;
             };
-            let blocks = |at: Coordinates| self.cells[&at].blocks.iter().map(position);
-            if cluster.find_nearest(self.listener, self.width, blocks) {
+            let blocks = |at: Coordinates| self.cells[&at].iter().map(position);
+            if cluster.find_nearest((self.listener, self.width), &self.patches, blocks) {
                 changed.insert(id);
             }
         }

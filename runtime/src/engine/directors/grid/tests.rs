@@ -46,7 +46,7 @@ fn after_any_changes_the_clusters_are_those_of_a_fresh_count() {
 
             let ids: Vec<_> = blocks
                 .iter()
-                .map(|&block| grid.cells[&grid.coordinates(block)].cluster)
+                .map(|&block| grid.patches[grid.patch_at(grid.coordinates(block)).unwrap()].cluster)
                 .collect();
             let touching = groups(&blocks, |a, b| {
                 (0..3)
@@ -75,5 +75,48 @@ fn after_any_changes_the_clusters_are_those_of_a_fresh_count() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn a_line_in_any_direction_is_one_cluster_and_is_cut_at_any_cell() {
+    for way in (0..13).map(|way| [way % 3 - 1, way / 3 % 3 - 1, way / 9 - 1]) {
+        let at = |index: i32| Vector(way.map(|step| (step * (index - 20)) as f32 + 0.5));
+        let mut grid = Grid::new(1.0);
+        (0..40).for_each(|index| grid.add(at(index)));
+        for cut in 1..39 {
+            let counts =
+                |grid: &Grid| BTreeSet::from_iter(grid.clusters.values().map(|all| all.count));
+            assert_eq!(counts(&grid), [40].into(), "{way:?}");
+            grid.remove(at(cut));
+            assert_eq!(
+                counts(&grid),
+                [cut as usize, 39 - cut as usize].into(),
+                "{way:?}"
+            );
+            grid.add(at(cut));
+        }
+    }
+}
+
+#[test]
+fn a_ring_stays_whole_after_one_cut_and_parts_after_two() {
+    let mut grid = Grid::new(1.0);
+    let sides = |along: f32| {
+        [
+            [along, 0.0],
+            [50.0, along],
+            [50.0 - along, 50.0],
+            [0.0, 50.0 - along],
+        ]
+    };
+    let ring = (0..50).flat_map(|along| sides(along as f32));
+    ring.for_each(|[x, z]| grid.add(Vector([x, 0.0, z])));
+    for (z, expected) in [(0.0, &[199][..]), (50.0, &[99, 99])] {
+        grid.remove(Vector([25.0, 0.0, z]));
+        assert_eq!(
+            Vec::from_iter(grid.clusters.values().map(|all| all.count)),
+            expected
+        );
     }
 }
