@@ -21,7 +21,7 @@ pub(crate) const MAX_REACH: usize = 576;
 const HIGHEST_BAND: f64 = 4.0;
 /// In cycles for each frame of output. At 48 kHz this is a little under the 28 kHz that would fold
 /// back to 20.
-const FOLDS_BACK: f64 = 0.575;
+const FOLDS_BACK: f64 = 0.573;
 
 /// The way from frames to knots at one step.
 #[derive(Clone, Copy)]
@@ -62,11 +62,11 @@ impl Prefilters {
     }
 
     fn new() -> Self {
-        let gains = spline_gains(96);
+        let gains = spline_gains(128);
         let band = |semitones: u8| {
             let step = (f64::from(semitones) / 12.0).exp2();
             let decimation = decimation(step) as f64;
-            let taps = 8 * (2.64 * step / decimation).ceil() as usize;
+            let taps = 8 * (3.0 * step / decimation).ceil() as usize;
             // At its lowest step that is 20 kHz. It is exact on low tones, where a change of filter
             // would otherwise click, and less so towards the top.
             let weight =
@@ -120,7 +120,7 @@ fn unfiltered(gains: &[(f64, f64)]) -> Vec<f64> {
 
 /// The gain of that filter and the spline together, by cycles for each frame.
 pub(super) fn unfiltered_response() -> impl Fn(f64) -> f64 {
-    let (taps, spline) = (unfiltered(&spline_gains(96)), Spline::Sparse.response());
+    let (taps, spline) = (unfiltered(&spline_gains(128)), Spline::Sparse.response());
     let middle = (taps.len() / 2) as f64;
     let taps: Vec<_> = (0..).map(|at| f64::from(at) - middle).zip(taps).collect();
     move |cycles| cosine_sum(&taps, cycles) * spline(cycles)
@@ -152,8 +152,8 @@ fn against_aliases(
         let (cycles, spline) = (cycles / decimation as f64, own.max(*mirrored));
         let (gain, weight) = match passes(cycles * step) {
             Some(weight) => (1.0, weight),
-            None if cycles * step >= FOLDS_BACK => (0.0, 6.0),
-            None => (0.0, 1e-5),
+            None if cycles * step >= FOLDS_BACK => (0.0, 3.0),
+            None => (0.0, 2e-6),
         };
         Wish {
             cycles,

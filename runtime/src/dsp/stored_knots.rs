@@ -10,14 +10,14 @@ use super::simd::{ONE, ReadHead, Simd, Upcoming};
 use super::spline::{Spline, cosine_sum};
 use super::{Knots, prefilter};
 
-/// A range of steps. Its filter is so steep that it keeps 19 kHz at the lowest, and lets nothing fold
+/// A range of steps. Its filter is so steep that it keeps 18 kHz at the lowest, and lets nothing fold
 /// back at the highest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Level(u8);
 
 impl Level {
     pub const COUNT: usize = 6;
-    const HIGHEST_STEPS: [f64; Self::COUNT] = [UNFILTERED_STEP, 1.52, 2.0, 2.52, 3.18, 4.0];
+    const HIGHEST_STEPS: [f64; Self::COUNT] = [UNFILTERED_STEP, 1.525, 2.0, 2.52, 3.18, 4.0];
     /// The taps of a filter, for each frame between two knots.
     const TAPS: usize = 96;
 

@@ -1,7 +1,7 @@
 //! The mixer alone, at a rate at which a frame is a millisecond.
 
 use super::*;
-use crate::assets::media::{Clip, Region, Trim};
+use crate::assets::media::{Clip, Depth, Region, Trim};
 use crate::dsp::Fader;
 use crate::effect::Param;
 use crate::effect::echoes::{self, Echoes};
@@ -92,7 +92,11 @@ impl Desk {
     /// A second of a steady level, from this frame on.
     fn start(&mut self, level: f32, frame: u32, leader: u32) {
         self.play(
-            Clip::new(self.mixer.rate(), [vec![level; 1_000], Vec::new()], false),
+            Clip::new(
+                self.mixer.rate(),
+                [vec![level; 1_000], Vec::new()],
+                Depth::Float,
+            ),
             frame,
             leader,
         );
@@ -122,6 +126,7 @@ impl Desk {
                 },
             },
             fader: Fader::FULL,
+            may_use_stored_knots: true,
         };
         self.outbox
             .push_back(Message::Start(Slot(self.voices), Box::new(Some(start))));
@@ -197,7 +202,11 @@ fn the_limiter_eases_down_before_an_echo() {
     let mut desk = Desk::new(setup, vec![Box::new(echoes)]);
     let mut samples = vec![0.5; 2_000];
     samples[1_000] = 4.0;
-    desk.play(Clip::new(setup.rate, [samples, Vec::new()], false), 0, 0);
+    desk.play(
+        Clip::new(setup.rate, [samples, Vec::new()], Depth::Float),
+        0,
+        0,
+    );
     let left = Vec::from_iter(desk.render(2_100).into_iter().step_by(2));
     let before = &left[1_800..1_960];
     assert!(left[1_960] > 0.97 && before[159] < 0.4 * before[0]);

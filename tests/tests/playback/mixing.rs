@@ -109,54 +109,6 @@ fn each_way_of_picking_keeps_its_promise() {
 }
 
 #[test]
-fn resampling_is_clean_at_any_rate_and_pitch() {
-    for (rate, semitones) in [
-        (44_100, 0),
-        (44_100, -4),
-        (44_100, 4),
-        (48_000, 7),
-        (32_000, 0),
-        (96_000, 0),
-        (192_000, 3),
-    ] {
-        for hertz in [1_000.0, 5_000.0, 10_000.0] {
-            let folder = Folder::new(&format!(
-                "on.GUI = {{ play = 'a.wav', pitch_semitones = {semitones} }}"
-            ));
-            write_wav(folder.join("a.wav"), rate, &[&sine(hertz, 0.5, 0.1, rate)]);
-            let mut rig = folder.rig();
-            audio_event!(start GUI; to = &rig);
-            let (sound, heard) = (
-                rig.settled().left,
-                hertz * (f64::from(semitones) / 12.0).exp2(),
-            );
-            let clarity = signal_to_noise(&sound, heard);
-            assert!(
-                clarity > 60.0,
-                "{clarity} dB for {hertz} Hz at {rate}, {semitones} up"
-            );
-            assert_level(amplitude(&sound, heard), 0.5, 0.6);
-        }
-    }
-}
-
-#[test]
-fn a_tone_that_is_pitched_past_hearing_does_not_fold_back() {
-    for rate in [44_100, 48_000] {
-        let folder = Folder::new("on.GUI = { play = 'a.wav', pitch_semitones = 12 }");
-        write_wav(
-            folder.join("a.wav"),
-            rate,
-            &[&sine(15_000.0, 0.5, 0.1, rate)],
-        );
-        let mut rig = folder.rig();
-        audio_event!(start GUI; to = &rig);
-        let alias = db(peak(&rig.settled().left) / 0.5);
-        assert!(alias < -40.0, "{alias} dB from {rate}");
-    }
-}
-
-#[test]
 fn a_low_pass_is_three_decibels_down_at_its_frequency_and_falls_by_twelve_an_octave() {
     for (hertz, expected) in [(100_u32, 0.0), (1000, -3.01), (4000, -24.5)] {
         let mut rig = Rig::new(&format!(

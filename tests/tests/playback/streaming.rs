@@ -5,8 +5,8 @@ use tagtone_tests::rig::{Folder, Rig, TONE};
 use tagtone_tests::signal::*;
 use tagtone_tests::{wait_until, warnings};
 
-/// One second, in memory: its samples and its spline.
-const CLIP: usize = 4 * 48_000 + 2 * 72_000;
+/// One second of floats that is never resampled, in memory.
+const CLIP: usize = 4 * 48_000;
 
 const CATALOG: &str = r#"
     on."WEAPON BEAM" = { play = "100.wav", play_on_stop = "200.wav" }

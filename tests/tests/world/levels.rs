@@ -6,8 +6,8 @@ use tagtone_tests::signal::*;
 
 use crate::{cave, wall_obj};
 
-/// One second, in memory: its samples and its spline.
-const CLIP: usize = 4 * 48_000 + 2 * 72_000;
+/// One second of floats that is never resampled, in memory.
+const CLIP: usize = 4 * 48_000;
 
 #[test]
 fn a_level_preloads_its_list_and_the_next_unloads_it() {

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 
-use super::{Format, Planes};
+use super::{Depth, Format, Planes};
 use crate::dsp::simd::Simd;
 use crate::dsp::{Level, StoredKnots, peak};
 use crate::limits;
@@ -11,8 +11,6 @@ use crate::units::{Frames, Rate};
 
 /// Few voices play a longer clip at once, so its memory counts for more than their speed.
 const MOST_KNOTS: Frames = 1 << 20;
-/// What 1 stands for in a 16-bit file.
-const SIXTEEN_BITS: f32 = 1.0 / 32_768.0;
 
 /// What all clips in the process take. An engine's budget frees none that is playing.
 static BYTES_TAKEN: AtomicUsize = AtomicUsize::new(0);
@@ -25,20 +23,21 @@ pub(crate) enum Samples {
 }
 
 impl Samples {
-    /// In 16 bits, where that changes no sample or the file had no more.
-    fn new(planes: Planes, peak: f32, is_coarse: bool) -> Self {
+    /// In 16 bits where that changes no sample, and for a file of that depth that is too loud
+    /// for its unit.
+    fn new(planes: Planes, peak: f32, depth: Depth) -> Self {
         let simd = Simd::detect();
         let is_exact = planes
             .iter()
             .flat_map(|plane| plane.chunks(256))
             .all(|run| {
                 let (whole, back) = (&mut [0; 256][..run.len()], &mut [0.0; 256][..run.len()]);
-                simd.narrow(run, SIXTEEN_BITS, whole);
-                simd.widen(whole, SIXTEEN_BITS, back);
+                simd.narrow(run, depth.unit(), whole);
+                simd.widen(whole, depth.unit(), back);
                 run == back
             });
-        let unit = match (is_exact, is_coarse) {
-            (true, _) => SIXTEEN_BITS,
+        let unit = match (is_exact, depth != Depth::Float) {
+            (true, _) => depth.unit(),
             (false, true) => peak.max(1e-20) / f32::from(i16::MAX),
             (false, false) => return Self::Float(planes.map(Vec::into_boxed_slice)),
         };
@@ -63,8 +62,7 @@ pub(crate) struct Clip {
 }
 
 impl Clip {
-    /// `is_coarse` is for a lossy file, or one of 16 bits at most.
-    pub fn new(rate: Rate, planes: Planes, is_coarse: bool) -> Self {
+    pub fn new(rate: Rate, planes: Planes, depth: Depth) -> Self {
         let peak = planes.iter().map(|plane| peak(plane)).fold(0.0, f32::max);
         let clip = Self {
             format: Format {
@@ -72,7 +70,7 @@ impl Clip {
                 is_stereo: !planes[1].is_empty(),
                 frames: planes[0].len() as Frames,
             },
-            samples: Samples::new(planes, peak, is_coarse),
+            samples: Samples::new(planes, peak, depth),
             peak,
             levels: Default::default(),
             ordered_levels: AtomicU8::new(0),

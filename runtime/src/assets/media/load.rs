@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::decode::Decoder;
-use super::{Asset, Clip, Format, Media, Origin, Planes, bad_file, builtin};
+use super::{Asset, Clip, Depth, Format, Media, Origin, Planes, bad_file, builtin};
 use crate::assets::files::File;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -41,8 +41,8 @@ impl Loading {
             }
             Origin::Builtin(name) => {
                 let clip = builtin::synthesise(name).zip(Rate::new(builtin::RATE));
-                let clip =
-                    clip.map(|(samples, rate)| Clip::new(rate, [samples, Vec::new()], false));
+                let clip = clip
+                    .map(|(samples, rate)| Clip::new(rate, [samples, Vec::new()], Depth::Float));
                 Self::Done(Loaded {
                     media: clip.map(Arc::new).map(Media::Clip),
                     problem: None,
@@ -81,7 +81,7 @@ impl Decoding {
                     media: Some(Media::Clip(Arc::new(Clip::new(
                         self.format.rate,
                         self.planes,
-                        self.decoder.is_coarse,
+                        self.decoder.depth,
                     )))),
                 }
             },

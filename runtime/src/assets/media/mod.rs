@@ -3,6 +3,7 @@
 pub(crate) mod builtin;
 mod clip;
 mod decode;
+mod depth;
 mod load;
 mod region;
 mod stream;
@@ -10,6 +11,7 @@ mod stream;
 use std::sync::Arc;
 
 pub(crate) use clip::{Clip, Samples};
+pub(crate) use depth::Depth;
 pub(crate) use load::{Decoding, Loaded, Loading};
 #[cfg(feature = "tools")]
 pub(crate) use load::{scan, verify};

@@ -123,9 +123,15 @@ impl Vectors for Neon {
                 let fraction = vshrn_high_n_s32::<8>(vshrn_n_s32::<8>(positions.0), positions.1);
                 let z = veorq_s16(fraction, vdupq_n_s16(i16::MIN));
                 let (square, mut sums) = (vqrdmulhq_s16(z, z), [vdupq_n_s32(0); 2]);
+                // Weights that add up exactly leave no noise on low tones.
+                let mut rest = vdupq_n_s16(0x4000);
                 for (tap, &[a, b, c, d, e]) in Spline::with(TAPS).shape().iter().enumerate() {
                     let even = vaddq_s16(vqrdmulhq_n_s16(square, e), vdupq_n_s16(c));
-                    let even = vaddq_s16(vqrdmulhq_s16(even, square), vdupq_n_s16(a));
+                    let even = match tap + 1 == TAPS / 2 {
+                        true => rest,
+                        false => vaddq_s16(vqrdmulhq_s16(even, square), vdupq_n_s16(a)),
+                    };
+                    rest = vsubq_s16(rest, even);
                     let odd = vaddq_s16(vqrdmulhq_n_s16(square, d), vdupq_n_s16(b));
                     let odd = vqrdmulhq_s16(odd, z);
                     for (knots, weights) in [

@@ -60,16 +60,7 @@ impl Placer {
         }
         let space = tick.world.space();
         sound.place(tick);
-        for voice in sound
-            .voices
-            .iter_mut()
-            .filter(|voice| voice.loudness > Gain::FAINTEST)
-        {
-            voice
-                .order_knots(tick.rate)
-                .into_iter()
-                .for_each(|job| tick.loader.submit(job));
-        }
+        sound.order_knots(tick);
         let is_occluded = tick.world.scene().is_some()
             && sound
                 .live_voices()
@@ -231,10 +222,11 @@ impl Placer {
         let may_slip =
             sound.age() <= Seconds::ZERO && !sound.voices.iter().any(EngineVoice::is_real);
         let leader = may_slip.then(|| sound.leader.unwrap_or(now - sound.age()));
-        let mut first = None;
+        let (mut first, may_use_stored_knots) = (None, sound.may_use_stored_knots());
         for (index, voice) in sound.voices.iter_mut().enumerate() {
             if !voice.head.is_paused
-                && let Some(start) = voice.start(leader, sound.kind == Kind::Music)
+                && let Some(start) =
+                    voice.start(leader, sound.kind == Kind::Music, may_use_stored_knots)
             {
                 let slot = self.slots.start(start, id, index);
                 (voice.state, first) = (VoiceState::Real(slot), first.or(Some(slot)));

@@ -284,6 +284,23 @@ impl Sound {
         self.live_voices().all(|voice| voice.head.is_paused)
     }
 
+    /// A track joins the next, and a layer adds up with the others, which may be streams.
+    pub(super) fn may_use_stored_knots(&self) -> bool {
+        self.kind != Kind::Music && !self.voices.iter().any(EngineVoice::is_streamed)
+    }
+
+    /// Has the knots made that its clips need at their speeds.
+    #[inline]
+    pub(super) fn order_knots(&mut self, tick: &mut Tick) {
+        if self.loudness > Gain::FAINTEST && self.may_use_stored_knots() {
+            let jobs = self
+                .voices
+                .iter_mut()
+                .filter_map(|voice| voice.order_knots(tick.rate));
+            jobs.for_each(|job| tick.loader.submit(job));
+        }
+    }
+
     pub fn position(&self, space: &Space) -> Option<Vector> {
         world::position(&self.firing, self.body(space))
     }

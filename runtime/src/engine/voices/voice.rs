@@ -277,7 +277,12 @@ impl EngineVoice {
 
     /// What puts it in the mix, if it is ready for that. Its playhead is up to date, and the caller
     /// sets `state`.
-    pub fn start(&mut self, leader: Option<Seconds>, is_join: bool) -> Option<Start> {
+    pub fn start(
+        &mut self,
+        leader: Option<Seconds>,
+        is_join: bool,
+        may_use_stored_knots: bool,
+    ) -> Option<Start> {
         let (placement, is_told) = self.placement.as_mut()?;
         let (source, first): (Box<dyn Source>, _) = match (self.media.as_ref()?, &self.state) {
             ((Media::Clip(clip), region), VoiceState::Virtual) => {
@@ -312,6 +317,7 @@ impl EngineVoice {
             },
             placement: *placement,
             fader: self.fader(),
+            may_use_stored_knots,
         })
     }
 }

@@ -90,7 +90,7 @@ impl Drop for MixerSource {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::assets::media::Clip;
+    use crate::assets::media::{Clip, Depth};
     use crate::mixer::tests::{Desk, setup};
     use crate::mixer::{Message, Slot};
     use crate::spatial::Stereo;
@@ -108,7 +108,7 @@ mod tests {
             Clip::new(
                 Rate::STANDARD,
                 [vec![0.5; 24_000], vec![0.25; 24_000]],
-                false,
+                Depth::Float,
             ),
             0,
             0,

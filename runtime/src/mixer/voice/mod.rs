@@ -109,6 +109,7 @@ impl MixerVoice {
             entry,
             placement,
             mut fader,
+            may_use_stored_knots,
         } = start;
         let format = source.format();
         let ratio = format.rate.per_second() / clock.rate.per_second();
@@ -149,7 +150,7 @@ impl MixerVoice {
             Entry::Onset { .. } | Entry::Midway { .. } => (delay as usize, 0.0),
         };
         let voice = Self {
-            reader: Reader::new(source, played),
+            reader: Reader::new(source, played, may_use_stored_knots),
             wait: delay.saturating_sub(ahead),
             has_begun: false,
             is_stereo: format.is_stereo,

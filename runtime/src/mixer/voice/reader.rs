@@ -29,12 +29,13 @@ pub(super) struct Reader {
     in_memory: Option<(Arc<Clip>, Range<Frames>)>,
     /// Those of that clip for its last step. The clip holds them too.
     stored: Option<StoredKnots>,
+    may_use_stored: bool,
     pub source: Box<dyn Source>,
 }
 
 impl Reader {
     /// With `played` below zero, it begins in the silence before the source.
-    pub fn new(mut source: Box<dyn Source>, played: f64) -> Self {
+    pub fn new(mut source: Box<dyn Source>, played: f64, may_use_stored: bool) -> Self {
         let frame = source.first().saturating_add(played as Frames);
         let frame = (frame - source.advance(frame)).min(i32::MAX as Frames);
         let bias = -played.floor() as Frames;
@@ -45,6 +46,7 @@ impl Reader {
                 .in_memory()
                 .map(|(clip, frames)| (clip.clone(), if bias == 0 { frames } else { 0..0 })),
             stored: None,
+            may_use_stored,
             source,
         }
     }
@@ -147,10 +149,8 @@ impl Reader {
 
     #[inline(never)]
     fn look_for_knots(&mut self, step: u64) {
-        let wanted = self
-            .in_memory
-            .as_ref()
-            .zip(Level::of(step as f64 / ONE as f64));
+        let level = Level::of(step as f64 / ONE as f64).filter(|_| self.may_use_stored);
+        let wanted = self.in_memory.as_ref().zip(level);
         self.stored = wanted
             .and_then(|((clip, _), level)| clip.knots(level))
             .cloned();

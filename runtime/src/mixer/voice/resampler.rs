@@ -146,7 +146,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::assets::media::{Clip, Region, Trim};
+    use crate::assets::media::{Clip, Depth, Region, Trim};
     use crate::dsp::Level;
     use crate::dsp::prefilter::{MAX_REACH, MAX_STEP, UNFILTERED_STEP};
     use crate::mixer::ClipSource;
@@ -156,12 +156,16 @@ mod tests {
     fn block_of(cycles: f64, step: f64, is_stored: bool) -> ([f32; BLOCK], ReadHead) {
         let tone =
             (0..3_000 + 256 * step as u32).map(|at| (TAU * cycles * f64::from(at)).sin() as f32);
-        let clip = Clip::new(Rate::STANDARD, [tone.collect(), Vec::new()], false);
+        let clip = Clip::new(Rate::STANDARD, [tone.collect(), Vec::new()], Depth::Float);
         if let Some(level) = Level::of(step).filter(|_| is_stored) {
             clip.keep_knots(level, clip.make_knots(level));
         }
         let region = Region::new(Trim::default(), clip.format, false, Seconds::ZERO);
-        let mut reader = Reader::new(Box::new(ClipSource::new(Arc::new(clip), region)), 2_049.3);
+        let mut reader = Reader::new(
+            Box::new(ClipSource::new(Arc::new(clip), region)),
+            2_049.3,
+            true,
+        );
 
         let head = ReadHead {
             position: reader.position,
@@ -191,7 +195,7 @@ mod tests {
         let edges = (3..=60).map(|semitones| (f64::from(semitones) / 12.0).exp2());
         let steps = edges
             .flat_map(|edge| [edge, edge * 1.001])
-            .chain([1.161, 1.52, 1.521, 2.52, 2.521, 3.18, 3.181]);
+            .chain([1.161, 1.525, 1.526, 2.52, 2.521, 3.18, 3.181]);
         let steps = steps.filter(|&step| step <= MAX_STEP);
         steps.flat_map(|step| {
             [(step, false), (step, true)]
@@ -231,9 +235,9 @@ mod tests {
     #[test]
     fn every_filter_keeps_what_is_heard() {
         for (step, is_stored) in filtered_steps() {
-            // The last two are changes of 0.2 and 1.5 dB in level.
+            // The last two are changes of 0.2 and 0.5 dB in level.
 
-            for (heard, least) in [(500.0, 70.0), (8e3, 65.0), (16e3, 33.0), (19e3, 16.0)] {
+            for (heard, least) in [(500.0, 70.0), (8e3, 65.0), (16e3, 33.0), (18e3, 25.0)] {
                 let down = error_of(heard / 48_000.0 / step, step, is_stored);
                 assert!(
                     down > least,

@@ -54,4 +54,6 @@ pub(crate) struct Start {
     pub entry: Entry,
     pub placement: Placement,
     pub fader: Fader,
+    /// False for one that must add up with a stream as their files would: both then get one filter.
+    pub may_use_stored_knots: bool,
 }

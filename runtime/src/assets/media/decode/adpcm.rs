@@ -7,6 +7,7 @@ use symphonia::core::codecs::audio::well_known::{CODEC_ID_ADPCM_IMA_WAV, CODEC_I
 use super::bytes::Bytes;
 use super::codec::Codec;
 use super::part::{self, Packet, Packets, Part, Refusal, Track, undecodable};
+use crate::assets::media::Depth;
 use crate::units::Frames;
 
 #[derive(Clone, Copy)]
@@ -64,7 +65,7 @@ pub(super) fn part(
         is_stereo: channels > 1,
         frames: Some(frames_in(size)),
         is_padded: true,
-        is_coarse: true,
+        depth: Depth::SixteenBits,
         track: Box::new(Blocks {
             count: match is_whole {
                 true => frames_in(size).div_ceil(block_frames),

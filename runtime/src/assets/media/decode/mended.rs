@@ -13,6 +13,7 @@ use symphonia::core::units::Timestamp;
 use super::bytes::Bytes;
 use super::codec::Codec;
 use super::part::{self, Packet, Packets, Part, Refusal, Track, undecodable};
+use crate::assets::media::Depth;
 use crate::units::Frames;
 
 /// The part that is `header`, and then `bytes` from `start` on.
@@ -35,7 +36,10 @@ pub(super) fn part(header: Vec<u8>, bytes: Bytes, start: u64) -> Result<Part, Re
         is_stereo: params.channels.as_ref().is_none_or(|all| all.count() > 1),
         frames,
         is_padded: false,
-        is_coarse: params.bits_per_sample.is_some_and(|bits| bits <= 16),
+        depth: match params.bits_per_sample {
+            Some(..=16) => Depth::SixteenBits,
+            _ => Depth::Float,
+        },
         track: Box::new(Mended {
             source,
             params,

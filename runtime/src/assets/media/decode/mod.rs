@@ -27,7 +27,7 @@ use std::sync::Arc;
 use self::bytes::Bytes;
 use self::cursor::Cursor;
 use self::part::{Flaw, Layout, Part};
-use super::{Planes, bad_file};
+use super::{Depth, Planes, bad_file};
 use crate::assets::files::File;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -46,8 +46,8 @@ pub(super) struct Decoder {
     pub rate: Rate,
     /// Whether any part has more than one channel.
     pub is_stereo: bool,
-    /// Whether 16 bits keep all that its parts have.
-    pub is_coarse: bool,
+    /// The finest of any part.
+    pub depth: Depth,
     /// The length that the file states, if it does.
     pub declared: Option<Frames>,
     /// The frame that the next `read` starts with.
@@ -75,7 +75,9 @@ impl Decoder {
             flaw,
             rate,
             is_stereo,
-            is_coarse: parts.iter().all(|part| part.is_coarse),
+            depth: parts
+                .iter()
+                .fold(Depth::Lossy, |depth, part| depth.max(part.depth)),
             declared: parts.iter().try_fold(0, add).filter(|&frames| frames > 0),
             position: 0,
             parts,
@@ -109,6 +111,10 @@ impl Decoder {
     pub fn read(&mut self, planes: &mut Planes) -> bool {
         let before = planes[0].len();
         let has_read = self.cursor.read(planes);
+        for plane in planes.iter_mut() {
+            self.depth
+                .round(plane.get_mut(before..).unwrap_or_default());
+        }
         self.position += (planes[0].len() - before) as Frames;
         if std::mem::take(&mut self.cursor.is_damaged) {
             self.note_damage();

@@ -4,6 +4,7 @@
 use std::fmt::Display;
 
 use super::codec::Codec;
+use crate::assets::media::Depth;
 use crate::units::{Frames, Rate};
 
 /// Why a file does not play, in words that follow its name.
@@ -43,8 +44,7 @@ pub(super) trait Track: Send + Sync {
 pub(super) struct Part {
     pub rate: Rate,
     pub is_stereo: bool,
-    /// Whether it is lossy, or has 16 bits at most.
-    pub is_coarse: bool,
+    pub depth: Depth,
     /// The length that the file states. Only a file's sole part may lack one.
     pub frames: Option<Frames>,
     /// Whether what decodes past `frames` is an encoder's padding.

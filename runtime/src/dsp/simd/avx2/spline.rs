@@ -44,6 +44,8 @@ const MIDDLE: [__m256i; 5] = terms(Spline::Sparse, true);
 const WHOLE_PART: __m256i = own([3; 4]);
 const FIRST_WHOLE_PART: __m256i = lanes([0x0303_0303; 8]);
 const FRACTION: __m256i = own([1, 2, 1, 2]);
+const SWAP: __m256i = own([2, 3, 0, 1]);
+const HALF: __m256i = lanes([0x4000_4000; 8]);
 const SIGNS: __m256i = lanes([0x8000_8000; 8]);
 const PAIR: __m256i = lanes([0x0302_0100; 8]);
 const SWAPPED_PAIR: __m256i = lanes([0x0100_0302; 8]);
@@ -81,13 +83,22 @@ pub(super) fn follow<const TAPS: usize, const ACCELERATES: bool>(
             let z = _mm256_xor_si256(_mm256_shuffle_epi8(positions, FRACTION), SIGNS);
             let square = _mm256_mulhi_epi16(z, z);
             let outer = &const { terms(Spline::with(TAPS), false) };
-            let (even, odd) = even_and_odd::<TAPS>(outer, z, square);
+            // The dense spline is a cubic.
+            let even = match TAPS {
+                4 => outer[2],
+                _ => multiply_add(outer[4], square, outer[2]),
+            };
+            let even = multiply_add(even, square, outer[0]);
+            let odd = _mm256_mulhrs_epi16(multiply_add(outer[3], square, outer[1]), z);
             let mut sums = _mm256_add_epi32(
                 weigh(near, 0, pair, _mm256_add_epi16(even, odd)),
                 weigh(near, TAPS - 2, swapped, _mm256_sub_epi16(even, odd)),
             );
             if TAPS == 6 {
-                let (even, odd) = even_and_odd::<TAPS>(&MIDDLE, z, square);
+                // Weights that add up exactly leave no noise on low tones.
+                let others = _mm256_add_epi16(even, _mm256_shuffle_epi8(even, SWAP));
+                let even = _mm256_sub_epi16(HALF, others);
+                let odd = _mm256_mulhrs_epi16(multiply_add(MIDDLE[3], square, MIDDLE[1]), z);
                 sums = _mm256_add_epi32(sums, weigh(near, 2, pair, _mm256_add_epi16(even, odd)));
             }
             if at > 0 {
@@ -96,6 +107,7 @@ pub(super) fn follow<const TAPS: usize, const ACCELERATES: bool>(
             done = sums;
 
             avx2.prefetch(upcoming);
+            // Its own next block too, which is wanted only after all other voices.
             _mm_prefetch::<_MM_HINT_T1>(near[0].wrapping_add(run.length).cast());
             upcoming = upcoming.wrapping_add(run.upcoming.bytes);
             positions = _mm256_add_epi32(positions, strides);
@@ -112,29 +124,14 @@ pub(super) fn follow<const TAPS: usize, const ACCELERATES: bool>(
     }
 }
 
-/// The sums of a polynomial's even powers and of its odd ones.
+/// `a × b + c`, where `b` is a fraction of 15 bits.
 ///
 /// # Safety
 /// The processor has AVX2.
 #[inline(always)]
-unsafe fn even_and_odd<const TAPS: usize>(
-    terms: &[__m256i; 5],
-    z: __m256i,
-    square: __m256i,
-) -> (__m256i, __m256i) {
+unsafe fn multiply_add(a: __m256i, b: __m256i, c: __m256i) -> __m256i {
     // SAFETY: the caller vouches for it.
-    unsafe {
-        // The dense spline is a cubic.
-        let even = match TAPS {
-            4 => terms[2],
-            _ => _mm256_add_epi16(_mm256_mulhrs_epi16(terms[4], square), terms[2]),
-        };
-        let odd = _mm256_add_epi16(_mm256_mulhrs_epi16(terms[3], square), terms[1]);
-        (
-            _mm256_add_epi16(_mm256_mulhrs_epi16(even, square), terms[0]),
-            _mm256_mulhrs_epi16(odd, z),
-        )
-    }
+    unsafe { _mm256_add_epi16(_mm256_mulhrs_epi16(a, b), c) }
 }
 
 /// The sum of each frame's pair of knots from `first` on, times their weights.

@@ -13,6 +13,7 @@ use super::bytes::Bytes;
 use super::codec::Codec;
 use super::part::{self, Flaw, Layout, Packet, Packets, Part, Refusal, Track};
 use super::part::{undecodable, unsupported};
+use crate::assets::media::Depth;
 
 /// Every so many MPEG frames, the offset is kept for seeking.
 const STRIDE: u64 = 16;
@@ -112,7 +113,7 @@ impl Run {
             is_stereo: self.encoding.is_stereo,
             frames: Some(frames.saturating_sub((delay + padding).into())),
             is_padded: true,
-            is_coarse: true,
+            depth: Depth::Lossy,
             track: Box::new(self),
         })
     }

@@ -4,6 +4,7 @@
 use super::headers::{Headers, Lengths};
 use super::packets::{RawPacket, RawPackets};
 use super::pages::Page;
+use crate::assets::media::Depth;
 use crate::assets::media::decode::bytes::Bytes;
 use crate::assets::media::decode::codec::Codec;
 use crate::assets::media::decode::part::{self, Packet, Packets, Part, Refusal, Track};
@@ -78,7 +79,7 @@ impl Index {
             is_stereo: headers.channels() > 1,
             frames: Some(stream.frames()),
             is_padded: true,
-            is_coarse: true,
+            depth: Depth::Lossy,
             track: Box::new(stream),
         })
     }
