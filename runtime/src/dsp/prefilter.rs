@@ -152,7 +152,7 @@ fn against_aliases(
         let (cycles, spline) = (cycles / decimation as f64, own.max(*mirrored));
         let (gain, weight) = match passes(cycles * step) {
             Some(weight) => (1.0, weight),
-            None if cycles * step >= FOLDS_BACK => (0.0, 3.0),
+            None if cycles * step >= FOLDS_BACK => (0.0, 4.0),
             None => (0.0, 2e-6),
         };
         Wish {
