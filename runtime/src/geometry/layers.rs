@@ -45,6 +45,7 @@ pub(crate) struct Added {
     retirement: Retirement,
     first_scene: u64,
     count: usize,
+    triangles: usize,
 }
 
 struct Tally {
@@ -53,6 +54,29 @@ struct Tally {
     newest: u64,
     /// How many of its pieces are not retired.
     live: usize,
+    /// Of the pieces that are not retired, and of those that are.
+    triangles: [usize; 2],
+}
+
+impl Tally {
+    fn new(pieces: Vec<(Piece, Retirement)>, newest: u64) -> Self {
+        Self {
+            newest,
+            live: pieces.len(),
+            triangles: [triangles(&pieces), 0],
+            layer: Arc::new(Layer {
+                pieces,
+                bvh: OnceLock::new(),
+            }),
+        }
+    }
+}
+
+fn triangles(pieces: &[(Piece, Retirement)]) -> usize {
+    pieces
+        .iter()
+        .map(|(piece, _)| piece.mesh.triangles.len())
+        .sum()
 }
 
 #[derive(Default)]
@@ -72,6 +96,7 @@ impl SceneBuilder {
             retirement,
             first_scene: self.next_scene,
             count: self.new.len() - before,
+            triangles: triangles(&self.new[before..]),
         }
     }
 
@@ -80,6 +105,8 @@ impl SceneBuilder {
         let mut layers = self.layers.iter_mut();
         if let Some(tally) = layers.find(|tally| tally.newest >= added.first_scene) {
             tally.live -= added.count;
+            let [live, retired] = tally.triangles;
+            tally.triangles = [live - added.triangles, retired + added.triangles];
         }
     }
 
@@ -100,15 +127,15 @@ impl SceneBuilder {
             pieces = older.cloned().chain(pieces).collect();
             self.layers.pop();
         }
+        // A retired piece keeps its mesh in memory.
+        for tally in &mut self.layers {
+            if tally.triangles[1] > tally.triangles[0] {
+                let live = tally.layer.pieces.iter().filter(|piece| is_live(piece));
+                *tally = Tally::new(live.cloned().collect(), tally.newest);
+            }
+        }
         if !pieces.is_empty() {
-            self.layers.push(Tally {
-                newest: number,
-                live: pieces.len(),
-                layer: Arc::new(Layer {
-                    pieces,
-                    bvh: OnceLock::new(),
-                }),
-            });
+            self.layers.push(Tally::new(pieces, number));
         }
         let layers: Vec<_> = (self.layers.iter().map(|tally| tally.layer.clone())).collect();
         (!layers.is_empty()).then_some(Scene {
@@ -163,6 +190,22 @@ mod tests {
             let passing = scene.passing(Vector([from, 0.0, 0.0]), Vector([to, 0.0, 0.0]));
             assert_eq!(passing.direct, 0.5_f32.powi(crossed as i32));
         }
+    }
+
+    #[test]
+    fn a_large_mesh_is_freed_when_it_is_removed_from_among_small_ones() {
+        let (mut builder, small) = (SceneBuilder::default(), wall(0.0).next().unwrap());
+        let mesh = Arc::new(Mesh::of(vec![
+            [Vector::UP, Vector::RIGHT, Vector::FORWARD];
+            500
+        ]));
+        let held = Arc::downgrade(&mesh);
+        (0..100).for_each(|x| drop(builder.add(wall(x as f32))));
+        let terrain = builder.add(std::iter::once(Piece { mesh, ..small }));
+        builder.build(1.0);
+        builder.remove(terrain);
+        assert_eq!(builder.build(1.0).unwrap().pieces().count(), 100);
+        assert_eq!(held.strong_count(), 0);
     }
 
     #[test]

@@ -212,10 +212,29 @@ impl Grid {
         if ends.is_empty() {
             self.clusters.remove(&cluster);
         }
-        for part in self.patches.parts_cut_off(&ends) {
-            let giver = self.clusters.entry(cluster).or_default();
-            giver.nearest = None;
-            (part.iter()).for_each(|&id| giver.give_up(id, &mut self.patches));
+        let mut parts = self.patches.parts_cut_off(&ends);
+        let Some(giver) = self
+            .clusters
+            .get_mut(&cluster)
+            .filter(|_| !parts.is_empty())
+        else {
+            return;
+        };
+        giver.nearest = None;
+        (parts.iter().flatten()).for_each(|&id| giver.give_up(id, &mut self.patches));
+        // The part with the most blocks keeps the ID, and so the running loop.
+        let blocks = |part: &[PatchId]| {
+            part.iter()
+                .map(|&id| self.patches[id].blocks)
+                .sum::<usize>()
+        };
+        if let Some(largest) = parts.iter_mut().max_by_key(|part| blocks(part))
+            && blocks(largest) > giver.count
+        {
+            let largest = std::mem::replace(largest, std::mem::take(giver).patches);
+            self.hand_over(largest, cluster);
+        }
+        for part in parts {
             let new = self.new_cluster();
             self.hand_over(part, new);
         }

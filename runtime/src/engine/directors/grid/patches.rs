@@ -104,9 +104,9 @@ impl Patches {
             frontier: VecDeque<PatchId>,
         }
 
-        let mut owners = vec![None; self.all.len()];
-        let begin = |(&id, owner): (&PatchId, u16)| {
-            owners[id as usize] = Some(owner);
+        let mut owners = HashMap::default();
+        let begin = |(&id, owner): (&PatchId, usize)| {
+            owners.insert(id, owner);
             Some(Search {
                 found: vec![id],
                 frontier: [id].into(),
@@ -128,13 +128,13 @@ impl Patches {
                 continue;
             };
             for &next in &self[id].neighbours {
-                let Some(owner) = owners[next as usize] else {
-                    owners[next as usize] = Some(turn as u16);
+                let Some(&owner) = owners.get(&next) else {
+                    owners.insert(next, turn);
                     search.found.push(next);
                     search.frontier.push_back(next);
                     continue;
                 };
-                let owner = merged_into[usize::from(owner)];
+                let owner = merged_into[owner];
                 if let Some(other) = searches[owner].take() {
                     search.found.extend(other.found);
                     search.frontier.extend(other.frontier);

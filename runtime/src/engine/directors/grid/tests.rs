@@ -120,3 +120,20 @@ fn a_ring_stays_whole_after_one_cut_and_parts_after_two() {
         );
     }
 }
+
+#[test]
+fn the_largest_part_of_a_cut_cluster_keeps_its_id() {
+    let at = |x: usize| Vector([x as f32 + 0.5, 0.5, 0.5]);
+    for (length, cut) in [(8, 6), (8, 1), (20, 15), (20, 4), (100, 70), (100, 49)] {
+        let mut grid = Grid::new(1.0);
+        (0..length).for_each(|x| grid.add(at(x)));
+        let whole = grid.settle(Vector::default()).pop_last().unwrap();
+        grid.remove(at(cut));
+        let count = |id| grid.cluster(id).unwrap().count;
+        let [before, after] = [cut, length - cut - 1];
+        assert_eq!(
+            [count(whole), count(ClusterId(grid.made))],
+            [before.max(after), before.min(after)]
+        );
+    }
+}
