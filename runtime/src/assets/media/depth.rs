@@ -10,6 +10,14 @@ pub(crate) enum Depth {
 }
 
 impl Depth {
+    /// Of a lossless file. A header may give 0 for a width that it does not know.
+    pub(super) fn of_bits(bits: Option<u32>) -> Self {
+        match bits {
+            Some(1..=16) => Self::SixteenBits,
+            _ => Self::Float,
+        }
+    }
+
     /// What 1 stands for, if the samples are kept as whole numbers.
     pub(super) fn unit(self) -> f32 {
         match self {

@@ -36,10 +36,7 @@ pub(super) fn part(header: Vec<u8>, bytes: Bytes, start: u64) -> Result<Part, Re
         is_stereo: params.channels.as_ref().is_none_or(|all| all.count() > 1),
         frames,
         is_padded: false,
-        depth: match params.bits_per_sample {
-            Some(..=16) => Depth::SixteenBits,
-            _ => Depth::Float,
-        },
+        depth: Depth::of_bits(params.bits_per_sample),
         track: Box::new(Mended {
             source,
             params,

@@ -4,6 +4,7 @@ use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_VORBIS};
 
 use super::packets::RawPackets;
+use crate::assets::media::Depth;
 use crate::assets::media::decode::codec::Codec;
 use crate::assets::media::decode::flac::{self, StreamInfo};
 use crate::assets::media::decode::part::{Refusal, undecodable, unsupported};
@@ -67,6 +68,15 @@ impl Headers {
         match self {
             Self::Vorbis { identification, .. } => identification[11],
             Self::Flac(info) => (info[12] >> 1 & 7) + 1,
+        }
+    }
+
+    pub fn depth(&self) -> Depth {
+        match self {
+            Self::Vorbis { .. } => Depth::Lossy,
+            Self::Flac(info) => {
+                Depth::of_bits(Some(u32::from((info[12] & 1) << 4 | info[13] >> 4) + 1))
+            }
         }
     }
 

@@ -4,7 +4,7 @@
 use super::headers::{Headers, Lengths};
 use super::packets::{RawPacket, RawPackets};
 use super::pages::Page;
-use crate::assets::media::Depth;
+
 use crate::assets::media::decode::bytes::Bytes;
 use crate::assets::media::decode::codec::Codec;
 use crate::assets::media::decode::part::{self, Packet, Packets, Part, Refusal, Track};
@@ -79,7 +79,7 @@ impl Index {
             is_stereo: headers.channels() > 1,
             frames: Some(stream.frames()),
             is_padded: true,
-            depth: Depth::Lossy,
+            depth: headers.depth(),
             track: Box::new(stream),
         })
     }
