@@ -82,7 +82,7 @@ fn meters_show_each_bus_after_its_fader_since_the_last_look() {
         assert_level(bus(&mixer, name)["peak"][1].as_f64().unwrap(), level, 0.05);
     }
     assert_eq!(bus(&mixer, "menu")["peak"], json!([0.0, 0.0]));
-    assert_eq!([&mixer["realVoices"], &mixer["clipBytes"]], [1, 7 * 48_000]);
+    assert_eq!([&mixer["realVoices"], &mixer["clipBytes"]], [1, 4 * 48_000]);
     assert_eq!(
         [&mixer["voices"][0]["sound"], &mixer["voices"][0]["bus"]],
         ["500.wav", "guns"]

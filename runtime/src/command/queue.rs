@@ -161,9 +161,11 @@ impl Queue {
         } else {
             (self.batches.take(), Vec::new())
         };
-        batch
-            .chain(spilled)
-            .for_each(|(command, group)| take(command, group));
+        // Chained, each command would be copied twice more.
+        for (command, group) in batch {
+            take(command, group);
+        }
+        (spilled.into_iter()).for_each(|(command, group)| take(command, group));
     }
 
     /// Tells the engine that a worker has finished.

@@ -13,6 +13,13 @@ pub(crate) struct Knots<'a> {
     pub unit: f32,
 }
 
+impl Knots<'_> {
+    /// The least with which this magnitude fits.
+    pub(super) fn unit_for(peak: f32) -> f32 {
+        peak.max(1e-20) / f32::from(i16::MAX)
+    }
+}
+
 /// Room for the steps on the way from frames to knots.
 pub(crate) struct KnotMaker {
     simd: Simd,
@@ -59,6 +66,9 @@ impl KnotMaker {
         let input = if halvings == 0 { frames } else { &**done };
         (prefilter.last).apply(simd, input, knots.len(), [next, spare]);
 
-        simd.narrow_to_fit(&next[..knots.len()], knots)
+        let exact = &next[..knots.len()];
+        let unit = Knots::unit_for(simd.peak(exact));
+        simd.narrow(exact, unit, knots);
+        unit
     }
 }

@@ -8,7 +8,7 @@ use super::fir::Fir;
 use super::prefilter::{Prefilter, Prefilters, UNFILTERED_STEP};
 use super::simd::{ONE, ReadHead, Simd, Upcoming};
 use super::spline::{Spline, cosine_sum};
-use super::{Knots, prefilter};
+use super::{Knots, Slope, prefilter};
 
 /// A range of steps. Its filter is so steep that it keeps 18 kHz at the lowest, and lets nothing fold
 /// back at the highest.
@@ -30,12 +30,13 @@ impl Level {
         Some(Self(index as u8))
     }
 
-    /// As read heads count them.
+    /// As read heads count them. They reach a little below its own, so that a wavering pitch does not
+    /// go back and forth between two filters.
     fn steps(self) -> RangeInclusive<u64> {
         let highest = |index: usize| (Self::HIGHEST_STEPS[index] * ONE as f64) as u64;
         self.index()
             .checked_sub(1)
-            .map_or(0, |below| highest(below) + 1)..=highest(self.index())
+            .map_or(0, |below| highest(below) / 50 * 49)..=highest(self.index())
     }
 
     pub fn index(self) -> usize {
@@ -64,7 +65,8 @@ pub(crate) struct StoredKnots {
     /// Those that it serves.
     pub steps: RangeInclusive<u64>,
     spline: Spline,
-    /// One channel after the other.
+    /// For stereo, the mean of the channels and then half their difference: a sound that is heard from
+    /// one point needs only the first.
     values: Arc<[i16]>,
     per_channel: usize,
     unit: f32,
@@ -77,6 +79,9 @@ pub(crate) struct StoredKnots {
 }
 
 impl StoredKnots {
+    /// For each sample, at any level.
+    pub const MOST_BYTES: u64 = 3;
+
     /// `read` fills a slice with a channel's frames from one on, and with zeros where there are none.
     pub fn new(
         level: Level,
@@ -89,14 +94,35 @@ impl StoredKnots {
             _ => (Spline::Sparse, std::slice::from_ref(prefilter.last)),
         };
         let channel = |channel| filter(simd, filters, frames, |from, out| read(channel, from, out));
-        let exact = Vec::from_iter((0..channels).map(channel)).concat();
-        let mut values = vec![0; exact.len()];
+        let mut exact = Vec::from_iter((0..channels).map(channel));
+        let loudest = exact
+            .iter()
+            .map(|knots| simd.peak(knots))
+            .fold(0.0, f32::max);
+        if let [left, right] = &exact[..] {
+            let halves = |sign| {
+                let mut sum = vec![0.0; left.len()];
+                simd.add(left, Slope::between(0.5, 0.5, 1), &mut sum);
+                simd.add(right, Slope::between(sign, sign, 1), &mut sum);
+                sum
+            };
+            exact = vec![halves(0.5), halves(-0.5)];
+        }
+        let (unit, per_channel) = (Knots::unit_for(loudest), exact[0].len());
+        let mut values = vec![0; channels * per_channel];
+        for (index, knots) in exact.iter().enumerate() {
+            simd.narrow(
+                knots,
+                unit,
+                &mut values[index * per_channel..][..per_channel],
+            );
+        }
         Self {
             steps: level.steps(),
             spline,
-            unit: simd.narrow_to_fit(&exact, &mut values),
+            unit,
             values: values.into(),
-            per_channel: exact.len() / channels,
+            per_channel,
             prefilter,
             shift: prefilter.shift(),
             reach: prefilter.reach() + (super::simd::OVERREAD << prefilter.shift()),
@@ -107,7 +133,11 @@ impl StoredKnots {
         size_of_val(&*self.values)
     }
 
-    /// What a block from this frame on reads of the first channel.
+    pub fn is_stereo(&self) -> bool {
+        self.values.len() > self.per_channel
+    }
+
+    /// What a block from this frame on reads of the mean.
     #[inline]
     pub fn upcoming(&self, frame: u64, step: u64) -> Upcoming {
         let bytes_of = |frames: u64| match self.spline {
@@ -121,9 +151,9 @@ impl StoredKnots {
     }
 
     /// The knots from a position's first on, and the head counted in those. `head` counts the clip's
-    /// frames.
+    /// frames. `part` is 0 for the mean, and 1 for half the difference.
     #[inline]
-    pub fn along(&self, channel: usize, head: ReadHead) -> Option<(Knots<'_>, ReadHead)> {
+    pub fn along(&self, part: usize, head: ReadHead) -> Option<(Knots<'_>, ReadHead)> {
         let head = match self.spline {
             Spline::Dense => ReadHead {
                 position: head.position + head.position / 2,
@@ -132,7 +162,7 @@ impl StoredKnots {
             },
             Spline::Sparse => head.halved(self.shift),
         };
-        let values = self.values.get(channel * self.per_channel..)?;
+        let values = self.values.get(part * self.per_channel..)?;
         let first = ((head.position / ONE) as usize).wrapping_sub(self.spline.behind());
         let knots = Knots {
             spline: self.spline,

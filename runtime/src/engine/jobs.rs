@@ -17,8 +17,8 @@ use crate::dsp::{Level, StoredKnots};
 use crate::geometry::{Mesh, Reflection, Scene, Shares};
 use crate::sys::contain::contain;
 use crate::sys::log;
-use crate::units::Frames;
 use crate::units::vector::Vector;
+use crate::units::{Frames, Rate, Speed};
 
 /// The host's way to get jobs done.
 pub(crate) trait Loader: 'static {
@@ -42,11 +42,28 @@ pub(crate) struct Ticket {
 /// A mesh with its name and its material's.
 pub(crate) type NamedMesh = (String, String, Arc<Mesh>);
 
+/// How fast a clip is played.
+#[derive(Clone, Copy)]
+pub(crate) struct Pace {
+    pub speed: Speed,
+    pub output: Rate,
+}
+
+impl Pace {
+    /// That of the knots which a file of this rate needs.
+    #[inline]
+    pub fn level(self, rate: Rate) -> Option<Level> {
+        let step = f64::from(self.speed.0) * rate.per_second() / self.output.per_second();
+        Level::of(step).filter(|_| step != 1.0)
+    }
+}
+
 pub(crate) enum Job {
-    Load(Asset),
+    /// A clip comes with the knots for that pace, so that its first sound is the same live and offline.
+    Load(Asset, Option<Pace>),
     /// The rest of a `Load`.
-    Decode(Asset, Box<Decoding>),
-    /// For a clip that is resampled.
+    Decode(Asset, Option<Pace>, Box<Decoding>),
+    /// For a clip that has come to be played at another pace.
     Knots(Asset, Arc<Clip>, Level),
     Open {
         ticket: Ticket,
@@ -124,7 +141,7 @@ impl Job {
                 Done::Rays(rays.iter().map(|&(id, ..)| (id, Shares::ALL)).collect())
             }
             Self::Echoes(..) => Done::Echoes(Vec::new()),
-            Self::Load(asset) | Self::Decode(asset, _) => {
+            Self::Load(asset, _) | Self::Decode(asset, ..) => {
                 Done::Loaded(asset.id(), crash(&asset.name()).into())
             }
             Self::Open { ticket, file, .. } => Done::Opened(
@@ -147,7 +164,7 @@ impl Job {
     /// A result to go on with, for a host that finds the job slow.
     pub fn meanwhile(&self) -> Option<Done> {
         match self {
-            Self::Decode(asset, decoding) if asset.stream.is_none() => {
+            Self::Decode(asset, _, decoding) if asset.stream.is_none() => {
                 Some(Done::Meanwhile(asset.id(), decoding.as_stream()))
             }
             _ => None,
@@ -156,16 +173,24 @@ impl Job {
 
     /// Does one slice: a part of a clip, or all of any other job.
     pub fn step(self) -> Step {
-        let load = |asset: Asset, loading| match loading {
-            Loading::Decoding(decoding) => Step::More(Self::Decode(asset, decoding)),
-            Loading::Done(loaded) => Step::Done(Done::Loaded(asset.id(), loaded)),
+        let load = |asset: Asset, pace: Option<Pace>, loading| match loading {
+            Loading::Decoding(decoding) => Step::More(Self::Decode(asset, pace, decoding)),
+            Loading::Done(loaded) => {
+                if let Some(Media::Clip(clip)) = &loaded.media
+                    && let Some(level) = pace.and_then(|pace| pace.level(clip.format.rate))
+                    && clip.has_room_for_knots()
+                {
+                    clip.keep_knots(level, clip.make_knots(level));
+                }
+                Step::Done(Done::Loaded(asset.id(), loaded))
+            }
         };
         Step::Done(match self {
-            Self::Load(asset) => {
+            Self::Load(asset, pace) => {
                 let loading = Loading::begin(&asset);
-                return load(asset, loading);
+                return load(asset, pace, loading);
             }
-            Self::Decode(asset, decoding) => return load(asset, decoding.step()),
+            Self::Decode(asset, pace, decoding) => return load(asset, pace, decoding.step()),
             Self::Knots(asset, clip, level) => {
                 let knots = clip.make_knots(level);
                 Done::Knots(asset, clip, level, knots)

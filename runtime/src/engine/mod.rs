@@ -151,7 +151,8 @@ impl Engine {
             .link
             .send([self.routing.outbox(), self.voices.outbox()]);
         if self.catalogs.is_settled() {
-            self.clips.advance_preloads(self.world.is_loading(), loader);
+            let (level_waits, rate) = (self.world.is_loading(), self.link.gauges().rate());
+            self.clips.advance_preloads(level_waits, rate, loader);
         }
         self.clips.tend(loader);
         self.publish();

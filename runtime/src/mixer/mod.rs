@@ -132,7 +132,16 @@ impl Mixer {
     pub fn receive(&mut self) -> bool {
         let mut has_started = false;
         for _ in 0..self.messages.slots() {
-            // Any message may have memory to hand back.
+            // Most are these, and moving one out of the ring would take longer than following it.
+            if let Ok(Message::Place(slot, placement)) = self.messages.peek() {
+                self.voices.place(*slot, placement);
+                self.messages
+                    .read_chunk(1)
+                    .into_iter()
+                    .for_each(|chunk| chunk.commit_all());
+                continue;
+            }
+            // Any other message may have memory to hand back.
             let Some(Ok(message)) = (!self.replies.is_full()).then(|| self.messages.pop()) else {
                 break;
             };

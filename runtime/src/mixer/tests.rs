@@ -129,7 +129,7 @@ impl Desk {
             may_use_stored_knots: true,
         };
         self.outbox
-            .push_back(Message::Start(Slot(self.voices), Box::new(Some(start))));
+            .push(Message::Start(Slot(self.voices), Box::new(Some(start))));
         self.voices += 1;
     }
 
@@ -165,7 +165,7 @@ fn a_peak_that_no_forecast_showed_stays_within_full_scale() {
 #[test]
 fn a_voice_and_a_bus_have_any_number_of_channels() {
     let mut desk = Desk::new(setup(1_000, &Five), Vec::new());
-    desk.outbox.push_back(Message::Node(
+    desk.outbox.push(Message::Node(
         BUS,
         Change::Gain {
             send: 0,

@@ -1,6 +1,8 @@
-//! Panics, locks, atomics and the log, as a library inside someone else's game must use them.
+//! Panics, locks, atomics, caches and the log, as a library inside someone else's game must use them.
 
 pub(crate) mod contain;
 pub(crate) mod lock;
 pub(crate) mod log;
+#[cfg(feature = "engine")]
+pub(crate) mod prefetch;
 pub(crate) mod sync;

@@ -62,7 +62,11 @@ impl Mul<f32> for Vector {
 pub(crate) const LARGEST: f32 = 1e15;
 
 /// Takes out a vector that is not finite, and returns how many that was.
+#[inline]
 pub(crate) fn sanitise(vector: &mut Option<[f32; 3]>) -> u64 {
+    if vector.iter().flatten().all(|x| x.abs() <= LARGEST) {
+        return 0;
+    }
     let is_bad = vector
         .take_if(|vector| !vector.iter().all(|x| x.is_finite()))
         .is_some();

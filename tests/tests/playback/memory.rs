@@ -58,12 +58,69 @@ fn a_clip_that_several_voices_play_gets_knots_for_the_speed_of_each() {
 
 #[test]
 fn sixteen_bits_and_twenty_four_play_bit_for_bit() {
-    for (codec, bytes) in [("pcm_s16le", 2.0), ("pcm_s24le", 4.0)] {
-        let mut rig = rig(&["-c:a", codec, "-f", "wav"]);
+    for (options, bytes) in [
+        ("-c:a pcm_s16le -f wav", 2.0),
+        ("-c:a pcm_s24le -f wav", 4.0),
+        ("-c:a flac -sample_fmt s16 -f ogg", 2.0),
+        ("-c:a flac -sample_fmt s32 -f ogg", 4.0),
+    ] {
+        let mut rig = rig(&Vec::from_iter(options.split(' ')));
         let floats = rig.folder.join("floats.wav");
         convert(&rig.folder.join("sound"), &["-c:a", "pcm_f32le"], &floats);
         audio_event!(GUI; to = &rig);
-        assert!(rig.render(2.0) == Stereo::read(floats), "{codec}");
+        assert!(rig.render(2.0) == Stereo::read(floats), "{options}");
         assert_eq!(bytes_after(&mut rig, 0.0), bytes);
+    }
+}
+
+#[test]
+fn a_header_that_gives_no_width_loses_no_bit() {
+    let mut rig = rig(&["-c:a", "pcm_s24le", "-f", "wav"]);
+    let (sound, floats) = (rig.folder.join("sound"), rig.folder.join("floats.wav"));
+    convert(&sound, &["-c:a", "pcm_f32le"], &floats);
+    let mut bytes = std::fs::read(&sound).unwrap();
+    // `wValidBitsPerSample` of an extensible header.
+    assert_eq!(std::mem::take(&mut bytes[38]), 24);
+    std::fs::write(&sound, bytes).unwrap();
+    audio_event!(GUI; to = &rig);
+    assert!(rig.render(2.0) == Stereo::read(floats));
+}
+
+#[test]
+fn preloading_makes_the_knots_of_a_file_whose_rate_is_not_the_outputs() {
+    for (rate, bytes) in [(48_000, 2), (44_100, 5), (96_000, 4)] {
+        let mut rig = rig(&["-ar", &rate.to_string(), "-f", "wav"]);
+        let preload = rig.audio.preload(&[]);
+        rig.render(0.05);
+        assert!(preload.is_done());
+        assert_eq!(rig.audio.stats().clip_bytes, bytes * 4 * rate);
+    }
+}
+
+#[test]
+fn stored_knots_keep_the_channels_apart_and_follow_a_cut_ends_fade() {
+    let render = |stream| {
+        let rule =
+            format!("[on.GUI]\nplay = 'a.wav'\nstream = {stream}\nlength = 0.5\nfade_out = 0.3");
+        let folder = Folder::new(&rule);
+        let tone = |hertz: f32| {
+            Vec::from_iter((0..44_100).map(|at| {
+                0.4 * (std::f32::consts::TAU * (hertz * at as f32 / 44_100.0).fract()).sin()
+            }))
+        };
+        write_wav(
+            folder.join("a.wav"),
+            44_100,
+            &[&tone(700.0), &tone(1_900.0)],
+        );
+        let mut rig = folder.rig();
+        audio_event!(GUI; to = &rig);
+        (rig.render(0.6), rig.audio.stats().clip_bytes)
+    };
+    let [(stored, bytes), (fresh, _)] = [false, true].map(render);
+    assert_eq!(bytes, 7 * 2 * 44_100);
+    for (stored, fresh) in [(&stored.left, &fresh.left), (&stored.right, &fresh.right)] {
+        let errors = stored.iter().zip(fresh).map(|(a, b)| (a - b).abs());
+        assert!(errors.fold(0.0, f32::max) < 1e-4 && fresh.iter().any(|&sample| sample > 0.39));
     }
 }

@@ -57,7 +57,7 @@ pub(crate) struct Clip {
     pub peak: f32,
     /// Each is made once a voice plays at its speed. Until then, the mixer makes the knots that it needs.
     levels: [OnceLock<StoredKnots>; Level::COUNT],
-    /// A bit for each.
+    /// A bit for each that voices have asked for.
     ordered_levels: AtomicU8,
 }
 
@@ -142,12 +142,17 @@ impl Clip {
             self.ordered_levels.load(Ordering::Relaxed),
             1 << level.index(),
         );
-        let is_wanted =
-            self.format.frames <= MOST_KNOTS && ordered & bit == 0 && (ordered == 0 || is_shared);
+        let is_wanted = ordered & bit == 0 && (ordered == 0 || is_shared);
         if is_wanted {
             self.ordered_levels.store(ordered | bit, Ordering::Relaxed);
         }
-        is_wanted
+        is_wanted && self.knots(level).is_none() && self.has_room_for_knots()
+    }
+
+    pub fn has_room_for_knots(&self) -> bool {
+        let frames = self.format.frames;
+        frames <= MOST_KNOTS
+            && frames * self.channels() as u64 * StoredKnots::MOST_BYTES <= Self::room()
     }
 
     /// On a worker.

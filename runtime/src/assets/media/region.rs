@@ -90,9 +90,10 @@ impl Region {
             .taper_from()
             .saturating_sub(from)
             .min(samples.len() as Frames);
-        for (frame, sample) in (from + untouched..self.end).zip(&mut samples[untouched as usize..])
-        {
-            *sample *= (self.end - frame) as f32 / self.taper as f32;
+        let left = self.end.saturating_sub(from + untouched);
+        let count = left.min(i32::MAX as Frames) as i32;
+        for (at, sample) in (0..count).zip(&mut samples[untouched as usize..]) {
+            *sample *= (left as f32 - at as f32) / self.taper as f32;
         }
     }
 }

@@ -66,12 +66,16 @@ fn run<V: Vectors, const EIGHTS: usize, const SUMS: usize>(
     }
     for first in 0..8 {
         let frames = frames[first..][..8 * (SUMS + EIGHTS - 1)].as_chunks().0;
+        let (mut weights, mut tap) = ([sums[0]; EIGHTS], 0);
+        while tap < EIGHTS {
+            (weights[tap], tap) = (v.splat(taps[tap][first]), tap + 1);
+        }
         macro_rules! add_frames {
             ($($at:literal)*) => {$(
                 if $at < SUMS + EIGHTS - 1 {
                     let (eight, mut tap) = (v.load(&frames[$at]), ($at + 1_usize).saturating_sub(SUMS));
                     while tap < EIGHTS && tap < $at + 1 {
-                        sums[$at - tap] = v.mul_add(eight, v.splat(taps[tap][first]), sums[$at - tap]);
+                        sums[$at - tap] = v.mul_add(eight, weights[tap], sums[$at - tap]);
                         tap += 1;
                     }
                 }

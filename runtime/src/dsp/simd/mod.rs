@@ -136,16 +136,14 @@ impl Simd {
         dispatch!(self, |v| convert::narrow(v, samples, unit, out))
     }
 
-    /// [`Self::narrow`] with the least unit that fits, which it returns.
-    pub fn narrow_to_fit(self, samples: &[f32], out: &mut [i16]) -> f32 {
-        let unit = dispatch!(self, |_v| super::peak(samples)).max(1e-20) / f32::from(i16::MAX);
-        self.narrow(samples, unit, out);
-        unit
+    /// The largest magnitude among finite samples.
+    pub fn peak(self, samples: &[f32]) -> f32 {
+        dispatch!(self, |v| convert::peak(v, samples))
     }
 
-    /// Of two channels' knots, rounded up.
-    pub fn mean(self, channels: [&[i16]; 2], out: &mut [i16]) {
-        dispatch!(self, |_v| convert::mean(channels, out))
+    /// The left or the right channel's knots, from the mean of both and half their difference.
+    pub fn separate(self, parts: [&[i16]; 2], channel: usize, out: &mut [i16]) {
+        dispatch!(self, |v| convert::separate(v, parts, channel, out))
     }
 
     pub fn deinterleave(self, pairs: &[[f32; 2]], out: [&mut [f32]; 2]) {

@@ -72,6 +72,16 @@ impl Vectors for Neon {
     }
 
     #[inline(always)]
+    fn louder(self, peaks: Floats, samples: Floats) -> Floats {
+        unsafe {
+            [
+                vmaxq_f32(peaks[0], vabsq_f32(samples[0])),
+                vmaxq_f32(peaks[1], vabsq_f32(samples[1])),
+            ]
+        }
+    }
+
+    #[inline(always)]
     fn load_halves(self, low: &[f32; 4], high: &[f32; 4]) -> Floats {
         unsafe { [vld1q_f32(low.as_ptr()), vld1q_f32(high.as_ptr())] }
     }

@@ -59,6 +59,11 @@ impl Vectors for Portable {
     }
 
     #[inline(always)]
+    fn louder(self, peaks: [f32; 8], samples: [f32; 8]) -> [f32; 8] {
+        from_fn(|at| peaks[at].max(samples[at].abs()))
+    }
+
+    #[inline(always)]
     fn load_halves(self, low: &[f32; 4], high: &[f32; 4]) -> [f32; 8] {
         from_fn(|at| [low, high][at / 4][at % 4])
     }

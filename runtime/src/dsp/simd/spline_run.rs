@@ -28,9 +28,9 @@ pub(crate) struct SplineRun<'a> {
     pub(super) eights: usize,
     /// A position is the first, plus the second times its lane, plus the third times the sum of the
     /// lanes before it.
-    positions: [i64; 3],
+    pub(super) positions: [i64; 3],
     /// A position moves on by the first, plus the second times its lane.
-    strides: [i64; 2],
+    pub(super) strides: [i64; 2],
     /// Added to each stride after each move.
     pub(super) acceleration: i64,
     /// From a sum of weighted knots to a sample.
@@ -87,7 +87,8 @@ impl<'a> SplineRun<'a> {
         )
     }
 
-    /// The same for all lanes, wrapped. The compiler vectorises this.
+    /// The same for all lanes, wrapped.
+    #[cfg(target_arch = "aarch64")]
     #[inline(always)]
     pub(super) fn lanes(&self) -> [[i32; 8]; 2] {
         const SUMS: [i32; 8] = [0, 0, 1, 3, 6, 10, 15, 21];

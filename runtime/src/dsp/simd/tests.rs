@@ -98,6 +98,7 @@ proptest! {
             let (mut whole, mut back) = (vec![0; frames], vec![0.0; frames]);
             simd.narrow(&source, unit, &mut whole);
             simd.widen(&whole, unit, &mut back);
+            prop_assert_eq!(simd.peak(&source), crate::dsp::peak(&source));
             let nearest = source.iter().map(|sample| (sample / unit).round_ties_even().clamp(-32_768.0, 32_767.0) * unit);
             prop_assert_eq!(back, nearest.collect::<Vec<_>>());
         }

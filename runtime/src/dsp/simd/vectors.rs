@@ -23,6 +23,9 @@ pub(crate) trait Vectors: Copy {
     /// `a × b + c`
     fn mul_add(self, a: Self::Floats, b: Self::Floats, c: Self::Floats) -> Self::Floats;
 
+    /// The larger of `peaks`, which are not negative, and the magnitudes of `samples`.
+    fn louder(self, peaks: Self::Floats, samples: Self::Floats) -> Self::Floats;
+
     fn load_halves(self, low: &[f32; 4], high: &[f32; 4]) -> Self::Floats;
     fn store_halves(self, values: Self::Floats, low: &mut [f32; 4], high: &mut [f32; 4]);
     /// Swaps the rows and columns of the four low halves, and of the four high ones.

@@ -6,14 +6,14 @@ use foldhash::{HashMap, HashSet};
 
 use crate::catalog::Catalog;
 use crate::engine::ids::SoundId;
-use crate::engine::jobs::{Job, Loader, Ticket};
+use crate::engine::jobs::{Job, Loader, Pace, Ticket};
 
 use crate::assets::files::FileId;
 use crate::assets::media::{Asset, AssetId, Clip, Loaded, Media, StreamWriter};
 use crate::diagnostic::Diagnostic;
 use crate::dsp::{Level, StoredKnots};
 use crate::sys::log;
-use crate::units::Seconds;
+use crate::units::{Rate, Seconds, Speed};
 
 /// How long after a file has failed, or has changed under its stream, it is tried again.
 pub(crate) const RETRY: Seconds = Seconds(0.5);
@@ -101,9 +101,10 @@ impl ClipCache {
         &mut self,
         asset: &Asset,
         waiter: Option<SoundId>,
+        pace: Option<Pace>,
         loader: &mut dyn Loader,
     ) -> Fetched {
-        let fetched = self.fetch_as_asked(asset, waiter, loader);
+        let fetched = self.fetch_as_asked(asset, waiter, pace, loader);
         let Fetched::Ready((Media::Streamed(_, format), lease)) = &fetched else {
             return fetched;
         };
@@ -117,7 +118,7 @@ impl ClipCache {
             return fetched;
         }
         let may_stream = others < STREAMS_OF_ONE_FILE[1];
-        match self.fetch_as_asked(&as_clip, waiter.filter(|_| !may_stream), loader) {
+        match self.fetch_as_asked(&as_clip, waiter.filter(|_| !may_stream), pace, loader) {
             clip @ Fetched::Ready((Media::Clip(_), _)) => clip,
             Fetched::Pending if !may_stream => Fetched::Pending,
             _ => fetched,
@@ -126,13 +127,14 @@ impl ClipCache {
 
     /// Whether a file that had failed is ready. Asking has it tried again.
     pub fn plays(&mut self, asset: &Asset, loader: &mut dyn Loader) -> bool {
-        matches!(self.fetch(asset, None, loader), Fetched::Ready(_))
+        matches!(self.fetch(asset, None, None, loader), Fetched::Ready(_))
     }
 
     fn fetch_as_asked(
         &mut self,
         asset: &Asset,
         waiter: Option<SoundId>,
+        pace: Option<Pace>,
         loader: &mut dyn Loader,
     ) -> Fetched {
         let entry = self
@@ -141,7 +143,7 @@ impl ClipCache {
             .or_insert(Entry::Failed(Seconds(f64::MIN)));
         // Half of the time, since a failure is noted a little after its try.
         if matches!(entry, Entry::Failed(at) if at.0 + RETRY.0 / 2.0 <= self.now.0) {
-            loader.submit(Job::Load(asset.clone()));
+            loader.submit(Job::Load(asset.clone(), pace));
             *entry = Entry::Loading {
                 waiting: Vec::new(),
                 meanwhile: None,
@@ -172,11 +174,21 @@ impl ClipCache {
     }
 
     /// Has the file loaded, and returns what it takes of the budget once it is.
-    pub(super) fn preload(&mut self, asset: &Asset, loader: &mut dyn Loader) -> Option<usize> {
+    pub(super) fn preload(
+        &mut self,
+        asset: &Asset,
+        output: Rate,
+        loader: &mut dyn Loader,
+    ) -> Option<usize> {
         if let Some(Entry::Failed(_)) = self.entries.get(&asset.id()) {
             return Some(0);
         }
-        match self.fetch_as_asked(asset, None, loader) {
+        // Most sounds play near their own pitch.
+        let pace = Pace {
+            speed: Speed(1.0),
+            output,
+        };
+        match self.fetch_as_asked(asset, None, Some(pace), loader) {
             Fetched::Ready((media @ Media::Clip(_), _)) => Some(bytes(&media)),
             _ if matches!(self.entries.get(&asset.id()), Some(Entry::Loading { .. })) => None,
             _ => Some(0),

@@ -13,7 +13,7 @@ use super::jobs::Loader;
 use crate::assets::media::Asset;
 use crate::catalog::Catalog;
 use crate::command::Progress;
-use crate::units::Seconds;
+use crate::units::{Rate, Seconds};
 
 pub(super) struct Clips {
     pub cache: ClipCache,
@@ -65,8 +65,9 @@ impl Clips {
     }
 
     /// The level's files wait while its geometry loads.
-    pub fn advance_preloads(&mut self, level_waits: bool, loader: &mut dyn Loader) {
-        self.preloads.advance(&mut self.cache, level_waits, loader);
+    pub fn advance_preloads(&mut self, level_waits: bool, output: Rate, loader: &mut dyn Loader) {
+        self.preloads
+            .advance(&mut self.cache, level_waits, output, loader);
     }
 
     /// Refills streams and evicts clips. Last in a tick, when those who waited for a clip have it.

@@ -10,6 +10,7 @@ use crate::catalog::tables::TagSet;
 use crate::command::Progress;
 use crate::engine::jobs::Loader;
 use crate::sys::log;
+use crate::units::Rate;
 
 /// The files of one set of tags, or of the level.
 #[derive(Default)]
@@ -119,7 +120,13 @@ impl Preloads {
     }
 
     /// Asks for the next files. The level's wait while its geometry loads.
-    pub fn advance(&mut self, cache: &mut ClipCache, level_waits: bool, loader: &mut dyn Loader) {
+    pub fn advance(
+        &mut self,
+        cache: &mut ClipCache,
+        level_waits: bool,
+        output: Rate,
+        loader: &mut dyn Loader,
+    ) {
         if !std::mem::replace(&mut self.is_busy, false) {
             return;
         }
@@ -132,7 +139,7 @@ impl Preloads {
             .chain(level)
         {
             let mut is_loading = |asset: &Asset| {
-                let size = cache.preload(asset, loader);
+                let size = cache.preload(asset, output, loader);
                 self.sizes.extend(size.map(|size| (asset.id(), size)));
                 size.is_none()
             };

@@ -13,7 +13,7 @@ fn a_file_loads_once_for_all_who_wait() {
         let fetched = fixture
             .clips
             .cache
-            .fetch(&asset, Some(id), &mut fixture.loader);
+            .fetch(&asset, Some(id), None, &mut fixture.loader);
         assert!(matches!(fetched, Fetched::Pending));
     }
     assert_eq!(fixture.loader.0.len(), 1);
@@ -30,7 +30,9 @@ fn a_preload_asks_for_one_file_at_a_time() {
         .preload(&[], &fixture.catalog, progress.clone());
     let steps = [(); 3].map(|()| {
         fixture.load();
-        fixture.clips.advance_preloads(false, &mut fixture.loader);
+        fixture
+            .clips
+            .advance_preloads(false, crate::units::Rate::STANDARD, &mut fixture.loader);
         (fixture.loader.0.len(), progress.fraction())
     });
     assert_eq!(steps, [(1, 0.0), (1, 0.5), (0, 1.0)]);

@@ -95,7 +95,7 @@ impl GraphPlan {
             strip.retired_at =
                 (!self.current.contains(&index)).then(|| strip.retired_at.unwrap_or(now));
         }
-        outbox.push_back(Message::Graph(Box::new(self.schedule())));
+        outbox.push(Message::Graph(Box::new(self.schedule())));
         (0..self.current.len())
             .map(|bus| self.strip(bus).inputs)
             .collect()
@@ -191,7 +191,7 @@ impl GraphPlan {
         let twin = strip.parent.map(|_| strip.inputs.send);
         for node in [strip.inputs.bus].into_iter().chain(twin) {
             if before.is_none_or(|before| before.gain != mix.gain) {
-                outbox.push_back(Message::Node(
+                outbox.push(Message::Node(
                     node,
                     Change::Gain {
                         send: 0,
@@ -200,7 +200,7 @@ impl GraphPlan {
                 ));
             }
             if before.is_none_or(|before| before.lowpass != mix.lowpass) {
-                outbox.push_back(set(node, 0, CUTOFF, mix.lowpass.0));
+                outbox.push(set(node, 0, CUTOFF, mix.lowpass.0));
             }
         }
     }

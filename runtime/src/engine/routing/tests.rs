@@ -18,7 +18,7 @@ fn inputs(routing: &Routing) -> [Inputs; 3] {
 /// How many nodes the new graph has, and how many of them are new.
 fn follow(routing: &mut Routing, rules: &'static str, rate: u32, now: f64) -> [usize; 2] {
     routing.follow(&catalog(rules, ""), &setup(rate, &Stereo), Seconds(now));
-    let Some(Message::Graph(schedule)) = routing.outbox().pop_back() else {
+    let Some(Message::Graph(schedule)) = routing.outbox().pop() else {
         panic!()
     };
     [

@@ -31,7 +31,9 @@ pub(super) fn catch_up(id: SoundId, sound: &mut Sound, tick: &mut Tick) {
 }
 
 fn fetch(id: SoundId, sound: &mut Sound, index: usize, tick: &mut Tick) {
+    let may_use_stored_knots = sound.may_use_stored_knots();
     let voice = &mut sound.voices[index];
+    let pace = voice.pace(tick.rate).filter(|_| may_use_stored_knots);
     let is_lost = voice.is_lost();
     // A pack that was saved anew has other handles on its files.
     if is_lost && let Origin::File(file) = &mut voice.asset.origin {
@@ -40,7 +42,7 @@ fn fetch(id: SoundId, sound: &mut Sound, index: usize, tick: &mut Tick) {
             *file = newest.clone();
         }
     }
-    match tick.clips.fetch(&voice.asset, Some(id), tick.loader) {
+    match tick.clips.fetch(&voice.asset, Some(id), pace, tick.loader) {
         Fetched::Ready(media) => {
             voice.take_media(media, &sound.source.layers[voice.layer], sound.may_loop)
         }

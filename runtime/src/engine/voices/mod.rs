@@ -353,7 +353,14 @@ impl Voices {
             open.sort_unstable();
             open.dedup();
         }
-        open.retain(|&id| self.is_open(id, tick));
+        let mut kept = 0;
+        for at in 0..open.len() {
+            open.get(at + 2).inspect(|&&id| self.sounds.prefetch(id));
+            if self.is_open(open[at], tick) {
+                (open[kept], kept) = (open[at], kept + 1);
+            }
+        }
+        open.truncate(kept);
         if !self.sounds.contested.is_empty() {
             self.fill_limits(open, tick);
         }

@@ -17,6 +17,8 @@ const BUDGET: (usize, Seconds) = (48, Seconds(0.015));
 struct Stale {
     id: SoundId,
     since: Seconds,
+    /// As it was then.
+    reach: Gain,
     urgency: f64,
 }
 
@@ -77,6 +79,7 @@ impl Rays {
                     self.stale.push(Stale {
                         id,
                         since: now,
+                        reach: sound.reach,
                         urgency: 0.0,
                     });
                 }
@@ -116,9 +119,7 @@ impl Rays {
         self.last_batch = Some(now);
         if self.stale.len() > most {
             for stale in &mut self.stale {
-                let reach = sounds
-                    .get(stale.id)
-                    .map_or(0.0, |sound| f64::from(sound.reach.0));
+                let reach = f64::from(stale.reach.0);
                 // Waiting counts for ever more, so that a quiet sound gets its turn too.
                 stale.urgency = reach * ((now - stale.since).0 + period.0).powi(3);
             }

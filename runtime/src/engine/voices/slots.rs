@@ -24,7 +24,7 @@ impl SlotTable {
         self.sounds += usize::from(self.counts[sound.index] == 0);
         self.counts[sound.index] += 1;
         self.outbox
-            .push_back(Message::Start(slot, Box::new(Some(start))));
+            .push(Message::Start(slot, Box::new(Some(start))));
         slot
     }
 
@@ -32,22 +32,22 @@ impl SlotTable {
     fn grow(&mut self) -> Slot {
         let (first, count) = (self.owners.len() as u32, (2 * self.owners.len()).max(64));
         self.owners.resize(count, None);
-        self.outbox.push_back(Message::Grow(Slots::new(count)));
+        self.outbox.push(Message::Grow(Slots::new(count)));
         self.free.extend((first + 1..count as u32).rev().map(Slot));
         Slot(first)
     }
 
     #[inline]
     pub fn place(&mut self, slot: Slot, placement: Placement) {
-        self.outbox.push_back(Message::Place(slot, placement));
+        self.outbox.push(Message::Place(slot, placement));
     }
 
     pub fn fade(&mut self, slot: Slot, fading: Fading) {
-        self.outbox.push_back(Message::Fade(slot, fading));
+        self.outbox.push(Message::Fade(slot, fading));
     }
 
     pub fn remove(&mut self, slot: Slot) {
-        self.outbox.push_back(Message::Remove(slot));
+        self.outbox.push(Message::Remove(slot));
         self.disown(slot);
     }
 

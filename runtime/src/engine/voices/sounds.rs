@@ -190,6 +190,11 @@ impl Sounds {
             .filter(|sound| sound.serial == id.serial)
     }
 
+    #[inline]
+    pub fn prefetch(&self, id: SoundId) {
+        crate::sys::prefetch::prefetch(&self.cells[id.index]);
+    }
+
     pub fn id_at(&self, index: usize) -> Option<SoundId> {
         self.cells[index].sound.as_ref().map(|sound| SoundId {
             serial: sound.serial,

@@ -8,7 +8,7 @@ use crate::assets::media::{Asset, Media, Region, StreamReader};
 use crate::catalog::{Layer, VoiceSettings};
 use crate::dsp::{Fade, Fader, Fading, Level};
 use crate::engine::clips::{Lease, holders};
-use crate::engine::jobs::{Job, Ticket};
+use crate::engine::jobs::{Job, Pace, Ticket};
 use crate::engine::rng::Draw;
 use crate::mixer::{ClipSource, Entry, Placement, Slot, Source, Start, StreamSource};
 use crate::units::{Decibels, Gain, Rate, Seconds, Semitones, Speed};
@@ -153,18 +153,26 @@ impl EngineVoice {
         (self.media, self.ordered) = (Some((media, region)), (0.0, None));
     }
 
+    #[inline]
+    pub fn pace(&self, output: Rate) -> Option<Pace> {
+        let speed = self.placement.as_ref()?.0.speed;
+        Some(Pace { speed, output })
+    }
+
     /// The job that makes its clip's knots for its speed, if it is the one to have them made.
     #[inline]
     pub fn order_knots(&mut self, rate: Rate) -> Option<Job> {
         let speed = self.head.frames_per_second;
-        if std::mem::replace(&mut self.ordered.0, speed) == speed || speed == rate.per_second() {
+        if std::mem::replace(&mut self.ordered.0, speed) == speed {
             return None;
         }
-        let level = Level::of(speed / rate.per_second())?;
-        let is_new = self.ordered.1.replace(level) != Some(level);
-        let (Media::Clip(clip), _) = self.media.as_ref().filter(|_| is_new)? else {
+        let (Media::Clip(clip), _) = self.media.as_ref()? else {
             return None;
         };
+        let level = self.pace(rate)?.level(clip.format.rate)?;
+        if self.ordered.1.replace(level) == Some(level) {
+            return None;
+        }
         let is_shared = self.lease.as_ref().is_some_and(|lease| holders(lease) > 1);
         (clip.order_knots(level, is_shared))
             .then(|| Job::Knots(self.asset.clone(), clip.clone(), level))

@@ -63,6 +63,10 @@ impl Source for ClipSource {
     fn in_memory(&self) -> Option<(&Arc<Clip>, Range<Frames>)> {
         Some((&self.clip, self.unbroken()))
     }
+
+    fn taper(&self) -> Range<Frames> {
+        self.region.taper_from()..self.region.end
+    }
 }
 
 /// The earliest frame of the file that the present one follows without a jump.

@@ -10,6 +10,8 @@ pub(crate) use clip::ClipSource;
 pub(crate) use stream::StreamSource;
 
 use crate::assets::media::{Clip, Format};
+use crate::dsp::Slope;
+use crate::dsp::simd::Simd;
 use crate::units::Frames;
 
 /// One run of numbered frames, whatever loops and rings lie behind it. Silence lies before and after.
@@ -34,6 +36,20 @@ pub(crate) trait Source: Send {
     /// one piece, else copied into `scratch`.
     fn read<'a>(&'a mut self, channel: usize, from: i64, scratch: &'a mut [f32]) -> &'a [f32];
 
+    /// The same for the mean of its two channels. `spare` has at least the length of `scratch`.
+    fn read_mean<'a>(&'a mut self, from: i64, [scratch, spare]: [&'a mut [f32]; 2]) -> &'a [f32] {
+        let (spare, simd) = (&mut spare[..scratch.len()], Simd::detect());
+        scratch.fill(0.0);
+        for channel in 0..2 {
+            simd.add(
+                self.read(channel, from, spare),
+                Slope::between(0.5, 0.5, 1),
+                scratch,
+            );
+        }
+        scratch
+    }
+
     /// The voice has come to this frame, and reads no further back than a resampler reaches. Returns
     /// by how much the numbers of all frames go down.
     fn advance(&mut self, frame: Frames) -> Frames;
@@ -41,5 +57,10 @@ pub(crate) trait Source: Send {
     /// For the fast path: a clip, and the frames that are just that clip's frames of the same numbers.
     fn in_memory(&self) -> Option<(&Arc<Clip>, Range<Frames>)> {
         None
+    }
+
+    /// The frames over which that clip fades in a straight line to a cut end.
+    fn taper(&self) -> Range<Frames> {
+        0..0
     }
 }

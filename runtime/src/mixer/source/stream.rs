@@ -3,6 +3,7 @@
 use super::Source;
 use crate::assets::media::{Format, StreamReader};
 use crate::dsp::prefilter::{MAX_REACH, MAX_STEP};
+use crate::sys::prefetch::prefetch;
 use crate::units::Frames;
 
 pub(crate) struct StreamSource {
@@ -13,6 +14,26 @@ pub(crate) struct StreamSource {
 impl StreamSource {
     pub fn new(ring: StreamReader, format: Format) -> Self {
         Self { ring, format }
+    }
+
+    /// The compiler vectorises this for each `sample`.
+    fn copy(&mut self, from: i64, out: &mut [f32], sample: impl Fn([f32; 2]) -> f32) {
+        let (before, mut rest) = out.split_at_mut(((-from).max(0) as usize).min(out.len()));
+        before.fill(0.0);
+        // Dropped without a commit, the chunk stays in the ring.
+        if let Ok(chunk) = self.ring.read_chunk(self.ring.slots()) {
+            let mut skip = from.max(0) as usize;
+            for part in <[_; 2]>::from(chunk.as_slices()) {
+                let frames = part.get(skip..).unwrap_or_default();
+                let (out, later) = rest.split_at_mut(frames.len().min(rest.len()));
+                let (frames, next) = frames.split_at(out.len());
+                (out.iter_mut().zip(frames)).for_each(|(out, frame)| *out = sample(*frame));
+                // Another core wrote them.
+                prefetch(&next[..next.len().min(out.len())]);
+                (rest, skip) = (later, skip.saturating_sub(part.len()));
+            }
+        }
+        rest.fill(0.0);
     }
 }
 
@@ -32,24 +53,15 @@ impl Source for StreamSource {
     }
 
     fn read<'a>(&'a mut self, channel: usize, from: i64, scratch: &'a mut [f32]) -> &'a [f32] {
-        let (before, mut rest) = scratch.split_at_mut(((-from).max(0) as usize).min(scratch.len()));
-        before.fill(0.0);
-        // Dropped without a commit, the chunk stays in the ring.
-        if let Ok(chunk) = self.ring.read_chunk(self.ring.slots()) {
-            let mut skip = from.max(0) as usize;
-            for part in <[_; 2]>::from(chunk.as_slices()) {
-                let frames = part.get(skip..).unwrap_or_default();
-                let (out, later) = rest.split_at_mut(frames.len().min(rest.len()));
-                // With a channel that it knows, the compiler vectorises this.
-                let pairs = out.iter_mut().zip(frames);
-                match channel {
-                    0 => pairs.for_each(|(sample, [left, _])| *sample = *left),
-                    _ => pairs.for_each(|(sample, [_, right])| *sample = *right),
-                }
-                (rest, skip) = (later, skip.saturating_sub(part.len()));
-            }
+        match channel {
+            0 => self.copy(from, scratch, |[left, _]| left),
+            _ => self.copy(from, scratch, |[_, right]| right),
         }
-        rest.fill(0.0);
+        scratch
+    }
+
+    fn read_mean<'a>(&'a mut self, from: i64, [scratch, _]: [&'a mut [f32]; 2]) -> &'a [f32] {
+        self.copy(from, scratch, |[left, right]| 0.5 * (left + right));
         scratch
     }
 

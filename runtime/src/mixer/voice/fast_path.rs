@@ -60,7 +60,7 @@ impl MixerVoice {
                     let samples = &mut scratch.samples.0;
                     resampler.fill(reader, channel, head, (samples, 0));
                     scratch.simd.pan(samples, gains, [left, right]);
-                } else if let Some(run) = resampler.run(reader, channel, head, BLOCK) {
+                } else if let Some(run) = resampler.run(reader, channel, (head, BLOCK), false) {
                     scratch.simd.interpolate_and_pan(&run, gains, [left, right]);
                 }
             }

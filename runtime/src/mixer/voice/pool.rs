@@ -14,6 +14,7 @@ use crate::mixer::Gauges;
 use crate::mixer::clock::Clock;
 use crate::mixer::graph::{Graph, WINDOW};
 use crate::mixer::source::Source;
+use crate::sys::prefetch::prefetch;
 use crate::units::Seconds;
 
 /// Space for voices. Only the engine makes or frees one.
@@ -129,16 +130,23 @@ impl Pool {
         scratch.is_sending = graph.takes_sends();
         let mut batches = (Batch::new(scratch.simd), Batch::new(scratch.simd));
         let mut bank = FilterBank::default();
-        let playing = (0..).zip(&mut *voices);
-        let playing = playing.filter_map(|(index, slot)| Some((Slot(index), slot.as_mut()?)));
-        let mut playing = playing.take(self.playing).peekable();
-        while let Some((slot, voice)) = playing.next() {
-            scratch.resampler.upcoming = playing
-                .peek()
-                .and_then(|(_, next)| next.reader.upcoming(next.step));
+        let (mut rest, mut left) = (voices.iter_mut(), self.playing);
+        for slot in (0..).map(Slot) {
+            let Some(place) = rest.next().filter(|_| left > 0) else {
+                break;
+            };
+            let Some(voice) = place else { continue };
+            left -= 1;
+            let mut later = rest.as_slice().iter().flatten().take(left);
+            scratch.resampler.upcoming =
+                (later.next()).and_then(|next| next.reader.upcoming(next.step));
+
             if voice.has_fast_path(scratch) {
                 voice.mix_fast(scratch, graph, &mut batches);
-            } else if mix_generally(voice, scratch, graph, &mut bank, gauges) {
+                continue;
+            }
+            later.next().inspect(|&next| prefetch(next));
+            if mix_generally(voice, scratch, graph, &mut bank, gauges) {
                 ending.push(slot);
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::assets::media::{Clip, Samples};
 use crate::dsp::simd::{FRACTION_BITS, ONE, ReadHead, Upcoming};
-use crate::dsp::{Level, StoredKnots};
+use crate::dsp::{Level, Slope, StoredKnots};
 use crate::mixer::source::Source;
 use crate::units::Frames;
 
@@ -73,15 +73,10 @@ impl Reader {
         from: i64,
         [scratch, spare]: [&'a mut [f32]; 2],
     ) -> &'a [f32] {
-        if let Channel::Own(channel) = channel {
-            return self.source.read(channel, from, scratch);
+        match channel {
+            Channel::Own(channel) => self.source.read(channel, from, scratch),
+            Channel::Mean => self.source.read_mean(from, [scratch, spare]),
         }
-        let spare = &mut spare[..scratch.len()];
-        scratch.copy_from_slice(self.source.read(0, from, spare));
-        for (sum, right) in scratch.iter_mut().zip(self.source.read(1, from, spare)) {
-            *sum = 0.5 * (*sum + right);
-        }
-        scratch
     }
 
     /// Whether the source has ended, and the resampler has rung out.
@@ -129,6 +124,20 @@ impl Reader {
             .is_some_and(|frames| self.frame() >= frames.start + reach && last + reach < frames.end)
     }
 
+    /// The fade of the next frames, if they lie so far inside its clip's taper that stored knots serve.
+    #[inline]
+    pub fn taper(&mut self, head: ReadHead, frames: usize) -> Option<Slope> {
+        (self.in_memory.as_ref()).filter(|(_, unbroken)| self.frame() > unbroken.end)?;
+        self.choose_knots(head.fastest(frames.next_multiple_of(8)));
+        let reach = self.stored.as_ref()?.reach as Frames;
+        let (taper, last) = (self.source.taper(), head.after(frames));
+        let level = |position: u64| {
+            ((taper.end * ONE - position) as f64 / ((taper.end - taper.start) * ONE) as f64) as f32
+        };
+        (self.bias == 0 && self.frame() >= taper.start + reach && last / ONE + reach < taper.end)
+            .then(|| Slope::between(level(head.position), level(last), frames))
+    }
+
     /// Of the clip that is in memory.
     #[inline]
     pub fn samples(&self) -> Option<&Samples> {
@@ -161,7 +170,7 @@ impl Reader {
         self.stored.as_ref()
     }
 
-    /// What its next block is likely to read of its first channel's stored knots.
+    /// What its next block is likely to read of its stored knots.
     #[inline]
     pub fn upcoming(&self, step: u64) -> Option<Upcoming> {
         Some(self.stored.as_ref()?.upcoming(self.frame(), step))

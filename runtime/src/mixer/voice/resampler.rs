@@ -38,23 +38,28 @@ impl Resampler {
     }
 
     /// The way along a channel's spline for so many frames, a block at most. None if they are silent.
+    /// If the caller `makes_the_taper`, that is left out.
     #[inline]
     pub fn run<'a>(
         &'a mut self,
         reader: &'a mut Reader,
         channel: Channel,
-        head: ReadHead,
-        frames: usize,
+        (head, frames): (ReadHead, usize),
+        makes_the_taper: bool,
     ) -> Option<SplineRun<'a>> {
         let (frames, upcoming) = (frames.next_multiple_of(8), self.upcoming);
         let (fastest, last) = (head.fastest(frames), head.after(frames) / ONE);
         reader.choose_knots(fastest);
-        let stored = reader.stored();
-        let (knots, head) = match stored.map(|stored| (stored.prefilter, stored.reach)) {
-            Some((_, reach)) if reader.is_clear(last, reach as u64) => match channel {
-                Channel::Own(channel) => reader.stored()?.along(channel, head)?,
-                Channel::Mean => self.mean_knots(reader.stored()?, head, frames)?,
-            },
+        let stored = (reader.stored()).map(|stored| (stored.prefilter, stored.reach as u64));
+        let (knots, head) = match stored {
+            Some((_, reach)) if makes_the_taper || reader.is_clear(last, reach) => {
+                match (reader.stored()?, channel) {
+                    (stored, Channel::Own(own)) if stored.is_stereo() => {
+                        self.separate(stored, own, head, frames)?
+                    }
+                    (stored, _) => stored.along(0, head)?,
+                }
+            }
             Some((prefilter, _)) => self.make_knots(prefilter, reader, channel, head, frames),
             None => self.make_knots(self.prefilter(fastest), reader, channel, head, frames),
         };
@@ -63,18 +68,27 @@ impl Resampler {
         Some(run)
     }
 
-    /// Also returns the head, counted in those knots.
-    fn mean_knots(
+    /// One channel's knots of a stereo clip. Also returns the head, counted in those.
+    #[inline(never)]
+    fn separate(
         &mut self,
         stored: &StoredKnots,
+        channel: usize,
         head: ReadHead,
         frames: usize,
     ) -> Option<(Knots<'_>, ReadHead)> {
-        let ((left, head), (right, _)) = (stored.along(0, head)?, stored.along(1, head)?);
-        let count = (head.after(frames) / ONE) as usize + OVERREAD;
-        let values = self.knots.get_mut(..count)?;
-        self.simd.mean([left.values, right.values], values);
-        Some((Knots { values, ..left }, head))
+        let ((mean, head), (side, _)) = (stored.along(0, head)?, stored.along(1, head)?);
+        // What lies past a spline's taps is loaded, but does not count.
+        let count = (head.after(frames) / ONE) as usize + mean.spline.taps();
+        let values = self.knots.get_mut(..count.next_multiple_of(8))?;
+        (self.simd).separate([mean.values, side.values], channel, values);
+        Some((
+            Knots {
+                values: &self.knots,
+                ..mean
+            },
+            head,
+        ))
     }
 
     /// Also returns the head, counted in those knots.
@@ -120,6 +134,7 @@ impl Resampler {
         (out, from): (&mut [f32; BLOCK], usize),
     ) {
         let (simd, frames) = (self.simd, BLOCK - from);
+        let taper = reader.taper(head, frames);
         if head.is_plain() {
             let [scratch, spare] = &mut self.windows;
             let samples = reader.read(
@@ -128,8 +143,11 @@ impl Resampler {
                 [&mut scratch[..frames], spare],
             );
             out[..frames].copy_from_slice(samples);
-        } else if let Some(run) = self.run(reader, channel, head, frames) {
+        } else if let Some(run) = self.run(reader, channel, (head, frames), taper.is_some()) {
             simd.interpolate(&run, out);
+            if let Some(taper) = taper {
+                simd.add(&std::mem::replace(out, [0.0; BLOCK]), taper, out);
+            }
         } else {
             out.fill(0.0);
         }

@@ -10,6 +10,9 @@ use memory::{load, store};
 
 use super::{SplineRun, Vectors};
 
+// SAFETY: both are eight floats.
+const SIGNS: __m256 = unsafe { std::mem::transmute([-0.0_f32; 8]) };
+
 /// Proof that the processor has both.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -85,6 +88,11 @@ impl Vectors for Avx2 {
     #[inline(always)]
     fn mul_add(self, a: __m256, b: __m256, c: __m256) -> __m256 {
         unsafe { _mm256_fmadd_ps(a, b, c) }
+    }
+
+    #[inline(always)]
+    fn louder(self, peaks: __m256, samples: __m256) -> __m256 {
+        unsafe { _mm256_max_ps(_mm256_andnot_ps(SIGNS, samples), peaks) }
     }
 
     #[inline(always)]

@@ -40,6 +40,8 @@ const fn terms(spline: Spline, is_middle: bool) -> [__m256i; 5] {
     terms
 }
 
+const LANES: __m256i = lanes([0, 1, 2, 3, 4, 5, 6, 7]);
+const LANE_SUMS: __m256i = lanes([0, 0, 1, 3, 6, 10, 15, 21]);
 const MIDDLE: [__m256i; 5] = terms(Spline::Sparse, true);
 const WHOLE_PART: __m256i = own([3; 4]);
 const FIRST_WHOLE_PART: __m256i = lanes([0x0303_0303; 8]);
@@ -56,13 +58,20 @@ pub(super) fn follow<const TAPS: usize, const ACCELERATES: bool>(
     run: &SplineRun,
     mut take: impl FnMut(usize, __m256),
 ) {
-    let (knots, lanes, mut upcoming) = (run.knots.as_ptr(), run.lanes(), run.upcoming.address);
+    let (knots, mut upcoming) = (run.knots.as_ptr(), run.upcoming.address);
     let ((mut low, mut low_stride), (mut high, mut high_stride)) = (run.lane(0), run.lane(4));
     // SAFETY: `avx2` proves the features. Twelve knots are loaded from the positions of two lanes,
     // and a run has more at each.
     unsafe {
-        let (mut positions, mut strides) = (load(&lanes[0]), load(&lanes[1]));
-        let (acceleration, mut at) = (_mm256_set1_epi32(run.acceleration as i32), 0);
+        let ([position, step, gained], [stride, gain]) = (run.positions, run.strides);
+        let mut positions =
+            _mm256_add_epi32(splat(position), _mm256_mullo_epi32(splat(step), LANES));
+        let mut strides = splat(stride);
+        if run.positions[2] != 0 {
+            positions = _mm256_add_epi32(positions, _mm256_mullo_epi32(splat(gained), LANE_SUMS));
+            strides = _mm256_add_epi32(strides, _mm256_mullo_epi32(splat(gain), LANES));
+        }
+        let (acceleration, mut at) = (splat(run.acceleration), 0);
         // Handed over one turn late, so that whoever takes them need not wait for them.
         let mut done = _mm256_setzero_si256();
         while at < run.eights {
@@ -122,6 +131,16 @@ pub(super) fn follow<const TAPS: usize, const ACCELERATES: bool>(
             take(at - 1, _mm256_cvtepi32_ps(done));
         }
     }
+}
+
+/// Wrapped.
+///
+/// # Safety
+/// The processor has AVX2.
+#[inline(always)]
+unsafe fn splat(value: i64) -> __m256i {
+    // SAFETY: the caller vouches for it.
+    unsafe { _mm256_set1_epi32(value as i32) }
 }
 
 /// `a × b + c`, where `b` is a fraction of 15 bits.
