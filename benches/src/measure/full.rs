@@ -15,6 +15,8 @@ use crate::{Result, Run};
 
 const ROUNDS: usize = 125;
 const BUFFERS_IN_A_ROUND: usize = 32;
+/// The frames that the mixer makes at a time: half a buffer.
+const BLOCK: usize = 256;
 
 pub fn beside_the_game_scene(run: &mut Run) -> Result {
     let (mut scene, game) = (Full::new()?, scenes::game::scene(256));
@@ -22,19 +24,21 @@ pub fn beside_the_game_scene(run: &mut Run) -> Result {
     play(&mut scene, 2);
 
     let mut times = ["the game scene", "the full scene", "its worker"].map(Rounds::new);
-    let (mut buffers, mut voices) = (Rounds::new(""), Rounds::new(""));
+    let (mut blocks, mut voices) = (Rounds::new(""), Rounds::new(""));
     let mut buffer = [0.0; 2 * BUFFER_FRAMES];
     for _ in 0..ROUNDS {
-        take.time(BUFFERS_IN_A_ROUND, &mut times[0]);
+        take.time_the_thread(BUFFERS_IN_A_ROUND, &mut times[0]);
         // The other scene has had the caches.
         step(&mut scene, &mut buffer);
         let (process, thread) = (ProcessTime::now(), ThreadTime::now());
         let (mut nanoseconds, mut voice_frames) = (0.0, 0.0);
         for _ in 0..BUFFERS_IN_A_ROUND {
-            let (time, mixed) = (step(&mut scene, &mut buffer), check_count(&scene)? as f64);
-            buffers.add(time);
+            let ([steering, first, second], mixed) =
+                (step(&mut scene, &mut buffer), check_count(&scene)? as f64);
+            blocks.add(first);
+            blocks.add(second);
             voices.add(mixed);
-            nanoseconds += time;
+            nanoseconds += steering + first + second;
             voice_frames += mixed * BUFFER_FRAMES as f64;
         }
         let own = thread.elapsed();
@@ -42,33 +46,42 @@ pub fn beside_the_game_scene(run: &mut Run) -> Result {
         times[2].add(process.elapsed().saturating_sub(own).as_secs_f64() * 1e9 / voice_frames);
     }
     take.check()?;
+    check_doppler(&mut scene)?;
     check_shots(&mut scene)?;
     check_loops(&mut scene)?;
 
     timing::print_heading("Nanoseconds for one voice-frame, with all that a game uses");
     timing::print_case(&format!("{} voices", voices.median()), &times);
-    let (median, slowest) = (buffers.median(), buffers.quantile(0.999));
+    let (median, slowest) = (blocks.median(), blocks.quantile(0.999));
     println!(
-        "\nA buffer takes {:.0} microseconds, and the slowest in a thousand {:.0}.",
+        "\nA block takes {:.0} microseconds, and the slowest in a thousand {:.0}.",
         median / 1e3,
         slowest / 1e3
     );
     let what = "a voice of the full scene over one of the game scene";
     run.targets
         .ratio(what, &times[1], &times[0], Bound::AtMost(3.0));
-    let what = "full scene: the slowest buffer in a thousand over the median";
+    let what = "full scene: the slowest block in a thousand over the median";
     run.targets
         .figure(what, slowest / median, Bound::AtMost(3.0));
     Ok(())
 }
 
-/// Returns the nanoseconds for which this thread worked. Offline it also waits for the worker, as
-/// it never does live.
-fn step(scene: &mut Full, buffer: &mut [f32]) -> f64 {
-    let (poses, since) = (scene.next_poses(), ThreadTime::now());
+/// Returns the nanoseconds for which this thread worked: as the game, and on each block. Offline it
+/// also waits for the worker, as it never does live.
+fn step(scene: &mut Full, buffer: &mut [f32]) -> [f64; 3] {
+    let (poses, mut since) = (scene.next_poses(), ThreadTime::now());
+    let mut lap = || {
+        let before = std::mem::replace(&mut since, ThreadTime::now());
+        since.duration_since(before).as_secs_f64() * 1e9
+    };
     scene.steer(&poses);
-    scene.renderer.render(std::hint::black_box(buffer));
-    since.elapsed().as_secs_f64() * 1e9
+    let (steering, (first, second)) = (lap(), buffer.split_at_mut(2 * BLOCK));
+    let [first, second] = [first, second].map(|block| {
+        scene.renderer.render(std::hint::black_box(block));
+        lap()
+    });
+    [steering, first, second]
 }
 
 /// Also returns the mean of the one-shots' summed squared gains.
@@ -110,9 +123,26 @@ fn check_shots(scene: &mut Full) -> Result {
     let found = squares.map(|amplitude| amplitude.powi(2)).sum::<f64>() / 1.5;
     let faded = 1.0 - 2.0 * (2.0 / 3.0) * full::FADE_SECONDS / full::SHOT_SECONDS;
     let expected = gains * faded * full::AMPLITUDE.powi(2);
-    match (found / expected - 1.0).abs() < 0.25 {
+    match (found / expected - 1.0).abs() < 0.1 {
         true => Ok(()),
         false => Err(format!("the one-shots have the power {found}, not {expected}").into()),
+    }
+}
+
+/// Fails unless the moving loops have left the pitches that they have at rest.
+fn check_doppler(scene: &mut Full) -> Result {
+    let windowed = Windowed::new(&play(scene, 1).0);
+    let loudest = |hertz: &u32| {
+        let [left, right] = windowed.amplitudes((*hertz).into());
+        left.hypot(right)
+    };
+    let moving: f64 = scene.tones.iter().map(loudest).sum();
+    let at_rest: f64 =
+        (Full::motions(0).map(|(at, _)| full::AMPLITUDE / f64::from(distance(at)))).sum();
+
+    match moving < 0.4 * at_rest {
+        true => Ok(()),
+        false => Err("the full scene lacks its Doppler effect".into()),
     }
 }
 
@@ -130,6 +160,12 @@ fn check_loops(scene: &mut Full) -> Result {
             .find(|voice| voice.cause.tags().contains(&tag));
         let gain = f64::from(voice.ok_or("a loop of the full scene has ended")?.gain);
         let passing = gain * f64::from(distance(at));
+        if ![1.0, 0.7]
+            .iter()
+            .any(|share| (passing - share).abs() < 0.01)
+        {
+            return Err(format!("{hertz} Hz has {passing} of the gain for its distance").into());
+        }
         occluded += usize::from(passing < 0.99);
         let hertz = f64::from(hertz);
         let expected = full::AMPLITUDE * gain * dulling(hertz, at, passing);

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use cpu_time::ThreadTime;
+
 use crate::Result;
 use crate::peers::{Mixer, Peer};
 use crate::scenes::{BUFFER_FRAMES, Position, RATE, Scene, Voice};
@@ -39,6 +41,16 @@ impl<'a> Take<'a> {
         rounds.time(frames.len() * self.scene.voices.len(), || {
             self.play(&path, std::hint::black_box(&mut frames));
         });
+    }
+
+    /// The same by this thread's own clock, which stands still while another has the core.
+    pub fn time_the_thread(&mut self, buffers: usize, rounds: &mut Rounds) {
+        let path = self.advance(buffers);
+        let mut frames = vec![[1.0; 2]; buffers * BUFFER_FRAMES];
+        let since = ThreadTime::now();
+        self.play(&path, std::hint::black_box(&mut frames));
+        let voice_frames = frames.len() * self.scene.voices.len();
+        rounds.add(since.elapsed().as_secs_f64() * 1e9 / voice_frames as f64);
     }
 
     /// Fails unless every voice is in the next of the mix at its own frequency, level and pan.

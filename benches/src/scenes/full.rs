@@ -29,6 +29,10 @@ const SHOT_CLIPS: usize = 18;
 const BUSES: usize = 8;
 /// To each side of a file's own pitch.
 const SEMITONES: f32 = 3.0;
+/// Of every fourth loop. Both channels of a stereo one are then mixed, and not just their mean.
+const SPREAD: f32 = 0.3;
+/// The levels of a stereo file's channels, so that one taken for the other, or for their mean, shows.
+const SIDES: [f32; 2] = [1.5, 0.5];
 /// Of every voice: metres, and hertz.
 pub const LOWPASS_CURVE: [[f32; 2]; 2] = [[0.0, 18_000.0], [40.0, 3_000.0]];
 
@@ -157,8 +161,9 @@ length = {SHOT_SECONDS}\nfade_in = {FADE_SECONDS}\nfade_out = {FADE_SECONDS}\n"
         let semitones = 12.0 * (f64::from(hertz) / f64::from(own)).log2();
         writeln!(
             toml,
-            "[on.'AMBIENCE V{index}']\nplay = '{file}'\nstream = {is_stream}\nbus = 'b{}'\npitch_semitones = {semitones}",
-            index % BUSES
+            "[on.'AMBIENCE V{index}']\nplay = '{file}'\nstream = {is_stream}\nbus = 'b{}'\npitch_semitones = {semitones}\nspread = {}",
+            index % BUSES,
+            if index % 4 == 1 { SPREAD } else { 0.0 },
         )?;
         taken.push(hertz);
     }
@@ -171,20 +176,21 @@ length = {SHOT_SECONDS}\nfade_in = {FADE_SECONDS}\nfade_out = {FADE_SECONDS}\n"
 /// A second of 16 bits. Each rate is in turn stereo once and mono twice.
 fn write_clip(path: &Path, hertz: u32, number: usize) -> Result {
     let clip = Clip::new(hertz, AMPLITUDE, RATES[number % RATES.len()]);
-    let channels = if (number / RATES.len()).is_multiple_of(3) {
-        2
-    } else {
-        1
+    let sides = match (number / RATES.len()).is_multiple_of(3) {
+        true => &SIDES[..],
+        false => &[1.0],
     };
     let spec = hound::WavSpec {
-        channels,
+        channels: sides.len() as u16,
         sample_rate: clip.rate,
         bits_per_sample: 16,
         sample_format: hound::SampleFormat::Int,
     };
     let mut writer = hound::WavWriter::create(path, spec)?;
     for sample in clip.samples.iter() {
-        (0..channels).try_for_each(|_| writer.write_sample((sample * 32_768.0).round() as i16))?;
+        for side in sides {
+            writer.write_sample((sample * side * 32_768.0).round() as i16)?;
+        }
     }
     Ok(writer.finalize()?)
 }
@@ -193,7 +199,8 @@ fn write_clip(path: &Path, hertz: u32, number: usize) -> Result {
 fn write_stream(folder: &Path, number: usize, hertz: u32) -> Result<String> {
     let name = format!("stream_{number}.ogg");
     let side = format!("{AMPLITUDE}*(sin(2*PI*{hertz}*t)+0.2*(random(0)-0.5))");
-    let source = format!("aevalsrc={side}|{side}:s=44100:d=12");
+    let [left, right] = SIDES;
+    let source = format!("aevalsrc={left}*{side}|{right}*{side}:s=44100:d=12");
     let mut ffmpeg = Command::new("ffmpeg");
     ffmpeg.args(["-v", "error", "-f", "lavfi", "-i", &source]);
     ffmpeg.args(["-c:a", "libvorbis", "-q:a", "5"]);
