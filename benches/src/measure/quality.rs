@@ -70,7 +70,12 @@ fn purity(peer: &dyn Peer, clip: &Clip, pitch: f32) -> Result<f64> {
             lowpass: None,
         }],
         turns_per_second: 0.0,
-        tolerance: 0.2,
+        // OpenAL Soft's bsinc12 takes out most of a tone near 20 kHz.
+        tolerance: if clip.hertz as f32 * pitch < 12e3 {
+            0.2
+        } else {
+            0.95
+        },
         has_reverb: false,
         lead: 0.0,
     };

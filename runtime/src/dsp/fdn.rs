@@ -2,6 +2,7 @@
 //! Every line is longer than a block, so a whole block is read before any of it is written back.
 
 use super::delay_line::DelayLine;
+use super::simd::Simd;
 use super::{BLOCK, Buffer};
 use crate::units::{Rate, Seconds};
 
@@ -102,6 +103,14 @@ impl Fdn {
 
     /// Overwrites `out` with the next block.
     pub fn process(&mut self, input: &mut [f32; BLOCK], out: &mut [Buffer]) {
+        Simd::detect().widely(
+            #[inline(always)]
+            || self.run(input, out),
+        );
+    }
+
+    #[inline(always)]
+    fn run(&mut self, input: &mut [f32; BLOCK], out: &mut [Buffer]) {
         let (mut scale, step) = (
             self.scale[0],
             (self.scale[1] - self.scale[0]) / BLOCK as f32,
@@ -186,6 +195,7 @@ fn sign(index: usize, pattern: u16) -> f32 {
 }
 
 /// Four times an orthogonal matrix.
+#[inline(always)]
 fn hadamard(block: &mut [[f32; BLOCK]; LINES]) {
     for half in [1, 2, 4, 8] {
         for group in block.chunks_exact_mut(2 * half) {

@@ -17,11 +17,12 @@ pub(crate) type FilterState = [f32; 3];
 pub(crate) struct FilterLanes {
     /// Each lane's input, which becomes the low-pass's output.
     pub samples: [Buffer; LANES],
-    /// What is left of that behind the walls.
-    pub occluded: [Buffer; LANES],
+    /// What is left of that behind the walls, if any lane has them.
+    occluded: [Buffer; LANES],
     /// At the block's start and at its end.
     tunings: [[[f32; LANES]; 5]; 2],
     states: [[f32; LANES]; 3],
+    has_walls: bool,
 }
 
 impl FilterLanes {
@@ -32,6 +33,17 @@ impl FilterLanes {
         rows.zip(values).for_each(|(row, value)| row[lane] = *value);
     }
 
+    /// What a lane's low-pass has let through, behind the walls and before them.
+    #[inline]
+    pub fn output(&self, lane: usize) -> [&[f32; BLOCK]; 2] {
+        let direct = if self.has_walls {
+            &self.occluded
+        } else {
+            &self.samples
+        };
+        [&direct[lane].0, &self.samples[lane].0]
+    }
+
     #[inline]
     pub fn state(&self, lane: usize) -> FilterState {
         self.states.each_ref().map(|row| row[lane])
@@ -40,6 +52,24 @@ impl FilterLanes {
 
 #[inline(always)]
 pub(super) fn filter<V: Vectors>(v: V, lanes: &mut FilterLanes) {
+    let is_used = |at: usize| {
+        lanes
+            .tunings
+            .iter()
+            .any(|tuning| tuning[at] != [0.0; LANES])
+    };
+    let (has_lowpass, has_walls) = (is_used(3), is_used(4));
+    lanes.has_walls = has_walls;
+    // Leaving out a filter that no lane has changes no sample.
+    match (has_lowpass, has_walls) {
+        (true, true) => filter_with::<V, true, true>(v, lanes),
+        (false, true) => filter_with::<V, false, true>(v, lanes),
+        (_, false) => filter_with::<V, true, false>(v, lanes),
+    }
+}
+
+#[inline(always)]
+fn filter_with<V: Vectors, const LOWPASS: bool, const WALLS: bool>(v: V, lanes: &mut FilterLanes) {
     let [mut now, mut change] = [[v.splat(0.0); 5]; 2];
     for at in 0..5 {
         // The steps below want twice the coefficients, and half the share, which moves at each frame.
@@ -64,18 +94,29 @@ pub(super) fn filter<V: Vectors>(v: V, lanes: &mut FilterLanes) {
         let mut occluded = frames;
         for frame in 0..4 {
             let (input, before) = (frames[frame], low);
-            let error = v.sub(input, low);
-            low = v.mul_add(low_gain, error, v.mul_add(coupling, band, low));
-            band = v.mul_add(coupling, error, v.mul(band_gain, band));
-            // The low-pass's output is halfway between its state before and after.
-            let twice_the_gap = v.sub(v.sub(low, input), v.sub(input, before));
-            let output = v.mul_add(twice_the_gap, half_wet, input);
-            last = v.mul_add(v.sub(last, output), pole, output);
+            let mut output = input;
+            if LOWPASS {
+                let error = v.sub(input, low);
+                low = v.mul_add(low_gain, error, v.mul_add(coupling, band, low));
+                band = v.mul_add(coupling, error, v.mul(band_gain, band));
+                // The low-pass's output is halfway between its state before and after.
+                let twice_the_gap = v.sub(v.sub(low, input), v.sub(input, before));
+                output = v.mul_add(twice_the_gap, half_wet, input);
+            }
+            last = if WALLS {
+                v.mul_add(v.sub(last, output), pole, output)
+            } else {
+                output
+            };
             (frames[frame], occluded[frame]) = (output, last);
             half_wet = v.add(half_wet, change[3]);
         }
-        scatter(v, frames, &mut lanes.samples, at);
-        scatter(v, occluded, &mut lanes.occluded, at);
+        if LOWPASS {
+            scatter(v, frames, &mut lanes.samples, at);
+        }
+        if WALLS {
+            scatter(v, occluded, &mut lanes.occluded, at);
+        }
         if (at + 1) % (STRIDE / 4) == 0 {
             band_gain = v.add(band_gain, change[0]);
             coupling = v.add(coupling, change[1]);

@@ -74,6 +74,13 @@ impl Simd {
         best
     }
 
+    /// Runs plain loops, which the compiler may then vectorise as widely as the processor can. `work`
+    /// must be inlined for that.
+    #[inline(always)]
+    pub fn widely(self, work: impl FnOnce()) {
+        dispatch!(self, |_v| work())
+    }
+
     /// Fills `out` with a spline as it sounds along a run.
     #[inline]
     pub fn interpolate(self, run: &SplineRun, out: &mut [f32; BLOCK]) {
@@ -124,6 +131,17 @@ impl Simd {
     #[inline]
     pub fn pan(self, source: &[f32], gains: [Slope; 2], sides: [&mut [f32]; 2]) {
         dispatch!(self, |v| sums::pan(v, source, gains, sides))
+    }
+
+    /// [`Self::pan`] of the first block, and [`Self::add`] of the second to the third sum, in one.
+    #[inline]
+    pub fn pan_and_send(
+        self,
+        blocks: [&[f32; BLOCK]; 2],
+        gains: [Slope; 3],
+        sums: [&mut [f32]; 3],
+    ) {
+        dispatch!(self, |v| sums::pan_and_send(v, blocks, gains, sums))
     }
 
     /// Each of `whole`, times `unit`.

@@ -64,6 +64,33 @@ pub(super) fn pan<V: Vectors>(
 }
 
 #[inline(always)]
+pub(super) fn pan_and_send<V: Vectors>(
+    v: V,
+    [direct, sent]: [&[f32; BLOCK]; 2],
+    gains: [Slope; 3],
+    [left, right, send]: [&mut [f32]; 3],
+) {
+    let (direct, sent) = (direct.as_chunks().0, sent.as_chunks().0);
+    let (lefts, rights) = (
+        left[..BLOCK].as_chunks_mut().0,
+        right[..BLOCK].as_chunks_mut().0,
+    );
+    let (mut left, mut right) = (Gains::new(v, gains[0], 1.0), Gains::new(v, gains[1], 1.0));
+    let (sends, mut send, mut at) = (
+        send[..BLOCK].as_chunks_mut().0,
+        Gains::new(v, gains[2], 1.0),
+        0,
+    );
+    while at < BLOCK / 8 {
+        let samples = v.load(&direct[at]);
+        left.add(samples, &mut lefts[at]);
+        right.add(samples, &mut rights[at]);
+        send.add(v.load(&sent[at]), &mut sends[at]);
+        at += 1;
+    }
+}
+
+#[inline(always)]
 pub(super) fn interpolate<V: Vectors>(v: V, run: &SplineRun, out: &mut [f32; BLOCK]) {
     let (scale, out) = (v.splat(run.scale), out.as_chunks_mut().0);
     v.follow(

@@ -62,11 +62,12 @@ proptest! {
     }
 
     #[test]
-    fn filtering_equals_the_scalar_filters(seed: u64, lane in 0..LANES, tangents in [0.01..8.0_f32, 0.01..8.0], wets in [0.0..1.0_f32, 0.0..1.0], poles in [0.0..0.99_f32, 0.0..0.99]) {
+    fn filtering_equals_the_scalar_filters(seed: u64, lane in 0..LANES, tangents in [0.01..8.0_f32, 0.01..8.0], wets in [0.0..1.0_f32, 0.0..1.0], poles in [0.0..0.99_f32, 0.0..0.99], kind in 0..3) {
         let tunings = [0, 1].map(|end| {
             let g = tangents[end];
             let a1 = 1.0 / (1.0 + g * (g + std::f32::consts::SQRT_2));
-            [a1, g * a1, g * g * a1, wets[end], poles[end]]
+            let [b1, b2, b3, wet] = [a1, g * a1, g * g * a1, wets[end]].map(|value| value * f32::from(kind != 0));
+            [b1, b2, b3, wet, poles[end] * f32::from(kind != 1)]
         });
         let (source, state) = (noise(seed, BLOCK), [0.1, -0.2, 0.3]);
         for simd in [Simd::Portable, Simd::detect()] {
@@ -82,12 +83,12 @@ proptest! {
                 (s1, s2) = (2.0 * band - s1, 2.0 * low - s2);
                 let output = input + (low - input) * value(3, index);
                 last += (output - last) * (1.0 - pole);
-                let found = [&lanes.samples, &lanes.occluded].map(|all| f64::from(all[lane].0[index]));
-                prop_assert!((found[0] - output).hypot(found[1] - last) < 5e-5, "{simd:?} at {index}");
+                let found = lanes.output(lane).map(|block| f64::from(block[index]));
+                prop_assert!((found[1] - output).hypot(found[0] - last) < 5e-5, "{simd:?} at {index}");
             }
             let errors = lanes.state(lane).into_iter().zip([s1, s2, last]);
             prop_assert!(errors.map(|(found, expected)| (f64::from(found) - expected).abs()).sum::<f64>() < 1e-4);
-            prop_assert_eq!(lanes.occluded[(lane + 1) % LANES].0, [0.0; BLOCK]);
+            prop_assert_eq!(lanes.output((lane + 1) % LANES), [&[0.0; BLOCK]; 2]);
         }
     }
 
@@ -115,6 +116,18 @@ proptest! {
                 let terms = batch.iter().map(|(samples, gains)| f64::from(samples[index]) * f64::from(gains[side]));
                 prop_assert!((f64::from(sides[side][index]) - 0.5 - terms.sum::<f64>()).abs() < 2e-6, "{simd:?} at {index}");
             }
+        }
+    }
+
+    #[test]
+    fn panning_and_sending_at_once_equals_each_alone(seed: u64, ends in prop::array::uniform3([0.0..2.0_f32, 0.0..2.0])) {
+        let (samples, gains) = (noise(seed, 2 * BLOCK), ends.map(|[from, to]| Slope::between(from, to, BLOCK)));
+        let blocks = [0, 1].map(|at| &samples.as_chunks::<BLOCK>().0[at]);
+        for simd in [Simd::Portable, Simd::detect()] {
+            let [mut found, mut expected] = [[[0.5; BLOCK]; 3]; 2];
+            simd.pan_and_send(blocks, gains, found.each_mut().map(|sum| &mut sum[..]));
+            (0..3).for_each(|at| simd.add(blocks[at / 2], gains[at], &mut expected[at]));
+            prop_assert_eq!(found, expected);
         }
     }
 

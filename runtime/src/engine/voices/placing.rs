@@ -102,7 +102,7 @@ impl Placer {
             && !sound.is_over_limit
             && !is_almost_gone(sound);
         let claim = wants_voice.then_some(Claim {
-            priority: sound.settings.priority,
+            priority: sound.priority,
             loudness: sound.loudness,
         });
         let streams = sound

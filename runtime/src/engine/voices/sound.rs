@@ -39,6 +39,8 @@ pub(crate) struct Sound {
     pub firing: Firing,
     pub source: Arc<Source>,
     pub settings: Arc<Settings>,
+    /// That of `settings`, where each placing would miss the cache for it.
+    pub priority: u32,
     pub voices: SmallVec<[EngineVoice; 1]>,
     pub stage: Stage,
     /// Whether it waits for the others that were fired together with it.
@@ -98,6 +100,7 @@ impl Sound {
             firing,
             voices: voices.collect(),
             source,
+            priority: settings.priority,
             settings,
             stage: Stage::Preparing,
             is_held: false,
@@ -203,7 +206,7 @@ impl Sound {
                 latest.and_then(|source| source.layers.iter().find(|latest| latest.id == layer.id));
             voice.follow(settings.voice(latest.unwrap_or(layer)));
         }
-        self.settings = settings;
+        (self.priority, self.settings) = (settings.priority, settings);
     }
 
     pub(super) fn stop(

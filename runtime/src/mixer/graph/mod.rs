@@ -146,6 +146,22 @@ impl Graph {
         node.map_or(&mut [], |node| node.input_block(frames.start / BLOCK))
     }
 
+    /// The same for two nodes. None if either is gone.
+    #[inline]
+    pub fn inputs(
+        &mut self,
+        ids: [NodeId; 2],
+        frames: &Range<usize>,
+    ) -> Option<[&mut [Buffer<WINDOW>]; 2]> {
+        let indices = ids.map(|id| id.0 as usize);
+        let [first, second] = self.schedule.nodes.get_disjoint_mut(indices).ok()?;
+        let block = frames.start / BLOCK;
+        Some([
+            first.as_mut()?.input_block(block),
+            second.as_mut()?.input_block(block),
+        ])
+    }
+
     /// The newer block of a node that has two channels.
     #[inline]
     pub fn stereo_input(&mut self, id: NodeId) -> Option<[&mut [f32; BLOCK]; 2]> {

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use smallvec::SmallVec;
 
 use super::{Change, NodeId, WINDOW};
+use crate::dsp::simd::Simd;
 use crate::dsp::{BLOCK, Buffer, MAX_CHANNELS, Ramp, Slope, peak};
 use crate::effect::Effect;
 
@@ -136,10 +137,11 @@ impl Node {
     }
 
     pub(super) fn input_peak(&self, frames: &Range<usize>) -> f32 {
+        let simd = Simd::detect();
         let peaks = self.filled(frames).flat_map(|part| {
             self.input
                 .iter()
-                .map(move |buffer| peak(&buffer.0[part.clone()]))
+                .map(move |buffer| simd.peak(&buffer.0[part.clone()]))
         });
         peaks.fold(0.0, f32::max)
     }

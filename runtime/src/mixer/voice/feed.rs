@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Inputs;
 use crate::dsp::simd::Simd;
 use crate::dsp::{BLOCK, MAX_CHANNELS, Slope};
-use crate::mixer::graph::Graph;
+use crate::mixer::graph::{Graph, WINDOW};
 
 pub(super) struct Feed {
     /// Of the graph's window, up to the end of a block.
@@ -25,9 +25,45 @@ impl Feed {
     pub fn add(&self, simd: Simd, blocks: [&[f32; BLOCK]; 2], graph: &mut Graph) {
         let [direct, sent] = blocks.map(|block| &block[BLOCK - self.span.len()..]);
         match self.inputs {
+            [old, new] if old == new && self.add_whole(new, simd, blocks, graph) => {}
             [old, new] if old == new => self.add_to(new, simd, [direct, sent], graph),
             _ => self.cross_over(simd, [direct, sent], graph),
         }
+    }
+
+    /// A whole block that is sent, and panned into two channels, takes one pass. Returns whether it is one.
+    #[inline(always)]
+    fn add_whole(
+        &self,
+        inputs: Inputs,
+        simd: Simd,
+        blocks: [&[f32; BLOCK]; 2],
+        graph: &mut Graph,
+    ) -> bool {
+        if self.send == [0.0; 2] || self.span != (BLOCK..WINDOW) {
+            return false;
+        }
+        let Some([[left, right], [send]]) = graph.inputs([inputs.bus, inputs.send], &self.span)
+        else {
+            return false;
+        };
+        let ([from, to], [before, after]) = (&self.gains, self.levels);
+        let side = |side: usize| Slope::between(from[side] * before, to[side] * after, BLOCK);
+        let gains = [
+            side(0),
+            side(1),
+            Slope::between(self.send[0], self.send[1], BLOCK),
+        ];
+        simd.pan_and_send(
+            blocks,
+            gains,
+            [
+                &mut left.0[BLOCK..],
+                &mut right.0[BLOCK..],
+                &mut send.0[BLOCK..],
+            ],
+        );
+        true
     }
 
     #[cold]

@@ -42,7 +42,7 @@ struct Scratch {
     simd: Simd,
     resampler: Resampler,
     samples: Box<Buffer>,
-    lanes: Box<FilterLanes>,
+    lanes: Box<[FilterLanes; 2]>,
     /// Whether anything would come of the voices' sends.
     is_sending: bool,
 }
@@ -217,8 +217,21 @@ impl MixerVoice {
             || self.reader.is_over(self.step) && !self.filter.is_ringing()
     }
 
-    /// Adds its next frames to these of its nodes' inputs, which end where a block does. Only its
-    /// first frames are less than a block. A filtered voice is added when the bank is flushed.
+    /// [`Self::mix`] for its first frames, which may be less than a block.
+    #[inline(never)]
+    fn mix_first<'a>(
+        &'a mut self,
+        scratch: &mut Scratch,
+        graph: &mut Graph,
+        bank: &mut FilterBank<'a>,
+        span: Range<usize>,
+    ) -> Mixed {
+        self.mix(scratch, graph, bank, span)
+    }
+
+    /// Adds its next frames to these of its nodes' inputs, which end where a block does. A filtered
+    /// voice is added when the bank is flushed. Inlined, so that a whole block's length is a constant.
+    #[inline(always)]
     fn mix<'a>(
         &'a mut self,
         scratch: &mut Scratch,
@@ -274,8 +287,8 @@ impl MixerVoice {
             if is_silent {
                 continue;
             }
-            let samples = match tunings {
-                Some(_) => &mut scratch.lanes.samples[bank.free_lane()].0,
+            let samples = match tunings.as_ref().map(|tunings| bank.free_lane(tunings)) {
+                Some((group, lane)) => &mut scratch.lanes[group].samples[lane].0,
                 None => &mut scratch.samples.0,
             };
             let out = (&mut *samples, BLOCK - frames);
@@ -318,7 +331,7 @@ impl MixerVoice {
         self.is_starved && !was_starved
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_head(&mut self, frames: usize) -> ReadHead {
         let mut head = ReadHead {
             position: self.reader.position,

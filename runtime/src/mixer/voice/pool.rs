@@ -91,7 +91,7 @@ impl Pool {
         let mut from = WINDOW - late;
         while from < WINDOW {
             let (mut bank, end) = (FilterBank::default(), (from + 1).next_multiple_of(BLOCK));
-            voice.mix(&mut self.scratch, graph, &mut bank, from..end);
+            voice.mix_first(&mut self.scratch, graph, &mut bank, from..end);
             bank.flush(&mut self.scratch, graph);
             from = end;
         }
@@ -179,7 +179,10 @@ fn mix_generally<'a>(
     if is_over || from == BLOCK {
         return is_over;
     }
-    let mixed = voice.mix(scratch, graph, bank, BLOCK + from..WINDOW);
+    let mixed = match from {
+        0 => voice.mix(scratch, graph, bank, BLOCK..WINDOW),
+        _ => voice.mix_first(scratch, graph, bank, BLOCK + from..WINDOW),
+    };
     if mixed.has_run_dry {
         gauges.dry_streams.fetch_add(1, Ordering::Relaxed);
     }

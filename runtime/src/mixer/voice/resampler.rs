@@ -39,7 +39,7 @@ impl Resampler {
 
     /// The way along a channel's spline for so many frames, a block at most. None if they are silent.
     /// If the caller `makes_the_taper`, that is left out.
-    #[inline]
+    #[inline(always)]
     pub fn run<'a>(
         &'a mut self,
         reader: &'a mut Reader,
@@ -125,7 +125,7 @@ impl Resampler {
     }
 
     /// Fills `out` from `from` on with a channel as it sounds along `head`, and with silence before.
-    #[inline]
+    #[inline(always)]
     pub fn fill(
         &mut self,
         reader: &mut Reader,
