@@ -63,8 +63,10 @@ pub(crate) const QUEUED_COMMANDS: usize = 16_384;
 pub(crate) const CAPTURE_BACKLOG: usize = 65_536;
 /// Notices waiting for one subscriber.
 pub(crate) const QUEUED_NOTICES: usize = 4_096;
-/// The params of one sound, over all its updates.
+/// The params of one sound, over all its updates, or of one emitter.
 pub(crate) const PARAMS: usize = 64;
+/// The params of the whole game.
+pub(crate) const GAME_PARAMS: usize = 1_024;
 /// Cooldowns that run at once. Past it, all are over.
 pub(crate) const COOLDOWNS: usize = 65_536;
 

@@ -62,6 +62,11 @@ export const GROUPS = {
       ...number(4000, { min: 10, max: 96_000, step: 50 }, "Hz", [50, 20_000]),
       clears: true,
     },
+    highpass_hz: {
+      ...number(300, { min: 10, max: 96_000, step: 10 }, "Hz", [10, 5000]),
+      clears: true,
+    },
+    pan: { ...number(0, { min: -1, max: 1, step: 0.05 }, "", [-1, 1]), isRandom: true },
     bus: { control: "bus", first: "master" },
   },
   Space: {

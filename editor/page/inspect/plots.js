@@ -15,6 +15,7 @@ export const OUTPUTS = {
   volume_db: { first: [0, -12], seen: [-12, 0], bounds: DECIBELS },
   pitch_semitones: { first: [0, 5], seen: [-2, 2], bounds: SEMITONES },
   lowpass_hz: { first: [20_000, 1000], seen: [], bounds: { min: 20, max: 20_000 } },
+  highpass_hz: { first: [20, 1000], seen: [], bounds: { min: 20, max: 20_000 } },
   fade: { first: [1, 0], seen: [0, 1], bounds: { min: 0, max: 1 } },
 };
 
@@ -75,7 +76,7 @@ export function curvePlots({ id, settings, save, isReadOnly, width }) {
       max: 1e12,
     });
     const { seen, bounds } = OUTPUTS[output];
-    const y = output === "lowpass_hz" ? frequencyAxis() : linearAxis([...seen, ...ys], bounds);
+    const y = output.endsWith("_hz") ? frequencyAxis() : linearAxis([...seen, ...ys], bounds);
     const caption = `${output} by ${isParam ? rest[0] : input}`;
     const isLosing = alike.every((each) => each.loses);
     return figure(caption, new Plot(curves, x, y, width), isLosing);

@@ -25,10 +25,10 @@ use tagtone_registry::Tag;
 pub use world::{Blocks, Geometry};
 
 use crate::catalog::CatalogSource;
-use crate::command::{Backlog, Command, Pose, Progress, Queue};
+use crate::command::{Backlog, Command, ParamChange, Pose, Progress, Queue};
 use crate::diagnostic::Error;
 use crate::engine::{Engine, Stats, Status, Voice};
-use crate::fire::event::{Event, IntoEmitter};
+use crate::fire::event::{EmitterId, Event, IntoEmitter};
 use crate::fire::service::{Service, install};
 use crate::host::Assembly;
 use crate::host::output::Control;
@@ -166,6 +166,28 @@ impl Audio {
         self.send(Command::Context(tags.into()));
     }
 
+    /// Adds one tag to the context, or removes it, and leaves the others.
+    pub fn set_context_tag(&self, tag: Tag, is_on: bool) {
+        self.send(Command::ContextTag(tag, is_on));
+    }
+
+    /// Sets a param for the whole game. The curves of buses follow it, and those of every sound whose
+    /// event and emitter have no param of this name.
+    pub fn set_param(&self, name: &str, value: f32) {
+        self.send_param(None, name, value);
+    }
+
+    /// Sets a param for all the sounds of an emitter whose events have none of this name, until
+    /// [`despawn`](Self::despawn).
+    pub fn set_emitter_param<Via>(&self, emitter: impl IntoEmitter<Via>, name: &str, value: f32) {
+        self.send_param(Some(emitter.into_emitter()), name, value);
+    }
+
+    fn send_param(&self, on: Option<EmitterId>, name: &str, value: f32) {
+        let (name, value) = (name.into(), Some(value));
+        self.send(Command::Param(ParamChange { on, name, value }));
+    }
+
     /// The controls of a bus that the catalog declares, or of `"master"`.
     pub fn bus(&self, name: &str) -> Bus {
         Bus {
@@ -198,6 +220,12 @@ impl Audio {
         let progress = Progress::of(&self.0.life);
         self.send(Command::Preload(tags.into(), progress.clone()));
         progress
+    }
+
+    /// Undoes each [`preload`](Self::preload) that had all these tags, and frees the files of such
+    /// rules, but for those that another preload or the level has. Sounds that play go on.
+    pub fn unload(&self, tags: &[Tag]) {
+        self.send(Command::Unload(tags.into()));
     }
 
     /// Makes the sounds that this thread fires during `body` start on the same sample, once all

@@ -46,8 +46,12 @@ fields! {
     ListenerFields { at: Point, facing: Point, up: Point, velocity: Point }
     EmitterFields { on: Option<Emitter>, at: Point, facing: Point, up: Point, velocity: Point, tags: Option<Words> }
     DespawnFields { on: Option<Emitter> }
-    ContextFields { tags: Option<Words> }
-    BusFields { name: Option<String>, volume_db: Option<f32>, muted: Option<bool>, paused: Option<bool> }
+    ContextFields { tags: Option<Words>, add: Option<Words>, remove: Option<Words> }
+    ParamFields { name: Option<String>, value: Option<f32>, on: Option<Emitter> }
+    BusFields {
+        name: Option<String>, volume_db: Option<f32>, muted: Option<bool>, paused: Option<bool>,
+        speed: Option<f32>, stop: Option<bool>
+    }
     GeometryFields {
         name: Option<String>, material: Option<String>, vertices: Option<Vec<[f32; 3]>>,
         triangles: Option<Vec<[u32; 3]>>, transform: Option<[f32; 16]>, open: Option<f32>,
@@ -74,6 +78,7 @@ pub(crate) enum Action {
     Emitter(EmitterFields),
     Despawn(DespawnFields),
     Context(ContextFields),
+    Param(ParamFields),
     Bus(BusFields),
     Geometry(GeometryFields),
     Level(NameFields),
@@ -166,12 +171,27 @@ impl Action {
                 ..Default::default()
             }),
             Command::Despawn(on) => Self::Despawn(DespawnFields { on: number(on) }),
-            Command::Context(tags) => Self::Context(ContextFields { tags: words(tags) }),
+            Command::Context(tags) => Self::Context(ContextFields {
+                tags: words(tags),
+                ..Default::default()
+            }),
+            &Command::ContextTag(tag, is_on) => Self::Context(ContextFields {
+                tags: None,
+                add: words(&[tag]).filter(|_| is_on),
+                remove: words(&[tag]).filter(|_| !is_on),
+            }),
+            Command::Param(change) => Self::Param(ParamFields {
+                name: Some(change.name.to_string()),
+                value: Some(change.value?),
+                on: change.on.as_ref().and_then(number),
+            }),
             Command::Bus(name, change) => Self::Bus(BusFields {
                 name: Some(name.to_string()),
                 volume_db: change.volume.map(|volume| volume.0),
                 muted: change.muted,
                 paused: change.paused,
+                speed: change.speed,
+                stop: change.stop.then_some(true),
             }),
             Command::Geometry(name, change) => Self::Geometry(GeometryFields {
                 name: Some(name.to_string()),

@@ -9,7 +9,9 @@ use tagtone_registry::{Mode, SiteId, Tag};
 
 use super::action::{Action, Emitter, EventFields, Words};
 use crate::catalog::tables::TagSet;
-use crate::command::{BlocksChange, BusChange, Command, GeometryChange, Pose, Progress};
+use crate::command::{
+    BlocksChange, BusChange, Command, GeometryChange, ParamChange, Pose, Progress,
+};
 use crate::diagnostic::did_you_mean;
 use crate::fire::event::EmitterId;
 use crate::fire::firing::Firing;
@@ -87,7 +89,8 @@ fn blame(fields: &Map<String, Value>) -> Option<Fault> {
         if !error.starts_with("unknown ") {
             let expected = match key {
                 "at" | "facing" | "up" | "velocity" => "three numbers, `[x, y, z]`",
-                "volume_db" => "a number",
+                "volume_db" | "value" | "speed" => "a number",
+                "add" | "remove" if verb.1 == "context" => "a list of tags",
                 "open" => "a number from 0, closed, to 1",
                 "transform" => "16 numbers in one list: a matrix, column by column",
                 "triangles" => {
@@ -176,15 +179,27 @@ pub(super) fn commands(
             return Ok(pose.into_iter().chain(tags).collect());
         }
         Action::Despawn(fields) => Command::Despawn(fields.on.ok_or_else(|| needs("on"))?.into()),
-        Action::Context(fields) => match fields.tags {
-            Some(words) => Command::Context(tags(words)?.into()),
-            None => return Ok(Vec::new()),
-        },
+        Action::Context(fields) => {
+            let all = fields.tags.map(tags).transpose()?;
+            let mut commands = Vec::from_iter(all.map(|all| Command::Context(all.into())));
+            for (words, is_on) in [(fields.remove, false), (fields.add, true)] {
+                let tags = words.map(tags).transpose()?.into_iter().flatten();
+                commands.extend(tags.map(|tag| Command::ContextTag(tag, is_on)));
+            }
+            return Ok(commands);
+        }
+        Action::Param(fields) => Command::Param(ParamChange {
+            on: fields.on.map(EmitterId::from),
+            name: fields.name.ok_or_else(|| needs("name"))?.trim().into(),
+            value: Some(fields.value.ok_or_else(|| needs("value"))?),
+        }),
         Action::Bus(fields) => {
             let change = BusChange {
                 volume: fields.volume_db.map(Decibels),
                 muted: fields.muted,
                 paused: fields.paused,
+                speed: fields.speed,
+                stop: fields.stop.unwrap_or(false),
             };
             Command::Bus(
                 fields.name.ok_or_else(|| needs("name"))?.trim().into(),

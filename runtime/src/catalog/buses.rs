@@ -36,7 +36,7 @@ pub(super) fn tree(tables: &Tables) -> Vec<Bus> {
     let mut buses = vec![Bus {
         name: MASTER.into(),
         parent: None,
-        keys: tables.bus.get(&MASTER.into()).cloned().unwrap_or_default(),
+        keys: tables.bus.get(MASTER).cloned().unwrap_or_default(),
     }];
     let mut parent = 0;
     while parent < buses.len() {

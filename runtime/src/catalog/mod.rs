@@ -229,6 +229,11 @@ impl Catalog {
         keys.flag.get()?.as_deref()
     }
 
+    /// The params that are declared, or that any curve is over. Some come several times.
+    pub fn param_names(&self) -> impl Iterator<Item = &str> {
+        validate::param_names(&self.tables)
+    }
+
     /// The bus with this ID, or else the master.
     pub fn bus(&self, id: BusId) -> &Bus {
         self.buses

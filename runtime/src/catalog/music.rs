@@ -42,7 +42,7 @@ impl Playlist {
 /// The playlists, strongest first.
 pub(super) fn playlists(tables: &Tables, weights: &Weights, linker: &mut Linker) -> Vec<Playlist> {
     const MUSIC_BUS: &str = "music";
-    let has_music_bus = tables.bus.get(&MUSIC_BUS.into()).is_some();
+    let has_music_bus = tables.bus.get(MUSIC_BUS).is_some();
     let playlists = tables.music.iter().map(|(name, _, keys)| {
         let id = RuleId(hash::chain(name.0.id(), hash::text("music")));
         let mut source = SourceKeys::default();

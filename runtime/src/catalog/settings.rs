@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::cascade::Cascade;
 use super::read::Part;
-use super::tables::values::{Cone, Curve, Falloff, Random, Share, Span, Steal};
+use super::tables::values::{Cone, Curve, Falloff, Random, Share, Side, Span, Steal};
 use super::tables::{CurveKeys, SoundKeys, TagSet, VoiceKeys};
 use super::{BusId, Layer, RuleId, Source};
 use crate::catalog::data::Data;
@@ -44,6 +44,8 @@ pub(crate) struct VoiceSettings {
     pub fade_in: Seconds,
     pub fade_out: Seconds,
     pub lowpass: Hertz,
+    pub highpass: Hertz,
+    pub pan: Random<Side>,
     pub bus: BusId,
     pub near: f32,
     pub far: f32,
@@ -73,6 +75,7 @@ pub(crate) struct Curves {
     pub volume: Option<Curve<Decibels>>,
     pub pitch: Option<Curve<Semitones>>,
     pub lowpass: Option<Curve<Hertz>>,
+    pub highpass: Option<Curve<Hertz>>,
     pub fade: Option<Curve<Share>>,
 }
 
@@ -145,6 +148,12 @@ impl Settings {
         settings
     }
 
+    /// The bus of each layer or, with none, the one that a layer would have.
+    pub fn buses(&self) -> impl Iterator<Item = BusId> {
+        let unbound = self.voices.is_empty().then(|| bus_of(&self.keys));
+        self.voices.iter().map(|voice| voice.bus).chain(unbound)
+    }
+
     /// The settings of any layer, also one of a source that this event no longer matches.
     pub fn voice(&self, layer: &Layer) -> Arc<VoiceSettings> {
         let mut own = self
@@ -186,10 +195,9 @@ impl Settings {
             fade_in: keys.fade_in.or(None).unwrap_or_default(),
             fade_out: keys.fade_out.or(None).unwrap_or_default(),
             lowpass: keys.lowpass_hz.or(None).unwrap_or(Hertz::OPEN),
-            bus: keys
-                .bus
-                .get()
-                .map_or(BusId::MASTER, |name| BusId::named(name.trim())),
+            highpass: keys.highpass_hz.or(None).unwrap_or(Hertz::LOWEST),
+            pan: keys.pan.or(Random(Side(0.0), Side(0.0))),
+            bus: bus_of(&keys),
             near,
             far,
             units_per_metre: metre,
@@ -215,6 +223,20 @@ impl Settings {
     }
 }
 
+fn bus_of(keys: &VoiceKeys) -> BusId {
+    (keys.bus.get()).map_or(BusId::MASTER, |name| BusId::named(name.trim()))
+}
+
+impl VoiceSettings {
+    /// Those that its curves are over.
+    pub fn params(&self) -> impl Iterator<Item = &str> {
+        self.curves.iter().filter_map(|curves| match &curves.input {
+            CurveInput::Param(name) => Some(&**name),
+            _ => None,
+        })
+    }
+}
+
 impl Curves {
     fn new(input: CurveInput, keys: &CurveKeys) -> Option<Self> {
         let curves = Self {
@@ -222,11 +244,13 @@ impl Curves {
             volume: keys.volume_db.get().cloned().flatten(),
             pitch: keys.pitch_semitones.get().cloned().flatten(),
             lowpass: keys.lowpass_hz.get().cloned().flatten(),
+            highpass: keys.highpass_hz.get().cloned().flatten(),
             fade: keys.fade.get().cloned().flatten(),
         };
         let any = curves.volume.is_some()
             || curves.pitch.is_some()
             || curves.lowpass.is_some()
+            || curves.highpass.is_some()
             || curves.fade.is_some();
         any.then_some(curves)
     }

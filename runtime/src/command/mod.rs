@@ -36,6 +36,16 @@ pub(crate) struct BusChange {
     pub volume: Option<Decibels>,
     pub muted: Option<bool>,
     pub paused: Option<bool>,
+    pub speed: Option<f32>,
+    pub stop: bool,
+}
+
+/// A new value for a param of an emitter, or else of the game.
+pub(crate) struct ParamChange {
+    pub on: Option<EmitterId>,
+    pub name: Arc<str>,
+    /// None if it was not a number.
+    pub value: Option<f32>,
 }
 
 /// A catalog that was loaded off the engine's thread.
@@ -67,6 +77,9 @@ pub(crate) enum Command {
     EmitterTags(EmitterId, TagList),
     Despawn(EmitterId),
     Context(TagList),
+    /// Adds a tag to the context, or removes it.
+    ContextTag(Tag, bool),
+    Param(ParamChange),
     Bus(Arc<str>, BusChange),
     Geometry(Arc<str>, GeometryChange),
     Blocks(EmitterId, &'static Site, BlocksChange),
@@ -82,6 +95,7 @@ pub(crate) enum Command {
     Packs(Vec<PathBuf>),
     Reloaded(Box<Reloaded>),
     Preload(TagList, Progress),
+    Unload(TagList),
     Subscribe(Arc<Inbox>),
     Monitor(Monitoring),
     /// Applies the commands that were sent in this group, all in one tick.
@@ -128,8 +142,15 @@ impl Command {
                     .is_some();
                 // A slider at zero gives minus infinity, and means silence.
                 change.volume = change.volume.map(|volume| Decibels(volume.0.max(-200.0)));
-                is_bad.into()
+                let is_bad_speed = change.speed.take_if(|speed| !speed.is_finite()).is_some();
+                change.speed = change.speed.map(|speed| speed.clamp(1.0 / 16.0, 4.0));
+                u64::from(is_bad) + u64::from(is_bad_speed)
             }
+            Self::Param(change) => change
+                .value
+                .take_if(|value| !value.is_finite())
+                .is_some()
+                .into(),
             _ => 0,
         }
     }

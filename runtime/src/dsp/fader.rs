@@ -82,6 +82,11 @@ impl Fader {
         }
     }
 
+    /// How many times faster it may go before it is shorter than the shortest fade.
+    pub fn highest_pace(&self) -> f64 {
+        (self.velocity.abs() * Fade::SHORTEST.0).recip().max(1.0)
+    }
+
     pub fn level(&self) -> f32 {
         match self.is_equal_power {
             true => (self.position * FRAC_PI_2).sin() as f32,

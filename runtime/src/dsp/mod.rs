@@ -7,12 +7,13 @@ mod fir;
 mod kaiser;
 mod knots;
 mod least_squares;
-mod lowpass;
+
 pub(crate) mod prefilter;
 mod ramp;
 pub(crate) mod simd;
 mod spline;
 mod stored_knots;
+mod two_pole;
 mod voice_filter;
 
 pub(crate) use delay_line::DelayLine;
@@ -20,11 +21,11 @@ pub(crate) use fader::{Fade, Fader, Fading};
 pub(crate) use fdn::Fdn;
 pub(crate) use kaiser::windowed_sinc;
 pub(crate) use knots::{KnotMaker, Knots};
-pub(crate) use lowpass::Lowpass;
 pub(crate) use ramp::{Ramp, Slope};
 pub(crate) use spline::Spline;
 pub(crate) use stored_knots::{Level, StoredKnots};
-pub(crate) use voice_filter::VoiceFilter;
+pub(crate) use two_pole::{Pass, TwoPole};
+pub(crate) use voice_filter::{Cutoffs, Tunings, VoiceFilter};
 
 /// Frames that are mixed at a time.
 pub(crate) const BLOCK: usize = 256;

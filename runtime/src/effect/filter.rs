@@ -1,52 +1,58 @@
-//! A bus's low-pass filter.
+//! A bus's low-pass and high-pass filters.
 
 use super::{Effect, Param, Setup};
-use crate::dsp::{BLOCK, Lowpass, MAX_CHANNELS};
+use crate::dsp::{BLOCK, MAX_CHANNELS, Pass, TwoPole};
 use crate::units::{Hertz, Rate, Seconds};
 
 /// In hertz.
-pub(crate) const CUTOFF: Param = Param(0);
+pub(crate) const LOWPASS: Param = Param(0);
+pub(crate) const HIGHPASS: Param = Param(1);
 
 const RAMP: Seconds = Seconds(0.01);
 
 pub(crate) struct Filter {
     rate: Rate,
-    lowpass: Lowpass<MAX_CHANNELS>,
+    /// By their params.
+    passes: [TwoPole<MAX_CHANNELS>; 2],
 }
 
 impl Filter {
     pub fn new(setup: &Setup) -> Self {
         Self {
             rate: setup.rate,
-            lowpass: Lowpass::new(Hertz::OPEN),
+            passes: [Pass::Low, Pass::High].map(TwoPole::new),
         }
     }
 }
 
 impl Effect for Filter {
-    fn set(&mut self, _: Param, cutoff: f32) {
-        self.lowpass
+    fn set(&mut self, param: Param, cutoff: f32) {
+        self.passes[usize::from(param == HIGHPASS)]
             .set_target(Hertz(cutoff), RAMP.frames(self.rate) as usize);
     }
 
     fn settle(&mut self) {
-        self.lowpass.settle();
+        self.passes.iter_mut().for_each(TwoPole::settle);
     }
 
     fn is_active(&self) -> bool {
-        self.lowpass.is_on()
+        self.passes.iter().any(TwoPole::is_on)
     }
 
     fn is_ringing(&self) -> bool {
-        self.lowpass.is_ringing()
+        self.passes.iter().any(TwoPole::is_ringing)
     }
 
     fn process(&mut self, channels: &mut [&mut [f32]], at: usize) {
-        self.lowpass.process(channels, self.rate, at, BLOCK);
+        for pass in &mut self.passes {
+            pass.process(channels, self.rate, at, BLOCK);
+        }
     }
 
     fn preview(&self, channels: &mut [&mut [f32]]) {
-        let (mut copy, frames) = (self.lowpass, channels.first().map_or(1, |all| all.len()));
-        copy.process(channels, self.rate, 0, frames);
+        let frames = channels.first().map_or(1, |all| all.len());
+        for mut copy in self.passes {
+            copy.process(channels, self.rate, 0, frames);
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Hands each of the game's commands to the parts that it concerns.
 
+use std::sync::Arc;
+
 use tagtone_registry::Mode;
 
 use super::events::Action;
@@ -7,7 +9,8 @@ use super::ids::Key;
 use super::jobs::Loader;
 use super::request::Request;
 use super::{Engine, Phase};
-use crate::command::{BlocksChange, Command, Monitoring, Progress, Reloaded};
+use crate::catalog::BusId;
+use crate::command::{BlocksChange, BusChange, Command, Monitoring, Progress, Reloaded};
 use crate::fire::firing::Firing;
 
 impl Engine {
@@ -83,6 +86,14 @@ impl Engine {
                 self.world.set_game_context(tags.into_iter().collect());
                 self.update_context(loader);
             }
+            Command::ContextTag(tag, is_on) => {
+                self.world.set_context_tag(tag, is_on);
+                self.update_context(loader);
+            }
+            Command::Param(change) => {
+                let is_sounding = change.on.is_some_and(|on| self.voices.has_any_on(on));
+                self.world.set_param(change, is_sounding, catalog, now);
+            }
             Command::Geometry(name, change) => self.world.change_geometry(name, change, catalog),
             Command::Blocks(ship, site, change) => {
                 self.change_blocks(
@@ -102,11 +113,7 @@ impl Engine {
                         .trigger(&name, self.world.speakers(catalog), now);
                 self.carry_out(requests, loader);
             }
-            Command::Bus(name, change) => {
-                if self.routing.buses.control(&name, change, catalog) {
-                    self.voices.touch_all();
-                }
-            }
+            Command::Bus(name, change) => self.control_bus(&name, change, loader),
             Command::Packs(packs) => {
                 self.catalogs.change_packs(packs, loader);
                 // If the host can, the next command already gets the new catalog.
@@ -116,6 +123,7 @@ impl Engine {
             }
             Command::Reloaded(reloaded) => self.take_catalog(*reloaded, loader),
             Command::Preload(tags, progress) => self.clips.preload(&tags, catalog, progress),
+            Command::Unload(tags) => self.clips.unload(&tags, catalog),
             Command::Subscribe(inbox) => self.report.subscribe(inbox),
             Command::Monitor(command) => self.apply_monitoring(command, loader),
             Command::Release(group) => {
@@ -164,6 +172,18 @@ impl Engine {
             {
                 self.directors.music.track_queued(track);
             }
+        }
+    }
+
+    fn control_bus(&mut self, name: &Arc<str>, change: BusChange, loader: &mut dyn Loader) {
+        if (self.routing.buses).control(name, change, &self.catalogs.current) {
+            if change.speed.is_some() {
+                self.voices.follow_paces(&self.routing.buses, self.timing);
+            }
+            self.voices.touch_all();
+        }
+        if change.stop {
+            (self.events).stop_bus(BusId::named(name), &mut self.voices, tick!(self, loader));
         }
     }
 

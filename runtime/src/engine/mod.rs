@@ -270,6 +270,11 @@ impl Engine {
         self.routing.steer(
             self.timing.now,
             &self.world.space().context,
+            |name| {
+                self.world
+                    .space()
+                    .game_param(name, &self.catalogs.current, self.timing.now)
+            },
             room,
             self.voices.sounding(),
         );

@@ -58,5 +58,7 @@ pub(crate) struct Track {
     pub has_begun: bool,
     /// None for a loop, and until the mixer has said on which frame the track began.
     pub remaining: Option<Seconds>,
+    /// Seconds of its bus's delays and fades in one of the clock.
+    pub pace: f64,
     pub fader: Fader,
 }

@@ -14,6 +14,14 @@ pub(crate) struct Draw {
     pub delay: f32,
 }
 
+impl Draw {
+    /// From bits of the volume's share that are too fine to hear. A draw of its own would change what
+    /// a seed gives a catalog with no `pan`.
+    pub fn pan(self) -> f32 {
+        (self.volume * 1_024.0).fract()
+    }
+}
+
 #[derive(Default)]
 struct Turn {
     /// What is left of the shuffle.

@@ -114,6 +114,9 @@ impl Desk {
                 is_join: false,
             },
             placement: Placement {
+                pan: 0.0,
+                pace: 1.0,
+                highpass: Hertz::LOWEST,
                 gain: Gain(1.0),
                 direction: None,
                 send: Gain(0.0),

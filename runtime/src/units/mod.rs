@@ -45,6 +45,12 @@ pub(crate) struct Hertz(pub f32);
 impl Hertz {
     /// A low-pass filter at or above this frequency is off.
     pub const OPEN: Self = Self(20_000.0);
+    /// A high-pass filter at this frequency is off.
+    pub const LOWEST: Self = Self(10.0);
+
+    pub fn max(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
 
     pub fn min(self, other: Self) -> Self {
         Self(self.0.min(other.0))

@@ -2,6 +2,7 @@
 
 mod buses;
 mod clicks;
+mod controls;
 mod cookbook;
 mod decoding;
 mod determinism;
@@ -16,8 +17,10 @@ mod mixing;
 mod music;
 mod notices;
 mod overwriting;
+mod params;
 mod resampling;
 mod scenes;
+mod slow_motion;
 mod space;
 mod streaming;
 mod trims;

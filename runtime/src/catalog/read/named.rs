@@ -1,5 +1,6 @@
 //! A table whose keys are names that the designer chooses: rules, buses, layers.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::fmt::Display;
@@ -37,7 +38,10 @@ impl<N: Ord, P> Named<N, P> {
             .map(|(name, (place, part))| (name, place, part))
     }
 
-    pub fn get(&self, name: &N) -> Option<&P> {
+    pub fn get<Q: Ord + ?Sized>(&self, name: &Q) -> Option<&P>
+    where
+        N: Borrow<Q>,
+    {
         self.0.get(name).map(|(_, part)| part)
     }
 

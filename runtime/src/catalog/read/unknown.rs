@@ -16,6 +16,7 @@ const OTHER_WORDS: &[(&str, &[&str])] = &[
         &["range", "radius", "min_distance", "max_distance"],
     ),
     ("lowpass_hz", &["low_pass", "cutoff", "lpf"]),
+    ("highpass_hz", &["high_pass", "hpf"]),
     ("limit", &["max_instances", "max_voices", "polyphony"]),
     ("on", &["event", "events", "rule", "rules"]),
 ];

@@ -14,7 +14,7 @@ pub(crate) use names::spell;
 pub(crate) use names::{PlaylistName, SiteName, TagSet};
 pub(crate) use rule::{CurveKeys, FileKeys, RuleKeys, SiteKeys, SoundKeys, SourceKeys, VoiceKeys};
 use tagtone_registry::Tag;
-use values::{Paths, Pick, Random, Scale, Share, Whole};
+use values::{Curve, Input, Paths, Pick, Random, Scale, Share, Whole};
 
 use super::read::{Apart, Key, Named, table};
 use crate::catalog::data::Data;
@@ -39,6 +39,8 @@ table! {
         site: Named<SiteName, SiteKeys>,
         /// Buses by name. "master" is always there.
         bus: Named<String, BusKeys>,
+        /// Params that the game or an emitter has, by name.
+        param: Named<String, ParamKeys>,
         /// Playlists by context tags, or `default`.
         music: Named<PlaylistName, MusicKeys>,
         /// How geometry of each material blocks sound. `none` is for any that is not listed.
@@ -54,6 +56,15 @@ impl Tables {
             .voices
             .get()
             .map_or(256, |voices| voices.0 as usize)
+    }
+
+    pub fn param_default(&self, name: &str) -> f32 {
+        let given = self.param.get(name).and_then(|keys| keys.default.get());
+        given.map_or(0.0, |default| default.0)
+    }
+
+    pub fn param_smooth(&self, name: &str) -> Seconds {
+        (self.param.get(name)).map_or(Seconds::ZERO, |keys| keys.smooth.or(Seconds::ZERO))
     }
 
     pub fn units_per_metre(&self) -> f32 {
@@ -72,10 +83,41 @@ table! {
         volume_db: Key<Decibels>,
         /// Dulls what is above this frequency.
         lowpass_hz: Key<Option<Hertz>>,
+        /// Thins out what is below this frequency.
+        highpass_hz: Key<Option<Hertz>>,
         /// Lowers this bus while something plays on the named one.
         duck: Named<String, DuckKeys>,
         /// Changes this bus while the named context tags hold.
         when: Named<TagSet, WhenKeys>,
+        /// Curves: `by.param.NAME.KEY = [[x, y], ..]`.
+        by: BusInputKeys,
+    }
+}
+
+table! {
+    struct BusInputKeys {
+        /// Curves over a param of the whole game.
+        param: Named<String, BusCurveKeys>,
+    }
+}
+
+table! {
+    struct BusCurveKeys {
+        /// Decibels to add.
+        volume_db: Key<Option<Curve<Decibels>>>,
+        /// A low-pass filter's frequency. The lowest of all that apply is used.
+        lowpass_hz: Key<Option<Curve<Hertz>>>,
+        /// A high-pass filter's frequency. The highest of all that apply is used.
+        highpass_hz: Key<Option<Curve<Hertz>>>,
+    }
+}
+
+table! {
+    struct ParamKeys {
+        /// Its value while nobody has set it.
+        default: Key<Input>,
+        /// Seconds for a straight ramp to each new value.
+        smooth: Key<Seconds>,
     }
 }
 
@@ -96,6 +138,8 @@ table! {
         volume_db: Key<Decibels>,
         /// Dulls what is above this frequency.
         lowpass_hz: Key<Option<Hertz>>,
+        /// Thins out what is below this frequency.
+        highpass_hz: Key<Option<Hertz>>,
         /// Seconds that the change takes, either way.
         fade: Key<Seconds>,
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::values::{
-    Cone, Curve, Degrees, Distance, Factor, Falloff, Paths, Pick, Random, Retag, Share, Span,
+    Cone, Curve, Degrees, Distance, Factor, Falloff, Paths, Pick, Random, Retag, Share, Side, Span,
     Steal, Whole,
 };
 use crate::catalog::data::Data;
@@ -62,6 +62,8 @@ table! {
         pitch_semitones: Key<Option<Curve<Semitones>>>,
         /// A low-pass filter's frequency. The lowest of all that apply is used.
         lowpass_hz: Key<Option<Curve<Hertz>>>,
+        /// A high-pass filter's frequency. The highest of all that apply is used.
+        highpass_hz: Key<Option<Curve<Hertz>>>,
         /// From 0 (silent) to 1 (full), at equal power.
         fade: Key<Option<Curve<Share>>>,
     }
@@ -75,7 +77,7 @@ table! {
         speed: CurveKeys,
         /// Curves over the number of blocks that sound as one.
         count: CurveKeys,
-        /// Curves over a param of the event, which is 0 if unset.
+        /// Curves over a param: the event's, else its emitter's, else the game's, else its `default`.
         param: Named<String, CurveKeys>,
     }
 }
@@ -97,6 +99,10 @@ table! {
         fade_out: Key<Option<Seconds>>,
         /// Dulls what is above this frequency.
         lowpass_hz: Key<Option<Hertz>>,
+        /// Thins out what is below this frequency.
+        highpass_hz: Key<Option<Hertz>>,
+        /// Of an unpositioned sound: from -1 on the left to 1 on the right.
+        pan: Key<Random<Side>>,
         /// The declared bus that the sound plays on.
         bus: Key<Arc<str>>,
         /// Full volume up to the first distance, silent from the second.

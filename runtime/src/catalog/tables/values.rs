@@ -48,6 +48,8 @@ numbers! {
     Hertz(f32): 10.0 to 96_000.0;
     /// A share of a whole.
     new Share(f32): 0.0 to 1.0;
+    /// From the left to the right.
+    new Side(f32): -1.0 to 1.0;
     /// A multiplier.
     new Factor(f32): 0.0 to 1000.0;
     /// A whole angle.

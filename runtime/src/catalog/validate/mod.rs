@@ -40,6 +40,18 @@ fn voices(tables: &Tables) -> impl Iterator<Item = &VoiceKeys> {
     })
 }
 
+/// The params that are declared, or that any curve is over. Some come several times.
+pub(super) fn param_names(tables: &Tables) -> impl Iterator<Item = &str> {
+    let of_voices = voices(tables).flat_map(|voice| voice.by.param.iter().map(|curves| curves.0));
+    let buses = tables.bus.iter().map(|(_, _, keys)| &keys.by.param);
+    let of_buses = buses.flat_map(|by| by.iter().map(|curves| curves.0));
+    let declared = tables.param.iter().map(|param| param.0);
+    declared
+        .chain(of_buses)
+        .chain(of_voices)
+        .map(String::as_str)
+}
+
 /// Checks what the tables say of each other, once the packs so far are merged in.
 pub(super) fn references(tables: &Tables, reading: &mut Reading) {
     tables
@@ -120,7 +132,7 @@ fn cycle_from<'a>(start: &'a str, tables: &'a Tables) -> Option<Vec<&'a str>> {
     let mut path = vec![start];
     while path.len() <= limits::BUSES {
         let name = *path.last()?;
-        let keys = tables.bus.get(&name.to_owned())?;
+        let keys = tables.bus.get(name)?;
         if keys.parent.is_given() && name < start || name == MASTER && !keys.parent.is_given() {
             return None;
         }

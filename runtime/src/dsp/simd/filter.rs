@@ -10,8 +10,10 @@ const STRIDE: usize = 8;
 
 /// The two-pole low-pass's three coefficients and its share of filtered sound, and the walls' pole.
 pub(crate) type Tuning = [f32; 5];
-/// The low-pass's two, and the last output of the walls' filter.
-pub(crate) type FilterState = [f32; 3];
+/// The high-pass's three coefficients, and its share of filtered sound.
+pub(crate) type HighTuning = [f32; 4];
+/// The low-pass's two, the last output of the walls' filter, and the high-pass's two.
+pub(crate) type FilterState = [f32; 5];
 
 #[derive(Default)]
 pub(crate) struct FilterLanes {
@@ -23,11 +25,13 @@ pub(crate) struct FilterLanes {
     tunings: [[[f32; LANES]; 5]; 2],
     states: [[f32; LANES]; 3],
     has_walls: bool,
+    high_tunings: [[[f32; LANES]; 4]; 2],
+    high_states: [[f32; LANES]; 2],
 }
 
 impl FilterLanes {
     #[inline]
-    pub fn set(&mut self, lane: usize, tunings: &[Tuning; 2], state: FilterState) {
+    pub fn set(&mut self, lane: usize, tunings: &[Tuning; 2], state: [f32; 3]) {
         let values = tunings.as_flattened().iter().chain(&state);
         let rows = (self.tunings.as_flattened_mut().iter_mut()).chain(&mut self.states);
         rows.zip(values).for_each(|(row, value)| row[lane] = *value);
@@ -45,8 +49,18 @@ impl FilterLanes {
     }
 
     #[inline]
-    pub fn state(&self, lane: usize) -> FilterState {
+    pub fn state(&self, lane: usize) -> [f32; 3] {
         self.states.each_ref().map(|row| row[lane])
+    }
+
+    pub fn set_high(&mut self, lane: usize, tunings: &[HighTuning; 2], state: [f32; 2]) {
+        let values = tunings.as_flattened().iter().chain(&state);
+        let rows = (self.high_tunings.as_flattened_mut().iter_mut()).chain(&mut self.high_states);
+        rows.zip(values).for_each(|(row, value)| row[lane] = *value);
+    }
+
+    pub fn high_state(&self, lane: usize) -> [f32; 2] {
+        self.high_states.each_ref().map(|row| row[lane])
     }
 }
 
@@ -127,6 +141,41 @@ fn filter_with<V: Vectors, const LOWPASS: bool, const WALLS: bool>(v: V, lanes: 
     for (state, row) in [band, low, last].into_iter().zip(&mut lanes.states) {
         v.store(state, row);
     }
+}
+
+/// A pass of its own, before [`filter`]: few voices have one.
+#[inline(always)]
+pub(super) fn highpass<V: Vectors>(v: V, lanes: &mut FilterLanes) {
+    let [mut now, mut change] = [[v.splat(0.0); 4]; 2];
+    for at in 0..4 {
+        now[at] = v.load(&lanes.high_tunings[0][at]);
+        let gap = v.sub(v.load(&lanes.high_tunings[1][at]), now[at]);
+        change[at] = v.mul(gap, v.splat(1.0 / BLOCK as f32));
+    }
+    let [mut first, mut second] = [v.load(&lanes.high_states[0]), v.load(&lanes.high_states[1])];
+    let damping = v.splat(std::f32::consts::SQRT_2);
+    for at in 0..BLOCK / 4 {
+        let mut frames = gather(v, &lanes.samples, at);
+        for frame in &mut frames {
+            let ([a1, a2, a3, wet], error) = (now, v.sub(*frame, second));
+            let band = v.mul_add(a2, error, v.mul(a1, first));
+            let low = v.mul_add(a3, error, v.mul_add(a2, first, second));
+            (first, second) = (
+                v.add(band, v.sub(band, first)),
+                v.add(low, v.sub(low, second)),
+            );
+            *frame = v.sub(*frame, v.mul(wet, v.mul_add(damping, band, low)));
+            now = [
+                v.add(a1, change[0]),
+                v.add(a2, change[1]),
+                v.add(a3, change[2]),
+                v.add(wet, change[3]),
+            ];
+        }
+        scatter(v, frames, &mut lanes.samples, at);
+    }
+    v.store(first, &mut lanes.high_states[0]);
+    v.store(second, &mut lanes.high_states[1]);
 }
 
 /// The `at`th four frames, each with a sample of every lane.

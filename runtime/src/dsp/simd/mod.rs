@@ -18,7 +18,7 @@ mod tests;
 mod vectors;
 
 pub(crate) use convolve::{FIR_RUN, FIR_TAPS};
-pub(crate) use filter::{FilterLanes, FilterState, LANES, Tuning};
+pub(crate) use filter::{FilterLanes, FilterState, HighTuning, LANES, Tuning};
 pub(crate) use read_head::{FRACTION_BITS, ONE, ReadHead};
 pub(crate) use spline_run::{OVERREAD, SplineRun, Upcoming};
 pub(crate) use sums::{BATCH, BatchEntry};
@@ -107,6 +107,11 @@ impl Simd {
     /// Runs a block through the filters of all lanes.
     pub fn filter(self, lanes: &mut FilterLanes) {
         dispatch!(self, |v| filter::filter(v, lanes))
+    }
+
+    /// Runs a block through the high-passes of all lanes.
+    pub fn highpass(self, lanes: &mut FilterLanes) {
+        dispatch!(self, |v| filter::highpass(v, lanes))
     }
 
     /// Adds them all to the left and the right.

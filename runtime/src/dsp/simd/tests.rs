@@ -93,6 +93,31 @@ proptest! {
     }
 
     #[test]
+    fn the_highpass_equals_the_scalar_filter(seed: u64, lane in 0..LANES, tangents in [0.001..8.0_f32, 0.001..8.0], wets in [0.0..1.0_f32, 0.0..1.0]) {
+        let tunings = [0, 1].map(|end| {
+            let g = tangents[end];
+            let a1 = 1.0 / (1.0 + g * (g + std::f32::consts::SQRT_2));
+            [a1, g * a1, g * g * a1, wets[end]]
+        });
+        let source = noise(seed, BLOCK);
+        for simd in [Simd::Portable, Simd::detect()] {
+            let mut lanes = FilterLanes::default();
+            lanes.samples[lane].0.copy_from_slice(&source);
+            lanes.set_high(lane, &tunings, [0.1, -0.2]);
+            simd.highpass(&mut lanes);
+            let [mut s1, mut s2] = [0.1, -0.2];
+            for (index, input) in source.iter().map(|&input| f64::from(input)).enumerate() {
+                let [a1, a2, a3, wet] = [0, 1, 2, 3].map(|at| f64::from(tunings[0][at] + (tunings[1][at] - tunings[0][at]) * index as f32 / BLOCK as f32));
+                let (band, low) = (a1 * s1 + a2 * (input - s2), s2 + a2 * s1 + a3 * (input - s2));
+                (s1, s2) = (2.0 * band - s1, 2.0 * low - s2);
+                let expected = input - wet * (std::f64::consts::SQRT_2 * band + low);
+                prop_assert!((f64::from(lanes.samples[lane].0[index]) - expected).abs() < 2e-4, "{simd:?} at {index}");
+            }
+            prop_assert!((f64::from(lanes.high_state(lane)[1]) - s2).abs() < 1e-3);
+        }
+    }
+
+    #[test]
     fn narrowing_rounds_to_the_nearest_and_widening_is_exact(seed: u64, frames in 1..40_usize) {
         let (source, unit) = (noise(seed, frames), 1.0 / 65_536.0);
         for simd in [Simd::Portable, Simd::detect()] {

@@ -52,6 +52,10 @@ impl Clips {
         self.preloads.add(tags, catalog, progress);
     }
 
+    pub fn unload(&mut self, tags: &[Tag], catalog: &Catalog) {
+        self.preloads.remove(tags, catalog, &mut self.cache);
+    }
+
     /// `assets` are the new level's.
     pub fn change_level(&mut self, assets: Vec<Asset>, progress: Progress) {
         self.preloads

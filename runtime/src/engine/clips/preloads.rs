@@ -80,18 +80,25 @@ impl Preloads {
         self.is_busy = true;
     }
 
+    /// Ends the preloads that have at least these tags, and unloads the files of such rules that
+    /// neither another preload nor the level has.
+    pub fn remove(&mut self, tags: &[Tag], catalog: &Catalog, cache: &mut ClipCache) {
+        let tags: TagSet = tags.iter().copied().collect();
+        self.by_tags.retain(|(own, _)| !tags.is_within(own));
+        self.unload(&catalog.assets_with(&tags), cache);
+    }
+
+    fn unload(&mut self, assets: &[Asset], cache: &mut ClipCache) {
+        let kept = self.keep_sizes();
+        cache.unload(assets.iter().map(Asset::id).filter(|id| !kept.contains(id)));
+    }
+
     /// Unloads what only the last level had.
     pub fn change_level(&mut self, assets: Vec<Asset>, progress: Progress, cache: &mut ClipCache) {
         let left = std::mem::take(&mut self.level);
         self.level.restart(assets);
         self.level.progress.push(progress);
-        let kept = self.keep_sizes();
-        cache.unload(
-            left.assets
-                .iter()
-                .map(Asset::id)
-                .filter(|id| !kept.contains(id)),
-        );
+        self.unload(&left.assets, cache);
     }
 
     /// Loads all of them as the new catalog has them. `level` is its files of the level.

@@ -89,7 +89,10 @@ impl Music {
         }
         let left = match self.tracks[..] {
             [] => Seconds::ZERO,
-            [id] => tracks(id)?.remaining.filter(|&left| left <= LEAD)?,
+            [id] => {
+                let track = tracks(id)?;
+                Seconds(track.remaining.filter(|&left| left <= LEAD)?.0 * track.pace)
+            }
             _ => return None,
         };
         let gap = match self.failures > 0 || self.is_new && self.tracks.is_empty() {

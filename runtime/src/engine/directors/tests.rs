@@ -20,6 +20,7 @@ const TRACK: SoundId = SoundId {
 fn track(remaining: Option<f64>) -> impl Fn(SoundId) -> Option<Track> {
     move |_| {
         Some(Track {
+            pace: 1.0,
             has_begun: true,
             remaining: remaining.map(Seconds),
             fader: Fader::FULL,

@@ -22,7 +22,7 @@ use super::request::{Launch, Request};
 use super::tick::Tick;
 use super::voices::{Sound, Voices};
 use crate::assets::media::Asset;
-use crate::catalog::Settings;
+use crate::catalog::{BusId, Settings};
 use crate::dsp::{Fade, Fader};
 use crate::fire::event::EmitterId;
 use crate::fire::firing::Firing;
@@ -132,10 +132,12 @@ impl Events {
             return;
         };
         firing.update(&event.firing);
-        if !firing.changes_with(&event.firing) {
+        let changed = firing.changes_with(&event.firing).then(|| firing.clone());
+        voices.follow_params(id, tick);
+        let Some(firing) = changed else {
             return;
-        }
-        event.firing = firing.clone().rematched(event.firing);
+        };
+        event.firing = firing.rematched(event.firing);
         event.settings = self.resolve(&event.firing, tick);
         let (Some(sound), source) = (voices.get(id), event.settings.source.as_deref()) else {
             return;
@@ -162,6 +164,7 @@ impl Events {
         if let Some(own) = voices.firing_mut(id) {
             *own = firing;
         }
+        voices.follow_params(id, tick);
         self.rematch([id], voices, tick);
     }
 
@@ -246,6 +249,17 @@ impl Events {
         match voices.len() > limits::ONE_SHOTS || voices.get(id).is_some_and(Sound::loops) {
             true => voices.stop(id, Ending::Stopped, None, tick),
             false => voices.release_key(id),
+        }
+    }
+
+    /// Stops the game's own sounds on a bus and below it, and forgets the starts that wait for a sound there.
+    pub fn stop_bus(&mut self, bus: BusId, voices: &mut Voices, tick: &mut Tick) {
+        voices.stop_bus(bus, tick);
+        for firing in self.dormant.take_all() {
+            let settings = self.resolve(&firing, tick);
+            if firing.owner != 0 || !settings.buses().any(|own| tick.buses.is_within(own, bus)) {
+                self.dormant.keep(firing);
+            }
         }
     }
 
@@ -372,7 +386,6 @@ impl Events {
         voices: &mut Voices,
         tick: &mut Tick,
     ) {
-        use crate::catalog::BusId;
         use crate::units::vector::Vector;
 
         self.end_audition(voices, tick);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::graph::{BusMix, GraphPlan};
-use crate::catalog::tables::TagSet;
+use crate::catalog::tables::{BusInputKeys, TagSet};
 use crate::catalog::{BusId, Catalog};
 use crate::command::{BusChange, Switch};
 use crate::diagnostic::did_you_mean;
@@ -21,12 +21,15 @@ pub(crate) struct Route {
     pub inputs: Inputs,
     /// Without ducking and snapshots, which pass.
     pub gain: Gain,
+    /// The factor on its sounds' pitch, and on how fast their delays and fades go.
+    pub pace: f32,
     pub is_paused: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Controls {
     volume: Decibels,
+    speed: Option<f32>,
     is_muted: bool,
     is_paused: bool,
 }
@@ -42,7 +45,8 @@ enum Trigger {
 struct Modifier {
     trigger: Trigger,
     volume: Decibels,
-    lowpass: Option<Hertz>,
+    /// In place of the bus's low-pass and high-pass.
+    cutoffs: [Option<Hertz>; 2],
     /// How long it takes to go, and to come.
     fades: [Seconds; 2],
     is_on: bool,
@@ -54,8 +58,10 @@ struct Bus {
     id: BusId,
     parent: Option<usize>,
     volume: Decibels,
-    lowpass: Hertz,
+    /// Of its low-pass and its high-pass.
+    cutoffs: [Hertz; 2],
     modifiers: Vec<Modifier>,
+    curves: BusInputKeys,
     /// From the player's controls and the catalog's volume, for this bus alone.
     gain: Gain,
     route: Route,
@@ -82,7 +88,7 @@ impl Buses {
     pub(super) fn follow(&mut self, catalog: &Catalog, inputs: Vec<Inputs>) {
         let tree = catalog.buses.iter().zip(inputs).map(|(bus, inputs)| {
             let (id, keys) = (BusId::named(&bus.name), &bus.keys);
-            let modifier = |trigger, volume, lowpass, fades| {
+            let modifier = |trigger, volume, cutoffs, fades| {
                 let old = self
                     .indices
                     .get(&id)
@@ -92,7 +98,7 @@ impl Buses {
                 Modifier {
                     trigger,
                     volume,
-                    lowpass,
+                    cutoffs,
                     fades,
                     is_on,
                     level,
@@ -103,19 +109,19 @@ impl Buses {
                 modifier(
                     Trigger::Bus(BusId::named(name)),
                     duck.volume_db.or(Decibels(-12.0)),
-                    None,
+                    [None; 2],
                     fades,
                 )
             });
             let snapshots = keys.when.iter().map(|(tags, _, when)| {
-                let lowpass = when
-                    .lowpass_hz
-                    .get()
-                    .map(|lowpass| lowpass.unwrap_or(Hertz::OPEN));
+                let cutoffs = [
+                    (when.lowpass_hz.get()).map(|hertz| hertz.unwrap_or(Hertz::OPEN)),
+                    (when.highpass_hz.get()).map(|hertz| hertz.unwrap_or(Hertz::LOWEST)),
+                ];
                 modifier(
                     Trigger::Context(tags.clone()),
                     when.volume_db.or(Decibels(0.0)),
-                    lowpass,
+                    cutoffs,
                     [when.fade.or(Seconds::ZERO); 2],
                 )
             });
@@ -123,12 +129,17 @@ impl Buses {
                 id,
                 parent: bus.parent,
                 volume: keys.volume_db.or(Decibels(0.0)),
-                lowpass: keys.lowpass_hz.or(None).unwrap_or(Hertz::OPEN),
+                cutoffs: [
+                    keys.lowpass_hz.or(None).unwrap_or(Hertz::OPEN),
+                    keys.highpass_hz.or(None).unwrap_or(Hertz::LOWEST),
+                ],
                 modifiers: ducks.chain(snapshots).collect(),
+                curves: keys.by.clone(),
                 gain: Gain(1.0),
                 route: Route {
                     inputs,
                     gain: Gain(1.0),
+                    pace: 1.0,
                     is_paused: false,
                 },
                 is_left_out: false,
@@ -159,6 +170,7 @@ impl Buses {
         let controls = self.controls.entry(id).or_default();
         let changed = Controls {
             volume: change.volume.unwrap_or(controls.volume),
+            speed: change.speed.or(controls.speed),
             is_muted: change.muted.unwrap_or(controls.is_muted),
             is_paused: change.paused.unwrap_or(controls.is_paused),
         };
@@ -227,6 +239,8 @@ impl Buses {
             bus.route = Route {
                 inputs: bus.route.inputs,
                 gain: Gain(bus.gain.0 * gain_above),
+                pace: (controls.speed.unwrap_or(1.0) * above.map_or(1.0, |above| above.pace))
+                    .clamp(1.0 / 64.0, 16.0),
                 is_paused: controls.is_paused || above.is_some_and(|above| above.is_paused),
             };
         }
@@ -245,6 +259,13 @@ impl Buses {
                 ..self.tree[0].route
             },
         }
+    }
+
+    /// Whether the sounds of `bus` pass through `outer`.
+    pub fn is_within(&self, bus: BusId, outer: BusId) -> bool {
+        let own = self.indices.get(&bus).copied().unwrap_or(0);
+        std::iter::successors(Some(own), |&index| self.tree[index].parent)
+            .any(|index| self.tree[index].id == outer)
     }
 
     /// Moves the modifiers on to `now`. `sounding` gives the bus
@@ -282,9 +303,9 @@ impl Buses {
         }
     }
 
-    /// In the catalog's order.
-    pub(super) fn mixes(&self) -> impl Iterator<Item = BusMix> {
-        self.tree.iter().map(Bus::mix)
+    /// In the catalog's order. `param` gives those of the game.
+    pub(super) fn mixes(&self, param: impl Fn(&str) -> f32) -> impl Iterator<Item = BusMix> {
+        self.tree.iter().map(move |bus| bus.mix(&param))
     }
 
     fn mark_sounding(&mut self, sounding: impl Iterator<Item = BusId>) {
@@ -314,25 +335,42 @@ impl Modifier {
 }
 
 impl Bus {
-    fn mix(&self) -> BusMix {
+    fn mix(&self, param: impl Fn(&str) -> f32) -> BusMix {
         let active = || {
             self.modifiers
                 .iter()
                 .filter(|modifier| modifier.level > 0.0)
         };
-        let volume = active()
+        let mut volume: f32 = active()
             .map(|modifier| modifier.volume.0 * modifier.level)
             .sum();
         // In octaves, as the ear goes.
-        let base = self.lowpass.min(Hertz::OPEN).0;
-        let lowpasses = active().filter_map(|modifier| {
-            Some(Hertz(
-                base * (modifier.lowpass?.0 / base).powf(modifier.level),
-            ))
-        });
+        let snapshots = |pass: usize| {
+            let base = self.cutoffs[pass].min(Hertz::OPEN).0;
+            active().filter_map(move |modifier| {
+                Some(Hertz(
+                    base * (modifier.cutoffs[pass]?.0 / base).powf(modifier.level),
+                ))
+            })
+        };
+        let mut lowpass = snapshots(0).reduce(Hertz::min).unwrap_or(self.cutoffs[0]);
+        let mut highpass = snapshots(1).reduce(Hertz::max).unwrap_or(self.cutoffs[1]);
+        for (name, _, curves) in self.curves.param.iter() {
+            if let Some(Some(curve)) = curves.volume_db.get() {
+                volume += curve.at(param(name));
+            }
+            if let Some(Some(curve)) = curves.lowpass_hz.get() {
+                lowpass = lowpass.min(Hertz(curve.at(param(name))));
+            }
+            if let Some(Some(curve)) = curves.highpass_hz.get() {
+                highpass = highpass.max(Hertz(curve.at(param(name))));
+            }
+        }
+
         BusMix {
             gain: Gain(self.gain.0 * Decibels(volume).gain().0),
-            lowpass: lowpasses.reduce(Hertz::min).unwrap_or(self.lowpass),
+            lowpass,
+            highpass,
         }
     }
 }

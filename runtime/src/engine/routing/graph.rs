@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::catalog::{BusId, Catalog};
 use crate::effect::echoes::Echoes;
-use crate::effect::filter::{CUTOFF, Filter};
+use crate::effect::filter::{Filter, HIGHPASS, LOWPASS};
 use crate::effect::reverb::{DAMPING, DECAY, Reverb, WET};
 use crate::effect::{Effect, Param, Setup};
 use crate::engine::world::Room;
@@ -23,6 +23,7 @@ const RETIREMENT: Seconds = Seconds(1.0);
 pub(super) struct BusMix {
     pub gain: Gain,
     pub lowpass: Hertz,
+    pub highpass: Hertz,
 }
 
 /// The nodes of a bus under one parent, at one rate. If either changes, the bus gets a new strip,
@@ -200,7 +201,10 @@ impl GraphPlan {
                 ));
             }
             if before.is_none_or(|before| before.lowpass != mix.lowpass) {
-                outbox.push(set(node, 0, CUTOFF, mix.lowpass.0));
+                outbox.push(set(node, 0, LOWPASS, mix.lowpass.0));
+            }
+            if before.map_or(Hertz::LOWEST, |before| before.highpass) != mix.highpass {
+                outbox.push(set(node, 0, HIGHPASS, mix.highpass.0));
             }
         }
     }

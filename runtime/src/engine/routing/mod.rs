@@ -53,13 +53,14 @@ impl Routing {
         &mut self,
         now: Seconds,
         context: &TagSet,
+        param: impl Fn(&str) -> f32,
         room: Room,
         voices: impl Iterator<Item = (BusId, Gain)>,
     ) {
         let sounding =
             voices.filter_map(|(bus, loudness)| (loudness >= FAINTEST_DUCKER).then_some(bus));
         self.buses.advance(now, context, sounding);
-        for (bus, mix) in self.buses.mixes().enumerate() {
+        for (bus, mix) in self.buses.mixes(param).enumerate() {
             self.graph.set_mix(bus, mix, &mut self.outbox);
         }
         self.graph.set_room(room, &mut self.outbox);

@@ -54,7 +54,13 @@ fn only_what_has_changed_is_sent() {
     let mut routing = routing(FLAT);
     let mut gains = |now, loudness| {
         let voices = [(BusId::named("game"), Gain(loudness))].into_iter();
-        routing.steer(Seconds(now), &TagSet::default(), Room::default(), voices);
+        routing.steer(
+            Seconds(now),
+            &TagSet::default(),
+            |_| 0.0,
+            Room::default(),
+            voices,
+        );
         let gains = routing.outbox().drain(..).map(|message| match message {
             Message::Node(_, Change::Gain { gain, .. }) => Some((gain.0 * 1e3).round()),
             _ => None,

@@ -2,6 +2,7 @@
 //! engine's thread.
 
 mod budget;
+mod buses;
 mod index;
 mod limits;
 mod loading;
@@ -20,6 +21,7 @@ mod tests;
 mod views;
 mod voice;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use placing::{Measured, Placer};
@@ -56,6 +58,8 @@ pub(super) struct Voices {
     placer: Placer,
     /// The sounds that are being placed. Some stay here while their files are waited for.
     open: Vec<SoundId>,
+    /// Those with a param of their own that is on its way, and when they were last touched for it.
+    gliding: (BTreeSet<SoundId>, Seconds),
     ended: Vec<Ended>,
     shapes: views::Shapes,
 }
@@ -94,6 +98,14 @@ impl Voices {
     pub fn firing_mut(&mut self, id: SoundId) -> Option<&mut Firing> {
         self.sounds.touch(id);
         self.sounds.get_mut(id).map(|sound| &mut sound.firing)
+    }
+
+    /// After [`Self::firing_mut`] has changed its params.
+    pub fn follow_params(&mut self, id: SoundId, tick: &Tick) {
+        if let Some(sound) = self.sounds.get_mut(id) {
+            sound.follow_params(false, tick);
+            (self.gliding.0).extend(sound.smoothed.is_moving(tick.now()).then_some(id));
+        }
     }
 
     /// The sound keeps its source, and its other keys follow.
@@ -334,9 +346,25 @@ impl Voices {
         if changes.has_new_scene {
             self.sounds.touch_all();
         }
+        let params = changes.params;
+        if !params.names.is_empty() {
+            self.sounds
+                .touch_by_params(|name| params.names.contains(name));
+        }
+        (params.emitters.into_iter()).for_each(|emitter| self.touch_emitter(emitter));
+    }
+
+    fn touch_gliding(&mut self, now: Seconds) {
+        if std::mem::replace(&mut self.gliding.1, now) != now {
+            self.gliding.0.retain(|&id| {
+                self.sounds.touch(id);
+                (self.sounds.get(id)).is_some_and(|sound| sound.smoothed.is_moving(now))
+            });
+        }
     }
 
     pub fn place(&mut self, tick: &mut Tick) {
+        self.touch_gliding(tick.now());
         self.placer.rays.ease(&mut self.sounds, tick.now());
         let mut open = std::mem::take(&mut self.open);
         self.place_touched(&mut open, tick);

@@ -6,7 +6,7 @@ use crate::engine::world::{self, Body, Emission};
 use crate::fire::firing::Firing;
 use crate::geometry::Shares;
 use crate::mixer::Placement;
-use crate::units::Gain;
+use crate::units::{Gain, Speed};
 
 /// Works out the gains, speed and filter of each voice. Their playheads are up to date.
 /// Returns the sound's loudness and its reach.
@@ -17,6 +17,7 @@ pub(super) fn update(
     [body, listener]: [&Body; 2],
     passing: Shares,
     buses: &Buses,
+    param: impl Fn(&str) -> f32,
 ) -> (Gain, Gain) {
     let (mut loudness, mut reach) = (0.0_f32, 0.0_f32);
     for voice in voices.iter_mut().filter(|voice| !voice.is_done()) {
@@ -28,7 +29,7 @@ pub(super) fn update(
         };
         let is_stereo = format.is_some_and(|format| format.is_stereo);
         let (heard, route) = (
-            world::attenuate(emission, firing, body, listener),
+            world::attenuate(emission, firing, body, listener, &param),
             buses.route(voice.settings.bus),
         );
         let passing = if heard.direction.is_some() && voice.settings.is_occluded {
@@ -46,15 +47,19 @@ pub(super) fn update(
             direction: heard.direction,
             send: Gain(send * passing.reverb * if is_stereo { 0.5 } else { 1.0 }),
             occlusion: world::occlusion_cutoff(passing.direct),
-            speed: heard.speed,
+            pan: voice.pan,
+            speed: Speed((heard.speed.0 * route.pace).clamp(1.0 / 64.0, 16.0)),
+            pace: route.pace,
             lowpass: heard.lowpass,
+            highpass: heard.highpass,
             inputs: route.inputs,
         };
         voice.placement = Some((placement, voice.placement == Some((placement, true))));
         voice.heard = placement.gain;
         voice.head.is_paused = route.is_paused;
+        voice.head.pace = route.pace.into();
         voice.head.frames_per_second = format.map_or(0.0, |format| {
-            f64::from(heard.speed.0) * format.rate.per_second()
+            f64::from(placement.speed.0) * format.rate.per_second()
         });
         voice.loudness = Gain(voice.heard.0.max(send * passing.reverb) * route.gain.0);
         if !route.is_paused && !voice.is_lost() {

@@ -32,6 +32,10 @@ impl Voices {
         self.sounds.by_emitter.get(emitter).to_vec()
     }
 
+    pub fn has_any_on(&self, emitter: EmitterId) -> bool {
+        !self.sounds.by_emitter.get(emitter).is_empty()
+    }
+
     /// The sounds that would have to go for one with these settings to fit, the first to go first.
     pub fn rivals(&self, settings: &Settings) -> Vec<SoundId> {
         let rivals = |limit| limits::rivals(&self.sounds, limit, settings.steal);
@@ -73,7 +77,10 @@ impl Voices {
 
     /// Whether it needs a tick soon, even with no alarm.
     pub fn is_busy(&self) -> bool {
-        self.placer.is_busy() || self.has_touched() || !self.sounds.shaking.is_empty()
+        self.placer.is_busy()
+            || self.has_touched()
+            || !self.sounds.shaking.is_empty()
+            || !self.gliding.0.is_empty()
     }
 
     pub fn next_alarm(&self) -> Option<Seconds> {

@@ -14,7 +14,7 @@ use crate::engine::ids::Kind;
 use crate::engine::report::Subject;
 use crate::engine::request::Launch;
 use crate::engine::tick::{Tick, Timing};
-use crate::engine::world::{self, Body, Space, World};
+use crate::engine::world::{self, Body, Params, Space, World};
 use crate::fire::firing::Firing;
 use crate::geometry::Shares;
 use crate::notice::{Ending, Notice};
@@ -37,6 +37,8 @@ pub(crate) struct Sound {
     pub serial: u64,
     pub kind: Kind,
     pub firing: Firing,
+    /// Those of its params that the catalog smooths.
+    pub smoothed: Params,
     pub source: Arc<Source>,
     pub settings: Arc<Settings>,
     /// That of `settings`, where each placing would miss the cache for it.
@@ -89,8 +91,7 @@ impl Sound {
                 EngineVoice::new(index, asset, settings.voice(layer), draws, tick.now());
             voice.head.age = launch
                 .delay
-                .map_or(voice.head.age, |delay| Seconds::ZERO - delay)
-                - launch.wait;
+                .map_or(voice.head.age, |delay| Seconds::ZERO - delay);
             voice.fader = launch.fade_in.map(|fader| (fader, Seconds::ZERO));
             voice
         });
@@ -98,6 +99,7 @@ impl Sound {
             serial,
             kind: launch.kind,
             firing,
+            smoothed: Params::default(),
             voices: voices.collect(),
             source,
             priority: settings.priority,
@@ -119,8 +121,26 @@ impl Sound {
             has_played: false,
             is_drawn: false,
         };
+        sound.follow_params(true, tick);
         sound.place(tick);
+        for head in sound.voices.iter_mut().map(|voice| &mut voice.head) {
+            head.age = head.age - Seconds(launch.wait.0 * head.pace);
+        }
         sound
+    }
+
+    /// After its event has got new params: those that the catalog smooths set out for their values.
+    pub(super) fn follow_params(&mut self, is_new: bool, tick: &Tick) {
+        let (space, now) = (tick.world.space(), tick.now());
+        for (name, value) in &self.firing.params {
+            let smooth = tick.catalog.tables.param_smooth(name);
+            if smooth > Seconds::ZERO || self.smoothed.get(name, now).is_some() {
+                let outer = self.body(space).params.get(name, now);
+                let first = outer.unwrap_or_else(|| space.game_param(name, tick.catalog, now));
+                let length = if is_new { Seconds::ZERO } else { smooth };
+                self.smoothed.set(name, [first, *value], now, length);
+            }
+        }
     }
 
     /// Works out how it is heard now.
@@ -132,12 +152,19 @@ impl Sound {
             .as_deref()
             .unwrap_or_else(|| space.body(self.firing.on));
         let passing = self.occlusion.passing().unwrap_or(Shares::ALL);
+        let param = |name: &str| {
+            (self.smoothed.get(name, tick.now()))
+                .or_else(|| self.firing.param(name))
+                .or_else(|| body.params.get(name, tick.now()))
+                .unwrap_or_else(|| space.game_param(name, tick.catalog, tick.now()))
+        };
         (self.loudness, self.reach) = placement::update(
             &mut self.voices,
             &self.firing,
             [body, &space.listener],
             passing,
             tick.buses,
+            param,
         );
     }
 
@@ -342,11 +369,11 @@ impl Sound {
             .unwrap_or_else(|| space.body(self.firing.on))
     }
 
-    /// The age of the layer that begins first.
+    /// On the clock, since the onset of the layer that begins first.
     pub fn age(&self) -> Seconds {
         self.voices
             .iter()
-            .map(|voice| voice.head.age)
+            .map(|voice| voice.head.elapsed())
             .fold(Seconds(f64::MIN), Seconds::max)
     }
 }

@@ -51,6 +51,8 @@ pub(crate) struct Sounds {
     /// The started sound of each key that was stopped last, while it fades out.
     stopped: Index<Key>,
     pub shaking: Index<()>,
+    /// Those with a curve over a param.
+    pub following_params: Index<()>,
     dirty: Dirty,
     /// By index, how much farther the listener may move before a sound must be placed anew.
     leeways: Vec<f64>,
@@ -103,6 +105,8 @@ impl Sounds {
         sound.is_over_limit &= limit.is_some();
         let is_over_limit = sound.is_over_limit;
         let shakes = sound.settings.shake > 0.0 && !is_over_limit;
+        let follows = (sound.voices.iter()).any(|voice| voice.settings.params().next().is_some());
+        self.following_params.put(id, follows.then_some(()));
         self.contest(id);
         self.by_limit.put(id, limit.filter(|_| !is_over_limit));
         self.over_limit.put(id, limit.filter(|_| is_over_limit));
@@ -158,6 +162,7 @@ impl Sounds {
         self.by_limit.put(id, None);
         self.over_limit.put(id, None);
         self.shaking.put(id, None);
+        self.following_params.put(id, None);
         self.free.push(id.index);
         if self.len() == 0 {
             self.alarms.clear();
@@ -222,6 +227,17 @@ impl Sounds {
     pub fn touch_emitter(&mut self, emitter: EmitterId) {
         for id in self.by_emitter.get(emitter) {
             self.dirty.add(id.index);
+        }
+    }
+
+    /// Those with a curve over a param that `has_changed`.
+    pub fn touch_by_params(&mut self, has_changed: impl Fn(&str) -> bool) {
+        for id in self.following_params.get(()) {
+            let mut voices = self.get(*id).into_iter().flat_map(|sound| &sound.voices);
+            if voices.any(|voice| voice.settings.params().any(&has_changed)) {
+                drop(voices);
+                self.dirty.add(id.index);
+            }
         }
     }
 

@@ -18,6 +18,7 @@ pub(super) fn track(sound: &Sound, now: Seconds) -> Track {
         remaining: voice
             .remaining_at(head)
             .filter(|_| has_begun && !sound.is_unconfirmed),
+        pace: head.pace,
         fader: voice.fader_at(head),
     }
 }

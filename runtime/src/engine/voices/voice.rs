@@ -29,17 +29,26 @@ pub(crate) enum VoiceState {
 pub(crate) struct Playhead {
     /// When the rest was true.
     as_of: Seconds,
-    /// Since its onset, without pauses. Negative during its delay.
+    /// Since its onset, without pauses, and at the pace of its bus. Negative during its delay.
     pub age: Seconds,
+    /// Seconds of its age in one of the clock.
+    pub pace: f64,
     /// Frames of the file, all loops counted.
     pub played: f64,
+    /// In a second of the clock.
     pub frames_per_second: f64,
     pub is_paused: bool,
 }
 
 impl Playhead {
+    /// On the clock, if its pace had always been the present one. Negative during its delay.
+    #[inline]
+    pub fn elapsed(&self) -> Seconds {
+        Seconds(self.age.0 / self.pace)
+    }
+
     pub fn postpone(&mut self, by: Seconds) {
-        self.age = self.age - by;
+        self.age = self.age - Seconds(by.0 * self.pace);
         self.played = match self.age > Seconds::ZERO {
             true => (self.played - by.0 * self.frames_per_second).max(0.0),
             false => 0.0,
@@ -50,12 +59,13 @@ impl Playhead {
         let age = if self.is_paused {
             self.age
         } else {
-            self.age + (now - self.as_of)
+            self.age + Seconds((now - self.as_of).0 * self.pace)
         };
         Self {
             as_of: now,
             age,
-            played: self.played + self.frames_per_second * (age.0.max(0.0) - self.age.0.max(0.0)),
+            played: self.played
+                + self.frames_per_second * (age.0.max(0.0) - self.age.0.max(0.0)) / self.pace,
             ..self
         }
     }
@@ -71,6 +81,7 @@ pub(crate) struct EngineVoice {
     /// What the draws come to.
     pub gain: Gain,
     pub speed: Speed,
+    pub pan: f32,
     pub media: Option<(Media, Region)>,
     pub head: Playhead,
     pub state: VoiceState,
@@ -107,10 +118,12 @@ impl EngineVoice {
             draws,
             gain: Gain(1.0),
             speed: Speed(1.0),
+            pan: 0.0,
             media: None,
             head: Playhead {
                 as_of: now,
                 age: Seconds(-delay),
+                pace: 1.0,
                 played: 0.0,
                 frames_per_second: 0.0,
                 is_paused: false,
@@ -133,6 +146,7 @@ impl EngineVoice {
         let [shared, own] = self.draws;
         let volume = settings.volume[0].at(shared.volume) + settings.volume[1].at(own.volume);
         let pitch = settings.pitch[0].at(shared.pitch) + settings.pitch[1].at(own.pitch);
+        self.pan = settings.pan.at(shared.pan()) as f32;
         self.gain = Decibels(volume as f32).gain();
         self.speed = Semitones(pitch.clamp(-120.0, 120.0) as f32).speed();
         self.settings = settings;
@@ -252,11 +266,14 @@ impl EngineVoice {
     pub fn remaining_at(&self, head: Playhead) -> Option<Seconds> {
         let frames = self.media.as_ref().and_then(|(_, region)| region.length());
         let natural = frames.map(|frames| {
-            Seconds((frames as f64 - head.played) / head.frames_per_second - head.age.0.min(0.0))
+            Seconds(
+                (frames as f64 - head.played) / head.frames_per_second - head.elapsed().0.min(0.0),
+            )
         });
+        let fade = self.fader_at(head).time_to_silence();
         natural
             .into_iter()
-            .chain(self.fader_at(head).time_to_silence())
+            .chain(fade.map(|left| Seconds(left.0 / head.pace)))
             .reduce(Seconds::min)
     }
 
@@ -318,7 +335,7 @@ impl EngineVoice {
                     played: played - first,
                 },
                 false => Entry::Onset {
-                    at: as_of - age,
+                    at: as_of - self.head.elapsed(),
                     leader,
                     is_join,
                 },

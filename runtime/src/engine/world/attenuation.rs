@@ -19,6 +19,7 @@ pub(crate) struct Attenuation {
     pub direction: Option<Direction>,
     pub speed: Speed,
     pub lowpass: Hertz,
+    pub highpass: Hertz,
 }
 
 /// A layer, with the random volume and pitch that it drew.
@@ -43,6 +44,7 @@ pub(crate) fn attenuate(
     firing: &Firing,
     body: &Body,
     listener: &Body,
+    param: impl Fn(&str) -> f32,
 ) -> Attenuation {
     let Emission {
         settings,
@@ -54,13 +56,13 @@ pub(crate) fn attenuate(
         .map(|at| at - listener.origin());
     let distance = offset.map_or(0.0, Vector::length);
 
-    let mut lowpass = settings.lowpass;
+    let (mut lowpass, mut highpass) = (settings.lowpass, settings.highpass);
     for curves in &settings.curves {
         let x = match &curves.input {
             CurveInput::Distance => distance,
             CurveInput::Speed => body.velocity.length(),
             CurveInput::Count => firing.anchor.map_or(1.0, |anchor| anchor.count),
-            CurveInput::Param(name) => firing.param(name).unwrap_or(0.0),
+            CurveInput::Param(name) => param(name),
         };
         gain *= curves
             .volume
@@ -78,6 +80,8 @@ pub(crate) fn attenuate(
             .lowpass
             .as_ref()
             .map_or(lowpass, |curve| lowpass.min(Hertz(curve.at(x))));
+        highpass =
+            (curves.highpass.as_ref()).map_or(highpass, |curve| highpass.max(Hertz(curve.at(x))));
         // Bounded at each step: infinity times zero would be NaN.
         (gain, speed) = (gain.min(1e5), speed.clamp(1e-6, 1e6));
     }
@@ -110,8 +114,9 @@ pub(crate) fn attenuate(
             towards,
             spread: settings.spread,
         }),
-        speed: Speed(speed.clamp(1.0 / 64.0, 16.0)),
+        speed: Speed(speed),
         lowpass,
+        highpass,
     }
 }
 

@@ -5,17 +5,23 @@ mod acoustics;
 mod attenuation;
 mod level;
 mod meshes;
+mod param_changes;
+mod params;
 mod space;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
+use tagtone_registry::Tag;
+
 use acoustics::Acoustics;
 pub(super) use acoustics::Room;
 pub(super) use attenuation::{Emission, attenuate, occlusion_cutoff, position};
 use level::LoadedLevel;
 use meshes::Meshes;
+use param_changes::{Changed, ParamChanges};
+pub(super) use params::Params;
 pub(super) use space::{Body, Space};
 
 use super::jobs::{Job, Loader, NamedMesh};
@@ -23,7 +29,7 @@ use super::report::Shape;
 use crate::assets::media::Asset;
 use crate::catalog::tables::TagSet;
 use crate::catalog::{Catalog, Speaker, Zone};
-use crate::command::{GeometryChange, Pose};
+use crate::command::{GeometryChange, ParamChange, Pose};
 use crate::diagnostic::Diagnostic;
 use crate::fire::event::EmitterId;
 use crate::geometry::{Reflection, Scene};
@@ -35,12 +41,14 @@ pub(crate) struct Changes {
     /// How far the listener has moved, if its pose is another.
     pub listener_travel: Option<f64>,
     pub has_new_scene: bool,
+    pub params: Changed,
 }
 
 #[derive(Default)]
 pub(crate) struct World {
     space: Space,
     listener_travel: Option<f64>,
+    param_changes: ParamChanges,
     level: LoadedLevel,
     meshes: Meshes,
     scene_version: u64,
@@ -81,6 +89,26 @@ impl World {
 
     pub fn set_game_context(&mut self, tags: TagSet) {
         self.space.game_context = tags;
+    }
+
+    pub fn set_context_tag(&mut self, tag: Tag, is_on: bool) {
+        let others = self
+            .space
+            .game_context
+            .iter()
+            .filter(|&&other| other != tag);
+        self.space.game_context = others.copied().chain(is_on.then_some(tag)).collect();
+    }
+
+    /// `is_sounding` says whether the emitter, if there is one, has a sound.
+    pub fn set_param(
+        &mut self,
+        change: ParamChange,
+        is_sounding: bool,
+        catalog: &Catalog,
+        now: Seconds,
+    ) {
+        (self.param_changes).set(change, is_sounding, &mut self.space, (catalog, now));
     }
 
     /// After a change of the game's context, the listener's place or the zones. Returns whether the
@@ -186,6 +214,7 @@ impl World {
         Changes {
             listener_travel: self.listener_travel.take(),
             has_new_scene,
+            params: self.param_changes.take(&self.space, now),
         }
     }
 
@@ -195,7 +224,7 @@ impl World {
 
     /// Whether it needs another tick soon.
     pub fn is_busy(&self) -> bool {
-        self.acoustics.is_waiting
+        self.acoustics.is_waiting || self.param_changes.is_busy()
     }
 
     pub fn room(&self, catalog: &Catalog) -> Room {

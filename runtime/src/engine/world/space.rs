@@ -1,10 +1,13 @@
-//! The listener, the emitters and the context, as the game last set them.
+//! The listener, the emitters, the context and the params, as the game last set them.
 
 use foldhash::HashMap;
 
+use super::params::Params;
+use crate::catalog::Catalog;
 use crate::catalog::tables::TagSet;
 use crate::command::Pose;
 use crate::fire::event::EmitterId;
+use crate::units::Seconds;
 use crate::units::vector::Vector;
 
 #[derive(Clone, Debug)]
@@ -18,6 +21,7 @@ pub(crate) struct Body {
     right: Vector,
     pub velocity: Vector,
     pub tags: TagSet,
+    pub params: Params,
 }
 
 impl Default for Body {
@@ -29,6 +33,7 @@ impl Default for Body {
             right: Vector::RIGHT,
             velocity: Vector::default(),
             tags: TagSet::default(),
+            params: Params::default(),
         }
     }
 }
@@ -87,6 +92,7 @@ impl Body {
 pub(crate) struct Space {
     pub listener: Body,
     emitters: HashMap<EmitterId, Body>,
+    pub(super) game_params: Params,
     pub(super) game_context: TagSet,
     /// The game's, and the tags of the zones that the listener is in.
     pub context: TagSet,
@@ -101,6 +107,15 @@ impl Space {
             .unwrap_or(&self.nobody)
     }
 
+    pub(super) fn emitter_mut(&mut self, emitter: EmitterId) -> &mut Body {
+        self.emitters.entry(emitter).or_default()
+    }
+
+    /// The game's value, or else the catalog's default.
+    pub fn game_param(&self, name: &str, catalog: &Catalog, now: Seconds) -> f32 {
+        (self.game_params.get(name, now)).unwrap_or_else(|| catalog.tables.param_default(name))
+    }
+
     pub fn emitters(&self) -> usize {
         self.emitters.len()
     }
@@ -112,12 +127,12 @@ impl Space {
 
     /// Returns whether anything changed.
     pub fn set_emitter(&mut self, emitter: EmitterId, pose: Pose) -> bool {
-        self.emitters.entry(emitter).or_default().take_pose(pose)
+        self.emitter_mut(emitter).take_pose(pose)
     }
 
     /// Returns whether anything changed.
     pub fn set_emitter_tags(&mut self, emitter: EmitterId, tags: TagSet) -> bool {
-        let body = self.emitters.entry(emitter).or_default();
+        let body = self.emitter_mut(emitter);
         std::mem::replace(&mut body.tags, tags) != body.tags
     }
 

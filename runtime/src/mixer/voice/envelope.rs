@@ -1,19 +1,22 @@
 //! A voice's own level over time: its fades, and its entering and leaving in mid-sound.
 
 use crate::dsp::{Fade, Fader, Ramp};
-use crate::units::{Frames, Rate};
+use crate::units::{Frames, Rate, Seconds};
 
 pub(super) struct Envelope {
     pub fader: Fader,
+    /// Of the fader.
+    pub pace: f32,
     /// 1 in the mix, 0 out of it.
     presence: Ramp<1>,
     pub is_leaving: bool,
 }
 
 impl Envelope {
-    pub fn new(fader: Fader, is_midway: bool) -> Self {
+    pub fn new(fader: Fader, pace: f32, is_midway: bool) -> Self {
         Self {
             fader,
+            pace,
             presence: Ramp::at([if is_midway { 0.0 } else { 1.0 }]),
             is_leaving: false,
         }
@@ -38,7 +41,10 @@ impl Envelope {
         self.presence
             .set_target([(!self.is_leaving && !is_starved).into()], edge);
         let before = self.level();
-        self.fader = self.fader.after(rate.time_of(frames as Frames));
+        let pace = f64::from(self.pace).min(self.fader.highest_pace());
+        self.fader = self
+            .fader
+            .after(Seconds(rate.time_of(frames as Frames).0 * pace));
         self.presence.advance(frames);
         [before, self.level()]
     }

@@ -1,37 +1,47 @@
-//! Filtered voices wait here until there are eight channels to filter side by side. Those that have
-//! no wall in the way wait apart, since they need only the low-pass.
+//! Filtered voices wait here until there are eight channels to filter side by side. They wait in
+//! groups, by the filters that they need: the low-pass alone, the walls' too, or the high-pass too.
 
 use super::Scratch;
 use super::feed::Feed;
-use crate::dsp::VoiceFilter;
-use crate::dsp::simd::{FilterState, LANES, Tuning};
+use crate::dsp::simd::{FilterState, LANES};
+use crate::dsp::{Tunings, VoiceFilter};
 use crate::mixer::graph::Graph;
+
+pub(super) const GROUPS: usize = 3;
+const HIGH: usize = 2;
 
 /// Their samples are in the scratch's lanes.
 #[derive(Default)]
 pub(super) struct FilterBank<'a> {
-    waiting: [[Option<(&'a mut FilterState, Feed)>; LANES]; 2],
-    lens: [usize; 2],
+    waiting: [[Option<(&'a mut FilterState, Feed)>; LANES]; GROUPS],
+    lens: [usize; GROUPS],
 }
 
 impl<'a> FilterBank<'a> {
     /// The group and the lane where the samples of the next channel with these tunings go.
     #[inline]
-    pub fn free_lane(&self, tunings: &[Tuning; 2]) -> (usize, usize) {
-        let group = usize::from(tunings.iter().any(|&[.., pole]| pole != 0.0));
+    pub fn free_lane(&self, tunings: &Tunings) -> (usize, usize) {
+        let group = match tunings.high {
+            Some(_) => HIGH,
+            None => usize::from(tunings.low.iter().any(|&[.., pole]| pole != 0.0)),
+        };
         (group, self.lens[group])
     }
 
     #[inline]
     pub fn push(
         &mut self,
-        (tunings, state): (&[Tuning; 2], &'a mut FilterState),
+        (tunings, state): (&Tunings, &'a mut FilterState),
         feed: Feed,
         scratch: &mut Scratch,
         graph: &mut Graph,
     ) {
         let (group, lane) = self.free_lane(tunings);
-        scratch.lanes[group].set(lane, tunings, *state);
+        let [low @ .., first, second] = *state;
+        scratch.lanes[group].set(lane, &tunings.low, low);
+        if let Some(high) = &tunings.high {
+            scratch.lanes[group].set_high(lane, high, [first, second]);
+        }
         self.waiting[group][lane] = Some((state, feed));
         self.lens[group] += 1;
         if self.lens[group] == LANES {
@@ -40,7 +50,7 @@ impl<'a> FilterBank<'a> {
     }
 
     pub fn flush(&mut self, scratch: &mut Scratch, graph: &mut Graph) {
-        (0..2).for_each(|group| self.flush_group(group, scratch, graph));
+        (0..GROUPS).for_each(|group| self.flush_group(group, scratch, graph));
     }
 
     fn flush_group(&mut self, group: usize, scratch: &mut Scratch, graph: &mut Graph) {
@@ -53,9 +63,16 @@ impl<'a> FilterBank<'a> {
         }
         // Filtered again and again, what an idle lane holds would decay into denormals.
         (len..LANES).for_each(|lane| lanes.set(lane, &Default::default(), Default::default()));
+        if group == HIGH {
+            (len..LANES).for_each(|lane| lanes.set_high(lane, &Default::default(), [0.0; 2]));
+            scratch.simd.highpass(lanes);
+        }
         scratch.simd.filter(lanes);
         for (lane, (state, feed)) in self.waiting[group][..len].iter_mut().flatten().enumerate() {
-            **state = VoiceFilter::kept(lanes.state(lane));
+            state[..3].copy_from_slice(&VoiceFilter::kept(lanes.state(lane)));
+            if group == HIGH {
+                state[3..].copy_from_slice(&VoiceFilter::kept(lanes.high_state(lane)));
+            }
             feed.add(scratch.simd, lanes.output(lane), graph);
         }
     }

@@ -10,6 +10,7 @@ mod reader;
 mod resampler;
 mod start;
 
+use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 
 use envelope::Envelope;
@@ -42,7 +43,7 @@ struct Scratch {
     simd: Simd,
     resampler: Resampler,
     samples: Box<Buffer>,
-    lanes: Box<[FilterLanes; 2]>,
+    lanes: Box<[FilterLanes; filter_bank::GROUPS]>,
     /// Whether anything would come of the voices' sends.
     is_sending: bool,
 }
@@ -63,7 +64,15 @@ impl Scratch {
 
     #[inline]
     fn gains(&self, placement: &Placement, is_stereo: bool) -> Gains {
-        (self.setup.panner).gains(placement.direction, placement.gain, is_stereo)
+        let mut gains = (self.setup.panner).gains(placement.direction, placement.gain, is_stereo);
+        if placement.pan != 0.0 && placement.direction.is_none() {
+            let (far, kept) = (
+                usize::from(placement.pan < 0.0),
+                (1.0 - placement.pan.abs()) * FRAC_PI_2,
+            );
+            gains.iter_mut().for_each(|gains| gains[far] *= kept.sin());
+        }
+        gains
     }
 }
 
@@ -159,10 +168,10 @@ impl MixerVoice {
             step,
             gains: scratch.gains(&placement, format.is_stereo).map(Ramp::at),
             send: Ramp::at([placement.send.0]),
-            filter: VoiceFilter::new(placement.lowpass, placement.occlusion, clock.rate),
+            filter: VoiceFilter::new(placement.cutoffs(), clock.rate),
             inputs: placement.inputs,
             next_inputs: placement.inputs,
-            envelope: Envelope::new(fader, is_midway),
+            envelope: Envelope::new(fader, placement.pace, is_midway),
             is_starved: false,
             was_sending: None,
             is_plain: false,
@@ -187,9 +196,8 @@ impl MixerVoice {
             self.gains[1].set_target(*second, frames);
         }
         self.send.set_target([placement.send.0], frames);
-        self.filter
-            .set_target(placement.lowpass, placement.occlusion, rate, frames);
-        self.next_inputs = placement.inputs;
+        self.filter.set_target(placement.cutoffs(), rate, frames);
+        (self.next_inputs, self.envelope.pace) = (placement.inputs, placement.pace);
         self.is_plain &= !self.filter.is_on() && self.inputs == self.next_inputs;
         if !self.has_begun {
             self.inputs = placement.inputs;

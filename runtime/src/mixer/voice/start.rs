@@ -1,6 +1,6 @@
 //! What the engine says of a voice. Every time is on the mixer's clock.
 
-use crate::dsp::Fader;
+use crate::dsp::{Cutoffs, Fader};
 use crate::mixer::graph::NodeId;
 use crate::mixer::source::Source;
 use crate::spatial::Direction;
@@ -24,13 +24,24 @@ pub(crate) struct Placement {
     pub gain: Gain,
     /// None for an unpositioned sound.
     pub direction: Option<Direction>,
+    /// Of an unpositioned sound, from −1 on the left to 1.
+    pub pan: f32,
     /// From each of the sound's channels.
     pub send: Gain,
     pub speed: Speed,
+    /// How fast its fades go.
+    pub pace: f32,
     pub lowpass: Hertz,
+    pub highpass: Hertz,
     /// The low-pass of the walls in the way, which the send does not get.
     pub occlusion: Hertz,
     pub inputs: Inputs,
+}
+
+impl Placement {
+    pub(super) fn cutoffs(&self) -> Cutoffs {
+        [self.lowpass, self.highpass, self.occlusion]
+    }
 }
 
 /// When a voice begins, and where in its source.

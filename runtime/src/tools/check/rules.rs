@@ -148,6 +148,7 @@ impl Game<'_> {
             for (name, place, is_flat) in keys
                 .iter()
                 .filter_map(curve_param)
+                .filter(|curve| self.catalog.tables.param.get(curve.0).is_none())
                 .filter(|curve| seen.insert(curve.0))
             {
                 // A flat curve needs no input: it cancels a weaker rule's.
@@ -175,7 +176,10 @@ impl Game<'_> {
                                 .then(|| did_you_mean(name, given().flatten().copied()))
                                 .flatten(),
                         );
-                    findings.push(finding.help(mend));
+                    let declare = format!(
+                        "if the game sets it for an emitter or for all, add `[param.{name}]`"
+                    );
+                    findings.push(finding.help(mend).help(declare));
                 }
             }
         };

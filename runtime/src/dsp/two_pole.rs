@@ -1,5 +1,5 @@
-//! A two-pole Butterworth low-pass. It is a trapezoidal state-variable filter and not a biquad,
-//! whose state would jump as the frequency moves.
+//! A two-pole Butterworth low-pass or high-pass. It is a trapezoidal state-variable filter and not
+//! a biquad, whose state would jump as the frequency moves.
 
 use std::f32::consts::{PI, SQRT_2};
 
@@ -9,9 +9,16 @@ use crate::units::{Hertz, Rate};
 /// Frames between two updates of a moving filter's coefficients.
 const STRIDE: usize = 16;
 
-/// A low-pass's frequency, and its coming on and going off, over time.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pass {
+    Low,
+    High,
+}
+
+/// A filter's frequency, and its coming on and going off, over time.
 #[derive(Clone, Copy)]
 pub(super) struct Cutoff {
+    pass: Pass,
     /// The logarithm of the frequency.
     pub octave: Ramp<1>,
     /// 0 while the filter is off, and the samples are left untouched.
@@ -19,8 +26,9 @@ pub(super) struct Cutoff {
 }
 
 impl Cutoff {
-    pub fn new(hertz: Hertz) -> Self {
+    pub fn new(pass: Pass, hertz: Hertz) -> Self {
         let mut cutoff = Self {
+            pass,
             octave: Ramp::at([0.0]),
             wet: Ramp::at([0.0]),
         };
@@ -34,7 +42,10 @@ impl Cutoff {
     }
 
     pub fn set_target(&mut self, cutoff: Hertz, frames: usize) {
-        let is_wanted = cutoff < Hertz::OPEN;
+        let is_wanted = match self.pass {
+            Pass::Low => cutoff < Hertz::OPEN,
+            Pass::High => cutoff > Hertz::LOWEST,
+        };
         match (is_wanted, self.is_on()) {
             (true, true) => self.octave.set_target([cutoff.0.log2()], frames),
             (true, false) => self.octave = Ramp::at([cutoff.0.log2()]),
@@ -64,7 +75,7 @@ impl Cutoff {
 pub(super) const FAINTEST: f32 = 1e-9;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Lowpass<const CHANNELS: usize> {
+pub(crate) struct TwoPole<const CHANNELS: usize> {
     cutoff: Cutoff,
     state: [[f32; 2]; CHANNELS],
     /// For the present run of frames: its share of filtered sound, and the frames between updates.
@@ -73,10 +84,16 @@ pub(crate) struct Lowpass<const CHANNELS: usize> {
     coefficients: [f32; 3],
 }
 
-impl<const CHANNELS: usize> Lowpass<CHANNELS> {
-    pub fn new(cutoff: Hertz) -> Self {
+impl<const CHANNELS: usize> TwoPole<CHANNELS> {
+    /// It is off.
+    pub fn new(pass: Pass) -> Self {
+        let off = if pass == Pass::Low {
+            Hertz::OPEN
+        } else {
+            Hertz::LOWEST
+        };
         Self {
-            cutoff: Cutoff::new(cutoff),
+            cutoff: Cutoff::new(pass, off),
             state: [[0.0; 2]; CHANNELS],
             run: None,
             coefficients: [0.0; 3],
@@ -133,7 +150,11 @@ impl<const CHANNELS: usize> Lowpass<CHANNELS> {
                     let band = a1 * *s1 + a2 * error;
                     let low = *s2 + a2 * *s1 + a3 * error;
                     (*s1, *s2) = (2.0 * band - *s1, 2.0 * low - *s2);
-                    *sample += (low - *sample) * (wet.start + wet.step * index as f32);
+                    let change = match self.cutoff.pass {
+                        Pass::Low => low - *sample,
+                        Pass::High => -SQRT_2 * band - low,
+                    };
+                    *sample += change * (wet.start + wet.step * index as f32);
                 }
             }
             start = end;
@@ -156,7 +177,8 @@ mod tests {
         for hertz in [10.0, 200.0, 3_000.0, 12_000.0, 19_999.0] {
             let g = (std::f64::consts::PI * hertz / 44_100.0).tan();
             let a1 = 1.0 / (1.0 + g * (g + std::f64::consts::SQRT_2));
-            let found = Cutoff::new(Hertz(hertz as f32)).coefficients(Rate::new(44_100).unwrap());
+            let found = Cutoff::new(Pass::Low, Hertz(hertz as f32))
+                .coefficients(Rate::new(44_100).unwrap());
             for (found, expected) in found.into_iter().zip([a1, g * a1, g * g * a1]) {
                 assert!((f64::from(found) / expected - 1.0).abs() < 1e-4, "{hertz}");
             }
