@@ -1,5 +1,6 @@
 //! Makes a spline's knots from frames, for one block as it plays.
 
+use super::fir::Fir;
 use super::prefilter::{MAX_REACH, MAX_STEP, Prefilter};
 use super::simd::Simd;
 use super::{BLOCK, Spline};
@@ -39,7 +40,10 @@ impl KnotMaker {
 
     /// How many frames [`Self::make`] reads for so many knots.
     pub fn frames_for(prefilter: Prefilter, knots: usize) -> usize {
-        Self::frames_before(prefilter, prefilter.halvings.0, knots)
+        match prefilter.dense {
+            Some(filters) => filters[0].frames_for(knots.div_ceil(3)),
+            None => Self::frames_before(prefilter, prefilter.halvings.0, knots),
+        }
     }
 
     /// How many frames there must be, with so many halvings still to come.
@@ -51,6 +55,27 @@ impl KnotMaker {
     /// Fills `knots` for a sparse spline, and returns their unit. The first lies
     /// [`Prefilter::knot_reach`] into `frames`.
     pub fn make(&mut self, prefilter: Prefilter, frames: &[f32], knots: &mut [i16]) -> f32 {
+        let (simd, count) = (self.simd, knots.len());
+        let exact = match prefilter.dense {
+            Some(filters) => self.make_dense(filters, frames, count),
+            None => self.make_sparse(prefilter, frames, count),
+        };
+        let unit = Knots::unit_for(simd.peak(exact));
+        simd.narrow(exact, unit, knots);
+        unit
+    }
+
+    fn make_dense(&mut self, filters: &[Fir; 3], frames: &[f32], count: usize) -> &[f32] {
+        let ([all, next, spare], turns) = (&mut self.buffers, count.div_ceil(3));
+        for (turn, filter) in filters.iter().enumerate() {
+            filter.apply(self.simd, frames, turns, [next, spare]);
+            let threes = all.as_chunks_mut::<3>().0.iter_mut();
+            (threes.zip(&next[..turns])).for_each(|(three, knot)| three[turn] = *knot);
+        }
+        &all[..count]
+    }
+
+    fn make_sparse(&mut self, prefilter: Prefilter, frames: &[f32], knots: usize) -> &[f32] {
         let [done, next, spare] = &mut self.buffers;
         let ((halvings, halving), simd) = (prefilter.halvings, self.simd);
         for left in (0..halvings).rev() {
@@ -59,16 +84,12 @@ impl KnotMaker {
             } else {
                 &**done
             };
-            let count = Self::frames_before(prefilter, left, knots.len());
+            let count = Self::frames_before(prefilter, left, knots);
             halving.apply(simd, input, count, [next, spare]);
             std::mem::swap(done, next);
         }
         let input = if halvings == 0 { frames } else { &**done };
-        (prefilter.last).apply(simd, input, knots.len(), [next, spare]);
-
-        let exact = &next[..knots.len()];
-        let unit = Knots::unit_for(simd.peak(exact));
-        simd.narrow(exact, unit, knots);
-        unit
+        (prefilter.last).apply(simd, input, knots, [next, spare]);
+        &next[..knots]
     }
 }

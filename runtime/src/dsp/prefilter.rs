@@ -8,6 +8,7 @@ use super::fir::Fir;
 use super::least_squares::{Wish, fit};
 use super::spline::{Spline, cosine_sum};
 use super::windowed_sinc;
+use crate::units::Rate;
 
 /// The most frames of a file for one frame of output.
 pub(crate) const MAX_STEP: f64 = 32.0;
@@ -16,6 +17,10 @@ pub(crate) const MAX_STEP: f64 = 32.0;
 pub(crate) const UNFILTERED_STEP: f64 = 1.16;
 /// The most frames to each side of a position that have a part in its value, at any step.
 pub(crate) const MAX_REACH: usize = 576;
+
+/// A file below this rate has its images, the mirrored tones past half its rate, within hearing. They
+/// are then taken out by longer filters, which make three knots for two frames.
+const LOW_RATE: u32 = 40_000;
 
 /// Above this step, the frames are first brought to half their rate.
 const HIGHEST_BAND: f64 = 4.0;
@@ -29,12 +34,28 @@ pub(crate) struct Prefilter {
     /// How many times the rate is halved first, and by what.
     pub(super) halvings: (u32, &'static Fir),
     pub(super) last: &'static Fir,
+    /// In place of those, for a file of a low rate: see [`dense`].
+    pub(super) dense: Option<&'static [Fir; 3]>,
+}
+
+impl PartialEq for Prefilter {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.last, other.last) && self.halvings.0 == other.halvings.0
+    }
 }
 
 impl Prefilter {
-    /// The logarithm of the frames for each knot.
+    /// Whether it makes three knots for two frames.
+    pub fn is_dense(&self) -> bool {
+        self.dense.is_some()
+    }
+
+    /// The logarithm of the frames for each knot, unless it is dense.
     pub fn shift(&self) -> u32 {
-        self.halvings.0 + self.last.decimation().ilog2()
+        match self.dense {
+            Some(_) => 0,
+            None => self.halvings.0 + self.last.decimation().ilog2(),
+        }
     }
 
     /// How many frames to each side of a knot have a part in it.
@@ -53,6 +74,7 @@ pub(crate) struct Prefilters {
     /// Each with the highest step that it serves.
     bands: Vec<(f64, Fir)>,
     halving: Fir,
+    low_rate: [Fir; 3],
 }
 
 impl Prefilters {
@@ -75,14 +97,23 @@ impl Prefilters {
         };
         let unfiltered = (UNFILTERED_STEP, Fir::new(&unfiltered(&gains), 1));
         let halving = (-15..=15).map(|away| windowed_sinc(away.into(), 2.0, 16.0));
+
         Self {
+            low_rate: without_images(Spline::Sparse),
             bands: [unfiltered].into_iter().chain((3..=24).map(band)).collect(),
             halving: Fir::new(&Vec::from_iter(halving), 2),
         }
     }
 
     /// For reading `step` frames of a file for each frame of output. That is two knots at most.
-    pub fn for_step(&'static self, step: f64) -> Prefilter {
+    pub fn for_step(&'static self, step: f64, file: Rate) -> Prefilter {
+        if step <= UNFILTERED_STEP && file.get() < LOW_RATE {
+            return Prefilter {
+                halvings: (0, &self.halving),
+                last: &self.low_rate[0],
+                dense: Some(&self.low_rate),
+            };
+        }
         let (mut step, mut halvings) = (step.min(MAX_STEP), 0);
         while step > HIGHEST_BAND {
             (step, halvings) = (step / 2.0, halvings + 1);
@@ -91,6 +122,7 @@ impl Prefilters {
         Prefilter {
             halvings: (halvings, &self.halving),
             last: &self.bands[band.min(self.bands.len() - 1)].1,
+            dense: None,
         }
     }
 }
@@ -124,6 +156,29 @@ pub(super) fn unfiltered_response() -> impl Fn(f64) -> f64 {
     let middle = (taps.len() / 2) as f64;
     let taps: Vec<_> = (0..).map(|at| f64::from(at) - middle).zip(taps).collect();
     move |cycles| cosine_sum(&taps, cycles) * spline(cycles)
+}
+
+/// The filters of a file of a low rate. They pass up to 0.44 cycles a frame, and stop from 0.56.
+pub(super) fn without_images(spline: Spline) -> [Fir; 3] {
+    let places = (-80..=80).map(|quarters| f64::from(quarters) / 4.0);
+    let sinc = Vec::from_iter(places.map(|away| (away, windowed_sinc(away, 1.0, 20.0))));
+    dense(spline, |cycles| cosine_sum(&sinc, cycles), 23)
+}
+
+/// For the knots that lie 0, 2/3 and 4/3 of a frame after an even frame. With them, the spline has
+/// this response, by cycles for each frame.
+pub(super) fn dense(spline: Spline, response: impl Fn(f64) -> f64, reach: i32) -> [Fir; 3] {
+    const POINTS: u32 = 96;
+    let spline = spline.response();
+    // Up to half the knots' rate.
+    let wanted: Vec<_> = (0..POINTS)
+        .map(|point| 0.75 * (f64::from(point) + 0.5) / f64::from(POINTS))
+        .map(|cycles| (cycles, response(cycles) / spline(cycles / 1.5)))
+        .collect();
+    [0.0, 2.0 / 3.0, 4.0 / 3.0].map(|place| {
+        let taps = (-reach..=reach).map(|frame| cosine_sum(&wanted, f64::from(frame) - place));
+        Fir::new(&Vec::from_iter(taps), 2)
+    })
 }
 
 /// One that passes nearly all below where it must stop at this step.

@@ -7,8 +7,9 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use super::fir::Fir;
 use super::prefilter::{Prefilter, Prefilters, UNFILTERED_STEP};
 use super::simd::{ONE, ReadHead, Simd, Upcoming};
-use super::spline::{Spline, cosine_sum};
+use super::spline::Spline;
 use super::{Knots, Slope, prefilter};
+use crate::units::Rate;
 
 /// A range of steps. Its filter is so steep that it keeps 18 kHz at the lowest, and lets nothing fold
 /// back at the highest.
@@ -43,15 +44,16 @@ impl Level {
         self.0.into()
     }
 
-    /// It makes the knots of a sparse spline that sounds as this level does.
-    fn prefilter(self) -> Prefilter {
+    /// It makes fresh knots that sound as this level does.
+    fn prefilter(self, file: Rate) -> Prefilter {
         static FILTERS: [OnceLock<Fir>; Level::COUNT] = [const { OnceLock::new() }; _];
-        let unfiltered = Prefilters::get().for_step(UNFILTERED_STEP);
+        let unfiltered = Prefilters::get().for_step(UNFILTERED_STEP, file);
         let design = || prefilter::steep(Self::HIGHEST_STEPS[self.index()], Self::TAPS);
         match self.0 {
             0 => unfiltered,
             _ => Prefilter {
                 last: FILTERS[self.index()].get_or_init(design),
+                dense: None,
                 ..unfiltered
             },
         }
@@ -84,12 +86,13 @@ impl StoredKnots {
 
     /// `read` fills a slice with a channel's frames from one on, and with zeros where there are none.
     pub fn new(
-        level: Level,
+        (level, file): (Level, Rate),
         [channels, frames]: [usize; 2],
         read: impl Fn(usize, i64, &mut [f32]),
     ) -> Self {
-        let (prefilter, simd) = (level.prefilter(), Simd::detect());
+        let (prefilter, simd) = (level.prefilter(file), Simd::detect());
         let (spline, filters) = match level.0 {
+            0 if prefilter.is_dense() => (Spline::Dense, &LOW_RATE[..]),
             0 => (Spline::Dense, &DENSE[..]),
             _ => (Spline::Sparse, std::slice::from_ref(prefilter.last)),
         };
@@ -155,11 +158,7 @@ impl StoredKnots {
     #[inline]
     pub fn along(&self, part: usize, head: ReadHead) -> Option<(Knots<'_>, ReadHead)> {
         let head = match self.spline {
-            Spline::Dense => ReadHead {
-                position: head.position + head.position / 2,
-                step: head.step + head.step / 2,
-                acceleration: head.acceleration + head.acceleration / 2,
-            },
+            Spline::Dense => head.denser(),
             Spline::Sparse => head.halved(self.shift),
         };
         let values = self.values.get(part * self.per_channel..)?;
@@ -199,19 +198,8 @@ fn filter(simd: Simd, filters: &[Fir], frames: usize, read: impl Fn(i64, &mut [f
     all
 }
 
-/// For the knots that lie 0, 2/3 and 4/3 of a frame after an even frame. With them the dense spline
-/// sounds as the sparse one does, so a voice can change between the two from one block to the next.
-static DENSE: LazyLock<[Fir; 3]> = LazyLock::new(|| {
-    const POINTS: u32 = 96;
-    const REACH: i32 = 15;
-    let (sparse, dense) = (prefilter::unfiltered_response(), Spline::Dense.response());
-    // In cycles for each frame, up to half the knots' rate.
-    let wanted: Vec<_> = (0..POINTS)
-        .map(|point| 0.75 * (f64::from(point) + 0.5) / f64::from(POINTS))
-        .map(|cycles| (cycles, sparse(cycles) / dense(cycles / 1.5)))
-        .collect();
-    [0.0, 2.0 / 3.0, 4.0 / 3.0].map(|place| {
-        let taps = (-REACH..=REACH).map(|frame| cosine_sum(&wanted, f64::from(frame) - place));
-        Fir::new(&Vec::from_iter(taps), 2)
-    })
-});
+/// With these the dense spline sounds as the sparse one does, so a voice can change between the two
+/// from one block to the next.
+static DENSE: LazyLock<[Fir; 3]> =
+    LazyLock::new(|| prefilter::dense(Spline::Dense, prefilter::unfiltered_response(), 15));
+static LOW_RATE: LazyLock<[Fir; 3]> = LazyLock::new(|| prefilter::without_images(Spline::Dense));

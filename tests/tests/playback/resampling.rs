@@ -1,5 +1,7 @@
 //! How cleanly a sound plays at another rate or pitch.
 
+use std::f64::consts::PI;
+
 use tagtone::prelude::*;
 use tagtone_tests::rig::Folder;
 use tagtone_tests::signal::*;
@@ -155,5 +157,73 @@ fn a_stereo_sound_at_a_point_is_its_mean_and_parts_without_a_click() {
             roughness(&changing.left).max(roughness(&changing.right)) < steady,
             "{catalog}"
         );
+    }
+}
+
+/// The peak of what lies below about 5 kHz.
+fn low_peak(samples: &[f32]) -> f64 {
+    let taps = (-48..=48).map(|at| {
+        let at = f64::from(at) + 1e-9;
+        (0.2 * PI * at).sin() / (PI * at) * (-(at / 14.0).powi(2)).exp()
+    });
+    let taps = Vec::from_iter(taps);
+    let filtered = samples.windows(taps.len()).map(|window| {
+        let terms = window.iter().zip(&taps);
+        terms
+            .map(|(&sample, tap)| f64::from(sample) * tap)
+            .sum::<f64>()
+            .abs()
+    });
+    filtered.fold(0.0, f64::max)
+}
+
+#[test]
+fn a_bright_tone_glides_through_every_filter_without_a_tick() {
+    for (hertz, stream) in [(12_000.0, false), (15_000.0, false), (15_000.0, true)] {
+        let rule = format!(
+            "on.ENGINE = {{ play = 'a.wav', stream = {stream}, by.param.x.pitch_semitones = [[0, 0], [48, 48]] }}"
+        );
+        let folder = Folder::new(&rule);
+        write_wav(
+            folder.join("a.wav"),
+            44_100,
+            &[&sine(hertz, 0.5, 1.0, 44_100)],
+        );
+        let mut rig = folder.rig();
+
+        audio_event!(start ENGINE; to = &rig);
+        rig.render(0.1);
+        let mut sound = rig.render(0.01);
+        for step in (0..120).chain((0..120).rev()) {
+            audio_event!(update ENGINE; params(x = step as f32 / 4.0), to = &rig);
+            sound.append(rig.render(0.01));
+        }
+        let down = -db(low_peak(&sound.left) / 0.5);
+
+        assert!(down > 58.0, "{down} dB for {hertz} Hz");
+    }
+}
+
+#[test]
+fn a_file_of_a_low_rate_has_no_images_within_hearing() {
+    for (rate, hertz) in [
+        (22_050, 9_000.0),
+        (22_050, 9_500.0),
+        (11_025, 4_500.0),
+        (32_000, 13_500.0),
+    ] {
+        for stream in [false, true] {
+            let folder = Folder::new(&format!(
+                "on.ENGINE = {{ play = 'a.wav', stream = {stream} }}"
+            ));
+            write_wav(folder.join("a.wav"), rate, &[&sine(hertz, 0.5, 1.0, rate)]);
+            let mut rig = folder.rig();
+            audio_event!(start ENGINE; to = &rig);
+            let sound = rig.render(1.5).between(0.5, 1.5).left;
+            assert_level(amplitude(&sound, hertz), 0.5, 0.3);
+            let down = -db(amplitude(&sound, f64::from(rate) - hertz) / 0.5);
+
+            assert!(down > 80.0, "{down} dB for {hertz} Hz at {rate}");
+        }
     }
 }

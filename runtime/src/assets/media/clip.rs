@@ -159,7 +159,7 @@ impl Clip {
     pub fn make_knots(&self, level: Level) -> StoredKnots {
         let frames = self.format.frames as i64;
         StoredKnots::new(
-            level,
+            (level, self.format.rate),
             [self.channels(), frames as usize],
             |channel, from, out| {
                 let (first, end) = (from.max(0), (from + out.len() as i64).min(frames));

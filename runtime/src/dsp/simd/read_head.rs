@@ -40,6 +40,16 @@ impl ReadHead {
         }
     }
 
+    /// The same, counted in three knots for two frames.
+    #[inline]
+    pub fn denser(self) -> Self {
+        Self {
+            position: self.position + self.position / 2,
+            step: self.step + self.step / 2,
+            acceleration: self.acceleration + self.acceleration / 2,
+        }
+    }
+
     /// Whether it lands on every frame of the file in turn.
     pub fn is_plain(&self) -> bool {
         self.step == ONE && self.acceleration == 0 && self.position.is_multiple_of(ONE)

@@ -48,7 +48,7 @@ impl MixerVoice {
             return;
         }
 
-        let (channels, share) = self.channels();
+        let ((channels, share), last) = (self.channels(), self.reader.tune(head, BLOCK));
         if let Some([left, right]) = graph.stereo_input(bus) {
             let (resampler, reader) = (&mut scratch.resampler, &mut self.reader);
             for (&channel, gains) in channels.iter().zip(&mut self.gains) {
@@ -56,9 +56,9 @@ impl MixerVoice {
                 let slope =
                     |side: usize| Slope::between(from[side] * share, to[side] * share, BLOCK);
                 let gains = [slope(0), slope(1)];
-                if head.is_plain() {
+                if head.is_plain() || last.is_some() {
                     let samples = &mut scratch.samples.0;
-                    resampler.fill(reader, channel, head, (samples, 0));
+                    resampler.fill(reader, channel, (head, last), (samples, 0));
                     scratch.simd.pan(samples, gains, [left, right]);
                 } else if let Some(run) = resampler.run(reader, channel, (head, BLOCK), false) {
                     scratch.simd.interpolate_and_pan(&run, gains, [left, right]);

@@ -24,7 +24,7 @@ pub(crate) use start::{Entry, Inputs, Placement, Slot, Start};
 
 use super::clock::Clock;
 use super::graph::Graph;
-use crate::dsp::prefilter::{MAX_REACH, MAX_STEP};
+use crate::dsp::prefilter::{MAX_REACH, MAX_STEP, Prefilters};
 use crate::dsp::simd::{FilterLanes, ONE, ReadHead, Simd};
 use crate::dsp::{BLOCK, Buffer, Fading, MAX_CHANNELS, Ramp, VoiceFilter};
 use crate::effect::Setup;
@@ -147,9 +147,8 @@ impl MixerVoice {
             Entry::Onset {
                 at, is_join: true, ..
             } if step != ONE && delay > 0 && fader.level() > 0.0 => {
-                let early = (scratch.resampler.reach(step) as f64 / per_frame)
-                    .ceil()
-                    .min(delay as f64);
+                let reach = Prefilters::get().for_step(per_frame, format.rate).reach();
+                let early = (reach as f64 / per_frame).ceil().min(delay as f64);
                 fader = fader.after(Seconds(-early / clock.rate.per_second()));
                 (
                     delay as usize - early as usize,
@@ -182,7 +181,7 @@ impl MixerVoice {
     #[cfg(feature = "device")]
     fn change_rate(&mut self, from: Rate, to: Rate) {
         self.wait = from.time_of(self.wait as Frames).frames(to) as usize;
-        self.ratio = self.reader.source.format().rate.per_second() / to.per_second();
+        self.ratio = self.reader.rate.per_second() / to.per_second();
         self.step = step(self.speed.value()[0], self.ratio);
         self.filter.change_rate(to);
     }
@@ -248,8 +247,11 @@ impl MixerVoice {
         span: Range<usize>,
     ) -> Mixed {
         let (frames, rate) = (span.len(), scratch.setup.rate);
-        self.has_begun = true;
-        let head = self.read_head(frames);
+        let (has_begun, head) = (
+            std::mem::replace(&mut self.has_begun, true),
+            self.read_head(frames),
+        );
+        let last = self.reader.tune(head, frames).filter(|_| has_begun);
         let has_run_dry = self.check_supply(head.fastest(frames));
         let levels = match self.envelope.is_open() && !self.is_starved {
             true => [1.0; 2],
@@ -300,7 +302,9 @@ impl MixerVoice {
                 None => &mut scratch.samples.0,
             };
             let out = (&mut *samples, BLOCK - frames);
-            scratch.resampler.fill(&mut self.reader, channel, head, out);
+            scratch
+                .resampler
+                .fill(&mut self.reader, channel, (head, last), out);
             match &tunings {
                 Some(tunings) => bank.push((tunings, state), feed, scratch, graph),
                 None => feed.add(scratch.simd, [samples, samples], graph),

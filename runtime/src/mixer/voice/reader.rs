@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::assets::media::{Clip, Samples};
+use crate::dsp::prefilter::{Prefilter, Prefilters};
 use crate::dsp::simd::{FRACTION_BITS, ONE, ReadHead, Upcoming};
 use crate::dsp::{Level, Slope, StoredKnots};
 use crate::mixer::source::Source;
-use crate::units::Frames;
+use crate::units::{Frames, Rate};
 
 /// A resampler reaches less far than this many frames of the source, or of the output if those are more.
 const RING_OUT: Frames = 64;
@@ -30,6 +31,9 @@ pub(super) struct Reader {
     /// Those of that clip for its last step. The clip holds them too.
     stored: Option<StoredKnots>,
     may_use_stored: bool,
+    /// What its last block went through.
+    pub prefilter: Prefilter,
+    pub rate: Rate,
     pub source: Box<dyn Source>,
 }
 
@@ -38,7 +42,7 @@ impl Reader {
     pub fn new(mut source: Box<dyn Source>, played: f64, may_use_stored: bool) -> Self {
         let frame = source.first().saturating_add(played as Frames);
         let frame = (frame - source.advance(frame)).min(i32::MAX as Frames);
-        let bias = -played.floor() as Frames;
+        let (bias, rate) = (-played.floor() as Frames, source.format().rate);
         Self {
             position: frame << FRACTION_BITS | ((played - played.floor()) * ONE as f64) as u64,
             bias,
@@ -47,6 +51,8 @@ impl Reader {
                 .map(|(clip, frames)| (clip.clone(), if bias == 0 { frames } else { 0..0 })),
             stored: None,
             may_use_stored,
+            prefilter: Prefilters::get().for_step(1.0, rate),
+            rate,
             source,
         }
     }
@@ -126,9 +132,9 @@ impl Reader {
 
     /// The fade of the next frames, if they lie so far inside its clip's taper that stored knots serve.
     #[inline]
-    pub fn taper(&mut self, head: ReadHead, frames: usize) -> Option<Slope> {
+    pub fn taper(&self, head: ReadHead, frames: usize) -> Option<Slope> {
         (self.in_memory.as_ref()).filter(|(_, unbroken)| self.frame() > unbroken.end)?;
-        self.choose_knots(head.fastest(frames.next_multiple_of(8)));
+
         let reach = self.stored.as_ref()?.reach as Frames;
         let (taper, last) = (self.source.taper(), head.after(frames));
         let level = |position: u64| {
@@ -144,25 +150,28 @@ impl Reader {
         self.in_memory.as_ref().map(|(clip, _)| &clip.samples)
     }
 
-    /// Has [`Self::stored`] give its clip's knots for this step, if there are any.
-    #[inline]
-    pub fn choose_knots(&mut self, step: u64) {
-        if !self
-            .stored
-            .as_ref()
-            .is_some_and(|stored| stored.steps.contains(&step))
-        {
-            self.look_for_knots(step);
+    /// Chooses the stored knots and the prefilter for its next frames. Returns the last prefilter, if
+    /// that was another.
+    #[inline(always)]
+    pub fn tune(&mut self, head: ReadHead, frames: usize) -> Option<Prefilter> {
+        let step = head.fastest(frames.next_multiple_of(8));
+        match &self.stored {
+            Some(stored) if stored.steps.contains(&step) => None,
+            _ => self.retune(step),
         }
     }
 
     #[inline(never)]
-    fn look_for_knots(&mut self, step: u64) {
-        let level = Level::of(step as f64 / ONE as f64).filter(|_| self.may_use_stored);
+    fn retune(&mut self, step: u64) -> Option<Prefilter> {
+        let step = step as f64 / ONE as f64;
+        let level = Level::of(step).filter(|_| self.may_use_stored);
         let wanted = self.in_memory.as_ref().zip(level);
         self.stored = wanted
             .and_then(|((clip, _), level)| clip.knots(level))
             .cloned();
+        let stored = self.stored.as_ref().map(|stored| stored.prefilter);
+        let new = stored.unwrap_or_else(|| Prefilters::get().for_step(step, self.rate));
+        Some(std::mem::replace(&mut self.prefilter, new)).filter(|&old| old != new)
     }
 
     #[inline]

@@ -4,11 +4,11 @@
 use super::reader::{Channel, Reader};
 use crate::dsp::prefilter::{Prefilter, Prefilters};
 use crate::dsp::simd::{ONE, OVERREAD, ReadHead, Simd, SplineRun, Upcoming};
-use crate::dsp::{BLOCK, KnotMaker, Knots, Spline, StoredKnots};
+use crate::dsp::{BLOCK, KnotMaker, Knots, Slope, Spline, StoredKnots};
 
 pub(super) struct Resampler {
     simd: Simd,
-    prefilters: &'static Prefilters,
+
     maker: KnotMaker,
     windows: [Box<[f32]>; 2],
     knots: Box<[i16]>,
@@ -18,9 +18,10 @@ pub(super) struct Resampler {
 
 impl Resampler {
     pub fn new(simd: Simd) -> Self {
+        // Here, and not on the audio thread.
+        Prefilters::get();
         Self {
             simd,
-            prefilters: Prefilters::get(),
             maker: KnotMaker::new(simd),
             windows: [(); 2].map(|()| vec![0.0; KnotMaker::MOST_FRAMES].into()),
             knots: vec![0; 2 * BLOCK + 1 + OVERREAD].into(),
@@ -28,16 +29,8 @@ impl Resampler {
         }
     }
 
-    /// How many of a source's frames it reads on each side of a position.
-    pub fn reach(&self, step: u64) -> usize {
-        self.prefilter(step).reach()
-    }
-
-    fn prefilter(&self, step: u64) -> Prefilter {
-        self.prefilters.for_step(step as f64 / ONE as f64)
-    }
-
-    /// The way along a channel's spline for so many frames, a block at most. None if they are silent.
+    /// The way along a channel's spline for so many frames, a block at most, to which the reader is tuned.
+    /// None if they are silent.
     /// If the caller `makes_the_taper`, that is left out.
     #[inline(always)]
     pub fn run<'a>(
@@ -48,11 +41,12 @@ impl Resampler {
         makes_the_taper: bool,
     ) -> Option<SplineRun<'a>> {
         let (frames, upcoming) = (frames.next_multiple_of(8), self.upcoming);
-        let (fastest, last) = (head.fastest(frames), head.after(frames) / ONE);
-        reader.choose_knots(fastest);
-        let stored = (reader.stored()).map(|stored| (stored.prefilter, stored.reach as u64));
-        let (knots, head) = match stored {
-            Some((_, reach)) if makes_the_taper || reader.is_clear(last, reach) => {
+        let (last, reach) = (
+            head.after(frames) / ONE,
+            reader.stored().map(|stored| stored.reach as u64),
+        );
+        let (knots, head) = match reach {
+            Some(reach) if makes_the_taper || reader.is_clear(last, reach) => {
                 match (reader.stored()?, channel) {
                     (stored, Channel::Own(own)) if stored.is_stereo() => {
                         self.separate(stored, own, head, frames)?
@@ -60,8 +54,7 @@ impl Resampler {
                     (stored, _) => stored.along(0, head)?,
                 }
             }
-            Some((prefilter, _)) => self.make_knots(prefilter, reader, channel, head, frames),
-            None => self.make_knots(self.prefilter(fastest), reader, channel, head, frames),
+            _ => self.make_knots(reader.prefilter, reader, channel, head, frames),
         };
         let mut run = SplineRun::new(knots, head, frames)?;
         run.upcoming = upcoming.unwrap_or(run.upcoming);
@@ -101,19 +94,32 @@ impl Resampler {
         head: ReadHead,
         frames: usize,
     ) -> (Knots<'_>, ReadHead) {
-        let (shift, frame) = (prefilter.shift(), reader.source_frame());
+        let (spline, frame) = (Spline::Sparse, reader.source_frame());
         // Knots lie on the same frames in every block, or the highest tones would jump.
-        let past_knot = frame & ((1 << shift) - 1);
-        let position = past_knot as u64 * ONE + head.position % ONE;
-        let (head, spline) = (ReadHead { position, ..head }.halved(shift), Spline::Sparse);
-        let count = ((head.after(frames) / ONE) as usize + spline.taps()).next_multiple_of(8);
-        let first =
-            frame - past_knot - ((spline.behind() << shift) + prefilter.knot_reach()) as i64;
+        let period = if prefilter.is_dense() {
+            2
+        } else {
+            1 << prefilter.shift()
+        };
+        let first_knot = (frame.div_euclid(period) - spline.behind() as i64) * period;
+        let position = (frame - first_knot) as u64 * ONE + head.position % ONE;
+        let head = match (prefilter.is_dense(), ReadHead { position, ..head }) {
+            (true, head) => head.denser(),
+            (false, head) => head.halved(prefilter.shift()),
+        };
+        let skipped = (head.position / ONE) as usize - spline.behind();
+        let head = ReadHead {
+            position: head.position % ONE,
+            ..head
+        };
+        let count =
+            (skipped + (head.after(frames) / ONE) as usize + spline.taps()).next_multiple_of(8);
+        let first = first_knot - prefilter.knot_reach() as i64;
         let [scratch, spare] = &mut self.windows;
         let scratch = &mut scratch[..KnotMaker::frames_for(prefilter, count)];
         let window = reader.read(channel, first, [scratch, spare]);
         let unit = self.maker.make(prefilter, window, &mut self.knots[..count]);
-        let values = &self.knots;
+        let values = &self.knots[skipped..];
         (
             Knots {
                 spline,
@@ -124,13 +130,43 @@ impl Resampler {
         )
     }
 
+    /// A filter's last tones would click if they were cut off. So the difference that it would have
+    /// made, had the speed held, fades out over the first block of the next.
+    #[cold]
+    fn fade_over(
+        &mut self,
+        last: Prefilter,
+        reader: &mut Reader,
+        channel: Channel,
+        (head, frames): (ReadHead, usize),
+        out: &mut [f32],
+    ) {
+        let (simd, head, mut samples) = (
+            self.simd,
+            ReadHead {
+                acceleration: 0,
+                ..head
+            },
+            [0.0; BLOCK],
+        );
+        for (prefilter, share) in [(last, 1.0), (reader.prefilter, -1.0)] {
+            let (knots, head) =
+                self.make_knots(prefilter, reader, channel, head, frames.next_multiple_of(8));
+            if let Some(run) = SplineRun::new(knots, head, frames) {
+                simd.interpolate(&run, &mut samples);
+                simd.add(&samples[..frames], Slope::between(share, 0.0, frames), out);
+            }
+        }
+    }
+
     /// Fills `out` from `from` on with a channel as it sounds along `head`, and with silence before.
+    /// `last` is what [`Reader::tune`] has given.
     #[inline(always)]
     pub fn fill(
         &mut self,
         reader: &mut Reader,
         channel: Channel,
-        head: ReadHead,
+        (head, last): (ReadHead, Option<Prefilter>),
         (out, from): (&mut [f32; BLOCK], usize),
     ) {
         let (simd, frames) = (self.simd, BLOCK - from);
@@ -150,6 +186,9 @@ impl Resampler {
             }
         } else {
             out.fill(0.0);
+        }
+        if let Some(last) = last {
+            self.fade_over(last, reader, channel, (head, frames), out);
         }
         if from > 0 {
             out.copy_within(..frames, from);
@@ -191,7 +230,13 @@ mod tests {
             acceleration: -1_000,
         };
         let mut out = [0.0; BLOCK];
-        Resampler::new(Simd::detect()).fill(&mut reader, Channel::Own(0), head, (&mut out, 0));
+        reader.tune(head, BLOCK);
+        Resampler::new(Simd::detect()).fill(
+            &mut reader,
+            Channel::Own(0),
+            (head, None),
+            (&mut out, 0),
+        );
         (out, head)
     }
 
@@ -282,9 +327,8 @@ mod tests {
 
     #[test]
     fn no_filter_reaches_further_back_than_a_stream_keeps() {
-        let resampler = Resampler::new(Simd::detect());
         for (step, _) in filtered_steps() {
-            assert!(resampler.reach((step * ONE as f64) as u64) <= MAX_REACH);
+            assert!(Prefilters::get().for_step(step, Rate::STANDARD).reach() <= MAX_REACH);
         }
     }
 }
