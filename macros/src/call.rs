@@ -12,6 +12,8 @@ const MAX_PARAMS: usize = 8;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     Event,
+    /// `audio_play!`
+    Play,
     Site,
     Attribute,
 }
@@ -19,7 +21,7 @@ pub enum Form {
 impl Form {
     fn keys(self) -> &'static [&'static str] {
         match self {
-            Self::Event => &["at", "on", "sub", "with", "params", "name", "to"],
+            Self::Event | Self::Play => &["at", "on", "sub", "with", "params", "name", "to"],
             Self::Site => &["params", "name"],
             Self::Attribute => &["at", "on", "sub", "with", "params", "name", "to", "crate"],
         }
@@ -35,6 +37,8 @@ pub enum Argument {
 
 pub struct Call {
     pub remote: bool,
+    /// Whether it gives the game a `Sound`.
+    pub has_handle: bool,
     pub mode: &'static str,
     pub tags: Vec<Path>,
     /// In the order written, which is the order of evaluation.
@@ -49,6 +53,7 @@ impl Call {
     pub fn parse(input: ParseStream, form: Form) -> Result<Self> {
         let mut call = Self {
             remote: false,
+            has_handle: form == Form::Play,
             mode: if form == Form::Site { "held" } else { "once" },
             tags: Vec::new(),
             arguments: Vec::new(),
@@ -84,6 +89,16 @@ impl Call {
                 Some(_) if form == Form::Site => {
                     return fail(
                         "`audio_site!` takes no mode: whatever fires the site chooses one",
+                    );
+                }
+                Some("update" | "stop") if form == Form::Play => {
+                    return fail(
+                        "`audio_play!` only begins sounds: use its `Sound`, or `audio_event!`",
+                    );
+                }
+                None if word == "remote" && form == Form::Play => {
+                    return fail(
+                        "`audio_play!` takes no `remote`: a `Sound` is of this program's engine",
                     );
                 }
                 Some(_) if has_mode => return fail("an event has only one mode"),

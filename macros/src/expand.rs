@@ -13,7 +13,12 @@ use crate::locate::locate;
 pub fn event(root: &TokenStream, call: &Call) -> TokenStream {
     let site = site(root, call);
     let arguments = call.arguments.iter().map(|argument| step(root, argument));
-    quote!(#root::__private::Draft::new(#site) #(#arguments)* .fire())
+    let last = if call.has_handle {
+        quote!(play)
+    } else {
+        quote!(fire)
+    };
+    quote!(#root::__private::Draft::new(#site) #(#arguments)* .#last())
 }
 
 /// The call that hands one argument to the draft. Each value is checked before it gets there, so
@@ -56,6 +61,7 @@ pub fn site(root: &TokenStream, call: &Call) -> TokenStream {
     let arguments: Vec<_> = ["at", "on", "sub", "with"]
         .into_iter()
         .filter(given)
+        .chain(call.has_handle.then_some("handle"))
         .collect();
     let fields = [
         mode,

@@ -22,6 +22,15 @@ pub fn event(input: TokenStream) -> TokenStream {
     })
 }
 
+/// Behind `audio_play!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn play(input: TokenStream) -> TokenStream {
+    with_root(input, |root, input| {
+        Ok(expand::event(root, &Call::parse(input, Form::Play)?))
+    })
+}
+
 /// Behind `audio_site!`.
 #[doc(hidden)]
 #[proc_macro]

@@ -79,6 +79,9 @@ pub struct Entry {
     /// Whether the site is written with `remote`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub remote: bool,
+    /// Whether the site is an `audio_play!`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub handle: bool,
     /// Which of `at`, `on`, `sub` and `with` the site gives.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arguments: Vec<String>,
@@ -94,6 +97,7 @@ impl Entry {
     /// The entry for one site.
     pub fn new(text: &SiteText<'_>, tags: &[Tag]) -> Self {
         let words = |list: &str| list.split_whitespace().map(str::to_owned).collect();
+        let arguments = text.arguments.strip_suffix("handle");
         Self {
             tags: tags.to_vec(),
             mode: text.mode,
@@ -103,7 +107,8 @@ impl Entry {
             column: text.column,
             name: text.name.map(str::to_owned),
             remote: text.remote,
-            arguments: words(text.arguments),
+            handle: arguments.is_some(),
+            arguments: words(arguments.unwrap_or(text.arguments)),
             params: words(text.params),
             also: Vec::new(),
         }
@@ -146,6 +151,7 @@ impl Dump {
                 Some(first) if entry.name.is_some() => first.also.push(entry),
                 Some(first) => {
                     first.remote |= entry.remote;
+                    first.handle &= entry.handle;
                     add_missing(&mut first.arguments, entry.arguments);
                     add_missing(&mut first.params, entry.params);
                 }

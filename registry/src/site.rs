@@ -51,7 +51,7 @@ impl fmt::Display for Mode {
     }
 }
 
-/// One `audio_event!`, `audio_site!` or `#[fires]` in the program's source.
+/// One `audio_event!`, `audio_play!`, `audio_site!` or `#[fires]` in the program's source.
 pub struct Site {
     stamp: Stamp,
     tag_hash: u64,

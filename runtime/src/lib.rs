@@ -73,6 +73,7 @@ pub use fire::packet::Packet;
 pub use fire::service::{
     Fanout, Logging, Null, Recorder, Recording, Relay, Service, install, record, scoped,
 };
+pub use fire::sound::Sound;
 pub use fire::watch;
 /// Fires an event on entry to a function; for an `async fn`, at its first poll.
 ///
@@ -110,7 +111,7 @@ pub use {
 /// What the macros expand to. Nothing here is promised.
 #[doc(hidden)]
 pub mod __private {
-    pub use tagtone_macros::{embed, event, site, tags};
+    pub use tagtone_macros::{embed, event, play, site, tags};
     pub use tagtone_registry::{TagName, register};
 
     pub use crate::fire::draft::{At, Draft, To};

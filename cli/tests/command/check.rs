@@ -144,6 +144,10 @@ fn a_correct_game_passes_strictly() {
             &["held GUI $heat"],
             "on.GUI.by.param.heat.fade = [[0, 1], [1, 0]]",
         ),
+        (
+            &["once GUI"],
+            "param.heat = {}\non.GUI.by.param.heat.fade = [[0, 1], [1, 0]]",
+        ),
         (&["start GUI", "held GUI"], ""),
         (
             &["held CHARACTER FOOTSTEP", "once ENEMY FOOTSTEP with"],

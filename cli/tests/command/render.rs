@@ -106,6 +106,62 @@ fn a_recorded_game_renders_as_it_sounded() {
 }
 
 #[test]
+fn a_game_that_uses_its_controls_renders_as_it_sounded() {
+    let desk = desk();
+    let more = "param.x.smooth = 0.03\non.COMBAT.volume_db = -3\ndefaults.by.param.x.fade = [[0, 1], [1, 0]]";
+    desk.write("audio/more.toml", more);
+    let builder = Audio::builder()
+        .catalog(desk.path("audio"))
+        .hot_reload(false);
+    let (audio, mut renderer) = builder
+        .capture(desk.path("game.jsonl"))
+        .offline(RATE)
+        .unwrap();
+    let beam = tagtone::audio_play!(start BEAM; on = 7, to = &audio);
+    let steps: [&dyn Fn(); 15] = [
+        &|| audio.set_param("x", 0.2),
+        &|| audio.set_emitter_param(7, "x", 0.4),
+        &|| beam.set_param("x", 0.6),
+        &|| audio.set_context_tag(COMBAT, true),
+        &|| audio.bus("master").set_speed(0.7),
+        &|| beam.seek(0.123),
+        &|| beam.set_paused(true),
+        &|| beam.set_paused(false),
+        &|| audio.set_context_tag(COMBAT, false),
+        &|| audio.set_suspended(true),
+        &|| audio.set_suspended(false),
+        &|| beam.stop(),
+        &|| audio_event!(start BEAM; to = &audio),
+        &|| audio.bus("master").set_slider(0.5),
+        &|| audio.bus("master").stop(),
+    ];
+    let mut heard = vec![0.0; 2_002 * steps.len()];
+    for (step, buffer) in steps.iter().zip(heard.chunks_mut(2_002)) {
+        step();
+        renderer.render(buffer);
+    }
+    drop((audio, renderer));
+    let heard = Stereo::from_interleaved(&heard);
+    assert!(!heard.is_silent() && render(&desk, desk.bytes("game.jsonl")) == heard);
+}
+
+#[test]
+fn a_render_is_silent_while_its_capture_is_suspended() {
+    let capture = r#"{"t": 0, "do": "start", "tags": "beam", "handle": 1.0}
+                     {"t": 0.2, "do": "suspend", "suspended": true}
+                     {"t": 0.6, "do": "suspend", "suspended": false}
+                     {"t": 0.8, "do": "sound", "handle": 1, "stop": true}
+                     {"t": 0.9, "do": "sound", "handle": 5, "seek": 1}
+                     {"t": 1.5, "do": "end"}"#;
+    let sound = render(&desk(), capture);
+    let parts = [(0.1, 0.2), (0.22, 0.6), (0.7, 0.8), (1.4, 1.5)];
+    assert_eq!(
+        parts.map(|(from, to)| sound.between(from, to).is_silent()),
+        [false, true, false, true]
+    );
+}
+
+#[test]
 fn a_capture_gives_the_same_sound_however_it_is_saved() {
     let desk = desk();
     let id = tagtone::SiteId::named("menu.ok");

@@ -233,7 +233,7 @@ impl<'a> Walker<'a> {
     fn call(&mut self, name_at: usize, open_at: usize) -> usize {
         let Token { text, start, .. } = self.tokens[name_at];
         let name = self.renames.original(text);
-        let is_ours = matches!(name, "audio_event" | "audio_site" | "fires");
+        let is_ours = matches!(name, "audio_event" | "audio_play" | "audio_site" | "fires");
         let twin_words = is_ours.then(|| self.twin_words(name, open_at + 1));
         self.calls.push(Call {
             scopes: self.scopes(),

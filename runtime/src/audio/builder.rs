@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{Audio, Output, Renderer, live};
 use crate::capture::Capture;
 use crate::catalog::{CatalogSource, Recipe};
-use crate::command::Queue;
+use crate::command::{Command, Queue};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::effect::Setup;
 use crate::engine::{Catalogs, Config, Engine};
@@ -37,6 +37,7 @@ pub struct Builder {
     workers: Option<usize>,
     clip_budget: usize,
     hot_reload: bool,
+    is_suspended: bool,
     pub(crate) capture: Option<PathBuf>,
     capture_waits: bool,
     device: Option<String>,
@@ -55,6 +56,7 @@ impl Builder {
             capture: std::env::var_os("TAGTONE_CAPTURE")
                 .filter(|path| !path.is_empty())
                 .map(PathBuf::from),
+            is_suspended: false,
             capture_waits: false,
             device: None,
             buffer: None,
@@ -102,6 +104,13 @@ impl Builder {
     /// builds.
     pub fn hot_reload(mut self, is_on: bool) -> Self {
         self.hot_reload = is_on;
+        self
+    }
+
+    /// Starts [suspended](Audio::set_suspended), with no device open, so that the game can apply its
+    /// saved settings before the first sample.
+    pub fn suspended(mut self, is_suspended: bool) -> Self {
+        self.is_suspended = is_suspended;
         self
     }
 
@@ -208,7 +217,7 @@ impl Builder {
             })
         };
         // The first mixer works out the resampler's filters, which takes some milliseconds.
-        let (catalog, (mixer, link)) = thread::scope(|scope| {
+        let (catalog, (mut mixer, link)) = thread::scope(|scope| {
             let early = (workers > 0).then(|| thread::Builder::new().spawn_scoped(scope, mixer));
             let catalog = reload::load(&recipe);
             (
@@ -220,6 +229,10 @@ impl Builder {
         });
         let catalog = catalog?;
         catalog.report_problems(None);
+        if self.is_suspended {
+            mixer.set_suspended(true);
+            queue.send(Command::Suspend(true));
+        }
         let capture = self
             .capture
             .map(|path| Capture::create(&path, &recipe.packs, self.capture_waits))

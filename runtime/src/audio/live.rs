@@ -35,6 +35,7 @@ fn spawn<T>(
     play: impl FnOnce(Box<Mixer>, &Arc<Control>) -> Result<(Option<OutputThread>, T), Error>,
 ) -> Result<(Audio, T), Error> {
     let shared = Shared::new(&assembly);
+    shared.gauges.go_live();
     let (output, rest) = play(assembly.mixer, &shared.output)?;
     let host = Threaded {
         engine: assembly.engine,
@@ -94,6 +95,8 @@ impl Output {
         if let Some(mixer) = self.callback.mixer() {
             let micros = samples.len() as u64 / 2 * 1_000_000 / u64::from(mixer.rate().get());
             mixer.gauges().set_latency(Duration::from_micros(micros));
+            // The buffer before this one has yet to play.
+            mixer.gauges().note_delay(Duration::from_micros(micros));
         }
         self.half_frame
             .fill(samples, |frames| self.callback.fill(frames));

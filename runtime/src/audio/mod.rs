@@ -5,6 +5,7 @@ mod bus;
 pub(crate) mod live;
 mod monitor;
 mod offline;
+mod playing;
 mod remote;
 #[cfg(test)]
 mod tests;
@@ -12,7 +13,7 @@ mod world;
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::thread::JoinHandle;
 
@@ -21,15 +22,17 @@ pub use bus::Bus;
 pub use live::Output;
 pub use monitor::Monitor;
 pub use offline::Renderer;
+use playing::Player;
 use tagtone_registry::Tag;
 pub use world::{Blocks, Geometry};
 
 use crate::catalog::CatalogSource;
-use crate::command::{Backlog, Command, ParamChange, Pose, Progress, Queue};
+use crate::command::{Backlog, Command, Handle, ParamChange, Pose, Progress, Queue};
 use crate::diagnostic::Error;
 use crate::engine::{Engine, Stats, Status, Voice};
 use crate::fire::event::{EmitterId, Event, IntoEmitter};
 use crate::fire::service::{Service, install};
+use crate::fire::sound::Sound;
 use crate::host::Assembly;
 use crate::host::output::Control;
 use crate::mixer::Gauges;
@@ -82,6 +85,8 @@ struct Shared {
     engine: Weak<Mutex<Engine>>,
     life: Weak<()>,
     output: Arc<Control>,
+    /// How many sounds have had one.
+    handles: AtomicU64,
     /// The engine's, while it is live.
     thread: Mutex<Option<JoinHandle<()>>>,
 }
@@ -97,8 +102,34 @@ impl Shared {
             engine: Arc::downgrade(engine),
             life: lock(engine).life(),
             output: Arc::default(),
+            handles: AtomicU64::new(0),
             thread: Mutex::default(),
         }
+    }
+
+    /// Returns whether this thread's `audio_play!` has got its sound from this engine.
+    #[cold]
+    fn play(&self, event: &Event) -> bool {
+        Sound::offer(|| {
+            let number = self.handles.fetch_add(1, Ordering::Relaxed) + 1;
+            let player = Arc::new(Player {
+                number,
+                whereabouts: Arc::default(),
+                queue: self.queue.clone(),
+                gauges: self.gauges.clone(),
+                output: self.output.clone(),
+                seen: Mutex::default(),
+            });
+            let whereabouts = Some(player.whereabouts.clone());
+            (self.queue).send(Command::Play(
+                Box::new(event.clone()),
+                Handle {
+                    number,
+                    whereabouts,
+                },
+            ));
+            player
+        })
     }
 
     fn close_with(&self, last: Command) {
@@ -124,7 +155,9 @@ impl Drop for Shared {
 impl Service for Audio {
     #[inline]
     fn fire(&self, event: &Event) {
-        self.0.queue.send_made(|| Command::Event(event.clone()));
+        if !(event.wants_handle && self.0.play(event)) {
+            self.0.queue.send_made(|| Command::Event(event.clone()));
+        }
     }
 }
 
@@ -212,6 +245,12 @@ impl Audio {
     #[cfg(feature = "device")]
     pub fn set_device(&self, device: Option<&str>) {
         self.0.output.choose(device.map(str::to_owned));
+    }
+
+    /// While suspended, the clock stands and the device is released. Calls are taken and files load,
+    /// but new one-shots are dropped. All else goes on afterwards where it was.
+    pub fn set_suspended(&self, suspended: bool) {
+        self.send(Command::Suspend(suspended));
     }
 
     /// Loads, in the background, the files of every rule that has all these tags; with no tags,

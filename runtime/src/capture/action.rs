@@ -8,6 +8,7 @@ use tagtone_registry::{Mode, Tag};
 
 use crate::command::{BlocksChange, Command, Pose};
 use crate::fire::firing::Firing;
+use crate::fire::sound::SoundChange;
 
 type Point = Option<[f32; 3]>;
 
@@ -41,8 +42,13 @@ macro_rules! fields {
 fields! {
     EventFields {
         tags: Option<Words>, id: Option<String>, with: Option<Words>, at: Point, on: Option<Emitter>,
-        sub: Option<u32>, params: Option<BTreeMap<String, f32>>
+        sub: Option<u32>, params: Option<BTreeMap<String, f32>>, handle: Option<u64>
     }
+    SoundFields {
+        handle: Option<u64>, paused: Option<bool>, seek: Option<f64>, params: Option<BTreeMap<String, f32>>,
+        stop: Option<bool>
+    }
+    SuspendFields { suspended: Option<bool> }
     ListenerFields { at: Point, facing: Point, up: Point, velocity: Point }
     EmitterFields { on: Option<Emitter>, at: Point, facing: Point, up: Point, velocity: Point, tags: Option<Words> }
     DespawnFields { on: Option<Emitter> }
@@ -74,6 +80,8 @@ pub(crate) enum Action {
     Update(EventFields),
     Stop(EventFields),
     Dismiss(EventFields),
+    Sound(SoundFields),
+    Suspend(SuspendFields),
     Listener(ListenerFields),
     Emitter(EmitterFields),
     Despawn(DespawnFields),
@@ -119,6 +127,7 @@ impl From<&Firing> for EventFields {
             on: firing.on.map(|on| Emitter::Unsigned(on.as_u64())),
             sub: Some(firing.sub).filter(|&sub| sub != 0),
             params: (!firing.params.is_empty()).then(|| params.collect()),
+            handle: firing.handle,
         }
     }
 }
@@ -169,6 +178,24 @@ impl Action {
                 on: number(on),
                 tags: words(tags),
                 ..Default::default()
+            }),
+            Command::Sound(handle, change, _) => {
+                let mut fields = SoundFields {
+                    handle: Some(*handle),
+                    ..Default::default()
+                };
+                match change.as_ref()? {
+                    SoundChange::Seek(seconds) => fields.seek = Some(*seconds),
+                    SoundChange::Paused(is_paused) => fields.paused = Some(*is_paused),
+                    SoundChange::Param(name, value) => {
+                        fields.params = Some([(name.to_string(), *value)].into())
+                    }
+                    SoundChange::Stop => fields.stop = Some(true),
+                }
+                Self::Sound(fields)
+            }
+            &Command::Suspend(is_suspended) => Self::Suspend(SuspendFields {
+                suspended: Some(is_suspended),
             }),
             Command::Despawn(on) => Self::Despawn(DespawnFields { on: number(on) }),
             Command::Context(tags) => Self::Context(ContextFields {

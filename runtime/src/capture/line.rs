@@ -15,6 +15,7 @@ use crate::command::{
 use crate::diagnostic::did_you_mean;
 use crate::fire::event::EmitterId;
 use crate::fire::firing::Firing;
+use crate::fire::sound::SoundChange;
 use crate::limits;
 use crate::units::{Decibels, Seconds};
 
@@ -56,7 +57,7 @@ pub(super) fn parse(mut fields: Map<String, Value>) -> Result<(Seconds, Action),
         }
     }
     // Some programs write every number with a point.
-    for key in ["on", "sub", "triangles"] {
+    for key in ["on", "sub", "triangles", "handle"] {
         fields.get_mut(key).into_iter().for_each(drop_points);
     }
     match Action::deserialize(&fields) {
@@ -89,7 +90,7 @@ fn blame(fields: &Map<String, Value>) -> Option<Fault> {
         if !error.starts_with("unknown ") {
             let expected = match key {
                 "at" | "facing" | "up" | "velocity" => "three numbers, `[x, y, z]`",
-                "volume_db" | "value" | "speed" => "a number",
+                "volume_db" | "value" | "speed" | "seek" => "a number",
                 "add" | "remove" if verb.1 == "context" => "a list of tags",
                 "open" => "a number from 0, closed, to 1",
                 "transform" => "16 numbers in one list: a matrix, column by column",
@@ -98,7 +99,7 @@ fn blame(fields: &Map<String, Value>) -> Option<Fault> {
                 }
                 "remove" if verb.1 == "geometry" => "`true` or `false`",
                 "vertices" | "add" | "remove" => "a list of positions, `[[x, y, z], ..]`",
-                "sub" => "a whole number that is not negative",
+                "sub" | "handle" => "a whole number that is not negative",
                 "params" => "an object of numbers, such as `{\"charge\": 0.7}`",
                 _ => error.rsplit("expected ").next()?,
             };
@@ -158,6 +159,20 @@ pub(super) fn commands(
         Action::Update(fields) => event(Mode::Update, fields)?,
         Action::Stop(fields) => event(Mode::Stop, fields)?,
         Action::Dismiss(fields) => Command::Dismiss(Box::new(firing(Mode::Stop, fields, sites)?)),
+        Action::Sound(fields) => {
+            let handle = fields.handle.ok_or_else(|| needs("handle"))?;
+            let params = fields.params.into_iter().flatten();
+            let changes = (params.map(|(name, value)| SoundChange::Param(name.into(), value)))
+                .chain(fields.paused.map(SoundChange::Paused))
+                .chain(fields.seek.map(SoundChange::Seek))
+                .chain(fields.stop.filter(|&stop| stop).map(|_| SoundChange::Stop));
+            return Ok(changes
+                .map(|change| Command::Sound(handle, Some(change), None))
+                .collect());
+        }
+        Action::Suspend(fields) => {
+            Command::Suspend(fields.suspended.ok_or_else(|| needs("suspended"))?)
+        }
         Action::Listener(fields) => Command::Listener(Pose {
             at: fields.at,
             facing: fields.facing,
@@ -278,6 +293,10 @@ fn firing(mode: Mode, fields: EventFields, sites: Option<&Dump>) -> Result<Firin
         let site = first.and_namesakes().find(|site| site.mode == mode);
         written.clone_from(&site.unwrap_or(first).tags);
     }
+    if fields.handle.is_some() && !matches!(mode, Mode::Once | Mode::Start) {
+        return Err(Fault::new("only `fire` and `start` take a `handle`")
+            .help("`\"do\": \"sound\"` finds a sound by it"));
+    }
     let params = fields.params.unwrap_or_default().into_iter();
     if params.len() > limits::PARAMS {
         return Err(Fault::new(format!(
@@ -296,6 +315,7 @@ fn firing(mode: Mode, fields: EventFields, sites: Option<&Dump>) -> Result<Firin
         at: fields.at,
         on: fields.on.map(EmitterId::from),
         sub: fields.sub.unwrap_or(0),
+        handle: fields.handle,
         params: params.map(|(name, value)| (name.into(), value)).collect(),
         ..Firing::bare(mode, &written)
     })

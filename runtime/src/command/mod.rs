@@ -1,6 +1,7 @@
 //! Commands: every call that changes the engine, on its way from a game thread.
 
 mod batches;
+mod handle;
 mod monitoring;
 mod overflow;
 mod pose;
@@ -12,6 +13,7 @@ mod world;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use handle::{Handle, Timeline, Whereabouts};
 pub(crate) use monitoring::{Monitoring, Switch};
 pub use pose::Pose;
 pub use progress::Progress;
@@ -24,6 +26,7 @@ use crate::catalog::Catalog;
 use crate::diagnostic::Error;
 use crate::fire::event::{EmitterId, Event};
 use crate::fire::firing::Firing;
+use crate::fire::sound::SoundChange;
 use crate::notice::Inbox;
 use crate::units::Decibels;
 
@@ -63,6 +66,16 @@ pub(crate) enum Command {
         expect(dead_code, reason = "only the tools make one")
     )]
     Firing(Box<Firing>),
+    /// An event of `audio_play!`.
+    Play(Box<Event>, Handle),
+    /// For the sound with this handle's number. None if it was not a number. The last keeps the
+    /// handle from being abandoned.
+    Sound(
+        u64,
+        Option<SoundChange>,
+        #[expect(dead_code, reason = "it is only held")] Option<Arc<Whereabouts>>,
+    ),
+    Suspend(bool),
     Packet(Received),
     /// Ends the loops that packets started.
     StopRemote,
@@ -111,6 +124,7 @@ impl Command {
     fn is_expendable(&self) -> bool {
         match self {
             Self::Event(event) => matches!(event.mode(), Mode::Once | Mode::Update),
+            Self::Play(event, _) => event.mode() == Mode::Once,
             Self::Packet(packet) => !packet.is_essential,
 
             _ => false,
@@ -145,6 +159,14 @@ impl Command {
                 let is_bad_speed = change.speed.take_if(|speed| !speed.is_finite()).is_some();
                 change.speed = change.speed.map(|speed| speed.clamp(1.0 / 16.0, 4.0));
                 u64::from(is_bad) + u64::from(is_bad_speed)
+            }
+            Self::Sound(_, change, _) => {
+                let is_bad = |change: &mut _| match *change {
+                    SoundChange::Seek(seconds) => !seconds.is_finite(),
+                    SoundChange::Param(_, value) => !value.is_finite(),
+                    _ => false,
+                };
+                change.take_if(is_bad).is_some().into()
             }
             Self::Param(change) => change
                 .value

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use tagtone_registry::Mode;
 
 use super::events::Action;
-use super::ids::Key;
+use super::ids::{Key, SoundId};
 use super::jobs::Loader;
 use super::request::Request;
 use super::{Engine, Phase};
 use crate::catalog::BusId;
-use crate::command::{BlocksChange, BusChange, Command, Monitoring, Progress, Reloaded};
+use crate::command::{BlocksChange, BusChange, Command, Handle, Monitoring, Progress, Reloaded};
+use crate::fire::event::Event;
 use crate::fire::firing::Firing;
 
 impl Engine {
@@ -35,12 +36,33 @@ impl Engine {
         self.intake.record(|capture| capture.command(now, &command));
         match command {
             Command::Event(event) => {
-                self.report.stats.dropped_tags += event.dropped_tags() as u64;
-                let mut firing = Firing::from(&event);
-                self.report.count_invalid(firing.sanitise());
+                let firing = self.firing_of(&event);
                 self.fire(firing, loader);
             }
-            Command::Firing(firing) => self.fire(*firing, loader),
+            Command::Play(event, handle) => {
+                let firing = self.firing_of(&event);
+                self.play(firing, handle, loader);
+            }
+            Command::Firing(firing) => match firing.handle {
+                Some(number) => self.play(
+                    *firing,
+                    Handle {
+                        number,
+                        whereabouts: None,
+                    },
+                    loader,
+                ),
+                None => drop(self.fire(*firing, loader)),
+            },
+            Command::Sound(number, change, _) => {
+                if let Some((id, change)) = self.handles.sound(number).zip(change) {
+                    (self.events).change(id, change, &mut self.voices, tick!(self, loader));
+                }
+            }
+            Command::Suspend(is_suspended) => {
+                self.routing.set_suspended(is_suspended);
+                self.voices.touch_all();
+            }
             Command::Dismiss(firing) => self.act([Action::Dismiss(*firing)], loader),
             Command::Packet(packet) => {
                 let actions =
@@ -139,17 +161,41 @@ impl Engine {
         }
     }
 
-    fn fire(&mut self, firing: Firing, loader: &mut dyn Loader) {
+    #[inline]
+    fn firing_of(&mut self, event: &Event) -> Firing {
+        self.report.stats.dropped_tags += event.dropped_tags() as u64;
+        let mut firing = Firing::from(event);
+        self.report.count_invalid(firing.sanitise());
+        firing
+    }
+
+    /// Returns the sound that it has begun or updated.
+    fn fire(&mut self, firing: Firing, loader: &mut dyn Loader) -> Option<SoundId> {
         self.intake
             .record(|capture| capture.event(self.timing.now, &firing));
-        self.events
-            .fire(firing, &mut self.voices, tick!(self, loader));
+        let may_cross = firing.mode != Mode::Once && !self.handles.is_empty();
+        let before = may_cross.then(|| self.voices.started(Key::of(&firing)));
+        let sound = (self.events).fire(firing, &mut self.voices, tick!(self, loader));
+        if let Some((old, new)) = before.flatten().zip(sound).filter(|(old, new)| old != new) {
+            self.handles.follow(old, new, &self.voices);
+        }
+        sound
+    }
+
+    fn play(&mut self, firing: Firing, handle: Handle, loader: &mut dyn Loader) {
+        let firing = Firing {
+            handle: Some(handle.number),
+            ..firing
+        };
+        if let Some(sound) = self.fire(firing, loader) {
+            self.handles.insert(handle, sound);
+        }
     }
 
     fn act(&mut self, actions: impl IntoIterator<Item = Action>, loader: &mut dyn Loader) {
         for action in actions {
             match action {
-                Action::Fire(firing) => self.fire(firing, loader),
+                Action::Fire(firing) => drop(self.fire(firing, loader)),
                 Action::Dismiss(firing) => {
                     self.intake
                         .record(|capture| capture.dismissal(self.timing.now, &firing));

@@ -2,7 +2,7 @@
 //! the data from one to the next. A host steps it, on one thread at a time. It may allocate and log,
 //! but reads no clock and no file.
 //!
-//! Imports run down this list: `events`, `voices`, `directors`, `tick`, `clips`, `routing`, `world`,
+//! Imports run down this list: `events`, `handles`, `voices`, `directors`, `tick`, `clips`, `routing`, `world`,
 //! `report`, `jobs`.
 
 /// Lends the parts that a [`Tick`](tick::Tick) holds, and leaves the others free.
@@ -29,6 +29,7 @@ mod directors;
 mod events;
 #[cfg(test)]
 mod fixture;
+mod handles;
 mod ids;
 mod intake;
 pub(crate) mod jobs;
@@ -47,6 +48,7 @@ pub(crate) use catalogs::Catalogs;
 use clips::Clips;
 use directors::Directors;
 use events::Events;
+use handles::Handles;
 use intake::Intake;
 use jobs::{Done, Loader};
 use report::Reporter;
@@ -100,6 +102,7 @@ pub(crate) struct Engine {
     directors: Directors,
     events: Events,
     voices: Voices,
+    handles: Handles,
     routing: Routing,
     link: Link,
     report: Reporter,
@@ -119,6 +122,7 @@ impl Engine {
             directors: Directors::default(),
             events: Events::default(),
             voices: Voices::default(),
+            handles: Handles::default(),
             link: config.link,
             report: Reporter::default(),
             rng: Rng::new(config.seed),
@@ -290,6 +294,7 @@ impl Engine {
     }
 
     fn publish(&mut self) {
+        self.handles.publish(&self.voices, self.timing.now);
         let stats = &mut self.report.stats;
         stats.real_voices = self.voices.mixed();
         stats.virtual_voices = self.voices.len() - self.voices.mixed();
@@ -304,6 +309,11 @@ impl Engine {
 impl Engine {
     pub fn phase(&self) -> Phase {
         self.phase
+    }
+
+    /// And not closing.
+    pub fn is_suspended(&self) -> bool {
+        self.phase == Phase::Running && self.routing.buses.is_suspended()
     }
 
     fn speakers_due(&self) -> Option<Seconds> {

@@ -5,6 +5,7 @@ use tagtone_registry::{Site, Tag};
 
 use crate::fire::event::{EmitterId, Event};
 use crate::fire::service::{self, Service};
+use crate::fire::sound::Sound;
 
 /// An event that is being put together for the service `S`.
 pub struct Draft<S> {
@@ -86,6 +87,11 @@ impl<S: Service> Draft<S> {
     #[inline]
     pub fn fire(self) {
         self.to.fire(&self.event);
+    }
+
+    pub fn play(mut self) -> Sound {
+        self.event.wants_handle = true;
+        Sound::of(|| self.fire())
     }
 }
 

@@ -36,6 +36,8 @@ pub(crate) struct Firing {
     pub owner: u64,
     pub anchor: Option<Anchor>,
     pub params: Vec<(Cow<'static, str>, f32)>,
+    /// The number by which later commands find its sound.
+    pub handle: Option<u64>,
 }
 
 impl Firing {
@@ -57,6 +59,7 @@ impl Firing {
             owner: 0,
             anchor: None,
             params: Vec::new(),
+            handle: None,
         }
     }
 
@@ -84,12 +87,16 @@ impl Firing {
     pub fn update(&mut self, newer: &Self) {
         self.at = newer.at.or(self.at);
         for (name, value) in &newer.params {
-            let has_room = self.params.len() < limits::PARAMS;
-            match self.params.iter_mut().find(|param| param.0 == *name) {
-                Some(param) => param.1 = *value,
-                None if has_room => self.params.push((name.clone(), *value)),
-                None => {}
-            }
+            self.set_param(name.clone(), *value);
+        }
+    }
+
+    pub fn set_param(&mut self, name: Cow<'static, str>, value: f32) {
+        let has_room = self.params.len() < limits::PARAMS;
+        match self.params.iter_mut().find(|param| param.0 == name) {
+            Some(param) => param.1 = value,
+            None if has_room => self.params.push((name, value)),
+            None => {}
         }
     }
 

@@ -37,6 +37,25 @@ macro_rules! audio_event {
     };
 }
 
+/// As [`audio_event!`], and gives a [`Sound`](crate::Sound) with which to follow and steer what it
+/// plays. It takes the mode `start` or none, and no `remote`. It allocates.
+///
+/// ```
+/// use tagtone::prelude::*;
+/// # let guard = 7;
+///
+/// let line = tagtone::audio_play!(VOICE; on = guard);
+/// if !line.is_done() {
+///     line.stop();
+/// }
+/// ```
+#[macro_export]
+macro_rules! audio_play {
+    ($($input:tt)*) => {
+        $crate::__private::play!([$crate] $($input)*)
+    };
+}
+
 /// Registers a site without firing it, and gives its `&'static` [`Site`](crate::Site), for a
 /// [`Cue`](crate::Cue), a [watcher](crate::watch) or blocks. It takes `remote`, tags, `name`, and the
 /// names of its params, as `params(speed, load)`.

@@ -8,4 +8,5 @@ pub(crate) mod firing;
 pub(crate) mod macros;
 pub(crate) mod packet;
 pub(crate) mod service;
+pub(crate) mod sound;
 pub mod watch;

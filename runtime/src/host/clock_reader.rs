@@ -30,6 +30,11 @@ impl ClockReader {
         }
     }
 
+    /// The clock is meant to stand, so that is no stall.
+    pub fn excuse(&mut self, at: Instant) {
+        self.moved_at = at;
+    }
+
     /// The clock showed `now` at `at`.
     pub fn read(&mut self, now: Seconds, rate: Rate, latency: Seconds, at: Instant) -> Timing {
         if now != self.time {

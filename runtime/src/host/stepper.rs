@@ -48,14 +48,21 @@ impl Stepper {
             self.step();
         }
         while !samples.is_empty() {
-            if self.mixer.needs_block() {
+            if self.mixer.needs_block() || self.mixer.is_standing() {
                 self.loader.begin_block();
                 self.step();
+            }
+            if self.mixer.is_standing() {
+                samples.fill(0.0);
+                break;
+            }
+            if self.mixer.needs_block() {
                 timed(&mut self.mixer, Mixer::mix_block);
             }
             let count = timed(&mut self.mixer, |mixer| mixer.read(samples));
             samples = &mut samples[count..];
         }
+        self.mixer.publish();
     }
 
     /// Ticks until nothing more happens at this moment.

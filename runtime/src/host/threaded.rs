@@ -77,6 +77,9 @@ impl Threaded {
         let longest_sleep = self.output.is_none().then_some(WATCH);
         while !self.has_failed() && !self.control.is_closing() {
             let mut engine = lock(&self.engine);
+            if engine.is_suspended() {
+                clock.excuse(Instant::now());
+            }
             let timing = self.timing(&mut clock, &gauges);
             if engine.tick(timing, loader) {
                 self.control.nudge();
@@ -92,7 +95,10 @@ impl Threaded {
                     .control
                     .set_lingering(engine.phase() == Phase::Finishing);
             }
-            let demand = engine.demand();
+            let demand = match engine.is_suspended() && gauges.is_standing.load(Ordering::Relaxed) {
+                true if !engine.has_work_left() => Demand::None,
+                _ => engine.demand(),
+            };
             drop(engine);
             match demand {
                 _ if loader.0.has_results() => {}

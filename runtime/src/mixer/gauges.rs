@@ -1,7 +1,8 @@
 //! What the audio thread publishes, for any thread to read.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::units::{Rate, Seconds};
 
@@ -18,6 +19,12 @@ pub(crate) struct Gauges {
     pub underruns: AtomicU64,
     /// From the mixer to the speakers, as the output last told it; 0 with no device.
     latency_micros: AtomicU64,
+    /// Whether it is suspended, and has faded out.
+    pub is_standing: AtomicBool,
+    /// Set if the output keeps real time.
+    live_since: OnceLock<Instant>,
+    /// The bits of the clock's time that is heard, less the time since then.
+    heard_offset: AtomicU64,
     /// How many monitors there are. With none, nothing is measured.
     pub monitors: AtomicUsize,
     /// The time that mixing has taken while there was one.
@@ -46,6 +53,37 @@ impl Gauges {
     pub fn set_latency(&self, latency: Duration) {
         self.latency_micros
             .store(latency.as_micros() as u64, Ordering::Relaxed);
+    }
+
+    pub fn go_live(&self) {
+        self.live_since.get_or_init(Instant::now);
+    }
+
+    /// The next frame that is output will be heard after this long.
+    pub fn note_delay(&self, delay: Duration) {
+        /// A larger difference is a dropout or another device, and not a callback's jitter.
+        const JUMP: f64 = 0.02;
+        let Some(since) = self.live_since.get() else {
+            return;
+        };
+        let found = self.now().0 - (since.elapsed() + delay).as_secs_f64();
+        let before = f64::from_bits(self.heard_offset.load(Ordering::Relaxed));
+        let share = if (found - before).abs() < JUMP {
+            0.1
+        } else {
+            1.0
+        };
+        let offset = before + (found - before) * share;
+        self.heard_offset.store(offset.to_bits(), Ordering::Relaxed);
+    }
+
+    /// The time of the frame that is being heard. `now` is that of the next that is output.
+    pub fn heard(&self, now: Seconds) -> Seconds {
+        let offset = f64::from_bits(self.heard_offset.load(Ordering::Relaxed));
+        let live = self.live_since.get();
+        live.map_or(now, |since| {
+            Seconds(offset + since.elapsed().as_secs_f64()).min(now)
+        })
     }
 
     pub fn busy(&self) -> Duration {

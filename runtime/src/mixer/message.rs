@@ -19,6 +19,7 @@ pub(crate) enum Message {
     Grow(Slots),
     Graph(Box<Schedule>),
     Node(NodeId, Change),
+    Suspend(bool),
 }
 
 /// What the mixer tells, with the memory that the engine is to free for it.

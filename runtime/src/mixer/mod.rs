@@ -5,6 +5,7 @@
 //! graph runs on just the frames that are read. The output does not depend on the sizes of the reads.
 
 mod clock;
+mod gate;
 mod gauges;
 mod graph;
 mod link;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use clock::Clock;
+use gate::Gate;
 pub(crate) use gauges::Gauges;
 pub(crate) use graph::{Change, Meter, Node, NodeId, Schedule};
 use graph::{Graph, WINDOW};
@@ -45,6 +47,7 @@ pub(crate) struct Mixer {
     voices: Pool,
     graph: Graph,
     limiter: Limiter,
+    gate: Gate,
     /// The place in the graph's window of the next frame that is output.
     cursor: usize,
 }
@@ -63,6 +66,7 @@ impl Mixer {
             voices: Pool::new(setup),
             graph: Graph::new(setup.channels()),
             limiter: Limiter::new(setup.rate),
+            gate: Gate::OPEN,
             cursor: WINDOW,
         };
         mixer.publish();
@@ -114,18 +118,29 @@ impl Mixer {
         self.publish();
     }
 
+    pub fn set_suspended(&mut self, is_suspended: bool) {
+        let is_sounding = self.voices.playing() > 0 || !self.graph.is_drained(self.cursor);
+        (self.gate).set_suspended(is_suspended, is_sounding, self.clock.rate);
+        self.publish();
+    }
+
+    /// Whether it is suspended and has faded out. It then outputs silence, and its clock stands.
+    pub fn is_standing(&self) -> bool {
+        self.gate.room() == 0
+    }
+
     /// Whether nothing plays, and no message waits.
     pub fn is_idle(&self) -> bool {
         self.messages.is_empty() && !self.is_sounding()
     }
 
     fn is_sounding(&self) -> bool {
-        self.voices.playing() > 0 || !self.is_drained()
+        !self.is_standing() && (self.voices.playing() > 0 || !self.is_drained())
     }
 
     /// Whether no tail rings, and the frames that are mixed but not yet output are silent.
     pub fn is_drained(&self) -> bool {
-        self.graph.is_drained(self.cursor)
+        self.is_standing() || self.graph.is_drained(self.cursor)
     }
 
     /// Takes the messages that have arrived, and returns whether it could take all.
@@ -176,6 +191,7 @@ impl Mixer {
             Message::Place(slot, placement) => self.voices.place(slot, &placement),
             Message::Fade(slot, fading) => self.voices.get(slot)?.fade(fading),
             Message::Remove(slot) => self.voices.get(slot).map(MixerVoice::remove)?,
+            Message::Suspend(is_suspended) => self.set_suspended(is_suspended),
             Message::Grow(slots) => return Some(Reply::Slots(self.voices.grow(slots))),
             Message::Graph(schedule) => return Some(Reply::Graph(self.graph.replace(schedule))),
             Message::Node(id, change) => {
@@ -189,6 +205,10 @@ impl Mixer {
     /// Fills `out` with whole frames, their channels interleaved. It takes no messages.
     pub fn fill(&mut self, mut out: &mut [f32]) {
         while out.len() >= self.channels {
+            if self.is_standing() {
+                out.fill(0.0);
+                break;
+            }
             if self.needs_block() {
                 self.mix_block();
             }
@@ -219,8 +239,8 @@ impl Mixer {
 
     /// Outputs some of the frames that are ready and fit. Returns how many samples that is.
     pub fn read(&mut self, out: &mut [f32]) -> usize {
-        let ready = self.ahead().saturating_sub(self.limiter.look_ahead()) * self.channels;
-        let count = ready.min(out.len());
+        let ready = self.ahead().saturating_sub(self.limiter.look_ahead());
+        let count = (ready.min(self.gate.room()) * self.channels).min(out.len());
         self.output(&mut out[..count])
     }
 
@@ -235,6 +255,7 @@ impl Mixer {
             .graph
             .run(frames, self.clock.frame, self.clock.rate, is_metered);
         self.limiter.process(&mut channels, self.cursor % BLOCK);
+        self.gate.process(&mut channels, self.clock.rate);
         interleave(&channels, out);
         self.cursor += count;
         self.clock.frame += count as Frames;
@@ -245,6 +266,7 @@ impl Mixer {
         self.gauges
             .is_sounding
             .store(self.is_sounding(), Ordering::Relaxed);
+        (self.gauges.is_standing).store(self.is_standing(), Ordering::Relaxed);
         self.gauges.set_clock(self.clock.now(), self.clock.rate);
     }
 }

@@ -8,6 +8,7 @@ mod callback;
 mod capture;
 mod clock;
 mod closing;
+mod controls;
 mod device;
 mod latency;
 mod memory;

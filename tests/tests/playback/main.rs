@@ -9,6 +9,7 @@ mod determinism;
 mod fades;
 mod faults;
 mod filters;
+mod handles;
 mod keys;
 mod layers;
 mod limits;
@@ -23,6 +24,7 @@ mod scenes;
 mod slow_motion;
 mod space;
 mod streaming;
+mod suspending;
 mod trims;
 mod waiting;
 

@@ -65,6 +65,12 @@ impl Region {
         }
     }
 
+    /// The same from another frame of the file. Past the end, a loop wraps.
+    pub fn starting_at(self, frame: Frames) -> Self {
+        let first = Self { first: 0, ..self }.frame_after(frame);
+        Self { first, ..self }
+    }
+
     /// How many frames play; none for a loop.
     pub fn length(&self) -> Option<Frames> {
         self.loop_from.is_none().then_some(self.end - self.first)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::catalog::tables::values::Steal;
 use crate::catalog::{Settings, Source};
-use crate::engine::ids::Kind;
+use crate::engine::ids::{Kind, SoundId};
 use crate::engine::report::Subject;
 use crate::engine::request::Launch;
 use crate::engine::tick::Tick;
@@ -94,7 +94,7 @@ pub(super) fn admit(
     cooldowns: &mut Cooldowns,
     voices: &mut Voices,
     tick: &mut Tick,
-) {
+) -> Option<SoundId> {
     let (settings, now) = (event.settings.clone(), tick.now());
     let is_exempt =
         launch.fade_in.is_some() || launch.kind == Kind::Started && event.firing.owner != 0;
@@ -118,7 +118,8 @@ pub(super) fn admit(
     };
     // Refused before a variation is picked, so that a shuffle or a sequence skips none.
     if let Some(why) = refusal {
-        return refuse(event.subject(tick), why, tick);
+        refuse(event.subject(tick), why, tick);
+        return None;
     }
     let mut sound = event.into_sound(source, launch, tick);
     let weakest = rivals.first().and_then(|&id| voices.get(id));
@@ -128,7 +129,8 @@ pub(super) fn admit(
         Steal::None => true,
     });
     if sound.is_over_limit && !loops {
-        return refuse(sound.subject(tick.world, tick.catalog), Ending::Limit, tick);
+        refuse(sound.subject(tick.world, tick.catalog), Ending::Limit, tick);
+        return None;
     }
     cooldown.inspect(|&key| cooldowns.begin(key, now, settings.cooldown));
     let rivals = if sound.is_over_limit {
@@ -136,7 +138,7 @@ pub(super) fn admit(
     } else {
         rivals
     };
-    voices.admit(sound, rivals, tick);
+    Some(voices.admit(sound, rivals, tick))
 }
 
 pub(super) fn refuse(subject: Subject, why: Ending, tick: &mut Tick) {

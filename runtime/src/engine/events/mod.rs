@@ -2,6 +2,8 @@
 
 mod admission;
 mod arrivals;
+mod audition;
+mod controls;
 mod dormant;
 mod remote;
 mod resolver;
@@ -22,7 +24,7 @@ use super::request::{Launch, Request};
 use super::tick::Tick;
 use super::voices::{Sound, Voices};
 use crate::assets::media::Asset;
-use crate::catalog::{BusId, Settings};
+use crate::catalog::Settings;
 use crate::dsp::{Fade, Fader};
 use crate::fire::event::EmitterId;
 use crate::fire::firing::Firing;
@@ -45,7 +47,13 @@ pub(super) struct Events {
 }
 
 impl Events {
-    pub fn fire(&mut self, firing: Firing, voices: &mut Voices, tick: &mut Tick) {
+    /// Returns the sound that it has begun or updated.
+    pub fn fire(
+        &mut self,
+        firing: Firing,
+        voices: &mut Voices,
+        tick: &mut Tick,
+    ) -> Option<SoundId> {
         tick.report.stats.fired += 1;
         let (key, mode) = (Key::of(&firing), firing.mode);
         let (event, started) = (self.match_new(firing, tick), voices.started(key));
@@ -69,8 +77,9 @@ impl Events {
             }
             (Mode::Start | Mode::Update, Some(id)) => self.update(id, event, voices, tick),
             (Mode::Start | Mode::Update, None) => self.start(key, event, voices, tick),
-            _ => self.play(event, Launch::of(Kind::OneShot), voices, tick),
+            _ => return self.play(event, Launch::of(Kind::OneShot), voices, tick),
         }
+        voices.started(key)
     }
 
     fn resolve(&mut self, firing: &Firing, tick: &Tick) -> Arc<Settings> {
@@ -91,7 +100,13 @@ impl Events {
         }
     }
 
-    fn play(&mut self, event: Matched, launch: Launch, voices: &mut Voices, tick: &mut Tick) {
+    fn play(
+        &mut self,
+        event: Matched,
+        launch: Launch,
+        voices: &mut Voices,
+        tick: &mut Tick,
+    ) -> Option<SoundId> {
         match event.settings.source.clone() {
             Some(source) if !source.layers.is_empty() => {
                 return admission::admit(event, source, launch, &mut self.cooldowns, voices, tick);
@@ -109,6 +124,7 @@ impl Events {
         if launch.kind == Kind::Started {
             self.dormant.keep(event.firing);
         }
+        None
     }
 
     /// A dormant start is updated like any other.
@@ -145,18 +161,22 @@ impl Events {
         if source.is_some_and(|source| source.id == sound.source.id) {
             return self.take_over(id, event.firing, voices, tick);
         }
+        let is_paused = sound.is_paused_alone;
         let fades_out = sound.voices.iter().map(|voice| voice.settings.fade_out);
         let fades = fades_out.chain(event.settings.voices.iter().map(|voice| voice.fade_in));
         let fade = Fade::crossfade(fades.fold(CROSSFADE, Seconds::max));
         if let Some(back) = voices.crossfade(id, Key::of(&event.firing), fade, source, tick) {
             self.take_over(back, event.firing, voices, tick);
+            voices.set_paused(back, is_paused);
             return voices.wait_if_full(back);
         }
         let launch = Launch {
             fade_in: Some(Fader::fading_in(fade, 0.0)),
             ..Launch::of(Kind::Started)
         };
-        self.play(event, launch, voices, tick);
+        if let Some(new) = self.play(event, launch, voices, tick) {
+            voices.set_paused(new, is_paused);
+        }
     }
 
     /// The sound plays on as this event's.
@@ -249,17 +269,6 @@ impl Events {
         match voices.len() > limits::ONE_SHOTS || voices.get(id).is_some_and(Sound::loops) {
             true => voices.stop(id, Ending::Stopped, None, tick),
             false => voices.release_key(id),
-        }
-    }
-
-    /// Stops the game's own sounds on a bus and below it, and forgets the starts that wait for a sound there.
-    pub fn stop_bus(&mut self, bus: BusId, voices: &mut Voices, tick: &mut Tick) {
-        voices.stop_bus(bus, tick);
-        for firing in self.dormant.take_all() {
-            let settings = self.resolve(&firing, tick);
-            if firing.owner != 0 || !settings.buses().any(|own| tick.buses.is_within(own, bus)) {
-                self.dormant.keep(firing);
-            }
         }
     }
 
@@ -374,68 +383,6 @@ impl Events {
             .take_mended(|file| tick.clips.plays(file, tick.loader))
         {
             self.restart(firing, voices, tick);
-        }
-    }
-
-    /// Plays it once, whatever its limits, the walls or a pause. Its `at` is in the listener's space.
-    #[cfg(feature = "tools")]
-    pub fn audition(
-        &mut self,
-        mut firing: Firing,
-        mut settings: Settings,
-        voices: &mut Voices,
-        tick: &mut Tick,
-    ) {
-        use crate::units::vector::Vector;
-
-        self.end_audition(voices, tick);
-        let Some(source) = settings
-            .source
-            .clone()
-            .filter(|source| !source.layers.is_empty())
-        else {
-            return;
-        };
-        let place = |at| {
-            tick.world
-                .space()
-                .listener
-                .place(Vector(at))
-                .map_or(at, |at| at.0)
-        };
-        (firing.at, firing.owner) = (firing.at.map(place), Firing::AUDITION);
-        firing.sanitise();
-        (settings.limit, settings.shake, settings.priority) = (None, 0.0, 100);
-        for voice in settings.voices.iter_mut().filter_map(Arc::get_mut) {
-            voice.is_occluded = false;
-            if tick.buses.route(voice.bus).is_paused {
-                voice.bus = BusId::UNLISTED;
-            }
-        }
-        // Not a one-shot, which is dropped if its file loads slowly.
-        let launch = Launch {
-            may_loop: false,
-            ..Launch::of(Kind::Started)
-        };
-        let sound = Sound::new(
-            self.next_serial(),
-            firing,
-            Arc::new(settings),
-            source,
-            launch,
-            tick,
-        );
-        self.audition = Some(voices.admit(sound, Vec::new(), tick));
-    }
-
-    pub fn end_audition(&mut self, voices: &mut Voices, tick: &mut Tick) {
-        if let Some(id) = self.audition.take() {
-            voices.stop(
-                id,
-                Ending::Stopped,
-                Some(Fade::linear(Fade::SHORTEST)),
-                tick,
-            );
         }
     }
 

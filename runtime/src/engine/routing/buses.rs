@@ -80,6 +80,7 @@ pub(crate) struct Buses {
     /// The switches that are on, each with its monitor's number.
     switches: Vec<(u64, Switch, BusId)>,
 
+    is_suspended: bool,
     as_of: Seconds,
 }
 
@@ -181,6 +182,15 @@ impl Buses {
         has_changed
     }
 
+    pub fn is_suspended(&self) -> bool {
+        self.is_suspended
+    }
+
+    pub(super) fn set_suspended(&mut self, is_suspended: bool) {
+        self.is_suspended = is_suspended;
+        self.reroute();
+    }
+
     pub fn switch(&mut self, monitor: u64, switch: Switch, bus: BusId, is_on: bool) {
         self.switches.retain(|&on| on != (monitor, switch, bus));
         self.switches
@@ -241,7 +251,8 @@ impl Buses {
                 gain: Gain(bus.gain.0 * gain_above),
                 pace: (controls.speed.unwrap_or(1.0) * above.map_or(1.0, |above| above.pace))
                     .clamp(1.0 / 64.0, 16.0),
-                is_paused: controls.is_paused || above.is_some_and(|above| above.is_paused),
+                is_paused: controls.is_paused
+                    || above.map_or(self.is_suspended, |above| above.is_paused),
             };
         }
     }
@@ -255,7 +266,8 @@ impl Buses {
             },
             Some(bus) => bus.route,
             None => Route {
-                is_paused: self.tree[0].route.is_paused && bus != BusId::UNLISTED,
+                is_paused: self.is_suspended
+                    || self.tree[0].route.is_paused && bus != BusId::UNLISTED,
                 ..self.tree[0].route
             },
         }

@@ -5,7 +5,7 @@ mod graph;
 #[cfg(test)]
 mod tests;
 
-pub(super) use buses::Buses;
+pub(super) use buses::{Buses, Route};
 use graph::GraphPlan;
 
 use super::report::BusState;
@@ -13,7 +13,7 @@ use super::world::Room;
 use crate::catalog::tables::TagSet;
 use crate::catalog::{BusId, Catalog};
 use crate::effect::Setup;
-use crate::mixer::Outbox;
+use crate::mixer::{Message, Outbox};
 use crate::units::{Gain, Rate, Seconds};
 
 /// −60 dB at the listener: a quieter sound ducks nothing.
@@ -40,6 +40,12 @@ impl Routing {
     pub fn follow(&mut self, catalog: &Catalog, setup: &Setup, now: Seconds) {
         let inputs = self.graph.compile(catalog, setup, now, &mut self.outbox);
         self.buses.follow(catalog, inputs);
+    }
+
+    /// Pauses every bus, and has the mixer's clock stand. Every sound must then be placed anew.
+    pub fn set_suspended(&mut self, is_suspended: bool) {
+        self.buses.set_suspended(is_suspended);
+        self.outbox.push(Message::Suspend(is_suspended));
     }
 
     /// The rate that the graph was made for.

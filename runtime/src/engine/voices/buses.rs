@@ -7,7 +7,7 @@ use crate::catalog::BusId;
 use crate::engine::ids::Kind;
 use crate::engine::routing::Buses;
 use crate::engine::tick::{Tick, Timing};
-use crate::notice::Ending;
+
 use crate::units::Seconds;
 
 /// How long after its command a change of speed is half done in the mixer: half its ramp, and the
@@ -26,15 +26,7 @@ impl Voices {
             if !is_there || sound.kind == Kind::Music || sound.firing.owner != 0 {
                 continue;
             }
-            // One that was frozen while it faded out would go on after the pause.
-            let mut routes =
-                (sound.live_voices()).map(|voice| tick.buses.route(voice.settings.bus));
-            let is_paused = routes.any(|route| route.is_paused) || sound.is_paused();
-            drop(routes);
-            match is_paused {
-                true => self.cut(id, Ending::Stopped, tick),
-                false => self.stop(id, Ending::Stopped, None, tick),
-            }
+            self.end(id, tick);
             self.sounds.crossing.put(id, None);
         }
     }

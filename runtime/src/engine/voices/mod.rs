@@ -3,6 +3,7 @@
 
 mod budget;
 mod buses;
+mod handled;
 mod index;
 mod limits;
 mod loading;
@@ -215,11 +216,7 @@ impl Voices {
             let Some(sound) = self.sounds.get(id) else {
                 continue;
             };
-            let mut buses = sound
-                .voices
-                .iter()
-                .map(|voice| tick.buses.route(voice.settings.bus));
-            if at_once || buses.any(|route| route.is_paused) {
+            if at_once || sound.is_frozen(tick.buses) {
                 self.cut(id, Ending::Stopped, tick);
             } else if sound.loops() || sound.kind == Kind::Music {
                 self.stop(id, Ending::Stopped, None, tick);

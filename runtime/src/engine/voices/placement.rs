@@ -1,7 +1,8 @@
 //! How a whole sound reaches the listener, through the geometry and its buses.
 
 use super::voice::EngineVoice;
-use crate::engine::routing::Buses;
+use crate::catalog::BusId;
+use crate::engine::routing::Route;
 use crate::engine::world::{self, Body, Emission};
 use crate::fire::firing::Firing;
 use crate::geometry::Shares;
@@ -16,7 +17,7 @@ pub(super) fn update(
     firing: &Firing,
     [body, listener]: [&Body; 2],
     passing: Shares,
-    buses: &Buses,
+    route: impl Fn(BusId) -> Route,
     param: impl Fn(&str) -> f32,
 ) -> (Gain, Gain) {
     let (mut loudness, mut reach) = (0.0_f32, 0.0_f32);
@@ -30,7 +31,7 @@ pub(super) fn update(
         let is_stereo = format.is_some_and(|format| format.is_stereo);
         let (heard, route) = (
             world::attenuate(emission, firing, body, listener, &param),
-            buses.route(voice.settings.bus),
+            route(voice.settings.bus),
         );
         let passing = if heard.direction.is_some() && voice.settings.is_occluded {
             passing

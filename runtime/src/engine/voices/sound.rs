@@ -13,6 +13,7 @@ use crate::dsp::{Fade, Fading};
 use crate::engine::ids::Kind;
 use crate::engine::report::Subject;
 use crate::engine::request::Launch;
+use crate::engine::routing::{Buses, Route};
 use crate::engine::tick::{Tick, Timing};
 use crate::engine::world::{self, Body, Params, Space, World};
 use crate::fire::firing::Firing;
@@ -51,6 +52,9 @@ pub(crate) struct Sound {
     pub leader: Option<Seconds>,
     /// Whether the mixer has yet to say on which frame it began.
     pub is_unconfirmed: bool,
+    /// Through its handle: whether it is paused, and how often it was sent elsewhere.
+    pub is_paused_alone: bool,
+    pub seeks: u64,
     pub may_loop: bool,
     /// Whether it is a loop that waits, unheard, for a place under its `limit`.
     pub is_over_limit: bool,
@@ -108,6 +112,8 @@ impl Sound {
             is_held: false,
             leader: None,
             is_unconfirmed: false,
+            is_paused_alone: false,
+            seeks: 0,
             may_loop: launch.may_loop,
             is_over_limit: false,
             has_streams: None,
@@ -163,7 +169,13 @@ impl Sound {
             &self.firing,
             [body, &space.listener],
             passing,
-            tick.buses,
+            |bus| {
+                let route = tick.buses.route(bus);
+                Route {
+                    is_paused: route.is_paused || self.is_paused_alone,
+                    ..route
+                }
+            },
             param,
         );
     }
@@ -312,6 +324,12 @@ impl Sound {
 
     pub(super) fn is_paused(&self) -> bool {
         self.live_voices().all(|voice| voice.head.is_paused)
+    }
+
+    /// Whether it is to be paused, alone or by the bus of a layer. It would never end by itself.
+    pub(super) fn is_frozen(&self, buses: &Buses) -> bool {
+        let is_paused = |voice: &EngineVoice| buses.route(voice.settings.bus).is_paused;
+        self.is_paused_alone || self.live_voices().any(is_paused)
     }
 
     /// A track joins the next, and a layer adds up with the others, which may be streams.

@@ -97,6 +97,8 @@ pub(crate) struct EngineVoice {
     pub ticket: u64,
     /// The frames a second at which it last asked for its clip's knots, and their level.
     ordered: (f64, Option<Level>),
+    /// In place of its `offset`.
+    sought: Option<Seconds>,
     lease: Option<Lease>,
     /// Its file, if that is streamed from a zip: unpacking it at each resume would take long.
     pub unpacked: Option<Unpacked>,
@@ -135,6 +137,7 @@ impl EngineVoice {
             fader: None,
             ticket: 0,
             ordered: (0.0, None),
+            sought: None,
             lease: None,
             unpacked: None,
         };
@@ -164,7 +167,21 @@ impl EngineVoice {
             may_loop && self.settings.loops,
             self.settings.fade_out,
         );
+        let region = self.sought.map_or(region, |time| {
+            region.starting_at(time.frames(media.format().rate))
+        });
         (self.media, self.ordered) = (Some((media, region)), (0.0, None));
+    }
+
+    /// Its playhead is up to date. One that has come to its end plays again.
+    pub fn seek(&mut self, to: Seconds, slots: &mut SlotTable) {
+        (self.sought, self.head.played) = (Some(to), 0.0);
+        if let Some((media, region)) = &mut self.media {
+            *region = region.starting_at(to.frames(media.format().rate));
+            if !self.is_lost() {
+                self.leave_mix(VoiceState::Virtual, slots);
+            }
+        }
     }
 
     #[inline]

@@ -21,6 +21,8 @@ pub struct Event {
     pub(crate) sub: u32,
     with: [Tag; MAX_TAGS],
     params: [f32; MAX_PARAMS],
+    /// Whether it comes from `audio_play!`.
+    pub(crate) wants_handle: bool,
     with_count: u8,
     /// A bit for each of the site's params that has a value. A held site's may have none.
     given_params: u8,
@@ -52,6 +54,7 @@ impl Event {
             // Any tag will do past `with_count`.
             with: [crate::tags::GUI; MAX_TAGS],
             params: [0.0; MAX_PARAMS],
+            wants_handle: false,
             with_count: 0,
             given_params: 0,
             dropped_tags: 0,

@@ -39,6 +39,7 @@ enum Outcome {
     Resized,
     /// Another device is the right one now.
     Replaced,
+    Suspended,
 }
 
 /// `opened` is dropped after the first try.
@@ -52,21 +53,33 @@ pub(super) fn run(
     let (mut pacer, mut is_silent, mut has_advised) = (Pacer::new(None), false, false);
     while !control.is_closing() {
         let gauges = mixer.gauges().clone();
-        let card =
-            match pacer.run_during(&mut mixer, || Card::open(control, buffer.size(), &gauges)) {
-                Ok(card) => card,
-                Err(cause) => {
-                    if !std::mem::replace(&mut is_silent, true) {
-                        log::warn(format_args!(
-                            "no sound device, so the game runs silent until one appears ({cause})"
-                        ));
-                    }
-                    opened = None;
-                    pacer.run(&mut mixer, control, Some(Instant::now() + retry));
-                    retry = (2 * retry).min(RETRY[1]);
-                    continue;
+        let open = || Card::open(control, buffer.size(), &gauges);
+        let card = if mixer.is_standing() {
+            opened = None;
+            if !wait_for_resumption(&mut mixer, control) {
+                return;
+            }
+            // The clock stands until the device plays, so that no first note is lost.
+            let card = open();
+            pacer = Pacer::new(None);
+            card
+        } else {
+            pacer.run_during(&mut mixer, open)
+        };
+        let card = match card {
+            Ok(card) => card,
+            Err(cause) => {
+                if !std::mem::replace(&mut is_silent, true) {
+                    log::warn(format_args!(
+                        "no sound device, so the game runs silent until one appears ({cause})"
+                    ));
                 }
-            };
+                opened = None;
+                pacer.run(&mut mixer, control, Some(Instant::now() + retry));
+                retry = (2 * retry).min(RETRY[1]);
+                continue;
+            }
+        };
         if std::mem::take(&mut is_silent) {
             report(Level::Info, "a sound device has appeared");
         }
@@ -96,7 +109,7 @@ pub(super) fn run(
         };
         (mixer, pacer) = (returned, Pacer::new(None));
         match outcome {
-            Outcome::Closing | Outcome::Replaced => {}
+            Outcome::Closing | Outcome::Replaced | Outcome::Suspended => {}
             Outcome::Resized => {
                 if buffer.has_grown_fully() && !std::mem::replace(&mut has_advised, true) {
                     log::warn(
@@ -116,6 +129,18 @@ pub(super) fn run(
             }
         }
     }
+}
+
+/// False if the output closes first.
+fn wait_for_resumption(mixer: &mut Mixer, control: &Control) -> bool {
+    while !control.is_closing() {
+        mixer.receive();
+        if !mixer.is_standing() {
+            return true;
+        }
+        thread::park_timeout(RETRY[1]);
+    }
+    false
 }
 
 /// Some backends drop their callback a moment after their stream.
@@ -199,6 +224,14 @@ impl Card {
         let mut was_idle = false;
         loop {
             thread::park_timeout(CHECK);
+            let is_standing = || self.gauges.is_standing.load(Ordering::Relaxed);
+            if is_standing() {
+                // The device may still hold the fade.
+                thread::sleep(DRAIN[0] + buffer.size());
+                if is_standing() {
+                    return Outcome::Suspended;
+                }
+            }
             if self.gauges.now() != progress.0 {
                 progress = (self.gauges.now(), Instant::now());
             }

@@ -42,9 +42,11 @@ impl Pacer {
                 return;
             }
             if self.file.is_none() && mixer.is_idle() {
-                control.coast(mixer, || {
-                    left.map_or_else(thread::park, thread::park_timeout)
-                });
+                let sleep = || left.map_or_else(thread::park, thread::park_timeout);
+                match mixer.is_standing() {
+                    true => sleep(),
+                    false => control.coast(mixer, sleep),
+                }
                 *self = Self::new(None);
             } else {
                 thread::park_timeout(PERIOD);
@@ -78,6 +80,7 @@ impl Pacer {
         let due = Seconds(self.since.elapsed().as_secs_f64()).frames(mixer.rate());
         mixer.receive();
         self.mix(mixer, due.saturating_sub(self.mixed));
+        mixer.gauges().note_delay(PERIOD);
     }
 
     fn mix(&mut self, mixer: &mut Mixer, mut frames: Frames) {

@@ -135,7 +135,8 @@ impl DeviceCallback {
         let length = Duration::from_secs_f64(samples.len() as f64 / self.samples_a_second);
         let times = info.timestamp();
         // A sound that just misses this callback is heard after all of it.
-        let latency = times.playback.duration_since(times.callback) + length;
+        let delay = times.playback.duration_since(times.callback);
+        let latency = delay + length;
         self.gauges.set_latency(latency);
         self.keep_time(length, latency);
 
@@ -144,6 +145,7 @@ impl DeviceCallback {
         }
         match &mut self.source {
             Some(source) => {
+                self.gauges.note_delay(delay);
                 for (sample, mixed) in samples.iter_mut().zip(source) {
                     *sample = T::from_sample(mixed);
                 }

@@ -94,6 +94,7 @@ impl<'a> Game<'a> {
             let is_stopped = stops.contains(&(tags, has_on)) || has_on && !misses_by_on;
             // A held site may be fired as a `stop`, on any emitter.
             let is_stopped = is_stopped || held.contains(&(tags, false));
+            let is_stopped = is_stopped || site.listed.entry.handle;
             if site.listed.entry.mode != Mode::Start || is_stopped || !loops(site) {
                 return None;
             }

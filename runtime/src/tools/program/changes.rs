@@ -40,7 +40,14 @@ impl Program {
     }
 }
 
-type Essence<'a> = (&'a str, &'a str, Mode, u64, bool, [BTreeSet<&'a String>; 2]);
+type Essence<'a> = (
+    &'a str,
+    &'a str,
+    Mode,
+    u64,
+    [bool; 2],
+    [BTreeSet<&'a String>; 2],
+);
 
 /// All but the lines, of a site and its namesakes.
 fn essence(first: &Entry) -> Vec<Essence<'_>> {
@@ -54,7 +61,7 @@ fn essence(first: &Entry) -> Vec<Essence<'_>> {
                 &*entry.item,
                 entry.mode,
                 tags,
-                entry.remote,
+                [entry.remote, entry.handle],
                 words,
             )
         })

@@ -12,6 +12,7 @@ use super::step::{Key, Kind, Step, Verb};
 const CATALOG: &str = r#"
     world = { voices = 4, echoes = true }
     defaults.bus = "game"
+    param.heat.smooth = 0.05
     bus.game.when.COMBAT = { lowpass_hz = 2000, fade = 0.05 }
     bus.music.duck.game = { volume_db = -6 }
     on.BEAM = { play = "beam.wav", fade_out = 0.03, play_on_stop = "shot.wav", by.param.heat.pitch_semitones = [[0, 0], [8, 12]] }
@@ -142,6 +143,9 @@ impl<'a> Game<'a> {
             Step::Despawn(ship) => audio.despawn(ship),
             Step::Combat(is_on) => audio.set_context(is_on.then_some(COMBAT).as_slice()),
             Step::Volume(bus, volume) => audio.bus(bus).set_volume_db(volume),
+            Step::Speed(bus, speed) => audio.bus(bus).set_speed(speed),
+            Step::Param(None, value) => audio.set_param("heat", value),
+            Step::Param(Some(ship), value) => audio.set_emitter_param(ship, "heat", value),
             Step::Mute(bus, is_on) => audio.bus(bus).set_muted(is_on),
             Step::Pause(bus, is_on) => audio.bus(bus).set_paused(is_on),
             Step::Wall(x) => crate::wall(&audio, "wall", "stone", x),

@@ -1,0 +1,71 @@
+//! The game's side of a sound that has a handle.
+
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
+
+use crate::command::{Command, Queue, Timeline, Whereabouts};
+use crate::fire::sound::{Playing, SoundChange};
+use crate::host::output::Control;
+use crate::mixer::Gauges;
+use crate::sys::lock::lock;
+
+/// It does not keep the engine open.
+pub(super) struct Player {
+    pub number: u64,
+    pub whereabouts: Arc<Whereabouts>,
+    pub queue: Arc<Queue>,
+    pub gauges: Arc<Gauges>,
+    pub output: Arc<Control>,
+    pub seen: Mutex<Seen>,
+}
+
+#[derive(Default)]
+pub(super) struct Seen {
+    /// It stands in while the engine writes a newer one.
+    timeline: Option<Timeline>,
+    /// The latest time that was given, with every loop counted, and after how many jumps.
+    given: Option<(f64, u64)>,
+}
+
+impl Seen {
+    fn refresh(&mut self, whereabouts: &Whereabouts) -> Option<Timeline> {
+        if let Ok(timeline) = whereabouts.timeline.try_lock() {
+            self.timeline = *timeline;
+        }
+        self.timeline
+    }
+}
+
+impl Playing for Player {
+    fn is_done(&self) -> bool {
+        self.whereabouts.is_done.load(Ordering::Acquire)
+    }
+
+    fn time(&self) -> Option<f64> {
+        let mut seen = lock(&self.seen);
+        let line = seen.refresh(&self.whereabouts);
+        let line = line.filter(|line| line.has_onset && !self.is_done())?;
+        let heard = self.gauges.heard(self.output.now(&self.gauges));
+        let played = line.played + line.speed * (heard - line.as_of).0;
+        let least = match seen.given {
+            Some((given, jumps)) if jumps == line.jumps => given,
+            None if played < line.start - 1e-9 => return None,
+            _ => line.start,
+        };
+        let played = played.max(least);
+        seen.given = Some((played, line.jumps));
+        Some(match line.loop_from {
+            Some(from) if played >= line.end => from + (played - from) % (line.end - from),
+            _ => played.min(line.end),
+        })
+    }
+
+    fn duration(&self) -> Option<f64> {
+        Some(lock(&self.seen).refresh(&self.whereabouts)?.duration)
+    }
+
+    fn change(&self, change: SoundChange) {
+        let held = Some(self.whereabouts.clone());
+        (self.queue).send(Command::Sound(self.number, Some(change), held));
+    }
+}

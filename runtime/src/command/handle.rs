@@ -1,0 +1,55 @@
+//! What the engine tells the game of a sound that has a handle.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use crate::units::Seconds;
+
+/// Where a sound is in its file at any time near `as_of`. Times in the file count every loop.
+#[derive(Clone, Copy)]
+pub(crate) struct Timeline {
+    /// On the mixer's clock.
+    pub as_of: Seconds,
+    /// Before `start` during a delay.
+    pub played: f64,
+    /// Seconds of the file in one of the clock.
+    pub speed: f64,
+    /// Where it began, or was last sent to.
+    pub start: f64,
+    pub end: f64,
+    pub loop_from: Option<f64>,
+    pub duration: f64,
+    /// Whether its onset is fixed.
+    pub has_onset: bool,
+    /// How often it has been sent elsewhere.
+    pub jumps: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Whereabouts {
+    pub is_done: AtomicBool,
+    pub timeline: Mutex<Option<Timeline>>,
+}
+
+/// The engine's end of a handle. However that goes, with its sound or in a command that is never
+/// applied, the sound is then done.
+pub(crate) struct Handle {
+    pub number: u64,
+    /// None in a replay.
+    pub whereabouts: Option<Arc<Whereabouts>>,
+}
+
+impl Handle {
+    /// Whether no `Sound` is left for it, and no command of one is on its way.
+    pub fn is_abandoned(&self) -> bool {
+        (self.whereabouts.as_ref()).is_some_and(|shared| Arc::strong_count(shared) == 1)
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        if let Some(shared) = &self.whereabouts {
+            shared.is_done.store(true, Ordering::Release);
+        }
+    }
+}
