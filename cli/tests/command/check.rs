@@ -124,6 +124,17 @@ fn each_code_fires_on_its_small_case() {
 }
 
 #[test]
+fn a_loop_with_a_handle_needs_no_stop() {
+    let desk = desk(&["start GUI"], GUI);
+    assert_eq!(desk.codes(), ["never-stopped"]);
+    desk.write(
+        "audio/events.toml",
+        desk.read("audio/events.toml") + "handle = true",
+    );
+    assert_eq!(desk.codes(), [""; 0]);
+}
+
+#[test]
 fn a_correct_game_passes_strictly() {
     for (sites, more) in [
         (&["stop DOOR", "update DOOR"][..], ""),

@@ -7,7 +7,7 @@ use tagtone::{Audio, Progress, Tag};
 
 use crate::captions::Captions;
 use crate::deck::Deck;
-use crate::flight::Flight;
+use crate::flight::{Flight, Ship};
 use crate::input::Input;
 use crate::menu::{Item, Menu, Slider};
 use crate::tags::PAUSED;
@@ -101,6 +101,7 @@ impl App {
             }
         }
         self.update_context();
+        self.follow_the_ship();
         self.captions.update(seconds)
     }
 
@@ -115,6 +116,17 @@ impl App {
         if context != self.context {
             self.audio.set_context(&context);
             self.context = context;
+        }
+    }
+
+    /// The mix dulls as the hull fails, and the wreck is heard in slow motion.
+    fn follow_the_ship(&self) {
+        let hull = (self.flight.as_ref()).map_or(Ship::FULL_HULL, |flight| flight.ship.hull);
+        self.audio.set_param("hull", hull.into());
+        for bus in ["game", "music"] {
+            self.audio
+                .bus(bus)
+                .set_speed(if hull == 0 { 0.5 } else { 1.0 });
         }
     }
 
@@ -148,6 +160,7 @@ impl App {
     fn land(&mut self) {
         if let Some(flight) = self.flight.take() {
             flight.end();
+            self.audio.bus("game").stop();
         }
     }
 
@@ -176,6 +189,34 @@ pub mod tests {
         }
         assert!(app.menu.is_some(), "the preload never ended");
         (app, renderer)
+    }
+
+    #[test]
+    fn a_wreck_slows_the_music_and_nothing_of_the_flight_is_heard_in_the_menu_after_it() {
+        let (mut app, mut renderer) = loaded();
+        let audio = app.audio.clone();
+        let mut run = |app: &mut App, seconds: usize| {
+            for _ in 0..10 * seconds {
+                tagtone::scoped(&audio, || app.update(0.1));
+                renderer.render(&mut [0.0; 9_600]);
+            }
+            audio.voices()
+        };
+        let music = |voices: &[tagtone::Voice]| {
+            voices
+                .iter()
+                .find(|voice| voice.bus == "music")
+                .unwrap()
+                .time
+        };
+        app.menu = None;
+        tagtone::scoped(&audio, || app.launch());
+        app.flight.as_mut().unwrap().ship.hull = 0;
+
+        let before = music(&audio.voices());
+        assert!((music(&run(&mut app, 1)) - before - 0.5).abs() < 0.03);
+        let voices = run(&mut app, 3);
+        assert!(app.menu.is_some() && voices.iter().all(|voice| voice.bus == "music"));
     }
 
     #[test]

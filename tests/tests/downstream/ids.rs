@@ -72,6 +72,10 @@ fn ids_are_distinct_and_survive_each_edit() {
             Vec::from_iter(SOURCE.rsplit("\n\n")).join("\n\n"),
         ),
         (
+            "a handle",
+            SOURCE.replace("\taudio_event!", "\ttagtone::audio_play!"),
+        ),
+        (
             "arguments",
             SOURCE.replace("GUI, OK; on = 1", "remote GUI, OK; sub = 2, with = WOOD"),
         ),

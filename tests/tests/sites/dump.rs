@@ -44,6 +44,16 @@ fn a_plain_site_has_five_keys() {
 }
 
 #[test]
+fn a_site_with_a_handle_says_so() {
+    let line = line!() + 1;
+    let sites = sites_of(|| drop(tagtone::audio_play!(start GUI; on = 1)));
+    let (id, place) = (sites[0].id(), place("a_site_with_a_handle_says_so", line));
+    let keys =
+        format!("tags = [\"GUI\"]\nmode = \"start\"\n{place}\nhandle = true\narguments = [\"on\"]");
+    assert_eq!(tables(id), format!("[site.{id}]\n{keys}"));
+}
+
+#[test]
 fn namesakes_are_listed_under_also() {
     let line = line!();
     sites_of(|| {

@@ -14,4 +14,6 @@ fn main() {
     audio_event!(start stop GUI);
     audio_event!(start remote GUI);
     audio_site!(start GUI);
+    tagtone::audio_play!(stop GUI);
+    tagtone::audio_play!(remote GUI);
 }
