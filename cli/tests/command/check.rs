@@ -139,6 +139,7 @@ fn a_correct_game_passes_strictly() {
     for (sites, more) in [
         (&["stop DOOR", "update DOOR"][..], ""),
         (&["once DOOR"], "on.DOOR.play = []"),
+        (&["once DOOR"], "on.DOOR.play = 'game:creak'"),
         (&["once DOOR"], "site.#2.retag = 'gui'"),
         (&["once DOOR"], "site.#2.play = 'b.wav'"),
         (

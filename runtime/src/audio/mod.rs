@@ -7,6 +7,7 @@ mod monitor;
 mod offline;
 mod playing;
 mod remote;
+mod supplying;
 #[cfg(test)]
 mod tests;
 mod world;
@@ -118,6 +119,7 @@ impl Shared {
                 queue: self.queue.clone(),
                 gauges: self.gauges.clone(),
                 output: self.output.clone(),
+                life: self.life.clone(),
                 seen: Mutex::default(),
             });
             let whereabouts = Some(player.whereabouts.clone());

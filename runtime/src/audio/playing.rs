@@ -1,7 +1,7 @@
 //! The game's side of a sound that has a handle.
 
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use crate::command::{Command, Queue, Timeline, Whereabouts};
 use crate::fire::sound::{Playing, SoundChange};
@@ -16,6 +16,8 @@ pub(super) struct Player {
     pub queue: Arc<Queue>,
     pub gauges: Arc<Gauges>,
     pub output: Arc<Control>,
+    /// The engine's: a command that is sent as it closes is never seen.
+    pub life: Weak<()>,
     pub seen: Mutex<Seen>,
 }
 
@@ -38,7 +40,7 @@ impl Seen {
 
 impl Playing for Player {
     fn is_done(&self) -> bool {
-        self.whereabouts.is_done.load(Ordering::Acquire)
+        self.whereabouts.is_done.load(Ordering::Acquire) || self.life.strong_count() == 0
     }
 
     fn time(&self) -> Option<f64> {
@@ -46,6 +48,11 @@ impl Playing for Player {
         let line = seen.refresh(&self.whereabouts);
         let line = line.filter(|line| line.has_onset && !self.is_done())?;
         let heard = self.gauges.heard(self.output.now(&self.gauges));
+        let heard = if line.is_paused {
+            heard.min(line.as_of)
+        } else {
+            heard
+        };
         let played = line.played + line.speed * (heard - line.as_of).0;
         let least = match seen.given {
             Some((given, jumps)) if jumps == line.jumps => given,

@@ -159,7 +159,7 @@ impl<'a> Linker<'a> {
     pub fn file(&mut self, path: &str, place: &Place) -> Option<Arc<File>> {
         match self.find(path, place).pop()? {
             Origin::File(file) => Some(file),
-            Origin::Builtin(_) => None,
+            Origin::Builtin(_) | Origin::Game(_) => None,
         }
     }
 
@@ -196,6 +196,10 @@ impl<'a> Linker<'a> {
             return found.map(Origin::Builtin).into_iter().collect();
         }
         let found = self.files.find(path);
+        let supplied = path.strip_prefix("game:").map(str::trim);
+        if let Some(name) = supplied.filter(|name| !name.is_empty() && found.files.is_empty()) {
+            return vec![Origin::Game(name.into())];
+        }
         if let Some(file) = found.miscased {
             let message = format!("`{path}` differs in case from the file `{}`", file.path);
             let warning = Diagnostic::warning(code::CASE_MISMATCH, message);

@@ -14,6 +14,8 @@ pub(crate) struct Timeline {
     pub played: f64,
     /// Seconds of the file in one of the clock.
     pub speed: f64,
+    /// Whether it stands still from `as_of` on.
+    pub is_paused: bool,
     /// Where it began, or was last sent to.
     pub start: f64,
     pub end: f64,

@@ -22,6 +22,7 @@ pub(crate) use received::{Backlog, Received};
 use tagtone_registry::{Mode, Site, Tag};
 pub(crate) use world::{BlocksChange, GeometryChange};
 
+use crate::assets::media::Supply;
 use crate::catalog::Catalog;
 use crate::diagnostic::Error;
 use crate::fire::event::{EmitterId, Event};
@@ -109,6 +110,8 @@ pub(crate) enum Command {
     Reloaded(Box<Reloaded>),
     Preload(TagList, Progress),
     Unload(TagList),
+    /// For `game:NAME`, or why the game's samples will not do.
+    Supply(Arc<str>, Result<Supply, String>),
     Subscribe(Arc<Inbox>),
     Monitor(Monitoring),
     /// Applies the commands that were sent in this group, all in one tick.

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use super::fir::Fir;
 use super::least_squares::{Wish, fit};
+use super::simd::ReadHead;
 use super::spline::{Spline, cosine_sum};
 use super::windowed_sinc;
 use crate::units::Rate;
@@ -55,6 +56,15 @@ impl Prefilter {
         match self.dense {
             Some(_) => 0,
             None => self.halvings.0 + self.last.decimation().ilog2(),
+        }
+    }
+
+    /// The same head, counted in its knots.
+    #[inline]
+    pub fn in_knots(&self, head: ReadHead) -> ReadHead {
+        match self.dense {
+            Some(_) => head.denser(),
+            None => head.halved(self.shift()),
         }
     }
 

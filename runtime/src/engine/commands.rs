@@ -8,6 +8,7 @@ use super::events::Action;
 use super::ids::{Key, SoundId};
 use super::jobs::Loader;
 use super::request::Request;
+use super::world::ParamEntry;
 use super::{Engine, Phase};
 use crate::catalog::BusId;
 use crate::command::{BlocksChange, BusChange, Command, Handle, Monitoring, Progress, Reloaded};
@@ -60,6 +61,9 @@ impl Engine {
                 }
             }
             Command::Suspend(is_suspended) => {
+                if self.routing.buses.is_suspended() {
+                    self.steer_buses();
+                }
                 self.routing.set_suspended(is_suspended);
                 self.voices.touch_all();
             }
@@ -113,8 +117,13 @@ impl Engine {
                 self.update_context(loader);
             }
             Command::Param(change) => {
-                let is_sounding = change.on.is_some_and(|on| self.voices.has_any_on(on));
-                self.world.set_param(change, is_sounding, catalog, now);
+                // An emitter with no sound begins at its first value, and no time passes while suspended.
+                let entry = match change.on {
+                    _ if self.routing.buses.is_suspended() => ParamEntry::AtOnce,
+                    Some(on) if !self.voices.has_any_on(on) => ParamEntry::FirstAtOnce,
+                    _ => ParamEntry::Smooth,
+                };
+                self.world.set_param(change, entry, catalog, now);
             }
             Command::Geometry(name, change) => self.world.change_geometry(name, change, catalog),
             Command::Blocks(ship, site, change) => {
@@ -145,6 +154,7 @@ impl Engine {
             }
             Command::Reloaded(reloaded) => self.take_catalog(*reloaded, loader),
             Command::Preload(tags, progress) => self.clips.preload(&tags, catalog, progress),
+            Command::Supply(name, supply) => self.clips.supply(name, supply, now),
             Command::Unload(tags) => self.clips.unload(&tags, catalog),
             Command::Subscribe(inbox) => self.report.subscribe(inbox),
             Command::Monitor(command) => self.apply_monitoring(command, loader),
@@ -223,9 +233,6 @@ impl Engine {
 
     fn control_bus(&mut self, name: &Arc<str>, change: BusChange, loader: &mut dyn Loader) {
         if (self.routing.buses).control(name, change, &self.catalogs.current) {
-            if change.speed.is_some() {
-                self.voices.follow_paces(&self.routing.buses, self.timing);
-            }
             self.voices.touch_all();
         }
         if change.stop {

@@ -52,7 +52,15 @@ impl Handles {
             let timeline = voices.timeline(entry.sound, now);
             if let Some((line, shared)) = timeline.zip(entry.handle.whereabouts.as_ref()) {
                 let jumps = line.jumps + entry.jumps;
-                *lock(&shared.timeline) = Some(Timeline { jumps, ..line });
+                let mut told = lock(&shared.timeline);
+                // What was output before a pause has yet to be heard.
+                let pause = told.filter(|told| told.is_paused && line.is_paused);
+                let as_of = pause.map_or(line.as_of, |told| told.as_of);
+                *told = Some(Timeline {
+                    jumps,
+                    as_of,
+                    ..line
+                });
             }
             voices.get(entry.sound).is_some() && !entry.handle.is_abandoned()
         });

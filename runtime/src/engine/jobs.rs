@@ -47,6 +47,8 @@ pub(crate) type NamedMesh = (String, String, Arc<Mesh>);
 pub(crate) struct Pace {
     pub speed: Speed,
     pub output: Rate,
+    /// Of a preload, which no sound waits for.
+    pub is_guess: bool,
 }
 
 impl Pace {
@@ -89,7 +91,8 @@ pub(crate) enum Done {
     Loaded(AssetId, Loaded),
     /// A stream to play while the clip is being decoded.
     Meanwhile(AssetId, Media),
-    Knots(Asset, Arc<Clip>, Level, StoredKnots),
+    /// With a smaller clip for the cache to keep in its place, if there is one.
+    Knots(Asset, (Arc<Clip>, Option<Box<Clip>>), Level, StoredKnots),
     Opened(
         Ticket,
         FileId,
@@ -175,12 +178,9 @@ impl Job {
     pub fn step(self) -> Step {
         let load = |asset: Asset, pace: Option<Pace>, loading| match loading {
             Loading::Decoding(decoding) => Step::More(Self::Decode(asset, pace, decoding)),
-            Loading::Done(loaded) => {
-                if let Some(Media::Clip(clip)) = &loaded.media
-                    && let Some(level) = pace.and_then(|pace| pace.level(clip.format.rate))
-                    && clip.has_room_for_knots()
-                {
-                    clip.keep_knots(level, clip.make_knots(level));
+            Loading::Done(mut loaded) => {
+                if let Some((Media::Clip(clip), pace)) = loaded.media.as_mut().zip(pace) {
+                    prepare(clip, pace);
                 }
                 Step::Done(Done::Loaded(asset.id(), loaded))
             }
@@ -192,8 +192,8 @@ impl Job {
             }
             Self::Decode(asset, pace, decoding) => return load(asset, pace, decoding.step()),
             Self::Knots(asset, clip, level) => {
-                let knots = clip.make_knots(level);
-                Done::Knots(asset, clip, level, knots)
+                let (knots, smaller) = (clip.make_knots(level), clip.compacted().map(Box::new));
+                Done::Knots(asset, (clip, smaller), level, knots)
             }
             Self::Open {
                 ticket,
@@ -230,6 +230,19 @@ impl Job {
             ),
             Self::Echoes(scene, listener) => Done::Echoes(scene.reflections(listener)),
         })
+    }
+}
+
+/// Gives a new clip the form in which it will be played.
+fn prepare(clip: &mut Arc<Clip>, pace: Pace) {
+    let level = pace.level(clip.format.rate);
+    if (level.is_some() || pace.is_guess)
+        && let Some(smaller) = clip.compacted()
+    {
+        *clip = Arc::new(smaller);
+    }
+    if let Some(level) = level.filter(|_| clip.has_room_for_knots()) {
+        clip.keep_knots(level, clip.make_knots(level));
     }
 }
 

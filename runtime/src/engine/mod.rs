@@ -136,6 +136,9 @@ impl Engine {
         self.take_replies(loader);
         self.take_results(loader);
         self.drain_commands(loader);
+        if self.routing.buses.take_new_speed() {
+            self.voices.follow_paces(&self.routing.buses, timing);
+        }
         if self.phase == Phase::Running {
             self.retry_failed(loader);
             self.direct(loader);
@@ -182,13 +185,14 @@ impl Engine {
         for done in loader.take_results() {
             match done {
                 Done::Loaded(asset, loaded) => {
-                    self.voices.touch(self.clips.cache.loaded(asset, loaded))
+                    self.voices
+                        .touch(self.clips.loaded(asset, loaded, self.timing.now))
                 }
                 Done::Meanwhile(asset, stream) => self
                     .voices
                     .touch(self.clips.cache.stream_meanwhile(asset, stream)),
-                Done::Knots(asset, clip, level, knots) => {
-                    self.clips.cache.keep_knots(&asset, &clip, level, knots)
+                Done::Knots(asset, clips, level, knots) => {
+                    self.clips.cache.keep_knots(&asset, clips, level, knots)
                 }
                 Done::Opened(ticket, file, opened) => {
                     self.voices

@@ -95,7 +95,7 @@ impl Threaded {
                     .control
                     .set_lingering(engine.phase() == Phase::Finishing);
             }
-            let demand = match engine.is_suspended() && gauges.is_standing.load(Ordering::Relaxed) {
+            let demand = match engine.is_suspended() {
                 true if !engine.has_work_left() => Demand::None,
                 _ => engine.demand(),
             };

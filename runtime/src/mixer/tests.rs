@@ -230,3 +230,29 @@ fn messages_that_do_not_all_fit_wait_together() {
     desk.start(0.5, 0, 0);
     assert_eq!([desk.render(1), desk.render(1)], [[0.0; 2], [0.75; 2]]);
 }
+
+#[test]
+#[cfg(feature = "device")]
+fn a_voice_plays_on_through_any_change_of_rate() {
+    let rate = |hertz| crate::units::Rate::new(hertz).unwrap();
+    for (file, to) in [
+        (48_000, 16_000),
+        (22_050, 8_000),
+        (96_000, 8_000),
+        (96_000, 192_000),
+    ] {
+        let mut desk = Desk::new(setup(48_000, &Stereo), Vec::new());
+        desk.play(
+            Clip::new(rate(file), [vec![0.5; 96_000], Vec::new()], Depth::Float),
+            0,
+            0,
+        );
+        desk.render(1_000);
+        desk.mixer.set_rate(rate(to));
+        let samples = desk.render(1_000);
+        assert!(
+            samples.iter().all(|sample| (sample - 0.5).abs() < 1e-3),
+            "{file} at {to}"
+        );
+    }
+}

@@ -233,3 +233,22 @@ fn a_seek_back_brings_back_a_layer_that_had_ended() {
     line.seek(0.0);
     assert_eq!(tones(&rig.settled(), &[500, 700]), [500, 700]);
 }
+
+#[test]
+fn a_loop_that_was_done_for_want_of_a_sound_never_begins_later() {
+    let (mut rig, pack) = (Rig::new(""), Folder::new(r#"on.ENGINE.play = "500.wav""#));
+    let hum = audio_play!(start ENGINE; to = &rig);
+    rig.render(0.01);
+    rig.audio.set_packs([pack.path()]);
+    assert!(hum.is_done() && rig.settled().is_silent());
+}
+
+#[test]
+fn despawn_ends_a_one_shot_that_is_paused_alone() {
+    let mut rig = clock("limit = 1\nsteal = 'none'");
+    audio_play!(VOICE; on = 1, to = &rig).set_paused(true);
+    rig.render(0.1);
+    rig.audio.despawn(1);
+    let next = audio_play!(VOICE; to = &rig);
+    assert_at(&mut rig, &next, 0.5, 0.5);
+}

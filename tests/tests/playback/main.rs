@@ -24,6 +24,7 @@ mod scenes;
 mod slow_motion;
 mod space;
 mod streaming;
+mod supplying;
 mod suspending;
 mod trims;
 mod waiting;

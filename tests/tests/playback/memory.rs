@@ -30,17 +30,18 @@ fn bytes_after(rig: &mut Rig, semitones: f32) -> f64 {
 }
 
 #[test]
-fn a_sixteen_bit_or_lossy_clip_takes_two_bytes_and_at_most_five_once_it_is_resampled() {
+fn a_sixteen_bit_clip_takes_two_bytes_and_it_or_a_lossy_one_five_once_it_is_resampled() {
     let loud = ["-af", "volume=4", "-f", "ogg"];
-    for options in [
-        &["-f", "wav"][..],
-        &["-sample_fmt", "s16", "-f", "flac"],
-        &["-f", "ogg"],
-        &["-f", "mp3"],
-        &loud,
+    for (options, plain) in [
+        (&["-f", "wav"][..], 2.0),
+        (&["-sample_fmt", "s16", "-f", "flac"], 2.0),
+        (&["-f", "ogg"], 4.0),
+        (&["-f", "mp3"], 4.0),
+        (&loud, 4.0),
     ] {
+        assert_eq!(bytes_after(&mut rig(options), -1.0), 5.0, "{options:?}");
         let mut rig = rig(options);
-        assert_eq!(bytes_after(&mut rig, 0.0), 2.0, "{options:?}");
+        assert_eq!(bytes_after(&mut rig, 0.0), plain, "{options:?}");
         // One voice at a time, at the speed of every level.
         for semitones in [-1.0, 5.0, 11.0, 15.0, 19.0, 23.0] {
             rig.render(2.2);
@@ -122,5 +123,25 @@ fn stored_knots_keep_the_channels_apart_and_follow_a_cut_ends_fade() {
     for (stored, fresh) in [(&stored.left, &fresh.left), (&stored.right, &fresh.right)] {
         let errors = stored.iter().zip(fresh).map(|(a, b)| (a - b).abs());
         assert!(errors.fold(0.0, f32::max) < 1e-4 && fresh.iter().any(|&sample| sample > 0.39));
+    }
+}
+
+#[test]
+fn a_preloaded_lossy_clip_keeps_sixteen_bits_below_its_own_peak() {
+    for volume in ["volume=0.01", "volume=4"] {
+        let mut rig = rig(&["-af", volume, "-f", "ogg"]);
+        rig.audio.bus("master").set_volume_db(-20.0);
+        let mut heard = |bytes: usize| {
+            rig.render(0.1);
+            audio_event!(GUI; to = &rig);
+            let sound = rig.render(2.0).left;
+            assert_eq!(rig.audio.stats().clip_bytes, bytes * frames(4.0));
+            rig.audio.unload(&[]);
+            drop(rig.audio.preload(&[]));
+            sound
+        };
+        let (exact, compact) = (heard(4), heard(2));
+        let errors = Vec::from_iter(exact.iter().zip(compact).map(|(a, b)| a - b));
+        assert!(db(peak(&errors) / peak(&exact)) < -94.0, "{volume}");
     }
 }

@@ -111,7 +111,10 @@ fn tracks_join_within_a_few_milliseconds_after_a_change_of_speed() {
         );
         let mut rig = folder.rig();
         rig.render(before);
-        rig.audio.bus("music").set_speed(speed);
+        // Only the last of one frame counts.
+        [4.0, 1.0, speed]
+            .into_iter()
+            .for_each(|speed| rig.audio.bus("music").set_speed(speed));
         let sound = rig.render((1.2 - before) / f64::from(speed));
         let end = sound
             .left

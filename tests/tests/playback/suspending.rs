@@ -92,3 +92,16 @@ fn finish_ends_all_while_suspended() {
     rig.audio.finish();
     assert!(rig.render(0.01).is_silent() && rig.renderer.is_silent());
 }
+
+#[test]
+fn a_smooth_param_and_a_snapshot_that_are_set_while_suspended_hold_from_the_first_sample() {
+    let more = "param.low.smooth = 5
+        bus.music.by.param.low.volume_db = [[0, 0], [1, -6]]
+        bus.music.when.COMBAT = { volume_db = -14, fade = 5 }";
+    let folder = Folder::new(&GAME.replace("bus.music = {}", more));
+    let mut rig = folder.rig_with(|builder| builder.suspended(true));
+    rig.audio.set_param("low", 1.0);
+    rig.audio.set_context(&[COMBAT]);
+    rig.audio.set_suspended(false);
+    assert_level(peak(&rig.render(0.1).left), TONE / 10.0, 0.01);
+}

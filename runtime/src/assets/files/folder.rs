@@ -153,6 +153,33 @@ impl Files for Folder {
     }
 }
 
+/// One file anywhere on disk, whatever path it is asked for.
+pub(super) struct Lone(pub Folder);
+
+impl Files for Lone {
+    fn list(&self) -> Result<Vec<Listed>, String> {
+        Ok(Vec::new())
+    }
+
+    fn open(&self, _: &str) -> io::Result<Box<dyn Reader>> {
+        // Opening a pipe would wait for ever.
+        if !self.0.root.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        Ok(Box::new(Unchanged::new(std::fs::File::open(
+            &self.0.root,
+        )?)?))
+    }
+
+    fn version(&self, _: &str) -> Option<u64> {
+        Some(version(&self.0.root.metadata().ok()?))
+    }
+
+    fn show(&self, _: &str) -> String {
+        self.0.shown.display().to_string()
+    }
+}
+
 fn version(metadata: &Metadata) -> u64 {
     let modified = metadata
         .modified()

@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use tagtone_registry::hash;
 use unicode_normalization::UnicodeNormalization;
 
 use super::bounded::read_bounded;
+use super::folder::{Folder, Lone};
 use super::glob::Glob;
 use super::{Files, Listed, Reader, Unpacked, decode_text, has_extension, is_sound};
 use crate::diagnostic::Diagnostic;
@@ -30,6 +32,17 @@ pub(crate) struct File {
 }
 
 impl File {
+    /// One that is in no catalog. This does not look at the disk.
+    pub fn lone(id: FileId, path: &Path) -> Self {
+        Self {
+            id,
+            path: path.display().to_string(),
+            bytes: 0,
+            stored: String::new(),
+            tree: Arc::new(Lone(Folder::new(path))),
+        }
+    }
+
     pub fn open(&self) -> io::Result<Box<dyn Reader>> {
         self.tree.open(&self.stored)
     }

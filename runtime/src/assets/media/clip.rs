@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 
+use super::depth::UNIT;
 use super::{Depth, Format, Planes};
 use crate::dsp::simd::Simd;
 use crate::dsp::{Level, StoredKnots, peak};
@@ -32,18 +33,25 @@ impl Samples {
             .flat_map(|plane| plane.chunks(256))
             .all(|run| {
                 let (whole, back) = (&mut [0; 256][..run.len()], &mut [0.0; 256][..run.len()]);
-                simd.narrow(run, depth.unit(), whole);
-                simd.widen(whole, depth.unit(), back);
+                simd.narrow(run, UNIT, whole);
+                simd.widen(whole, UNIT, back);
                 run == back
             });
-        let unit = match (is_exact, depth != Depth::Float) {
-            (true, _) => depth.unit(),
-            (false, true) => peak.max(1e-20) / f32::from(i16::MAX),
-            (false, false) => return Self::Float(planes.map(Vec::into_boxed_slice)),
-        };
-        let narrow = |plane: Vec<f32>| {
+        match (is_exact, depth) {
+            (true, _) => Self::whole(planes.each_ref().map(Vec::as_slice), UNIT),
+            (false, Depth::SixteenBits) => Self::up_to(planes.each_ref().map(Vec::as_slice), peak),
+            (false, _) => Self::Float(planes.map(Vec::into_boxed_slice)),
+        }
+    }
+
+    fn up_to(planes: [&[f32]; 2], peak: f32) -> Self {
+        Self::whole(planes, peak.max(1e-20) / f32::from(i16::MAX))
+    }
+
+    fn whole(planes: [&[f32]; 2], unit: f32) -> Self {
+        let narrow = |plane: &[f32]| {
             let mut whole = vec![0; plane.len()].into_boxed_slice();
-            simd.narrow(&plane, unit, &mut whole);
+            Simd::detect().narrow(plane, unit, &mut whole);
             whole
         };
         Self::Whole(planes.map(narrow), unit)
@@ -55,6 +63,7 @@ pub(crate) struct Clip {
     pub format: Format,
     pub samples: Samples,
     pub peak: f32,
+    is_lossy: bool,
     /// Each is made once a voice plays at its speed. Until then, the mixer makes the knots that it needs.
     levels: [OnceLock<StoredKnots>; Level::COUNT],
     /// A bit for each that voices have asked for.
@@ -72,11 +81,28 @@ impl Clip {
             },
             samples: Samples::new(planes, peak, depth),
             peak,
+            is_lossy: depth == Depth::Lossy,
             levels: Default::default(),
             ordered_levels: AtomicU8::new(0),
         };
         BYTES_TAKEN.fetch_add(clip.bytes(), Ordering::Relaxed);
         clip
+    }
+
+    /// The same in 16 bits and with no knots, if it is lossy and has floats. Until it is resampled or
+    /// preloaded it keeps those, and so equals its stream.
+    pub fn compacted(&self) -> Option<Self> {
+        let Samples::Float(planes) = &self.samples else {
+            return None;
+        };
+        let clip = self.is_lossy.then(|| Self {
+            samples: Samples::up_to([&planes[0], &planes[1]], self.peak),
+            levels: Default::default(),
+            ordered_levels: AtomicU8::new(self.ordered_levels.load(Ordering::Relaxed)),
+            ..*self
+        })?;
+        BYTES_TAKEN.fetch_add(clip.bytes(), Ordering::Relaxed);
+        Some(clip)
     }
 
     /// How many bytes of samples one more clip may have.

@@ -39,6 +39,11 @@ impl Loading {
             Origin::File(file) => {
                 open(file, asset.stream).unwrap_or_else(|problem| Self::Done(problem.into()))
             }
+            // The cache puts what the game has supplied in its place.
+            Origin::Game(_) => Self::Done(Loaded {
+                media: None,
+                problem: None,
+            }),
             Origin::Builtin(name) => {
                 let clip = builtin::synthesise(name).zip(Rate::new(builtin::RATE));
                 let clip = clip

@@ -7,6 +7,7 @@ mod depth;
 mod load;
 mod region;
 mod stream;
+mod supply;
 
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ pub(crate) use load::{Decoding, Loaded, Loading};
 pub(crate) use load::{scan, verify};
 pub(crate) use region::{Region, Trim};
 pub(crate) use stream::{StreamError, StreamReader, StreamWriter};
+pub(crate) use supply::Supply;
 use tagtone_registry::hash;
 
 use crate::assets::files::{File, FileId};
@@ -29,6 +31,8 @@ use crate::units::{Frames, Rate};
 pub(crate) enum Origin {
     Builtin(&'static str),
     File(Arc<File>),
+    /// What the game supplies under this name.
+    Game(Arc<str>),
 }
 
 /// A sound, and how its rule wants it loaded.
@@ -47,6 +51,7 @@ impl Asset {
         match &self.origin {
             Origin::Builtin(name) => AssetId(FileId(hash::text(name)), None),
             Origin::File(file) => AssetId(file.id, self.stream),
+            Origin::Game(name) => AssetId(Supply::id(name), self.stream),
         }
     }
 
@@ -63,6 +68,7 @@ impl Asset {
         match &self.origin {
             Origin::Builtin(name) => format!("builtin:{name}"),
             Origin::File(file) => file.path.clone(),
+            Origin::Game(name) => format!("game:{name}"),
         }
     }
 }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::supplies::Supplies;
 use crate::catalog::Catalog;
 use crate::engine::ids::SoundId;
 use crate::engine::jobs::{Job, Loader, Pace, Ticket};
 
 use crate::assets::files::FileId;
-use crate::assets::media::{Asset, AssetId, Clip, Loaded, Media, StreamWriter};
+use crate::assets::media::{Asset, AssetId, Clip, Loaded, Media, Origin, StreamWriter, Supply};
 use crate::diagnostic::Diagnostic;
 use crate::dsp::{Level, StoredKnots};
 use crate::sys::log;
@@ -35,6 +36,8 @@ enum Entry {
     Loading {
         waiting: Vec<SoundId>,
         meanwhile: Option<(Media, Lease)>,
+        /// Whether the game has supplied something else since.
+        is_stale: bool,
     },
     Ready {
         media: Media,
@@ -60,6 +63,7 @@ pub(crate) struct ClipCache {
     /// The writers that are not with a worker.
     writers: Vec<(Ticket, Box<StreamWriter>)>,
     warned: HashSet<FileId>,
+    supplies: Supplies,
 }
 
 fn bytes(media: &Media) -> usize {
@@ -80,6 +84,7 @@ impl ClipCache {
             now: Seconds::ZERO,
             writers: Vec::new(),
             warned: HashSet::default(),
+            supplies: Supplies::default(),
         }
     }
 
@@ -137,16 +142,43 @@ impl ClipCache {
         pace: Option<Pace>,
         loader: &mut dyn Loader,
     ) -> Fetched {
+        let supply = match &asset.origin {
+            Origin::Game(name) => match self.supplies.get(name) {
+                Some(supply) => Some(supply.clone()),
+                None => {
+                    waiter.inspect(|_| self.supplies.miss(name));
+                    return Fetched::Failed;
+                }
+            },
+            _ => None,
+        };
+        if let Some(Supply::Clip(clip)) = &supply
+            && !self.entries.contains_key(&asset.id())
+        {
+            let media = Some(Media::Clip(clip.clone()));
+            self.loaded(
+                asset.id(),
+                Loaded {
+                    media,
+                    problem: None,
+                },
+            );
+        }
         let entry = self
             .entries
             .entry(asset.id())
             .or_insert(Entry::Failed(Seconds(f64::MIN)));
         // Half of the time, since a failure is noted a little after its try.
         if matches!(entry, Entry::Failed(at) if at.0 + RETRY.0 / 2.0 <= self.now.0) {
-            loader.submit(Job::Load(asset.clone(), pace));
+            let origin = match supply {
+                Some(Supply::File(file)) => Origin::File(file),
+                _ => asset.origin.clone(),
+            };
+            loader.submit(Job::Load(Asset { origin, ..*asset }, pace));
             *entry = Entry::Loading {
                 waiting: Vec::new(),
                 meanwhile: None,
+                is_stale: false,
             };
         }
         match entry {
@@ -187,11 +219,38 @@ impl ClipCache {
         let pace = Pace {
             speed: Speed(1.0),
             output,
+            is_guess: true,
         };
         match self.fetch_as_asked(asset, None, Some(pace), loader) {
             Fetched::Ready((media @ Media::Clip(_), _)) => Some(bytes(&media)),
             _ if matches!(self.entries.get(&asset.id()), Some(Entry::Loading { .. })) => None,
             _ => Some(0),
+        }
+    }
+
+    /// Sounds that play what the name had go on with that.
+    pub(super) fn supply(&mut self, name: Arc<str>, supply: Result<Supply, String>) {
+        let ids = [None, Some(false), Some(true)].map(|stream| {
+            Asset {
+                origin: Origin::Game(name.clone()),
+                stream,
+            }
+            .id()
+        });
+        if !self.supplies.set(name, supply) {
+            return;
+        }
+        self.warned.remove(&ids[0].0);
+        self.unload(ids.into_iter());
+        for id in ids {
+            match self.entries.get_mut(&id) {
+                Some(Entry::Loading {
+                    meanwhile,
+                    is_stale,
+                    ..
+                }) => (*meanwhile, *is_stale) = (None, true),
+                _ => drop(self.entries.remove(&id)),
+            }
         }
     }
 
@@ -209,6 +268,16 @@ impl ClipCache {
 
     /// Returns the sounds that waited.
     pub fn loaded(&mut self, id: AssetId, loaded: Loaded) -> Vec<SoundId> {
+        if let Some(Entry::Loading {
+            waiting,
+            is_stale: true,
+            ..
+        }) = self.entries.get_mut(&id)
+        {
+            let waiting = std::mem::take(waiting);
+            self.entries.remove(&id);
+            return waiting;
+        }
         self.warn_once(id.0, loaded.problem);
         self.bytes += loaded.media.as_ref().map_or(0, bytes);
         (self.uses, self.should_evict) = (self.uses + 1, true);
@@ -225,29 +294,42 @@ impl ClipCache {
         }
     }
 
-    /// The clip may have been unloaded since they were ordered.
+    /// The clip may have been unloaded since they were ordered. Voices that have it keep it, and
+    /// later ones get the smaller.
     pub fn keep_knots(
         &mut self,
         asset: &Asset,
-        clip: &Arc<Clip>,
+        (clip, mut smaller): (Arc<Clip>, Option<Box<Clip>>),
         level: Level,
         knots: StoredKnots,
     ) {
-        let holds_it = |id| match self.entries.get(id) {
-            Some(Entry::Ready {
+        let grown = clip.keep_knots(level, knots.clone());
+        for id in [asset.id(), asset.as_clip().id()] {
+            if let Some(Entry::Ready {
                 media: Media::Clip(own),
                 ..
-            }) => Arc::ptr_eq(own, clip),
-            _ => false,
-        };
-        let is_cached = [asset.id(), asset.as_clip().id()].iter().any(holds_it);
-        self.bytes += clip.keep_knots(level, knots) * usize::from(is_cached);
-        self.should_evict = true;
+            }) = self.entries.get_mut(&id)
+                && Arc::ptr_eq(own, &clip)
+            {
+                if let Some(smaller) = smaller.take() {
+                    smaller.keep_knots(level, knots);
+                    *own = smaller.into();
+                }
+                self.bytes = self.bytes + grown + own.bytes() - clip.bytes();
+                self.should_evict = true;
+                return;
+            }
+        }
     }
 
     /// Returns the sounds that need wait no longer.
     pub fn stream_meanwhile(&mut self, id: AssetId, stream: Media) -> Vec<SoundId> {
-        let Some(Entry::Loading { waiting, meanwhile }) = self.entries.get_mut(&id) else {
+        let Some(Entry::Loading {
+            waiting,
+            meanwhile,
+            is_stale: false,
+        }) = self.entries.get_mut(&id)
+        else {
             return Vec::new();
         };
         *meanwhile = Some((stream, Lease::default()));

@@ -2,15 +2,19 @@
 
 mod cache;
 mod preloads;
+mod supplies;
 #[cfg(test)]
 mod tests;
+
+use std::sync::Arc;
 
 pub(super) use cache::{ClipCache, Fetched, Lease, RETRY, holders};
 use preloads::Preloads;
 use tagtone_registry::Tag;
 
+use super::ids::SoundId;
 use super::jobs::Loader;
-use crate::assets::media::Asset;
+use crate::assets::media::{Asset, AssetId, Loaded, Supply};
 use crate::catalog::Catalog;
 use crate::command::Progress;
 use crate::units::{Rate, Seconds};
@@ -42,6 +46,20 @@ impl Clips {
             self.retry_at = now + RETRY;
         }
         is_due
+    }
+
+    /// The loops that wait for it begin in this tick.
+    pub fn supply(&mut self, name: Arc<str>, supply: Result<Supply, String>, now: Seconds) {
+        self.cache.supply(name, supply);
+        self.retry_at = now;
+    }
+
+    /// Returns the sounds that waited. A loop or a playlist that had failed may have asked for it too.
+    pub fn loaded(&mut self, id: AssetId, loaded: Loaded, now: Seconds) -> Vec<SoundId> {
+        if loaded.media.is_some() {
+            self.retry_at = now;
+        }
+        self.cache.loaded(id, loaded)
     }
 
     pub fn set_time(&mut self, now: Seconds) {

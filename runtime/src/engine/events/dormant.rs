@@ -16,8 +16,11 @@ pub(super) struct Dormant {
 }
 
 impl Dormant {
+    /// Not one with a handle: that has told the game it is done, and nothing would stop it.
     pub fn keep(&mut self, firing: Firing) {
-        self.starts.insert(Key::of(&firing), firing);
+        if firing.handle.is_none() {
+            self.starts.insert(Key::of(&firing), firing);
+        }
     }
 
     pub fn keep_failed(&mut self, firing: Firing, file: Asset) {

@@ -81,6 +81,7 @@ pub(crate) struct Buses {
     switches: Vec<(u64, Switch, BusId)>,
 
     is_suspended: bool,
+    has_new_speed: bool,
     as_of: Seconds,
 }
 
@@ -175,11 +176,17 @@ impl Buses {
             is_muted: change.muted.unwrap_or(controls.is_muted),
             is_paused: change.paused.unwrap_or(controls.is_paused),
         };
+        self.has_new_speed |= changed.speed != controls.speed;
         let has_changed = std::mem::replace(controls, changed) != changed;
         if has_changed {
             self.reroute();
         }
         has_changed
+    }
+
+    /// Whether a bus has got one since the last call.
+    pub fn take_new_speed(&mut self) -> bool {
+        std::mem::take(&mut self.has_new_speed)
     }
 
     pub fn is_suspended(&self) -> bool {
@@ -310,6 +317,10 @@ impl Buses {
                     Trigger::Context(tags) => tags.is_within(context),
                 };
                 modifier.advance(Seconds::ZERO);
+                // What the game sets while suspended holds from the first sample after.
+                if self.is_suspended && matches!(modifier.trigger, Trigger::Context(_)) {
+                    modifier.level = modifier.is_on.into();
+                }
             }
             self.tree[index].modifiers = modifiers;
         }

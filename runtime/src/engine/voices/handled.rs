@@ -51,7 +51,8 @@ impl Voices {
                 played: seconds(region.first)
                     + head.played * per_frame
                     + head.elapsed().0.min(0.0) * speed,
-                speed: if head.is_paused { 0.0 } else { speed },
+                speed,
+                is_paused: head.is_paused,
                 start: seconds(region.first),
                 end: seconds(region.end),
                 loop_from: region.loop_from.map(seconds),

@@ -196,14 +196,17 @@ impl Voices {
         self.sounds.by_key.put(id, None);
     }
 
-    /// Its loops stop, and its other sounds ring out where it was.
+    /// Its loops and what is paused alone stop, and its other sounds ring out where it was.
     pub fn despawn(&mut self, emitter: EmitterId, remains: &Body, tick: &mut Tick) {
         for id in self.on_emitter(emitter) {
             let Some(sound) = self.sounds.get_mut(id) else {
                 continue;
             };
             sound.remains = Some(Box::new(remains.clone()));
-            if sound.loops() {
+            if sound.is_paused_alone {
+                self.cut(id, Ending::Stopped, tick);
+                continue;
+            } else if sound.loops() {
                 self.stop(id, Ending::Stopped, None, tick);
             }
             self.sounds.detach(id);

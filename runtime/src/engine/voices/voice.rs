@@ -187,7 +187,11 @@ impl EngineVoice {
     #[inline]
     pub fn pace(&self, output: Rate) -> Option<Pace> {
         let speed = self.placement.as_ref()?.0.speed;
-        Some(Pace { speed, output })
+        Some(Pace {
+            speed,
+            output,
+            is_guess: false,
+        })
     }
 
     /// The job that makes its clip's knots for its speed, if it is the one to have them made.

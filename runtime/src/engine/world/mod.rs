@@ -20,6 +20,7 @@ pub(super) use acoustics::Room;
 pub(super) use attenuation::{Emission, attenuate, occlusion_cutoff, position};
 use level::LoadedLevel;
 use meshes::Meshes;
+pub(super) use param_changes::ParamEntry;
 use param_changes::{Changed, ParamChanges};
 pub(super) use params::Params;
 pub(super) use space::{Body, Space};
@@ -100,15 +101,14 @@ impl World {
         self.space.game_context = others.copied().chain(is_on.then_some(tag)).collect();
     }
 
-    /// `is_sounding` says whether the emitter, if there is one, has a sound.
     pub fn set_param(
         &mut self,
         change: ParamChange,
-        is_sounding: bool,
+        entry: ParamEntry,
         catalog: &Catalog,
         now: Seconds,
     ) {
-        (self.param_changes).set(change, is_sounding, &mut self.space, (catalog, now));
+        (self.param_changes).set(change, entry, &mut self.space, (catalog, now));
     }
 
     /// After a change of the game's context, the listener's place or the zones. Returns whether the

@@ -21,6 +21,14 @@ pub(crate) struct Changed {
     pub emitters: BTreeSet<EmitterId>,
 }
 
+/// How a param that the catalog smooths gets to a new value.
+pub(crate) enum ParamEntry {
+    Smooth,
+    /// Smoothly, unless it had no value there before.
+    FirstAtOnce,
+    AtOnce,
+}
+
 #[derive(Default)]
 pub(super) struct ParamChanges {
     /// Set since [`Self::take`].
@@ -34,19 +42,19 @@ pub(super) struct ParamChanges {
 }
 
 impl ParamChanges {
-    /// An emitter's first value holds at once, unless the emitter `is_sounding` with the game's.
     pub fn set(
         &mut self,
         ParamChange { on, name, value }: ParamChange,
-        is_sounding: bool,
+        entry: ParamEntry,
         space: &mut Space,
         (catalog, now): (&Catalog, Seconds),
     ) {
         let Some(value) = value else { return };
         self.check_name(&name, catalog);
-        let first = match on.is_none() || is_sounding {
-            true => space.game_param(&name, catalog, now),
-            false => value,
+        let (first, smooth) = match (entry, catalog.tables.param_smooth(&name)) {
+            (ParamEntry::Smooth, smooth) => (space.game_param(&name, catalog, now), smooth),
+            (ParamEntry::FirstAtOnce, smooth) => (value, smooth),
+            (ParamEntry::AtOnce, _) => (value, Seconds::ZERO),
         };
         let (params, most) = match on {
             Some(emitter) => (&mut space.emitter_mut(emitter).params, limits::PARAMS),
@@ -59,12 +67,7 @@ impl ParamChanges {
                     "the param `{name}` is ignored, since {owner} has {most} already"
                 ));
             }
-        } else if params.set(
-            &name,
-            [first, value],
-            now,
-            catalog.tables.param_smooth(&name),
-        ) {
+        } else if params.set(&name, [first, value], now, smooth) {
             match on {
                 Some(emitter) => self.set.emitters.insert(emitter),
                 None => self.set.names.insert(name),

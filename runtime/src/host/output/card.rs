@@ -54,7 +54,8 @@ pub(super) fn run(
     while !control.is_closing() {
         let gauges = mixer.gauges().clone();
         let open = || Card::open(control, buffer.size(), &gauges);
-        let card = if mixer.is_standing() {
+        let was_standing = mixer.is_standing();
+        let card = if was_standing {
             opened = None;
             if !wait_for_resumption(&mut mixer, control) {
                 return;
@@ -88,7 +89,10 @@ pub(super) fn run(
             mixer.set_rate(card.stream.rate);
         }
         let (home, since) = (Arc::new(ArrayQueue::new(1)), Instant::now());
-        let source = MixerSource::new(mixer, card.stream.channels, home.clone());
+        let mut source = MixerSource::new(mixer, card.stream.channels, home.clone());
+        if was_standing {
+            source.skip_fade();
+        }
         card.stream.play(source);
         drop(opened.take());
 
@@ -227,7 +231,7 @@ impl Card {
             let is_standing = || self.gauges.is_standing.load(Ordering::Relaxed);
             if is_standing() {
                 // The device may still hold the fade.
-                thread::sleep(DRAIN[0] + buffer.size());
+                thread::sleep(DRAIN[0] + buffer.size().max(self.gauges.latency().min(STALL)));
                 if is_standing() {
                     return Outcome::Suspended;
                 }

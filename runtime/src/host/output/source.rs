@@ -42,6 +42,11 @@ impl MixerSource {
         }
     }
 
+    /// For a mix that has not begun.
+    pub fn skip_fade(&mut self) {
+        self.level = 1.0;
+    }
+
     fn refill(&mut self) {
         self.frame = 0;
         if let Some(callback) = &mut self.callback {

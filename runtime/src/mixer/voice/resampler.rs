@@ -103,10 +103,7 @@ impl Resampler {
         };
         let first_knot = (frame.div_euclid(period) - spline.behind() as i64) * period;
         let position = (frame - first_knot) as u64 * ONE + head.position % ONE;
-        let head = match (prefilter.is_dense(), ReadHead { position, ..head }) {
-            (true, head) => head.denser(),
-            (false, head) => head.halved(prefilter.shift()),
-        };
+        let head = prefilter.in_knots(ReadHead { position, ..head });
         let skipped = (head.position / ONE) as usize - spline.behind();
         let head = ReadHead {
             position: head.position % ONE,
@@ -149,6 +146,10 @@ impl Resampler {
             },
             [0.0; BLOCK],
         );
+        // Another device has made the step jump past what that filter can do.
+        if last.in_knots(head).step > 2 * ONE {
+            return;
+        }
         for (prefilter, share) in [(last, 1.0), (reader.prefilter, -1.0)] {
             let (knots, head) =
                 self.make_knots(prefilter, reader, channel, head, frames.next_multiple_of(8));

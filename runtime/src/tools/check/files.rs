@@ -70,7 +70,7 @@ fn decode_new(files: &[Arc<File>]) -> Vec<Result<Seconds, Diagnostic>> {
 pub(super) fn broken(project: &Project, catalog: &Catalog) -> Vec<Diagnostic> {
     let files = catalog.assets().filter_map(|asset| match &asset.origin {
         Origin::File(file) => Some((&file.path, file.clone())),
-        Origin::Builtin(_) => None,
+        Origin::Builtin(_) | Origin::Game(_) => None,
     });
     let (paths, files): (Vec<_>, Vec<_>) = files.collect::<BTreeMap<_, _>>().into_iter().unzip();
     let lengths = match project.is_surveyed {

@@ -87,6 +87,11 @@ impl Survey {
                 outline.add([&builtin::synthesise(name).unwrap_or_default(), &[]]);
                 (builtin::RATE, false)
             }
+            Origin::Game(_) => {
+                return Err(
+                    Diagnostic::invalid(format!("only the game has the sound `{sound}`")).into(),
+                );
+            }
         };
         Ok(Waveform {
             seconds: outline.frames as f64 / f64::from(rate),

@@ -38,6 +38,30 @@ pub(super) fn weights(channels: &Channels) -> Vec<Weights> {
     }
 }
 
+/// Of interleaved samples, whose channels are in the order of a WAV file that names none.
+pub(in crate::assets::media) fn planes_of(samples: &[f32], channels: usize) -> Planes {
+    let channel = |first| {
+        samples
+            .iter()
+            .skip(first)
+            .step_by(channels)
+            .copied()
+            .collect()
+    };
+    let positions = Position::from_count(channels as u32).unwrap_or(Position::empty());
+    let (mut packet, mut planes) = (
+        Vec::from_iter((0..channels).map(channel)),
+        Planes::default(),
+    );
+    append(
+        &mut packet,
+        &weights(&Channels::Positioned(positions)),
+        channels > 1,
+        &mut planes,
+    );
+    planes
+}
+
 /// Appends a packet's channels to `planes`, as two if `is_stereo` and else as one.
 pub(super) fn append(
     packet: &mut [Vec<f32>],

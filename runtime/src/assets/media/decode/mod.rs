@@ -22,6 +22,8 @@ mod upsample;
 mod vorbis;
 mod wav;
 
+pub(super) use downmix::planes_of;
+
 use std::sync::Arc;
 
 use self::bytes::Bytes;
