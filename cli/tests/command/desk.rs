@@ -76,6 +76,14 @@ impl Desk {
         desk
     }
 
+    /// An offline engine for its catalog, which writes this capture.
+    pub fn record(&self, capture: &str) -> (tagtone::Audio, tagtone::Renderer) {
+        let builder = tagtone::Audio::builder()
+            .catalog(self.path("audio"))
+            .hot_reload(false);
+        builder.capture(self.path(capture)).offline(48_000).unwrap()
+    }
+
     pub fn path(&self, path: &str) -> PathBuf {
         self.0.path().join(path)
     }

@@ -1,8 +1,8 @@
 //! `tagtone render`, and captures as people write them.
 
 use serde_json::{Value, json};
+use tagtone::Pose;
 use tagtone::prelude::*;
-use tagtone::{Audio, Pose};
 use tagtone_tests::signal::{RATE, Stereo, amplitude, assert_level, frames, onset, write_wav};
 
 use crate::desk::{Desk, command, run, utf16};
@@ -76,13 +76,7 @@ fn a_recorded_game_renders_as_it_sounded() {
     let desk = desk();
     desk.tone("retro/tone.wav", 700.0);
     desk.write("audio/more.toml", "on.METAL.pitch_semitones = [1, 5]\non.COMBAT.volume_db = -3\ndefaults.by.param.x.fade = [[0, 1], [1, 0]]");
-    let builder = Audio::builder()
-        .catalog(desk.path("audio"))
-        .hot_reload(false);
-    let (audio, mut renderer) = builder
-        .capture(desk.path("game.jsonl"))
-        .offline(RATE)
-        .unwrap();
+    let (audio, mut renderer) = desk.record("game.jsonl");
     let steps: [&dyn Fn(); 10] = [
         &|| audio.set_emitter(-7, Pose::at([3.0, 0.0, -1.1]).velocity([9.0, 0.0, 0.0])),
         &|| audio.set_emitter_tags(-7, &[METAL]),
@@ -110,13 +104,7 @@ fn a_game_that_uses_its_controls_renders_as_it_sounded() {
     let desk = desk();
     let more = "param.x.smooth = 0.03\non.COMBAT.volume_db = -3\ndefaults.by.param.x.fade = [[0, 1], [1, 0]]";
     desk.write("audio/more.toml", more);
-    let builder = Audio::builder()
-        .catalog(desk.path("audio"))
-        .hot_reload(false);
-    let (audio, mut renderer) = builder
-        .capture(desk.path("game.jsonl"))
-        .offline(RATE)
-        .unwrap();
+    let (audio, mut renderer) = desk.record("game.jsonl");
     let beam = tagtone::audio_play!(start BEAM; on = 7, to = &audio);
     let steps: [&dyn Fn(); 15] = [
         &|| audio.set_param("x", 0.2),

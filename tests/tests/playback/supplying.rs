@@ -148,3 +148,17 @@ fn what_cannot_play_gets_one_warning_and_leaves_the_last_good_clip() {
     audio_event!(GUI; to = &rig);
     assert_eq!(rig.render(0.01).left[..5], [0.5, 0.0, 0.0, 0.25, 0.0]);
 }
+
+#[test]
+fn a_clip_that_rules_load_in_different_ways_is_counted_out_as_it_was_counted_in() {
+    let mut rig = Rig::new(
+        "on.GUI.play = 'game:tick'\non.OK = { play = 'game:tick', stream = true, pitch_semitones = 1 }",
+    );
+    rig.audio.set_clip("tick", RATE, 1, tone(500.0));
+    audio_event!(GUI; to = &rig);
+    audio_event!(OK; to = &rig);
+    assert!(!rig.settled().is_silent());
+    rig.audio.unload(&[]);
+    rig.render(0.01);
+    assert_eq!(rig.audio.stats().clip_bytes, 0);
+}

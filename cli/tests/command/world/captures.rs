@@ -1,8 +1,8 @@
 //! The world's verbs in captures.
 
+use tagtone::Pose;
 use tagtone::prelude::*;
-use tagtone::{Audio, Pose};
-use tagtone_tests::signal::{RATE, Stereo, amplitude, assert_level};
+use tagtone_tests::signal::{Stereo, amplitude, assert_level};
 
 use super::{desk, render};
 
@@ -97,13 +97,7 @@ fn a_recorded_game_with_a_world_renders_as_it_sounded() {
     let more = "speaker.drip = { at = [-3, 0, 1], play = 'tone.wav', every = [0.05, 0.2] }
                 zone.hall = { box = [[-5, -5, -5], [5, 5, 5]], decay = 0.5 }";
     let desk = desk(&format!("{SIREN}{more}"));
-    let builder = Audio::builder()
-        .catalog(desk.path("audio"))
-        .hot_reload(false);
-    let (audio, mut renderer) = builder
-        .capture(desk.path("game.jsonl"))
-        .offline(RATE)
-        .unwrap();
+    let (audio, mut renderer) = desk.record("game.jsonl");
     let (pane, beams) = (audio.geometry("pane"), audio.blocks(7, audio_site!(BEAM)));
     let corners = [
         [-1.1, -9.0, -9.0],

@@ -55,6 +55,20 @@ impl Asset {
         }
     }
 
+    /// Those of its sound, however a rule may want that loaded.
+    pub fn all_ids(&self) -> Vec<AssetId> {
+        let with = |stream| {
+            Self {
+                stream,
+                ..self.clone()
+            }
+            .id()
+        };
+        let mut ids = Vec::from([None, Some(false), Some(true)].map(with));
+        ids.dedup();
+        ids
+    }
+
     /// The same sound, never streamed.
     pub fn as_clip(&self) -> Self {
         Self {

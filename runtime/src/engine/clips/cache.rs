@@ -230,18 +230,16 @@ impl ClipCache {
 
     /// Sounds that play what the name had go on with that.
     pub(super) fn supply(&mut self, name: Arc<str>, supply: Result<Supply, String>) {
-        let ids = [None, Some(false), Some(true)].map(|stream| {
-            Asset {
-                origin: Origin::Game(name.clone()),
-                stream,
-            }
-            .id()
-        });
+        let ids = Asset {
+            origin: Origin::Game(name.clone()),
+            stream: None,
+        }
+        .all_ids();
         if !self.supplies.set(name, supply) {
             return;
         }
         self.warned.remove(&ids[0].0);
-        self.unload(ids.into_iter());
+        self.unload(ids.iter().copied());
         for id in ids {
             match self.entries.get_mut(&id) {
                 Some(Entry::Loading {
@@ -304,7 +302,8 @@ impl ClipCache {
         knots: StoredKnots,
     ) {
         let grown = clip.keep_knots(level, knots.clone());
-        for id in [asset.id(), asset.as_clip().id()] {
+        // A clip of the game's may stand under several.
+        for id in asset.all_ids() {
             if let Some(Entry::Ready {
                 media: Media::Clip(own),
                 ..
@@ -312,12 +311,11 @@ impl ClipCache {
                 && Arc::ptr_eq(own, &clip)
             {
                 if let Some(smaller) = smaller.take() {
-                    smaller.keep_knots(level, knots);
+                    smaller.keep_knots(level, knots.clone());
                     *own = smaller.into();
                 }
                 self.bytes = self.bytes + grown + own.bytes() - clip.bytes();
                 self.should_evict = true;
-                return;
             }
         }
     }

@@ -7,7 +7,6 @@ use crate::catalog::BusId;
 use crate::engine::ids::Kind;
 use crate::engine::routing::Buses;
 use crate::engine::tick::{Tick, Timing};
-
 use crate::units::Seconds;
 
 /// How long after its command a change of speed is half done in the mixer: half its ramp, and the

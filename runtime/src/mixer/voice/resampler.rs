@@ -8,7 +8,6 @@ use crate::dsp::{BLOCK, KnotMaker, Knots, Slope, Spline, StoredKnots};
 
 pub(super) struct Resampler {
     simd: Simd,
-
     maker: KnotMaker,
     windows: [Box<[f32]>; 2],
     knots: Box<[i16]>,
@@ -30,8 +29,7 @@ impl Resampler {
     }
 
     /// The way along a channel's spline for so many frames, a block at most, to which the reader is tuned.
-    /// None if they are silent.
-    /// If the caller `makes_the_taper`, that is left out.
+    /// None if they are silent. If the caller `makes_the_taper`, that is left out.
     #[inline(always)]
     pub fn run<'a>(
         &'a mut self,
