@@ -63,7 +63,9 @@ impl Gauges {
     pub fn note_delay(&self, delay: Duration) {
         /// A larger difference is a dropout or another device, and not a callback's jitter.
         const JUMP: f64 = 0.02;
-        let Some(since) = self.live_since.get() else {
+        // While the clock stands, what was output before is still being heard.
+        let is_running = !self.is_standing.load(Ordering::Relaxed);
+        let Some(since) = self.live_since.get().filter(|_| is_running) else {
             return;
         };
         let found = self.now().0 - (since.elapsed() + delay).as_secs_f64();
