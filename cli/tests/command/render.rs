@@ -23,6 +23,16 @@ fn render(desk: &Desk, capture: impl AsRef<[u8]>) -> Stereo {
     Stereo::read(desk.path("out.wav"))
 }
 
+/// 1,001 frames after each step.
+fn hear(steps: &[&dyn Fn()], renderer: &mut tagtone::Renderer) -> Stereo {
+    let mut heard = vec![0.0; 2_002 * steps.len()];
+    for (step, buffer) in steps.iter().zip(heard.chunks_mut(2_002)) {
+        step();
+        renderer.render(buffer);
+    }
+    Stereo::from_interleaved(&heard)
+}
+
 fn log(desk: &Desk) -> Vec<Value> {
     desk.read("log.jsonl")
         .lines()
@@ -89,13 +99,8 @@ fn a_recorded_game_renders_as_it_sounded() {
         &|| audio_event!(WEAPON; with = BEAM, at = [-2.0, 0.0, 0.0], to = &audio),
         &|| audio.despawn(-7),
     ];
-    let mut heard = vec![0.0; 20_020];
-    for (step, buffer) in steps.iter().zip(heard.chunks_mut(2002)) {
-        step();
-        renderer.render(buffer);
-    }
+    let heard = hear(&steps, &mut renderer);
     drop((audio, renderer));
-    let heard = Stereo::from_interleaved(&heard);
     assert!(!heard.is_silent() && render(&desk, desk.bytes("game.jsonl")) == heard);
 }
 
@@ -123,13 +128,8 @@ fn a_game_that_uses_its_controls_renders_as_it_sounded() {
         &|| audio.bus("master").set_slider(0.5),
         &|| audio.bus("master").stop(),
     ];
-    let mut heard = vec![0.0; 2_002 * steps.len()];
-    for (step, buffer) in steps.iter().zip(heard.chunks_mut(2_002)) {
-        step();
-        renderer.render(buffer);
-    }
+    let heard = hear(&steps, &mut renderer);
     drop((audio, renderer));
-    let heard = Stereo::from_interleaved(&heard);
     assert!(!heard.is_silent() && render(&desk, desk.bytes("game.jsonl")) == heard);
 }
 

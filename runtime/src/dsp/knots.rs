@@ -3,7 +3,7 @@
 use super::fir::Fir;
 use super::prefilter::{MAX_REACH, MAX_STEP, Prefilter};
 use super::simd::Simd;
-use super::{BLOCK, Spline};
+use super::{BLOCK, Spline, unit_for};
 
 /// Some of one channel's knots.
 #[derive(Clone, Copy)]
@@ -12,13 +12,6 @@ pub(crate) struct Knots<'a> {
     pub values: &'a [i16],
     /// What a value of 1 stands for.
     pub unit: f32,
-}
-
-impl Knots<'_> {
-    /// The least with which this magnitude fits.
-    pub(super) fn unit_for(peak: f32) -> f32 {
-        peak.max(1e-20) / f32::from(i16::MAX)
-    }
 }
 
 /// Room for the steps on the way from frames to knots.
@@ -60,7 +53,7 @@ impl KnotMaker {
             Some(filters) => self.make_dense(filters, frames, count),
             None => self.make_sparse(prefilter, frames, count),
         };
-        let unit = Knots::unit_for(simd.peak(exact));
+        let unit = unit_for(simd.peak(exact));
         simd.narrow(exact, unit, knots);
         unit
     }

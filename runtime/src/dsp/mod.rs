@@ -7,7 +7,6 @@ mod fir;
 mod kaiser;
 mod knots;
 mod least_squares;
-
 pub(crate) mod prefilter;
 mod ramp;
 pub(crate) mod simd;
@@ -41,6 +40,11 @@ impl<const FRAMES: usize> Default for Buffer<FRAMES> {
     fn default() -> Self {
         Self([0.0; FRAMES])
     }
+}
+
+/// The least unit with which this magnitude fits in 16 bits.
+pub(crate) fn unit_for(peak: f32) -> f32 {
+    peak.max(1e-20) / f32::from(i16::MAX)
 }
 
 /// The largest magnitude among finite samples.

@@ -8,7 +8,7 @@ use super::fir::Fir;
 use super::prefilter::{Prefilter, Prefilters, UNFILTERED_STEP};
 use super::simd::{ONE, ReadHead, Simd, Upcoming};
 use super::spline::Spline;
-use super::{Knots, Slope, prefilter};
+use super::{Knots, Slope, prefilter, unit_for};
 use crate::units::Rate;
 
 /// A range of steps. Its filter is so steep that it keeps 18 kHz at the lowest, and lets nothing fold
@@ -111,7 +111,7 @@ impl StoredKnots {
             };
             exact = vec![halves(0.5), halves(-0.5)];
         }
-        let (unit, per_channel) = (Knots::unit_for(loudest), exact[0].len());
+        let (unit, per_channel) = (unit_for(loudest), exact[0].len());
         let mut values = vec![0; channels * per_channel];
         for (index, knots) in exact.iter().enumerate() {
             simd.narrow(

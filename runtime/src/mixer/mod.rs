@@ -119,8 +119,7 @@ impl Mixer {
     }
 
     pub fn set_suspended(&mut self, is_suspended: bool) {
-        let is_sounding = self.voices.playing() > 0 || !self.graph.is_drained(self.cursor);
-        (self.gate).set_suspended(is_suspended, is_sounding, self.clock.rate);
+        (self.gate).set_suspended(is_suspended, self.holds_sound(), self.clock.rate);
         self.publish();
     }
 
@@ -135,7 +134,12 @@ impl Mixer {
     }
 
     fn is_sounding(&self) -> bool {
-        !self.is_standing() && (self.voices.playing() > 0 || !self.is_drained())
+        !self.is_standing() && self.holds_sound()
+    }
+
+    /// Whether a voice or a tail is there, even if the clock stands.
+    fn holds_sound(&self) -> bool {
+        self.voices.playing() > 0 || !self.graph.is_drained(self.cursor)
     }
 
     /// Whether no tail rings, and the frames that are mixed but not yet output are silent.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 use super::depth::UNIT;
 use super::{Depth, Format, Planes};
 use crate::dsp::simd::Simd;
-use crate::dsp::{Level, StoredKnots, peak};
+use crate::dsp::{Level, StoredKnots, peak, unit_for};
 use crate::limits;
 use crate::units::{Frames, Rate};
 
@@ -45,7 +45,7 @@ impl Samples {
     }
 
     fn up_to(planes: [&[f32]; 2], peak: f32) -> Self {
-        Self::whole(planes, peak.max(1e-20) / f32::from(i16::MAX))
+        Self::whole(planes, unit_for(peak))
     }
 
     fn whole(planes: [&[f32]; 2], unit: f32) -> Self {
