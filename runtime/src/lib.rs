@@ -30,41 +30,41 @@ pub mod prelude;
 mod sys;
 pub mod tags;
 
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod assets;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod audio;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod capture;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod catalog;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod command;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod diagnostic;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod dsp;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod effect;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod engine;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod geometry;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod host;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod limits;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod mixer;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod notice;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod reload;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod spatial;
 #[cfg(feature = "tools")]
 pub mod tools;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod units;
 
 pub use fire::cue::Cue;
@@ -94,9 +94,9 @@ pub use tagtone_registry::{
     Mode, ParseSiteIdError, ParseTagError, Registry, Site, SiteId, Tag, registry,
 };
 
-#[cfg(feature = "device")]
+#[cfg(feature = "card")]
 pub use host::output::{Device, devices};
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 pub use {
     assets::files::Embedded,
     audio::{Audio, Blocks, Builder, Bus, Geometry, Monitor, Output, Renderer, init},

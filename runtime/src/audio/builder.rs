@@ -121,7 +121,7 @@ impl Builder {
     }
 
     /// The device to start with, by its ID or its name; see [`Audio::set_device`].
-    #[cfg(feature = "device")]
+    #[cfg(feature = "card")]
     pub fn device(mut self, device: impl Into<String>) -> Self {
         self.device = Some(device.into());
         self
@@ -130,7 +130,7 @@ impl Builder {
     /// How much sound the device is asked to hold: 20 ms by default, and from 2 ms to 1 s. Less is
     /// heard sooner, and drops out more easily. Underruns still grow it for a while, and
     /// [`Stats::latency`](crate::Stats::latency) tells what the device made of it.
-    #[cfg(feature = "device")]
+    #[cfg(feature = "card")]
     pub fn buffer(mut self, buffer: Duration) -> Self {
         self.buffer = Some(buffer);
         self

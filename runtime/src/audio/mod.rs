@@ -244,7 +244,7 @@ impl Audio {
 
     /// Moves the sound to a device of [`devices`](crate::devices), by its ID or its name. With
     /// `None`, and while the chosen device is missing, the system's default plays.
-    #[cfg(feature = "device")]
+    #[cfg(feature = "card")]
     pub fn set_device(&self, device: Option<&str>) {
         self.0.output.choose(device.map(str::to_owned));
     }

@@ -93,7 +93,7 @@ impl VoiceFilter {
         }
     }
 
-    #[cfg(feature = "device")]
+    #[cfg(feature = "card")]
     pub fn change_rate(&mut self, rate: Rate) {
         self.pole = Ramp::at(pole(self.targets[2], rate));
         (self.lowpass.coefficients.1, self.highpass.coefficients.1) = (f32::NAN, f32::NAN);

@@ -105,7 +105,7 @@ pub use tags;
 /// ```text
 /// fn main() { println!("cargo::rerun-if-changed=audio"); }
 /// ```
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 #[macro_export]
 macro_rules! embed {
     ($($input:tt)*) => {

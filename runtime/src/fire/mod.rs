@@ -3,7 +3,7 @@
 pub(crate) mod cue;
 pub(crate) mod draft;
 pub(crate) mod event;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 pub(crate) mod firing;
 pub(crate) mod macros;
 pub(crate) mod packet;

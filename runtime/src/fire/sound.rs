@@ -1,6 +1,6 @@
 //! The game's handle on one sound. Runs on game threads.
 #![cfg_attr(
-    not(feature = "engine"),
+    not(feature = "playback"),
     allow(dead_code, reason = "only an engine plays a sound")
 )]
 

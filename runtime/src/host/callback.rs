@@ -38,7 +38,7 @@ impl Callback {
         (!self.has_panicked).then_some(&self.mixer)
     }
 
-    #[cfg(feature = "device")]
+    #[cfg(feature = "card")]
     pub fn into_mixer(self) -> Option<Box<Mixer>> {
         (!self.has_panicked).then_some(self.mixer)
     }

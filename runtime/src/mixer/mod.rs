@@ -99,7 +99,7 @@ impl Mixer {
     }
 
     /// For a change of device, off the audio thread. The engine then makes the graph anew.
-    #[cfg(feature = "device")]
+    #[cfg(feature = "card")]
     pub fn set_rate(&mut self, rate: Rate) {
         // What was mixed at the old rate is dropped.
         while self.ahead() > 0 {

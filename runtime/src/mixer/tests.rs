@@ -232,7 +232,7 @@ fn messages_that_do_not_all_fit_wait_together() {
 }
 
 #[test]
-#[cfg(feature = "device")]
+#[cfg(feature = "card")]
 fn a_voice_plays_on_through_any_change_of_rate() {
     let rate = |hertz| crate::units::Rate::new(hertz).unwrap();
     for (file, to) in [

@@ -20,7 +20,7 @@ pub(crate) fn report(level: Level, message: impl Display) {
     }
 }
 
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 pub(crate) fn warn(message: impl Display) {
     report(Level::Warn, message);
 }

@@ -3,6 +3,6 @@
 pub(crate) mod contain;
 pub(crate) mod lock;
 pub(crate) mod log;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 pub(crate) mod prefetch;
 pub(crate) mod sync;

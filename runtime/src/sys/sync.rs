@@ -2,7 +2,7 @@
 //! name and shape, made of `loom`'s types, which try every order of the threads.
 
 pub(crate) use std::sync::{Mutex, atomic};
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 pub(crate) use std::{
     sync::{MutexGuard, OnceLock},
     thread,
@@ -13,7 +13,7 @@ pub(crate) use std::{
 pub(crate) struct UnsafeCell<T>(std::cell::UnsafeCell<T>);
 
 impl<T> UnsafeCell<T> {
-    #[cfg(feature = "engine")]
+    #[cfg(feature = "playback")]
     pub fn new(value: T) -> Self {
         Self(value.into())
     }

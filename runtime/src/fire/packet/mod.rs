@@ -2,7 +2,7 @@
 //! `docs/multiplayer.md` specifies the format.
 
 mod checksum;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 mod read;
 mod write;
 

@@ -39,7 +39,7 @@ thread_local! {
 }
 
 /// Whether this thread is dropping a replaced service from inside an event, and so must not wait.
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 pub(crate) fn is_retiring_while_firing() -> bool {
     IS_RETIRING.get()
 }

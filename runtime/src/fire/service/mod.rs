@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use fanout::Fanout;
 pub(crate) use guard::fire_into;
 pub use installed::install;
-#[cfg(feature = "engine")]
+#[cfg(feature = "playback")]
 pub(crate) use installed::is_retiring_while_firing;
 pub use logging::Logging;
 pub use recorder::{Recorder, Recording, record};

@@ -1,21 +1,21 @@
 //! Where a live mix goes: the sound card, a WAV file, or nowhere. One thread looks after it, and
 //! runs the mixer by the clock whenever no sound card does.
 
-#[cfg(feature = "device")]
+#[cfg(feature = "card")]
 mod buffer;
-#[cfg(feature = "device")]
+#[cfg(feature = "card")]
 mod card;
 mod control;
-#[cfg(feature = "device")]
+#[cfg(feature = "card")]
 mod devices;
-#[cfg(feature = "device")]
+#[cfg(feature = "card")]
 mod menu;
 mod paced;
-#[cfg(all(feature = "device", target_os = "linux"))]
+#[cfg(all(feature = "card", target_os = "linux"))]
 mod priority;
-#[cfg(feature = "device")]
+#[cfg(feature = "card")]
 mod source;
-#[cfg(feature = "device")]
+#[cfg(feature = "card")]
 mod stream;
 mod wav;
 
@@ -25,7 +25,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 pub(crate) use control::Control;
-#[cfg(feature = "device")]
+#[cfg(feature = "card")]
 pub use devices::{Device, devices};
 use paced::Pacer;
 pub(crate) use wav::WavFile;
@@ -78,11 +78,11 @@ impl OutputThread {
         let (opened, has_opened) = mpsc::channel::<()>();
         let own = control.clone();
         let run = move || {
-            #[cfg(feature = "device")]
+            #[cfg(feature = "card")]
             if let Destination::Card { buffer } = destination {
                 return card::run(mixer, buffer, &own, opened);
             }
-            #[cfg(not(feature = "device"))]
+            #[cfg(not(feature = "card"))]
             if matches!(destination, Destination::Card { .. }) {
                 crate::sys::log::warn(
                     "built without the feature `device`, so the game runs silent",

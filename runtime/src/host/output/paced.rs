@@ -55,7 +55,7 @@ impl Pacer {
     }
 
     /// Keeps time while `slow` blocks, or the sounds fired meanwhile would all begin at its end.
-    #[cfg(feature = "device")]
+    #[cfg(feature = "card")]
     pub fn run_during<T>(&mut self, mixer: &mut Mixer, slow: impl FnOnce() -> T) -> T {
         let (running, has_ended) = std::sync::mpsc::channel::<()>();
         thread::scope(|scope| {

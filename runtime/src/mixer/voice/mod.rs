@@ -178,7 +178,7 @@ impl MixerVoice {
         (voice, ahead.saturating_sub(delay), slip as Frames)
     }
 
-    #[cfg(feature = "device")]
+    #[cfg(feature = "card")]
     fn change_rate(&mut self, from: Rate, to: Rate) {
         self.wait = from.time_of(self.wait as Frames).frames(to) as usize;
         self.ratio = self.reader.rate.per_second() / to.per_second();

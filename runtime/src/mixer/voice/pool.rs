@@ -56,7 +56,7 @@ impl Pool {
     }
 
     /// Allocates, so not for the audio thread.
-    #[cfg(feature = "device")]
+    #[cfg(feature = "card")]
     pub fn set_rate(&mut self, rate: crate::units::Rate) {
         let setup = self.scratch.setup;
         self.slots
