@@ -99,12 +99,14 @@ pub use host::output::{Device, devices};
 #[cfg(feature = "playback")]
 pub use {
     assets::files::Embedded,
-    audio::{Audio, Blocks, Builder, Bus, Geometry, Monitor, Output, Renderer, init},
+    audio::{Audio, Blocks, Builder, Bus, Geometry, Input, Monitor, Output, Renderer, init},
     catalog::CatalogSource,
     catalog::data::Data,
     command::{Pose, Progress},
     diagnostic::{Diagnostic, Error, Severity},
+    effect::Setup,
     engine::{BusState, Shape, Stats, Voice},
+    mixer::Generator,
     notice::{Cause, Ending, Notice, Subscription},
 };
 

@@ -12,11 +12,11 @@ use crate::catalog::{CatalogSource, Recipe};
 use crate::command::{Command, Queue};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::effect::Setup;
-use crate::engine::{Catalogs, Config, Engine};
+use crate::engine::{Catalogs, Config, Engine, Factory};
 use crate::host::output::Destination;
 use crate::host::{Assembly, polled};
 use crate::limits;
-use crate::mixer::Mixer;
+use crate::mixer::{Generator, Mixer};
 use crate::reload::{self, Watcher};
 use crate::spatial::Stereo;
 use crate::units::Rate;
@@ -42,6 +42,7 @@ pub struct Builder {
     capture_waits: bool,
     device: Option<String>,
     buffer: Option<Duration>,
+    generators: Vec<Arc<Factory>>,
 }
 
 impl Builder {
@@ -60,6 +61,7 @@ impl Builder {
             capture_waits: false,
             device: None,
             buffer: None,
+            generators: Vec::new(),
         }
     }
 
@@ -111,6 +113,17 @@ impl Builder {
     /// saved settings before the first sample.
     pub fn suspended(mut self, is_suspended: bool) -> Self {
         self.is_suspended = is_suspended;
+        self
+    }
+
+    /// Has `game:NAME` play a [`Generator`]. `make` is called for each voice, on the engine's thread.
+    /// A clip, a file or an input of the same name comes first.
+    pub fn generator<G: Generator>(
+        mut self,
+        name: &str,
+        make: impl FnMut(&Setup) -> G + Send + 'static,
+    ) -> Self {
+        self.generators.push(Arc::new(Factory::new(name, make)));
         self
     }
 
@@ -244,6 +257,7 @@ impl Builder {
             capture,
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
             clip_budget: self.clip_budget,
+            generators: self.generators,
             // The other workers are for the sounds that are needed now.
             preloads_at_once: workers.saturating_sub(3).max(1),
         });

@@ -2,6 +2,7 @@
 
 pub(crate) mod builder;
 mod bus;
+mod input;
 pub(crate) mod live;
 mod monitor;
 mod offline;
@@ -20,6 +21,7 @@ use std::thread::JoinHandle;
 
 pub use builder::Builder;
 pub use bus::Bus;
+pub use input::Input;
 pub use live::Output;
 pub use monitor::Monitor;
 pub use offline::Renderer;

@@ -68,7 +68,7 @@ impl Playing for Player {
     }
 
     fn duration(&self) -> Option<f64> {
-        Some(lock(&self.seen).refresh(&self.whereabouts)?.duration)
+        lock(&self.seen).refresh(&self.whereabouts)?.duration
     }
 
     fn change(&self, change: SoundChange) {

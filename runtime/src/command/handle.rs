@@ -20,7 +20,8 @@ pub(crate) struct Timeline {
     pub start: f64,
     pub end: f64,
     pub loop_from: Option<f64>,
-    pub duration: f64,
+    /// None for an input or a generator.
+    pub duration: Option<f64>,
     /// Whether its onset is fixed.
     pub has_onset: bool,
     /// How often it has been sent elsewhere.

@@ -112,6 +112,8 @@ pub(crate) enum Command {
     Unload(TagList),
     /// For `game:NAME`, or why the game's samples will not do.
     Supply(Arc<str>, Result<Supply, String>),
+    /// The game has dropped an input.
+    InputClosed,
     Subscribe(Arc<Inbox>),
     Monitor(Monitoring),
     /// Applies the commands that were sent in this group, all in one tick.
@@ -139,7 +141,7 @@ impl Command {
         match self {
             Self::Preload(_, progress) | Self::Level(_, progress) => progress.set(0, 0),
             Self::Finish | Self::Close | Self::Release(_) | Self::Reloaded(_) => {}
-            Self::Monitor(_) => {}
+            Self::Monitor(_) | Self::InputClosed => {}
             _ => return true,
         }
         false

@@ -30,6 +30,8 @@ pub(crate) use voice_filter::{Cutoffs, Tunings, VoiceFilter};
 pub(crate) const BLOCK: usize = 256;
 /// The most channels of an output, and so of a bus.
 pub(crate) const MAX_CHANNELS: usize = 8;
+/// No sample from outside is taken for more than this.
+pub(crate) const LOUDEST_SAMPLE: f32 = 1000.0;
 
 /// One channel's frames, aligned for SIMD.
 #[derive(Clone)]

@@ -6,20 +6,36 @@ pub(crate) mod filter;
 pub(crate) mod limiter;
 pub(crate) mod reverb;
 
+use std::fmt;
+
 use crate::dsp::{BLOCK, Buffer};
 use crate::spatial::Panner;
 use crate::units::Rate;
 
-/// What an effect is made for. If that changes, the engine makes it anew.
+/// The output that a [`Generator`](crate::Generator) is made for.
 #[derive(Clone, Copy)]
-pub(crate) struct Setup {
-    pub rate: Rate,
-    pub panner: &'static dyn Panner,
+pub struct Setup {
+    pub(crate) rate: Rate,
+    pub(crate) panner: &'static dyn Panner,
 }
 
 impl Setup {
+    /// Frames in a second.
+    pub fn rate(&self) -> u32 {
+        self.rate.get()
+    }
+
+    /// How many channels the output has.
     pub fn channels(&self) -> usize {
         self.panner.channels()
+    }
+}
+
+impl fmt::Debug for Setup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Setup").field("rate", &self.rate()))
+            .field("channels", &self.channels())
+            .finish()
     }
 }
 

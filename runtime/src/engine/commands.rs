@@ -105,6 +105,7 @@ impl Engine {
             Command::Despawn(emitter) => {
                 let remains = self.world.despawn(emitter);
                 self.events.forget_emitter(emitter);
+                self.clips.cache.supplies.forget_emitter(emitter);
                 self.directors.blocks.forget_ship(emitter);
                 self.voices.despawn(emitter, &remains, tick!(self, loader));
             }
@@ -123,6 +124,10 @@ impl Engine {
                     Some(on) if !self.voices.has_any_on(on) => ParamEntry::FirstAtOnce,
                     _ => ParamEntry::Smooth,
                 };
+                // A generator may take any name.
+                if !self.clips.cache.supplies.has_generators() {
+                    self.world.check_param_name(&change, catalog);
+                }
                 self.world.set_param(change, entry, catalog, now);
             }
             Command::Geometry(name, change) => self.world.change_geometry(name, change, catalog),
@@ -154,7 +159,15 @@ impl Engine {
             }
             Command::Reloaded(reloaded) => self.take_catalog(*reloaded, loader),
             Command::Preload(tags, progress) => self.clips.preload(&tags, catalog, progress),
-            Command::Supply(name, supply) => self.clips.supply(name, supply, now),
+            Command::Supply(name, supply) => {
+                // It may end an input, whose virtual sounds nothing else would look at.
+                self.voices.touch_inputs();
+                self.clips.supply(name, supply, now);
+            }
+            Command::InputClosed => {
+                self.voices.touch_inputs();
+                self.clips.cache.supplies.drop_spent(now);
+            }
             Command::Unload(tags) => self.clips.unload(&tags, catalog),
             Command::Subscribe(inbox) => self.report.subscribe(inbox),
             Command::Monitor(command) => self.apply_monitoring(command, loader),

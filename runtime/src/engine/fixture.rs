@@ -74,7 +74,7 @@ impl Fixture {
             routing: Routing::new(&catalog, &setup(48_000, &Stereo)),
             catalog,
             world: World::default(),
-            clips: Clips::new(usize::MAX, 1),
+            clips: Clips::new(usize::MAX, 1, Default::default()),
             report: Reporter::default(),
             rng: Rng::new(0),
             loader: Lazy::default(),
@@ -84,7 +84,7 @@ impl Fixture {
     pub fn tick(&mut self) -> Tick<'_> {
         Tick {
             timing: self.timing,
-            rate: self.routing.rate(),
+            setup: self.routing.setup(),
             catalog: &self.catalog,
             world: &self.world,
             buses: &self.routing.buses,

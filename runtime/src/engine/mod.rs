@@ -10,7 +10,7 @@ macro_rules! tick {
     ($engine:ident, $loader:ident) => {
         &mut $crate::engine::tick::Tick {
             timing: $engine.timing,
-            rate: $engine.routing.rate(),
+            setup: $engine.routing.setup(),
             catalog: &$engine.catalogs.current,
             world: &$engine.world,
             buses: &$engine.routing.buses,
@@ -45,7 +45,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 pub(crate) use catalogs::Catalogs;
-use clips::Clips;
+pub(crate) use clips::Factory;
+use clips::{Clips, Supplies};
 use directors::Directors;
 use events::Events;
 use handles::Handles;
@@ -73,6 +74,7 @@ pub(crate) struct Config {
     pub capture: Option<Capture>,
     pub seed: u64,
     pub clip_budget: usize,
+    pub generators: Vec<Arc<Factory>>,
     pub preloads_at_once: usize,
 }
 
@@ -117,7 +119,11 @@ impl Engine {
             intake: Intake::new(config.queue, config.capture),
             routing: Routing::new(&config.catalogs.current, &config.link.setup()),
             catalogs: config.catalogs,
-            clips: Clips::new(config.clip_budget, config.preloads_at_once),
+            clips: Clips::new(
+                config.clip_budget,
+                config.preloads_at_once,
+                Supplies::new(config.generators),
+            ),
             world: World::default(),
             directors: Directors::default(),
             events: Events::default(),
@@ -170,7 +176,7 @@ impl Engine {
         while let Some(reply) = self.link.next_reply() {
             self.voices.take_reply(reply, tick!(self, loader));
         }
-        if self.link.gauges().rate() != self.routing.rate() {
+        if self.link.gauges().rate() != self.routing.setup().rate {
             self.compile_graph();
         }
     }
@@ -231,7 +237,7 @@ impl Engine {
         if self.has_failed_files() && self.clips.take_turn_to_retry(self.timing.now) {
             self.directors
                 .music
-                .retry_if(|file| self.clips.cache.plays(file, loader));
+                .retry_if(|file| self.clips.cache.plays(file, None, loader));
             self.events
                 .retry_failed(&mut self.voices, tick!(self, loader));
         }

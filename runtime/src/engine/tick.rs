@@ -9,7 +9,8 @@ use super::rng::Rng;
 use super::routing::Buses;
 use super::world::World;
 use crate::catalog::Catalog;
-use crate::units::{Rate, Seconds};
+use crate::effect::Setup;
+use crate::units::Seconds;
 
 /// What the host knows of the clock.
 #[derive(Clone, Copy, Default)]
@@ -26,8 +27,7 @@ pub(crate) struct Timing {
 
 pub(crate) struct Tick<'a> {
     pub timing: Timing,
-    /// Of the output.
-    pub rate: Rate,
+    pub setup: Setup,
     pub catalog: &'a Arc<Catalog>,
     pub world: &'a World,
     pub buses: &'a Buses,

@@ -71,7 +71,8 @@ impl Gauges {
         let found = self.now().0 - (since.elapsed() + delay).as_secs_f64();
         let before = f64::from_bits(self.heard_offset.load(Ordering::Relaxed));
         let share = if (found - before).abs() < JUMP {
-            0.1
+            // A deep buffer has few callbacks, and each must count for more.
+            (5.0 * delay.as_secs_f64()).clamp(0.1, 1.0)
         } else {
             1.0
         };

@@ -1,5 +1,7 @@
 //! What passes between the engine and the mixer.
 
+use std::sync::Arc;
+
 use super::graph::{Change, NodeId, Schedule};
 use super::source::Source;
 use super::voice::{Ended, Placement, Slot, Slots, Start};
@@ -13,6 +15,8 @@ pub(crate) enum Message {
     Place(Slot, Placement),
     /// A voice that has faded out ends.
     Fade(Slot, Fading),
+    /// A param, for its source.
+    Set(Slot, Arc<str>, f32),
     /// Ends the voice as fast as can be without a click.
     Remove(Slot),
     /// Moves the voices to more space.
@@ -28,6 +32,7 @@ pub(crate) enum Reply {
     /// With how much its onset has slipped.
     Started(Slot, Seconds, Box<Option<Start>>),
     Ended(Slot, Box<dyn Source>),
+    Name(Arc<str>),
     Slots(Slots),
     Graph(Box<Schedule>),
 }

@@ -26,7 +26,10 @@ use graph::{Graph, WINDOW};
 pub(crate) use link::{Link, Outbox};
 pub(crate) use message::{Message, Reply};
 use rtrb::{Consumer, Producer, RingBuffer};
-pub(crate) use source::{ClipSource, Source, StreamSource};
+pub use source::Generator;
+pub(crate) use source::{
+    ClipSource, End, Home, InputReader, LiveSource, Resting, Running, Source, StreamSource,
+};
 pub(crate) use voice::{Entry, Inputs, Placement, Slot, Slots, Start};
 use voice::{MixerVoice, Pool};
 
@@ -194,6 +197,12 @@ impl Mixer {
             }
             Message::Place(slot, placement) => self.voices.place(slot, &placement),
             Message::Fade(slot, fading) => self.voices.get(slot)?.fade(fading),
+            Message::Set(slot, param, value) => {
+                if let Some(voice) = self.voices.get(slot) {
+                    voice.set(&param, value);
+                }
+                return Some(Reply::Name(param));
+            }
             Message::Remove(slot) => self.voices.get(slot).map(MixerVoice::remove)?,
             Message::Suspend(is_suspended) => self.set_suspended(is_suspended),
             Message::Grow(slots) => return Some(Reply::Slots(self.voices.grow(slots))),

@@ -1,6 +1,7 @@
 //! Handles, params and suspension, on a device.
 
-use std::process::Command;
+use std::io::Read;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use tagtone::prelude::*;
@@ -101,6 +102,102 @@ fn a_sounds_time_moves_between_buffers_never_back_and_behind_the_mixer() {
             lags[lags.len() / 2]
         );
     });
+}
+
+/// The most that the virtual device's sink renders ahead, which its monitor gives out at once.
+fn sink_latency() -> f64 {
+    let (sinks, _) = succeed(
+        Command::new("pactl")
+            .args(["list", "sinks"])
+            .env("LC_ALL", "C"),
+    );
+    let rest = sinks.split_once("configured ").unwrap().1;
+    rest.split_once(' ').unwrap().0.parse::<f64>().unwrap() / 1e6
+}
+
+#[test]
+fn a_sounds_time_is_that_of_the_sample_which_the_device_is_playing() {
+    recorded(|| {
+        // Each sample says its own time, as a share of 40 seconds.
+        let folder = Folder::new("on.VOICE.play = 'ramp.wav'");
+        let ramp = Vec::from_iter((0..frames(30.0)).map(|at| at as f32 / frames(40.0) as f32));
+        write_wav(folder.join("ramp.wav"), RATE, &[&ramp]);
+        let mut recorder = Command::new("parec")
+            .args(["-d", "virtual.monitor", "--raw", "--format=float32ne"])
+            .args(["--rate=48000", "--channels=2", "--latency-msec=2"])
+            .env_remove("PULSE_LATENCY_MSEC")
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let audio = folder.builder().build().unwrap();
+        let line = audio_play!(VOICE; to = &audio);
+        let mut pipe = recorder.stdout.take().unwrap();
+        let mut error_until = |until: f64| {
+            let mut errors = Vec::new();
+            while line.time() < Some(until) {
+                let mut frames = [[0; 4]; 2 * 48];
+                pipe.read_exact(frames.as_flattened_mut()).unwrap();
+                let recorded = 40.0 * f64::from(f32::from_ne_bytes(frames[95]));
+                errors.push(recorded - line.time().unwrap_or_default());
+            }
+            errors.sort_by(f64::total_cmp);
+            errors[errors.len() / 2]
+        };
+        error_until(1.0);
+        // On a busy machine, the delay that the server reports takes some seconds to come right.
+        let (unreported, mut errors) = (sink_latency(), Vec::new());
+        let agrees = (2..25).any(|second| {
+            errors.push(error_until(second.into()));
+            errors[errors.len() - 1].abs() <= 0.005 + unreported
+        });
+        recorder.kill().unwrap();
+        recorder.wait().unwrap();
+        let found = format!("the recording is ahead by {errors:.4?}; the sink holds {unreported}");
+        println!("{found}");
+        assert!(agrees, "{found}");
+    });
+}
+
+#[test]
+fn an_input_and_a_generator_play_without_a_gap() {
+    struct Hum(std::vec::IntoIter<f32>);
+    impl tagtone::Generator for Hum {
+        fn fill(&mut self, channels: &mut [&mut [f32]]) -> usize {
+            let pairs = channels[0].iter_mut().zip(&mut self.0);
+            pairs.map(|(out, sample)| *out = sample).count()
+        }
+    }
+    let heard = recorded(|| {
+        let folder = Folder::new(
+            "on.VOICE = { play = 'game:film', pan = -1 }\non.ENGINE = { play = 'game:hum', pan = 1 }",
+        );
+        let hum = |setup: &tagtone::Setup| Hum(sine(700.0, TONE, 2.0, setup.rate()).into_iter());
+        let audio = folder.builder().generator("hum", hum).build().unwrap();
+        let (mut film, samples) = (
+            audio.input("film", 44_100, 1),
+            sine(500.0, TONE, 2.0, 44_100),
+        );
+        let sounds = [
+            audio_play!(VOICE; to = &audio),
+            audio_play!(ENGINE; to = &audio),
+        ];
+        let mut rest = &samples[..];
+        wait_until("all is pushed", || {
+            rest = &rest[film.push(rest)..];
+            rest.is_empty()
+        });
+        drop(film);
+        wait_until("both end", || sounds.iter().all(tagtone::Sound::is_done));
+        audio.finish();
+    });
+    for (side, hertz) in heard
+        .into_iter()
+        .flat_map(|heard| [(heard.left, 500.0), (heard.right, 700.0)])
+    {
+        let whole = &side[onset(&side).unwrap() + frames(0.5)..][..frames(1.4)];
+        assert_level(amplitude(whole, hertz), TONE, 0.05);
+        assert!(roughness(whole) < 0.003, "{}", roughness(whole));
+    }
 }
 
 #[test]

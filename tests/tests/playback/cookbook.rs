@@ -38,7 +38,9 @@ fn each_recipes_catalog_loads_without_a_warning_and_plays_its_events() {
             let tags: Vec<_> = words.map(Tag::named).collect();
             let mut rig = Folder::new(catalog).rig();
             rig.folder.tone("own.wav", 500.0, 1.0);
-            rig.audio.set_file("radio", rig.folder.join("own.wav"));
+            for name in ["radio", "blip", "chat", "motor"] {
+                rig.audio.set_file(name, rig.folder.join("own.wav"));
+            }
             let notices = rig.audio.subscribe(&tags);
             audio_event!(WORLD; with = tags, to = &rig);
             assert!(

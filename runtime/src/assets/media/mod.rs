@@ -4,6 +4,7 @@ pub(crate) mod builtin;
 mod clip;
 mod decode;
 mod depth;
+mod input;
 mod load;
 mod region;
 mod stream;
@@ -13,12 +14,13 @@ use std::sync::Arc;
 
 pub(crate) use clip::{Clip, Samples};
 pub(crate) use depth::Depth;
+pub(crate) use input::InputRing;
 pub(crate) use load::{Decoding, Loaded, Loading};
 #[cfg(feature = "tools")]
 pub(crate) use load::{scan, verify};
 pub(crate) use region::{Region, Trim};
 pub(crate) use stream::{StreamError, StreamReader, StreamWriter};
-pub(crate) use supply::Supply;
+pub(crate) use supply::{Supply, downmix_weights};
 use tagtone_registry::hash;
 
 use crate::assets::files::{File, FileId};
@@ -97,19 +99,32 @@ pub(crate) struct Format {
     pub frames: Frames,
 }
 
+impl Format {
+    /// Of a sound that is made as it plays.
+    pub fn endless(rate: Rate, is_stereo: bool) -> Self {
+        Self {
+            rate,
+            is_stereo,
+            frames: 1 << 48,
+        }
+    }
+}
+
 /// A sound that is ready to play.
 #[derive(Clone)]
 pub(crate) enum Media {
     Clip(Arc<Clip>),
     /// Each voice opens the file for itself.
     Streamed(Arc<File>, Format),
+    /// An input or a generator, which each voice holds for itself.
+    Live(Format),
 }
 
 impl Media {
     pub fn format(&self) -> Format {
         match self {
             Self::Clip(clip) => clip.format,
-            Self::Streamed(_, format) => *format,
+            Self::Streamed(_, format) | Self::Live(format) => *format,
         }
     }
 }

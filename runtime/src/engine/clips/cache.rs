@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::supplies::Supplies;
+use super::supplies::{LiveSupply, Supplies};
 use crate::catalog::Catalog;
 use crate::engine::ids::SoundId;
 use crate::engine::jobs::{Job, Loader, Pace, Ticket};
@@ -13,6 +13,7 @@ use crate::assets::files::FileId;
 use crate::assets::media::{Asset, AssetId, Clip, Loaded, Media, Origin, StreamWriter, Supply};
 use crate::diagnostic::Diagnostic;
 use crate::dsp::{Level, StoredKnots};
+use crate::fire::event::EmitterId;
 use crate::sys::log;
 use crate::units::{Rate, Seconds, Speed};
 
@@ -63,18 +64,18 @@ pub(crate) struct ClipCache {
     /// The writers that are not with a worker.
     writers: Vec<(Ticket, Box<StreamWriter>)>,
     warned: HashSet<FileId>,
-    supplies: Supplies,
+    pub supplies: Supplies,
 }
 
 fn bytes(media: &Media) -> usize {
     match media {
         Media::Clip(clip) => clip.bytes(),
-        Media::Streamed(..) => 0,
+        Media::Streamed(..) | Media::Live(_) => 0,
     }
 }
 
 impl ClipCache {
-    pub fn new(budget: usize) -> Self {
+    pub fn new(budget: usize, supplies: Supplies) -> Self {
         Self {
             entries: HashMap::default(),
             bytes: 0,
@@ -84,7 +85,7 @@ impl ClipCache {
             now: Seconds::ZERO,
             writers: Vec::new(),
             warned: HashSet::default(),
-            supplies: Supplies::default(),
+            supplies,
         }
     }
 
@@ -130,9 +131,18 @@ impl ClipCache {
         }
     }
 
-    /// Whether a file that had failed is ready. Asking has it tried again.
-    pub fn plays(&mut self, asset: &Asset, loader: &mut dyn Loader) -> bool {
-        matches!(self.fetch(asset, None, None, loader), Fetched::Ready(_))
+    /// The input or the generator that a sound on this emitter plays for the asset, if any.
+    pub fn live(&self, asset: &Asset, on: Option<EmitterId>) -> Option<LiveSupply> {
+        match &asset.origin {
+            Origin::Game(name) => self.supplies.live(name, on, self.now),
+            _ => None,
+        }
+    }
+
+    /// Whether a file that had failed is ready. Asking has it tried again. A generator is not.
+    pub fn plays(&mut self, asset: &Asset, on: Option<EmitterId>, loader: &mut dyn Loader) -> bool {
+        matches!(self.live(asset, on), Some(LiveSupply::Input(_)))
+            || matches!(self.fetch(asset, None, None, loader), Fetched::Ready(_))
     }
 
     fn fetch_as_asked(

@@ -1,6 +1,7 @@
 //! The sounds in memory: the clip cache, and the preloads that fill it. On the engine's thread.
 
 mod cache;
+mod generators;
 mod preloads;
 mod supplies;
 #[cfg(test)]
@@ -9,7 +10,9 @@ mod tests;
 use std::sync::Arc;
 
 pub(super) use cache::{ClipCache, Fetched, Lease, RETRY, holders};
+pub(crate) use generators::Factory;
 use preloads::Preloads;
+pub(super) use supplies::{LiveSupply, Supplies};
 use tagtone_registry::Tag;
 
 use super::ids::SoundId;
@@ -27,9 +30,9 @@ pub(super) struct Clips {
 }
 
 impl Clips {
-    pub fn new(budget: usize, preloads_at_once: usize) -> Self {
+    pub fn new(budget: usize, preloads_at_once: usize, supplies: Supplies) -> Self {
         Self {
-            cache: ClipCache::new(budget),
+            cache: ClipCache::new(budget, supplies),
             preloads: Preloads::new(preloads_at_once),
             retry_at: Seconds::ZERO,
         }

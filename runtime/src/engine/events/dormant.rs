@@ -45,9 +45,14 @@ impl Dormant {
     }
 
     /// Those that failed on a file that plays now.
-    pub fn take_mended(&mut self, mut is_back: impl FnMut(&Asset) -> bool) -> Vec<Firing> {
+    pub fn take_mended(
+        &mut self,
+        mut is_back: impl FnMut(&Asset, Option<EmitterId>) -> bool,
+    ) -> Vec<Firing> {
         self.failed.retain(|key, _| self.starts.contains_key(key));
-        let back = self.failed.extract_if(.., |_, file| is_back(file));
+        let back = self
+            .failed
+            .extract_if(.., |key, file| is_back(file, key.on));
         back.filter_map(|(key, _)| self.starts.remove(&key))
             .collect()
     }

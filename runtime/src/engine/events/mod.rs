@@ -380,7 +380,7 @@ impl Events {
     pub fn retry_failed(&mut self, voices: &mut Voices, tick: &mut Tick) {
         for firing in self
             .dormant
-            .take_mended(|file| tick.clips.plays(file, tick.loader))
+            .take_mended(|file, on| tick.clips.plays(file, on, tick.loader))
         {
             self.restart(firing, voices, tick);
         }

@@ -181,10 +181,6 @@ impl GraphPlan {
         }
     }
 
-    pub fn rate(&self) -> Rate {
-        self.strip(0).rate
-    }
-
     /// `bus` is an index into the catalog's.
     pub fn set_mix(&mut self, bus: usize, mix: BusMix, outbox: &mut Outbox) {
         let strip = &mut self.strips[self.current[bus]];

@@ -14,7 +14,7 @@ use crate::catalog::tables::TagSet;
 use crate::catalog::{BusId, Catalog};
 use crate::effect::Setup;
 use crate::mixer::{Message, Outbox};
-use crate::units::{Gain, Rate, Seconds};
+use crate::units::{Gain, Seconds};
 
 /// −60 dB at the listener: a quieter sound ducks nothing.
 const FAINTEST_DUCKER: Gain = Gain(1e-3);
@@ -22,6 +22,7 @@ const FAINTEST_DUCKER: Gain = Gain(1e-3);
 pub(super) struct Routing {
     pub buses: Buses,
     graph: GraphPlan,
+    setup: Setup,
     outbox: Outbox,
 }
 
@@ -30,6 +31,7 @@ impl Routing {
         let mut routing = Self {
             buses: Buses::default(),
             graph: GraphPlan::default(),
+            setup: *setup,
             outbox: Outbox::new(),
         };
         routing.follow(catalog, setup, Seconds::ZERO);
@@ -38,6 +40,7 @@ impl Routing {
 
     /// After a change of catalog or of rate. Every sound must then be placed anew.
     pub fn follow(&mut self, catalog: &Catalog, setup: &Setup, now: Seconds) {
+        self.setup = *setup;
         let inputs = self.graph.compile(catalog, setup, now, &mut self.outbox);
         self.buses.follow(catalog, inputs);
     }
@@ -48,9 +51,9 @@ impl Routing {
         self.outbox.push(Message::Suspend(is_suspended));
     }
 
-    /// The rate that the graph was made for.
-    pub fn rate(&self) -> Rate {
-        self.graph.rate()
+    /// What the graph was made for.
+    pub fn setup(&self) -> Setup {
+        self.setup
     }
 
     /// Moves ducks and snapshots on to `now`, and tells the graph what has changed. `voices` gives

@@ -56,11 +56,12 @@ impl Voices {
                 start: seconds(region.first),
                 end: seconds(region.end),
                 loop_from: region.loop_from.map(seconds),
-                duration: seconds(media.format().frames),
+                duration: (voice.live.is_none()).then(|| seconds(media.format().frames)),
                 has_onset: sound.stage > Stage::Preparing && !sound.is_unconfirmed,
                 jumps: sound.seeks,
             })
         });
-        lines.max_by(|a, b| a.duration.total_cmp(&b.duration))
+        let length = |line: &Timeline| line.duration.unwrap_or(f64::MAX);
+        lines.max_by(|a, b| length(a).total_cmp(&length(b)))
     }
 }

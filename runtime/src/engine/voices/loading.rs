@@ -1,12 +1,13 @@
 //! Gets each voice its clip or its stream, and keeps its time when the file fails.
 
+use super::live::{Live, Outcome};
 use super::slots::SlotTable;
 use super::sound::{Sound, Stage};
 use super::voice::VoiceState;
 use crate::assets::files::FileId;
 use crate::assets::media::{Media, Origin, StreamError, StreamReader, StreamWriter};
 
-use crate::engine::clips::{Fetched, RETRY};
+use crate::engine::clips::{Fetched, Lease, RETRY};
 use crate::engine::ids::SoundId;
 use crate::engine::jobs::{Job, Ticket};
 use crate::engine::tick::Tick;
@@ -23,6 +24,7 @@ pub(super) fn catch_up(id: SoundId, sound: &mut Sound, tick: &mut Tick) {
         match voice.state {
             VoiceState::Done | VoiceState::Real(_) => {}
             _ if has_begun && voice.has_run_out() => voice.state = VoiceState::Done,
+            _ if voice.live.is_some() => end_if_over(sound, index, tick.now()),
             VoiceState::Lost(retry_at) if retry_at > tick.now() => {}
             _ if voice.is_lost() || voice.media.is_none() => fetch(id, sound, index, tick),
             _ => {}
@@ -33,7 +35,7 @@ pub(super) fn catch_up(id: SoundId, sound: &mut Sound, tick: &mut Tick) {
 fn fetch(id: SoundId, sound: &mut Sound, index: usize, tick: &mut Tick) {
     let may_use_stored_knots = sound.may_use_stored_knots();
     let voice = &mut sound.voices[index];
-    let pace = voice.pace(tick.rate).filter(|_| may_use_stored_knots);
+    let pace = voice.pace(tick.setup.rate).filter(|_| may_use_stored_knots);
     let is_lost = voice.is_lost();
     // A pack that was saved anew has other handles on its files.
     if is_lost && let Origin::File(file) = &mut voice.asset.origin {
@@ -42,7 +44,18 @@ fn fetch(id: SoundId, sound: &mut Sound, index: usize, tick: &mut Tick) {
             *file = newest.clone();
         }
     }
-    match tick.clips.fetch(&voice.asset, Some(id), pace, tick.loader) {
+    // After `despawn`, the emitter's number may be another object's.
+    let on = sound.firing.on.filter(|_| sound.remains.is_none());
+    let live = tick.clips.live(&voice.asset, on).filter(|_| !is_lost);
+    let fetched = match live.map(|supply| Live::new(supply, &tick.setup)) {
+        Some(Some((live, format))) => {
+            voice.live = Some(Box::new(live));
+            Fetched::Ready((Media::Live(format), Lease::default()))
+        }
+        Some(None) => Fetched::Failed,
+        None => tick.clips.fetch(&voice.asset, Some(id), pace, tick.loader),
+    };
+    match fetched {
         Fetched::Ready(media) => {
             voice.take_media(media, &sound.source.layers[voice.layer], sound.may_loop)
         }
@@ -172,4 +185,15 @@ pub(super) fn end_voice(sound: &mut Sound, index: usize, now: Seconds) {
         true => VoiceState::Virtual,
         false => VoiceState::Done,
     };
+    end_if_over(sound, index, now);
+}
+
+/// Ends a voice that is not in the mixer, if its input or its generator has no more.
+fn end_if_over(sound: &mut Sound, index: usize, now: Seconds) {
+    let voice = &mut sound.voices[index];
+    match voice.live.as_ref().and_then(|live| live.outcome(now)) {
+        Some(Outcome::Finished) => voice.state = VoiceState::Done,
+        Some(Outcome::Failed) => sound.fail(index),
+        None => {}
+    }
 }

@@ -6,6 +6,7 @@ mod buses;
 mod handled;
 mod index;
 mod limits;
+mod live;
 mod loading;
 mod occlusion;
 mod onsets;
@@ -29,7 +30,7 @@ use placing::{Measured, Placer};
 pub(super) use sound::Sound;
 use sound::Stage;
 use sounds::Sounds;
-use voice::VoiceState;
+use voice::{EngineVoice, VoiceState};
 
 use super::ids::{Key, Kind, SoundId};
 use super::jobs::Ticket;
@@ -49,7 +50,7 @@ use crate::units::Seconds;
 /// An end that another part must hear of.
 pub(super) enum Ended {
     Track(Ending),
-    /// A started loop whose file did not play.
+    /// A started loop whose file did not play, or whose input has gone.
     FailedLoop(Box<Firing>, Asset),
 }
 
@@ -196,7 +197,7 @@ impl Voices {
         self.sounds.by_key.put(id, None);
     }
 
-    /// Its loops and what is paused alone stop, and its other sounds ring out where it was.
+    /// Its loops, its inputs and what is paused alone stop, and its other sounds ring out where it was.
     pub fn despawn(&mut self, emitter: EmitterId, remains: &Body, tick: &mut Tick) {
         for id in self.on_emitter(emitter) {
             let Some(sound) = self.sounds.get_mut(id) else {
@@ -206,7 +207,7 @@ impl Voices {
             if sound.is_paused_alone {
                 self.cut(id, Ending::Stopped, tick);
                 continue;
-            } else if sound.loops() {
+            } else if sound.loops() || sound.live_voices().any(EngineVoice::is_input) {
                 self.stop(id, Ending::Stopped, None, tick);
             }
             self.sounds.detach(id);
@@ -221,7 +222,10 @@ impl Voices {
             };
             if at_once || sound.is_frozen(tick.buses) {
                 self.cut(id, Ending::Stopped, tick);
-            } else if sound.loops() || sound.kind == Kind::Music {
+            } else if sound.loops()
+                || sound.kind == Kind::Music
+                || sound.live_voices().any(|voice| voice.live.is_some())
+            {
                 self.stop(id, Ending::Stopped, None, tick);
             }
         }
@@ -250,9 +254,10 @@ impl Voices {
         tick.clips.release();
         let why = sound.announce_end(tick);
         let is_loop = sound.may_loop && sound.voices.iter().any(|voice| voice.settings.loops);
+        let has_lost_input = why == Ending::Finished && sound.voices[0].is_input();
         if sound.kind == Kind::Music {
             self.ended.push(Ended::Track(why));
-        } else if why == Ending::Failed && is_started && is_loop {
+        } else if (why == Ending::Failed || has_lost_input) && is_started && is_loop {
             self.ended.push(Ended::FailedLoop(
                 Box::new(sound.firing),
                 sound.voices[0].asset.clone(),
@@ -274,7 +279,9 @@ impl Voices {
                     .onsets
                     .confirm(slot, slip, &mut self.sounds, tick.now())
             }
-            Reply::Ended(slot, _) => {
+            Reply::Ended(slot, source) => {
+                // This brings a generator home.
+                drop(source);
                 tick.clips.release();
                 if let Some((id, voice)) = self.placer.slots.ended(slot)
                     && let Some(sound) = self.sounds.get_mut(id)
@@ -283,7 +290,7 @@ impl Voices {
                     self.sounds.touch(id);
                 }
             }
-            Reply::Slots(_) | Reply::Graph(_) => {}
+            Reply::Name(_) | Reply::Slots(_) | Reply::Graph(_) => {}
         }
     }
 
@@ -335,6 +342,10 @@ impl Voices {
         self.sounds.touch_emitter(emitter);
     }
 
+    pub fn touch_inputs(&mut self) {
+        self.sounds.touch_live(EngineVoice::is_input);
+    }
+
     pub fn touch_all(&mut self) {
         self.sounds.touch_all();
     }
@@ -350,6 +361,7 @@ impl Voices {
         if !params.names.is_empty() {
             self.sounds
                 .touch_by_params(|name| params.names.contains(name));
+            self.sounds.touch_live(EngineVoice::is_generator);
         }
         (params.emitters.into_iter()).for_each(|emitter| self.touch_emitter(emitter));
     }

@@ -27,6 +27,7 @@ pub(super) fn update(
             settings: &voice.settings,
             gain: voice.gain,
             speed: voice.speed,
+            has_doppler: !voice.is_input(),
         };
         let is_stereo = format.is_some_and(|format| format.is_stereo);
         let (heard, route) = (

@@ -61,6 +61,9 @@ impl Placer {
         let space = tick.world.space();
         sound.place(tick);
         sound.order_knots(tick);
+        if sound.voices.iter().any(EngineVoice::is_generator) {
+            sound.tell_generators(&mut self.slots, tick);
+        }
         let is_occluded = tick.world.scene().is_some()
             && sound
                 .live_voices()
@@ -168,6 +171,7 @@ impl Placer {
         sound.advance(now);
         let retries = sound.voices.iter().filter_map(|voice| match voice.state {
             VoiceState::Lost(retry_at) if retry_at > now => Some(retry_at),
+            VoiceState::Virtual => Some(now + voice.live.as_ref()?.next_look()?),
             _ => None,
         });
         let retry_at = retries.reduce(Seconds::min);
@@ -207,6 +211,9 @@ impl Placer {
         let until_onset = Some(Seconds::ZERO - sound.age()).filter(|left| left.0 > 1e-9);
         if until_onset.is_none() && is_ready && sound.ending.is_none() {
             sound.announce(is_granted, tick);
+            if !is_granted && end_generated_one_shot(sound) {
+                return alarm(Some(Seconds::ZERO));
+            }
         }
         let unmixed = sound
             .live_voices()
@@ -239,12 +246,25 @@ impl Placer {
     }
 }
 
+/// Only running a generator tells its length, so a one-shot's cannot keep time unmixed. Returns whether
+/// there was one.
+fn end_generated_one_shot(sound: &mut Sound) -> bool {
+    let is_one_shot = sound.is_one_shot();
+    let is_due = |voice: &&mut EngineVoice| {
+        is_one_shot && voice.is_generator() && !voice.head.is_paused && !voice.is_done()
+    };
+    let due = sound.voices.iter_mut().filter(is_due);
+    due.map(|voice| voice.state = VoiceState::Done).count() > 0
+}
+
 /// Whether it plays on as it did: mixed, or as a loop that is not and so needs no alarm.
 fn is_steady(sound: &Sound) -> bool {
     let is_steady = |voice: &EngineVoice| match voice.state {
         _ if voice.head.is_paused => false,
         VoiceState::Real(_) => sound.was_mixed == Some(true),
-        VoiceState::Virtual => sound.was_mixed == Some(false) && voice.is_looping(),
+        VoiceState::Virtual => {
+            sound.was_mixed == Some(false) && voice.is_looping() && voice.live.is_none()
+        }
         _ => false,
     };
     sound.stage == Stage::Playing

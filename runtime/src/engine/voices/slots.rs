@@ -1,5 +1,7 @@
 //! The mixer's slots: which voice of which sound is in each, and the messages for them.
 
+use std::sync::Arc;
+
 use crate::dsp::Fading;
 use crate::engine::ids::SoundId;
 use crate::mixer::{Message, Outbox, Placement, Slot, Slots, Start};
@@ -44,6 +46,10 @@ impl SlotTable {
 
     pub fn fade(&mut self, slot: Slot, fading: Fading) {
         self.outbox.push(Message::Fade(slot, fading));
+    }
+
+    pub fn set(&mut self, slot: Slot, param: Arc<str>, value: f32) {
+        self.outbox.push(Message::Set(slot, param, value));
     }
 
     pub fn remove(&mut self, slot: Slot) {

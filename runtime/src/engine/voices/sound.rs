@@ -158,12 +158,7 @@ impl Sound {
             .as_deref()
             .unwrap_or_else(|| space.body(self.firing.on));
         let passing = self.occlusion.passing().unwrap_or(Shares::ALL);
-        let param = |name: &str| {
-            (self.smoothed.get(name, tick.now()))
-                .or_else(|| self.firing.param(name))
-                .or_else(|| body.params.get(name, tick.now()))
-                .unwrap_or_else(|| space.game_param(name, tick.catalog, tick.now()))
-        };
+        let param = |name: &str| param(name, &self.smoothed, &self.firing, body, tick);
         (self.loudness, self.reach) = placement::update(
             &mut self.voices,
             &self.firing,
@@ -178,6 +173,25 @@ impl Sound {
             },
             param,
         );
+    }
+
+    /// Tells its generators of the params that have changed.
+    #[cold]
+    pub(super) fn tell_generators(&mut self, slots: &mut SlotTable, tick: &Tick) {
+        let space = tick.world.space();
+        let body = (self.remains.as_deref()).unwrap_or_else(|| space.body(self.firing.on));
+        let names = (self.firing.params.iter().map(|param| &*param.0))
+            .chain(body.params.names())
+            .chain(space.game_param_names())
+            .chain(tick.catalog.tables.param.iter().map(|param| &**param.0));
+        for name in names {
+            let value = param(name, &self.smoothed, &self.firing, body, tick);
+            for voice in &mut self.voices {
+                if let (slot, Some(live)) = (voice.slot(), &mut voice.live) {
+                    live.set(name, value, slot, slots);
+                }
+            }
+        }
     }
 
     pub fn subject<'a>(&'a self, world: &World, catalog: &'a Catalog) -> Subject<'a> {
@@ -307,13 +321,12 @@ impl Sound {
         self.occlusion.passing().is_some() && self.live_voices().all(|voice| voice.media.is_some())
     }
 
-    /// Whether its streams are open too.
+    /// Whether its streams are open too, and its generators at hand.
     pub(super) fn is_ready(&self) -> bool {
         self.is_loaded()
-            && !self
-                .voices
-                .iter()
-                .any(|voice| matches!(voice.state, VoiceState::Opening(..)))
+            && !self.voices.iter().any(|voice| {
+                matches!(voice.state, VoiceState::Opening(..)) || voice.awaits_generator()
+            })
     }
 
     /// Whether it is a one-shot that has waited too long for its files. A deep buffer moves the
@@ -344,7 +357,7 @@ impl Sound {
             let jobs = self
                 .voices
                 .iter_mut()
-                .filter_map(|voice| voice.order_knots(tick.rate));
+                .filter_map(|voice| voice.order_knots(tick.setup.rate));
             jobs.for_each(|job| tick.loader.submit(job));
         }
     }
@@ -394,4 +407,13 @@ impl Sound {
             .map(|voice| voice.head.elapsed())
             .fold(Seconds(f64::MIN), Seconds::max)
     }
+}
+
+/// The event's, else its emitter's, else the game's.
+#[inline]
+fn param(name: &str, smoothed: &Params, firing: &Firing, body: &Body, tick: &Tick) -> f32 {
+    (smoothed.get(name, tick.now()))
+        .or_else(|| firing.param(name))
+        .or_else(|| body.params.get(name, tick.now()))
+        .unwrap_or_else(|| (tick.world.space()).game_param(name, tick.catalog, tick.now()))
 }

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::index::Index;
 use super::sound::Sound;
+use super::voice::EngineVoice;
 use crate::catalog::RuleId;
 use crate::engine::ids::{Key, Kind, SoundId};
 use crate::fire::event::EmitterId;
@@ -53,6 +54,8 @@ pub(crate) struct Sounds {
     pub shaking: Index<()>,
     /// Those with a curve over a param.
     pub following_params: Index<()>,
+    /// Those that play what the game supplies.
+    supplied: Index<()>,
     dirty: Dirty,
     /// By index, how much farther the listener may move before a sound must be placed anew.
     leeways: Vec<f64>,
@@ -106,7 +109,9 @@ impl Sounds {
         let is_over_limit = sound.is_over_limit;
         let shakes = sound.settings.shake > 0.0 && !is_over_limit;
         let follows = (sound.voices.iter()).any(|voice| voice.settings.params().next().is_some());
+        let is_supplied = sound.voices.iter().any(EngineVoice::may_be_live);
         self.following_params.put(id, follows.then_some(()));
+        self.supplied.put(id, is_supplied.then_some(()));
         self.contest(id);
         self.by_limit.put(id, limit.filter(|_| !is_over_limit));
         self.over_limit.put(id, limit.filter(|_| is_over_limit));
@@ -163,6 +168,7 @@ impl Sounds {
         self.over_limit.put(id, None);
         self.shaking.put(id, None);
         self.following_params.put(id, None);
+        self.supplied.put(id, None);
         self.free.push(id.index);
         if self.len() == 0 {
             self.alarms.clear();
@@ -236,6 +242,15 @@ impl Sounds {
             let mut voices = self.get(*id).into_iter().flat_map(|sound| &sound.voices);
             if voices.any(|voice| voice.settings.params().any(&has_changed)) {
                 drop(voices);
+                self.dirty.add(id.index);
+            }
+        }
+    }
+
+    /// Those with such an input or generator.
+    pub fn touch_live(&mut self, is_meant: fn(&EngineVoice) -> bool) {
+        for id in self.supplied.get(()) {
+            if (self.get(*id)).is_some_and(|sound| sound.voices.iter().any(is_meant)) {
                 self.dirty.add(id.index);
             }
         }

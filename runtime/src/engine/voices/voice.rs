@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::live::Live;
 use super::slots::SlotTable;
 use crate::assets::files::Unpacked;
-use crate::assets::media::{Asset, Media, Region, StreamReader};
+use crate::assets::media::{Asset, Media, Origin, Region, StreamReader, Trim};
 use crate::catalog::{Layer, VoiceSettings};
 use crate::dsp::{Fade, Fader, Fading, Level};
 use crate::engine::clips::{Lease, holders};
@@ -83,6 +84,7 @@ pub(crate) struct EngineVoice {
     pub speed: Speed,
     pub pan: f32,
     pub media: Option<(Media, Region)>,
+    pub live: Option<Box<Live>>,
     pub head: Playhead,
     pub state: VoiceState,
     /// How it should be mixed, and whether the mixer has been told.
@@ -122,6 +124,7 @@ impl EngineVoice {
             speed: Speed(1.0),
             pan: 0.0,
             media: None,
+            live: None,
             head: Playhead {
                 as_of: now,
                 age: Seconds(-delay),
@@ -161,12 +164,19 @@ impl EngineVoice {
             self.head.played *= media.format().rate.per_second() / old.format().rate.per_second();
         }
         (self.state, self.lease) = (VoiceState::Virtual, Some(lease));
-        let region = Region::new(
-            layer.trim,
-            media.format(),
-            may_loop && self.settings.loops,
-            self.settings.fade_out,
-        );
+        let loops = may_loop && self.settings.loops;
+        // What is made as it plays has no other place to go to.
+        let trim = match media {
+            Media::Live(_) => {
+                self.sought = None;
+                Trim {
+                    length: layer.trim.length.filter(|_| !loops),
+                    ..Trim::default()
+                }
+            }
+            _ => layer.trim,
+        };
+        let region = Region::new(trim, media.format(), loops, self.settings.fade_out);
         let region = self.sought.map_or(region, |time| {
             region.starting_at(time.frames(media.format().rate))
         });
@@ -175,6 +185,9 @@ impl EngineVoice {
 
     /// Its playhead is up to date. One that has come to its end plays again.
     pub fn seek(&mut self, to: Seconds, slots: &mut SlotTable) {
+        if self.live.is_some() {
+            return;
+        }
         (self.sought, self.head.played) = (Some(to), 0.0);
         if let Some((media, region)) = &mut self.media {
             *region = region.starting_at(to.frames(media.format().rate));
@@ -238,6 +251,33 @@ impl EngineVoice {
 
     pub fn is_streamed(&self) -> bool {
         matches!(self.media, Some((Media::Streamed(..), _)))
+    }
+
+    #[inline]
+    pub fn is_input(&self) -> bool {
+        matches!(self.live.as_deref(), Some(Live::Input(_)))
+    }
+
+    pub fn is_generator(&self) -> bool {
+        matches!(self.live.as_deref(), Some(Live::Generator { .. }))
+    }
+
+    /// Whether it plays, or may come to play, an input or a generator.
+    pub fn may_be_live(&self) -> bool {
+        matches!(self.asset.origin, Origin::Game(_))
+    }
+
+    /// Whether it cannot enter the mix before its generator has left that.
+    pub fn awaits_generator(&self) -> bool {
+        matches!(self.state, VoiceState::Virtual)
+            && self.live.as_ref().is_some_and(|live| live.is_away())
+    }
+
+    pub fn slot(&self) -> Option<Slot> {
+        match self.state {
+            VoiceState::Real(slot) => Some(slot),
+            _ => None,
+        }
     }
 
     pub fn is_lost(&self) -> bool {
@@ -341,6 +381,14 @@ impl EngineVoice {
                     return None;
                 };
                 (Box::new(StreamSource::new(ring, *format)), first)
+            }
+            (&(Media::Live(format), region), VoiceState::Virtual) => {
+                let Playhead { as_of, played, .. } = self.head;
+                let source = self
+                    .live
+                    .as_ref()?
+                    .source((format, region), played as u64, as_of);
+                (source?, played)
             }
             _ => return None,
         };

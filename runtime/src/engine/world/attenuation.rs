@@ -28,6 +28,8 @@ pub(crate) struct Emission<'a> {
     pub settings: &'a VoiceSettings,
     pub gain: Gain,
     pub speed: Speed,
+    /// False for an input, whose samples cannot come sooner.
+    pub has_doppler: bool,
 }
 
 /// Where a sound is: at its `at`, or else with its emitter.
@@ -50,6 +52,7 @@ pub(crate) fn attenuate(
         settings,
         gain: Gain(mut gain),
         speed: Speed(mut speed),
+        has_doppler,
     } = emission;
     let offset = position(firing, body)
         .filter(|_| !settings.global)
@@ -100,11 +103,13 @@ pub(crate) fn attenuate(
             } else {
                 body.velocity
             };
-            speed *= doppler(
-                settings,
-                velocity.dot(direction),
-                listener.velocity.dot(direction),
-            );
+            if has_doppler {
+                speed *= doppler(
+                    settings,
+                    velocity.dot(direction),
+                    listener.velocity.dot(direction),
+                );
+            }
             towards = listener.rotate_in(direction) * (distance / settings.near).min(1.0);
         }
     }

@@ -101,6 +101,12 @@ impl World {
         self.space.game_context = others.copied().chain(is_on.then_some(tag)).collect();
     }
 
+    pub fn check_param_name(&mut self, change: &ParamChange, catalog: &Catalog) {
+        if change.value.is_some() {
+            self.param_changes.check_name(&change.name, catalog);
+        }
+    }
+
     pub fn set_param(
         &mut self,
         change: ParamChange,

@@ -50,7 +50,6 @@ impl ParamChanges {
         (catalog, now): (&Catalog, Seconds),
     ) {
         let Some(value) = value else { return };
-        self.check_name(&name, catalog);
         let (first, smooth) = match (entry, catalog.tables.param_smooth(&name)) {
             (ParamEntry::Smooth, smooth) => (space.game_param(&name, catalog, now), smooth),
             (ParamEntry::FirstAtOnce, smooth) => (value, smooth),
@@ -75,7 +74,8 @@ impl ParamChanges {
         }
     }
 
-    fn check_name(&mut self, name: &Arc<str>, catalog: &Catalog) {
+    /// Warns, once, of a name that the catalog does not use.
+    pub fn check_name(&mut self, name: &Arc<str>, catalog: &Catalog) {
         let is_new = self.checked.len() < limits::GAME_PARAMS && self.checked.insert(name.clone());
         if is_new && catalog.param_names().all(|known| known != &**name) {
             let mend = did_you_mean(name, catalog.param_names());

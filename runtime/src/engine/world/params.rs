@@ -68,6 +68,10 @@ impl Params {
         true
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|param| &*param.0)
+    }
+
     /// Those that have moved since this time.
     pub fn moving(&self, since: Seconds) -> impl Iterator<Item = &Arc<str>> {
         let moving = self.0.iter().filter(move |param| since < param.1.until);

@@ -116,6 +116,10 @@ impl Space {
         (self.game_params.get(name, now)).unwrap_or_else(|| catalog.tables.param_default(name))
     }
 
+    pub fn game_param_names(&self) -> impl Iterator<Item = &str> {
+        self.game_params.names()
+    }
+
     pub fn emitters(&self) -> usize {
         self.emitters.len()
     }

@@ -1,12 +1,20 @@
 //! Sources: where a voice's frames come from. Made by the engine, and read on the audio thread.
 
 mod clip;
+mod generator;
+mod input;
+mod jitter;
+mod live;
 mod stream;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use clip::ClipSource;
+pub use generator::Generator;
+pub(crate) use generator::{End, Home, Resting, Running};
+pub(crate) use input::InputReader;
+pub(crate) use live::LiveSource;
 pub(crate) use stream::StreamSource;
 
 use crate::assets::media::{Clip, Format};
@@ -53,6 +61,14 @@ pub(crate) trait Source: Send {
     /// The voice has come to this frame, and reads no further back than a resampler reaches. Returns
     /// by how much the numbers of all frames go down.
     fn advance(&mut self, frame: Frames) -> Frames;
+
+    /// A param of its sound has changed.
+    fn set(&mut self, _param: &str, _value: f32) {}
+
+    /// A factor on its speed, by which it keeps up with another clock.
+    fn drift(&self) -> f64 {
+        1.0
+    }
 
     /// For the fast path: a clip, and the frames that are just that clip's frames of the same numbers.
     fn in_memory(&self) -> Option<(&Arc<Clip>, Range<Frames>)> {

@@ -25,7 +25,7 @@ impl MixerVoice {
         graph: &mut Graph,
         (floats, wholes): &mut Batches<'a>,
     ) {
-        let (head, bus) = (self.read_head(BLOCK), self.inputs.bus);
+        let (head, bus) = (self.read_head(BLOCK, self.drift), self.inputs.bus);
         self.send.finish();
         self.was_sending = Some(scratch.is_sending);
 

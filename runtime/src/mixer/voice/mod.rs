@@ -92,7 +92,9 @@ pub(super) struct MixerVoice {
     speed: Ramp<1>,
     /// Frames of the source for each frame of output, at a speed of 1.
     ratio: f64,
-    /// What the two come to now.
+    /// What its source has last asked for.
+    drift: f64,
+    /// What the three come to now.
     step: u64,
     /// From each of its channels to each of the output's.
     gains: [Ramp<MAX_CHANNELS>; 2],
@@ -164,6 +166,7 @@ impl MixerVoice {
             is_stereo: format.is_stereo,
             speed: Ramp::at([placement.speed.0]),
             ratio,
+            drift: 1.0,
             step,
             gains: scratch.gains(&placement, format.is_stereo).map(Ramp::at),
             send: Ramp::at([placement.send.0]),
@@ -214,6 +217,10 @@ impl MixerVoice {
         self.envelope.is_leaving |= !self.has_begun && matches!(fading, Fading::Out(_));
     }
 
+    pub fn set(&mut self, param: &str, value: f32) {
+        self.reader.source.set(param, value);
+    }
+
     pub fn remove(&mut self) {
         (self.is_plain, self.envelope.is_leaving) = (false, true);
     }
@@ -247,9 +254,10 @@ impl MixerVoice {
         span: Range<usize>,
     ) -> Mixed {
         let (frames, rate) = (span.len(), scratch.setup.rate);
+        let drift = self.reader.drift();
         let (has_begun, head) = (
             std::mem::replace(&mut self.has_begun, true),
-            self.read_head(frames),
+            self.read_head(frames, drift),
         );
         let last = self.reader.tune(head, frames).filter(|_| has_begun);
         let has_run_dry = self.check_supply(head.fastest(frames));
@@ -344,15 +352,15 @@ impl MixerVoice {
     }
 
     #[inline(always)]
-    fn read_head(&mut self, frames: usize) -> ReadHead {
+    fn read_head(&mut self, frames: usize, drift: f64) -> ReadHead {
         let mut head = ReadHead {
             position: self.reader.position,
             step: self.step,
             acceleration: 0,
         };
-        if !self.speed.is_still() {
+        if !self.speed.is_still() || drift != self.drift {
             let [_, [speed]] = self.speed.advance(frames);
-            self.step = step(speed, self.ratio);
+            (self.step, self.drift) = (step(speed, self.ratio * drift), drift);
             // The kernels go on to a whole eight, and must stay between the two steps.
             head.acceleration =
                 (self.step as i64 - head.step as i64) / frames.next_multiple_of(8) as i64;

@@ -104,6 +104,14 @@ impl Reader {
     }
 
     #[inline]
+    pub fn drift(&self) -> f64 {
+        match self.in_memory {
+            Some(_) => 1.0,
+            None => self.source.drift(),
+        }
+    }
+
+    #[inline]
     pub fn advance(&mut self, head: ReadHead, frames: usize) {
         // Half a day behind, a stream is not coming back.
         self.position = head.after(frames).min(u64::MAX / 2);

@@ -133,6 +133,7 @@ impl<'a> Mischief<'a> {
         bus.set_volume_db(self.random.i8(-20..20).into());
         bus.set_muted(self.random.u8(..6) == 0);
         bus.set_paused(self.random.u8(..6) == 0);
+        bus.set_speed(self.random.choice([1.0, 1.0, 0.7, 2.0]).unwrap());
     }
 
     fn swap_the_service(&mut self) {
@@ -146,6 +147,7 @@ impl<'a> Mischief<'a> {
     pub fn unpause(&self) {
         for bus in ["game", "music"] {
             self.audio.bus(bus).set_paused(false);
+            self.audio.bus(bus).set_speed(1.0);
         }
     }
 

@@ -1,12 +1,12 @@
 //! Takes the steps on a real engine.
 
 use tagtone::prelude::*;
-use tagtone::{Audio, Cue, Packet, Pose, Relay, Renderer, Service};
+use tagtone::{Audio, Cue, Packet, Pose, Relay, Renderer, Service, audio_play};
 use tagtone_tests::rig::Folder;
 use tagtone_tests::signal::RATE;
 
 use super::prediction::Heard;
-use super::step::{Key, Kind, Step, Verb};
+use super::step::{Handling, Key, Kind, Step, Verb};
 
 /// With so few voices, many loops are virtual.
 const CATALOG: &str = r#"
@@ -22,6 +22,7 @@ const CATALOG: &str = r#"
     on.SHIP = { play = "ship.wav", limit = 2 }
     on.HIT = { play = "shot.wav", loop = false, delay = [0, 0.05], cooldown = 0.01, shake = 1 }
     on.ERROR.play = "broken.wav"
+    on.CHARACTER.play = "game:drone"
     on.VEHICLE.play = "block.wav"
     on.WOOD.volume_db = -6
     music.COMBAT = { play = "fight.wav", crossfade = 0.02 }
@@ -55,6 +56,15 @@ pub fn folder() -> Folder {
     folder
 }
 
+struct Drone;
+
+impl tagtone::Generator for Drone {
+    fn fill(&mut self, channels: &mut [&mut [f32]]) -> usize {
+        channels[0].fill(0.1);
+        channels[0].len()
+    }
+}
+
 pub struct Game<'a> {
     pub audio: Audio,
     pub renderer: Renderer,
@@ -73,6 +83,7 @@ fn fire(service: &dyn Service, verb: Verb, key: Key, is_metal: bool, value: Opti
         Kind::InThePack => audio_site!(remote DOOR; params(heat)),
         Kind::NotLooping => audio_site!(remote HIT; params(heat)),
         Kind::Broken => audio_site!(remote ERROR; params(heat)),
+        Kind::Generated => audio_site!(remote CHARACTER; params(heat)),
     };
     let with = (is_metal && key.kind == Kind::Beam).then_some(METAL);
     let mut cue = Cue::new(site).sub(key.sub).with(with);
@@ -92,7 +103,8 @@ fn fire(service: &dyn Service, verb: Verb, key: Key, is_metal: bool, value: Opti
 
 impl<'a> Game<'a> {
     pub fn new(folder: &'a Folder) -> Self {
-        let (audio, renderer) = folder.builder().workers(0).offline(RATE).unwrap();
+        let builder = folder.builder().workers(0).generator("drone", |_| Drone);
+        let (audio, renderer) = builder.offline(RATE).unwrap();
         Self {
             audio,
             renderer,
@@ -122,12 +134,39 @@ impl<'a> Game<'a> {
         loops
     }
 
+    fn handle(&mut self, key: Key, handling: Handling) {
+        let (audio, ship) = (&self.audio, key.on.unwrap());
+        let sound = match key.kind {
+            Kind::Beam => audio_play!(start BEAM; on = ship, to = audio),
+            Kind::Streamed => audio_play!(start ENGINE; on = ship, to = audio),
+            Kind::Layered => audio_play!(start ALARM; on = ship, to = audio),
+            _ => audio_play!(start CHARACTER; on = ship, to = audio),
+        };
+        match handling {
+            Handling::Seek(time) => sound.seek(time.into()),
+            Handling::Param(value) => sound.set_param("heat", value),
+            Handling::Pause(frames) => {
+                sound.set_paused(true);
+                self.render(frames);
+                sound.set_paused(false);
+            }
+            Handling::Stop => sound.stop(),
+        }
+    }
+
     pub fn take(&mut self, step: &Step) {
         let (audio, known) = (self.audio.clone(), self.packets.len());
         let wall = || audio.geometry("wall");
         match *step {
             Step::Event(verb, key, is_metal, value) => fire(&audio, verb, key, is_metal, value),
             Step::Remote(verb, key, value) => fire(&self.relay, verb, key, false, value),
+            Step::Handle(key, handling) => self.handle(key, handling),
+            Step::Suspend(frames) => {
+                audio.set_suspended(true);
+                self.render(frames);
+                audio.set_suspended(false);
+            }
+            Step::StopBus(bus) => audio.bus(bus).stop(),
             Step::RemoteDespawn(ship) => self.relay.despawn(ship),
             Step::Join => self.packets.extend(self.relay.running()),
             Step::Repeat(_) if known == 0 => {}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::step::{BUSES, Key, Kind, SHIPS, Step, Verb};
+use super::step::{BUSES, Handling, Key, Kind, SHIPS, Step, Verb};
 
 /// A loop's file, `on` and `sub`.
 pub type Heard = (String, Option<u8>, u32);
@@ -36,6 +36,9 @@ impl Model {
         match *step {
             Step::Event(verb, key, is_metal, _) => self.event(verb, key, is_metal),
             Step::Remote(verb, key, _) => self.remote(verb, key),
+            Step::Handle(key, Handling::Stop) => self.event(Verb::Stop, key, false),
+            Step::Handle(key, _) => self.event(Verb::Start, key, false),
+            Step::StopBus("game" | "master") => self.started.clear(),
             Step::RemoteDespawn(ship) => {
                 self.served.retain(|key| key.on != Some(ship));
                 self.dismiss(|key| key.on == Some(ship));
@@ -125,6 +128,7 @@ impl Model {
                     Kind::Layered => &["low", "high"],
                     // One that loses under its limit goes on, unheard.
                     Kind::Limited => &["ship"],
+                    Kind::Generated => &["game:drone"],
                     Kind::InThePack => &["door"],
                     Kind::NotLooping | Kind::Broken => &[],
                 };

@@ -21,6 +21,7 @@ pub enum Kind {
     InThePack,
     NotLooping,
     Broken,
+    Generated,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,8 +39,23 @@ pub enum Verb {
     Stop,
 }
 
+/// What is done through a handle.
+#[derive(Clone, Copy, Debug)]
+pub enum Handling {
+    Seek(f32),
+    Param(f32),
+    /// For so many frames.
+    Pause(usize),
+    Stop,
+}
+
 #[derive(Clone, Debug)]
 pub enum Step {
+    /// Starts a loop, or finds it, with `audio_play!`.
+    Handle(Key, Handling),
+    /// For so many frames.
+    Suspend(usize),
+    StopBus(&'static str),
     /// With whether it has `METAL`, and a number for its place and its param.
     Event(Verb, Key, bool, Option<f32>),
     /// The same on a server, whose packets arrive at once.
@@ -89,11 +105,13 @@ fn event() -> impl Strategy<Value = (Verb, Key, Option<f32>)> {
     let verbs = select(&[Fire, Start, Start, Start, Update, Stop, Stop]);
     let kinds = select(&[
         Beam, Beam, Beam, Streamed, Layered, Limited, Limited, InThePack, NotLooping, Broken,
+        Generated,
     ]);
     let places = select(&[(None, 0), (Some(1), 0), (Some(1), 1), (Some(2), 0)]);
     (verbs, kinds, places, prop::option::of(number())).prop_map(|(verb, kind, (on, sub), value)| {
         // A one-shot would count against the limit for as long as it lasts, and the model has no clock.
-        let verb = if (verb, kind) == (Fire, Limited) {
+        // The generator never ends.
+        let verb = if matches!((verb, kind), (Fire, Limited | Generated)) {
             Start
         } else {
             verb
@@ -133,7 +151,22 @@ fn command() -> impl Strategy<Value = Step> {
             .prop_map(|(ship, x, is_added)| Step::Block(ship, x, is_added)),
         2 => flag().prop_map(Step::Pack),
         1 => Just(Step::Preload),
+        1 => bus().prop_map(Step::StopBus),
     ]
+}
+
+fn handling() -> impl Strategy<Value = Step> {
+    let kinds = select(&[Kind::Beam, Kind::Streamed, Kind::Layered, Kind::Generated]);
+    let handling = prop_oneof![
+        number().prop_map(Handling::Seek),
+        number().prop_map(Handling::Param),
+        (0_usize..1_000).prop_map(Handling::Pause),
+        Just(Handling::Stop),
+    ];
+    (kinds, select(&SHIPS), handling).prop_map(|(kind, ship, handling)| {
+        let (on, sub) = (Some(ship), 0);
+        Step::Handle(Key { kind, on, sub }, handling)
+    })
 }
 
 pub fn step() -> impl Strategy<Value = Step> {
@@ -142,5 +175,7 @@ pub fn step() -> impl Strategy<Value = Step> {
         2 => prop::collection::vec(command(), 0..4).prop_map(Step::Together),
         6 => (1_usize..1_500).prop_map(Step::Render),
         2 => Just(Step::Compare),
+        1 => (0_usize..3_000).prop_map(Step::Suspend),
+        3 => handling(),
     ]
 }
