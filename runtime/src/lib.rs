@@ -105,7 +105,7 @@ pub use {
     command::{Pose, Progress},
     diagnostic::{Diagnostic, Error, Severity},
     effect::Setup,
-    engine::{BusState, Shape, Stats, Voice},
+    engine::{BusState, Music, Shape, Stats, Voice},
     mixer::Generator,
     notice::{Cause, Ending, Notice, Subscription},
 };

@@ -32,7 +32,7 @@ pub use world::{Blocks, Geometry};
 use crate::catalog::CatalogSource;
 use crate::command::{Backlog, Command, Handle, ParamChange, Pose, Progress, Queue};
 use crate::diagnostic::Error;
-use crate::engine::{Engine, Stats, Status, Voice};
+use crate::engine::{Engine, Music, Stats, Status, Voice};
 use crate::fire::event::{EmitterId, Event, IntoEmitter};
 use crate::fire::service::{Service, install};
 use crate::fire::sound::Sound;
@@ -327,6 +327,24 @@ impl Audio {
             latency: self.0.gauges.latency(),
             ..self.0.status.get().0
         }
+    }
+
+    /// Where the music is, as it is heard now. None while none plays. It does not wait for the engine.
+    ///
+    /// ```
+    /// # let (audio, _renderer) = tagtone::Audio::builder().offline(48_000)?;
+    /// let beats = audio.music().and_then(|music| music.beats());
+    /// let glow = beats.map_or(0.0, |beats| 1.0 - beats.rem_euclid(1.0));
+    /// # Ok::<(), tagtone::Error>(())
+    /// ```
+    pub fn music(&self) -> Option<Music> {
+        let Shared {
+            status,
+            gauges,
+            output,
+            ..
+        } = &*self.0;
+        status.music.get(gauges.heard(output.now(gauges)))
     }
 
     /// How much to shake the view now: the sum, over the sounds, of each one's `shake` times its

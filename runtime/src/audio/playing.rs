@@ -47,13 +47,7 @@ impl Playing for Player {
         let mut seen = lock(&self.seen);
         let line = seen.refresh(&self.whereabouts);
         let line = line.filter(|line| line.has_onset && !self.is_done())?;
-        let heard = self.gauges.heard(self.output.now(&self.gauges));
-        let heard = if line.is_paused {
-            heard.min(line.as_of)
-        } else {
-            heard
-        };
-        let played = line.played + line.speed * (heard - line.as_of).0;
+        let played = line.played_at(self.gauges.heard(self.output.now(&self.gauges)));
         let least = match seen.given {
             Some((given, jumps)) if jumps == line.jumps => given,
             None if played < line.start - 1e-9 => return None,
@@ -61,10 +55,7 @@ impl Playing for Player {
         };
         let played = played.max(least);
         seen.given = Some((played, line.jumps));
-        Some(match line.loop_from {
-            Some(from) if played >= line.end => from + (played - from) % (line.end - from),
-            _ => played.min(line.end),
-        })
+        Some(line.in_file(played))
     }
 
     fn duration(&self) -> Option<f64> {

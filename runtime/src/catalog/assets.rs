@@ -24,7 +24,8 @@ impl Catalog {
         let tracks = self
             .playlists
             .iter()
-            .filter_map(|playlist| playlist.settings.source.as_ref());
+            .flat_map(|playlist| playlist.sections())
+            .filter_map(|section| section.settings.source.as_ref());
         self.sources
             .values()
             .chain(tracks)
@@ -75,7 +76,8 @@ impl Catalog {
         let playlists = self
             .playlists
             .iter()
-            .map(|playlist| &playlist.settings)
+            .flat_map(|playlist| playlist.sections())
+            .map(|section| &section.settings)
             .filter(move |settings| has_all(&settings.tags));
         let sources = rules
             .map(|rule| &rule.source)

@@ -28,7 +28,7 @@ pub use load::CatalogSource;
 pub(crate) use load::Recipe;
 #[cfg(feature = "tools")]
 pub(crate) use load::STARTER;
-pub(crate) use music::Playlist;
+pub(crate) use music::{Meter, Playlist, Section};
 use read::Part;
 pub(crate) use settings::{CurveInput, Settings, VoiceSettings};
 pub(crate) use source::{Layer, Source};
@@ -111,7 +111,7 @@ pub(crate) struct Catalog {
     /// The master first, and every bus after its parent.
     pub buses: Vec<Bus>,
     /// The strongest first.
-    pub playlists: Vec<Playlist>,
+    pub playlists: Vec<Arc<Playlist>>,
     /// By [`level_key`].
     pub levels: BTreeMap<String, Level>,
     /// The own keys of every level's speakers.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::cascade::Cascade;
 use super::read::Part;
+use super::tables::music::Quantize;
 use super::tables::values::{Cone, Curve, Falloff, Random, Share, Side, Span, Steal};
 use super::tables::{CurveKeys, SoundKeys, TagSet, VoiceKeys};
 use super::{BusId, Layer, RuleId, Source};
@@ -25,6 +26,7 @@ pub(crate) struct Settings {
     pub steal: Steal,
     pub cooldown: Seconds,
     pub priority: u32,
+    pub quantize: Option<Quantize>,
     pub shake: f32,
     pub subtitle: Option<Arc<str>>,
     pub data: Option<Arc<Data>>,
@@ -32,6 +34,8 @@ pub(crate) struct Settings {
     volume: Random<Decibels>,
     pitch: Random<Semitones>,
     units_per_metre: f32,
+    /// For the layers that name none.
+    bus: BusId,
 }
 
 /// How one layer sounds.
@@ -86,16 +90,23 @@ impl Settings {
             .rules
             .iter()
             .map(|rule| (rule.selector.id(), &rule.keys.voice, &rule.keys.sound));
-        Self::from_keys(cascade.own.clone(), source, rules, units_per_metre)
+        Self::from_keys(
+            cascade.own.clone(),
+            source,
+            rules,
+            (units_per_metre, BusId::MASTER),
+        )
     }
 
     /// Of a source with no rule, on no bus that a solo or a pause could silence.
     #[cfg(feature = "tools")]
     pub fn plain(source: Arc<Source>) -> Self {
-        let mut plain = Self::from_keys(TagSet::default(), Some(source), std::iter::empty(), 1.0);
-        let voices = plain.voices.iter_mut().filter_map(Arc::get_mut);
-        voices.for_each(|voice| voice.bus = BusId::UNLISTED);
-        plain
+        Self::from_keys(
+            TagSet::default(),
+            Some(source),
+            std::iter::empty(),
+            (1.0, BusId::UNLISTED),
+        )
     }
 
     /// `rules` are in falling order of strength.
@@ -103,7 +114,7 @@ impl Settings {
         tags: TagSet,
         source: Option<Arc<Source>>,
         rules: impl Iterator<Item = (RuleId, &'a VoiceKeys, &'a SoundKeys)>,
-        units_per_metre: f32,
+        (units_per_metre, bus): (f32, BusId),
     ) -> Self {
         let (mut keys, mut sound) = (VoiceKeys::default(), SoundKeys::default());
         let (mut volume, mut pitch) = (
@@ -135,6 +146,7 @@ impl Settings {
             steal: sound.steal.or(Steal::default()),
             cooldown: sound.cooldown.or(None).unwrap_or_default(),
             priority: sound.priority.get().map_or(50, |priority| priority.0),
+            quantize: sound.quantize.or(None),
             shake: sound.shake.or(None).map_or(0.0, |shake| shake.0),
             subtitle: sound.subtitle.get().cloned().flatten(),
             data: sound.data.get().cloned().flatten(),
@@ -142,6 +154,7 @@ impl Settings {
             volume,
             pitch,
             units_per_metre,
+            bus,
         };
         let layers = settings.source.iter().flat_map(|source| &source.layers);
         settings.voices = layers.map(|layer| settings.work_out(layer)).collect();
@@ -150,7 +163,7 @@ impl Settings {
 
     /// The bus of each layer or, with none, the one that a layer would have.
     pub fn buses(&self) -> impl Iterator<Item = BusId> {
-        let unbound = self.voices.is_empty().then(|| bus_of(&self.keys));
+        let unbound = self.voices.is_empty().then(|| bus_of(&self.keys, self.bus));
         self.voices.iter().map(|voice| voice.bus).chain(unbound)
     }
 
@@ -197,7 +210,7 @@ impl Settings {
             lowpass: keys.lowpass_hz.or(None).unwrap_or(Hertz::OPEN),
             highpass: keys.highpass_hz.or(None).unwrap_or(Hertz::LOWEST),
             pan: keys.pan.or(Random(Side(0.0), Side(0.0))),
-            bus: bus_of(&keys),
+            bus: bus_of(&keys, self.bus),
             near,
             far,
             units_per_metre: metre,
@@ -223,8 +236,8 @@ impl Settings {
     }
 }
 
-fn bus_of(keys: &VoiceKeys) -> BusId {
-    (keys.bus.get()).map_or(BusId::MASTER, |name| BusId::named(name.trim()))
+fn bus_of(keys: &VoiceKeys, default: BusId) -> BusId {
+    (keys.bus.get()).map_or(default, |name| BusId::named(name.trim()))
 }
 
 impl VoiceSettings {

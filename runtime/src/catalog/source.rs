@@ -44,6 +44,13 @@ impl Source {
         }
     }
 
+    #[cfg(feature = "tools")]
+    pub fn layer(&self, name: &str) -> Option<&Layer> {
+        self.layers
+            .iter()
+            .find(|layer| layer.id == layer_id(self.id, name))
+    }
+
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
         self.layers.iter().flat_map(|layer| &layer.variations)
     }
@@ -58,6 +65,10 @@ pub(crate) struct Layer {
     pub trim: Trim,
     /// The layer's own keys.
     pub keys: VoiceKeys,
+}
+
+fn layer_id(source: RuleId, name: &str) -> u64 {
+    hash::chain(source.0, hash::text(name))
 }
 
 /// Finds the files of sources, and notes those that are missing.
@@ -143,7 +154,7 @@ impl<'a> Linker<'a> {
             .map(|origin| Asset { origin, stream })
             .collect();
         (!variations.is_empty()).then(|| Layer {
-            id: hash::chain(source.0, hash::text(name)),
+            id: layer_id(source, name),
             variations,
             pick: file.pick.or(Pick::default()),
             trim: Trim {

@@ -28,6 +28,35 @@ pub(crate) struct Timeline {
     pub jumps: u64,
 }
 
+impl Timeline {
+    /// At a time of the clock.
+    pub fn played_at(&self, time: Seconds) -> f64 {
+        let time = if self.is_paused {
+            time.min(self.as_of)
+        } else {
+            time
+        };
+        self.played + self.speed * (time - self.as_of).0
+    }
+
+    /// The time in the file, once it has played so far.
+    pub fn in_file(&self, played: f64) -> f64 {
+        match self.loop_from {
+            Some(from) if played >= self.end => from + (played - from) % (self.end - from),
+            _ => played.min(self.end),
+        }
+    }
+
+    /// A pause keeps the time at which it began, since what was output before has yet to be heard.
+    pub fn after(self, earlier: Option<Self>) -> Self {
+        let pause = earlier.filter(|earlier| earlier.is_paused && self.is_paused);
+        Self {
+            as_of: pause.map_or(self.as_of, |pause| pause.as_of),
+            ..self
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Whereabouts {
     pub is_done: AtomicBool,

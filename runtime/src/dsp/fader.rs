@@ -29,6 +29,14 @@ impl Fade {
             is_equal_power: true,
         }
     }
+
+    /// At a position on its curve, from 0 for silence to 1.
+    pub fn level(&self, position: f64) -> f32 {
+        match self.is_equal_power {
+            true => (position * FRAC_PI_2).sin() as f32,
+            false => position as f32,
+        }
+    }
 }
 
 /// A new run for a [`Fader`], from the level that it has.

@@ -338,6 +338,8 @@ impl Engine {
 
     fn finish(&mut self, phase: Phase, loader: &mut dyn Loader) {
         self.phase = phase;
+        let requests = self.directors.music.finish();
+        self.carry_out(requests, loader);
         self.voices
             .finish(phase == Phase::Closing, tick!(self, loader));
     }

@@ -53,14 +53,7 @@ impl Handles {
             if let Some((line, shared)) = timeline.zip(entry.handle.whereabouts.as_ref()) {
                 let jumps = line.jumps + entry.jumps;
                 let mut told = lock(&shared.timeline);
-                // What was output before a pause has yet to be heard.
-                let pause = told.filter(|told| told.is_paused && line.is_paused);
-                let as_of = pause.map_or(line.as_of, |told| told.as_of);
-                *told = Some(Timeline {
-                    jumps,
-                    as_of,
-                    ..line
-                });
+                *told = Some(Timeline { jumps, ..line }.after(*told));
             }
             voices.get(entry.sound).is_some() && !entry.handle.is_abandoned()
         });

@@ -33,6 +33,7 @@ mod handles;
 mod ids;
 mod intake;
 pub(crate) mod jobs;
+mod music;
 mod report;
 mod request;
 mod rng;
@@ -54,7 +55,7 @@ use intake::Intake;
 use jobs::{Done, Loader};
 use report::Reporter;
 pub(crate) use report::Status;
-pub use report::{BusState, Shape, Stats, Voice};
+pub use report::{BusState, Music, Shape, Stats, Voice};
 use rng::Rng;
 use routing::Routing;
 pub(crate) use tick::Timing;
@@ -143,7 +144,7 @@ impl Engine {
         self.take_results(loader);
         self.drain_commands(loader);
         if self.routing.buses.take_new_speed() {
-            self.voices.follow_paces(&self.routing.buses, timing);
+            self.voices.follow_paces(&self.routing.buses, timing.now);
         }
         if self.phase == Phase::Running {
             self.retry_failed(loader);
@@ -159,6 +160,7 @@ impl Engine {
             self.steer_buses();
         }
         self.pass_on_endings();
+        self.report_music();
         // Buses first: a voice must find its bus as it should be.
         let has_sent = self
             .link
@@ -257,23 +259,7 @@ impl Engine {
         let requests = self.directors.blocks.requests(self.world.space());
         self.carry_out(requests, loader);
 
-        let (catalog, context) = (self.catalogs.current.clone(), &self.world.space().context);
-        let playlist = catalog
-            .playlists
-            .iter()
-            .find(|playlist| playlist.tags.is_within(context));
-        let requests = self
-            .directors
-            .music
-            .follow(playlist, &|id| self.voices.track(id, now));
-        self.carry_out(requests, loader);
-        let tracks = |id| self.voices.track(id, now);
-        let request = playlist.and_then(|playlist| {
-            self.directors
-                .music
-                .next_track(playlist, &tracks, &mut self.rng)
-        });
-        self.carry_out(request, loader);
+        self.direct_music(loader);
     }
 
     fn steer_buses(&mut self) {
@@ -297,7 +283,7 @@ impl Engine {
     fn pass_on_endings(&mut self) {
         for ended in self.voices.take_ended() {
             match ended {
-                Ended::Track(why) => self.directors.music.track_ended(why),
+                Ended::Track(id, why) => self.directors.music.track_ended(id, why),
                 Ended::FailedLoop(firing, file) => self.events.keep_failed(*firing, file),
             }
         }
@@ -336,21 +322,21 @@ impl Engine {
     }
 
     pub fn demand(&self) -> Demand {
-        let is_between_tracks = self
-            .directors
-            .music
-            .is_between_tracks(&|id| self.voices.track(id, self.timing.now));
         if self.phase != Phase::Running
             || self.link.is_behind()
             || self.is_sounding()
             || self.voices.is_busy()
             || self.world.is_busy()
-            || is_between_tracks
         {
             return Demand::Steady;
         }
         let retry = self.has_failed_files().then(|| self.clips.retry_at());
-        let times = [self.voices.next_alarm(), self.speakers_due(), retry];
+        let times = [
+            self.voices.next_alarm(),
+            self.speakers_due(),
+            retry,
+            self.music_due(),
+        ];
         times
             .into_iter()
             .flatten()

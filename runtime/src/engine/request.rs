@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::ids::{Key, Kind, SoundId};
-use crate::catalog::Settings;
+use crate::catalog::{BusId, Settings};
+use crate::command::Timeline;
 use crate::dsp::{Fade, Fader, Fading};
 use crate::fire::firing::Firing;
 use crate::units::Seconds;
@@ -18,7 +19,27 @@ pub(crate) struct Launch {
     /// In place of its `fade_in`.
     pub fade_in: Option<Fader>,
     pub may_loop: bool,
+    /// Whether it begins in mid-sound if it is late, and does not slip.
+    pub keeps_time: bool,
+    /// How long before its onset it goes to the mixer, at least.
+    pub lead: Seconds,
+    pub track: Option<TrackStart>,
 }
+
+/// Where a piece of music begins.
+#[derive(Clone, Copy)]
+pub(crate) struct TrackStart {
+    /// The index of its file, unless that is to be picked.
+    pub file: Option<usize>,
+    /// The time in that.
+    pub from: Option<Seconds>,
+    /// From its first frame, and exact to the frame.
+    pub rise: Option<Fade>,
+}
+
+/// How long before its onset a stream or a track goes to the mixer. A busy machine must not open a
+/// gap in the music.
+pub(crate) const LONG_LEAD: Seconds = Seconds(0.5);
 
 impl Launch {
     /// As the rules say.
@@ -29,6 +50,13 @@ impl Launch {
             wait: Seconds::ZERO,
             fade_in: None,
             may_loop: kind == Kind::Started,
+            keeps_time: false,
+            lead: if kind == Kind::Music {
+                LONG_LEAD
+            } else {
+                Seconds::ZERO
+            },
+            track: None,
         }
     }
 }
@@ -50,14 +78,29 @@ pub(crate) enum Request {
     Cancel(Key),
     StopTrack(SoundId, Fade),
     TurnFade(SoundId, Fading),
+    /// Has a sound begin so long from now, and says whether it then keeps time.
+    Aim(SoundId, Seconds, bool),
+    /// Has a piece of music fade out from so long after now. With none, that is undone.
+    Cut(SoundId, Option<(Seconds, Fade)>),
 }
 
-/// A track that is alive, as it is now.
+/// A piece of music or a stinger that is alive, as it is now.
 #[derive(Clone, Copy)]
 pub(crate) struct Track {
     pub has_begun: bool,
-    /// None for a loop, and until the mixer has said on which frame the track began.
-    pub remaining: Option<Seconds>,
+    /// Whether its onset has gone to the mixer.
+    pub is_scheduled: bool,
+    /// Whether that is so, or will be in time.
+    pub is_ready: bool,
+    /// Whether the mixer has yet to say on which frame it began.
+    pub may_slip: bool,
+    pub bus: BusId,
+    /// Until it begins, but for its `delay`.
+    pub wait: Seconds,
+    /// The index of its first layer's file.
+    pub file: usize,
+    /// None until its files are loaded.
+    pub line: Option<Timeline>,
     /// Seconds of its bus's delays and fades in one of the clock.
     pub pace: f64,
     pub fader: Fader,

@@ -51,13 +51,16 @@ impl Rng {
         }
     }
 
-    /// The index of the layer's next variation.
-    pub fn pick(&mut self, layer: &Layer) -> usize {
+    /// The index of the layer's next variation: the `wanted` one, if there is that.
+    pub fn pick(&mut self, layer: &Layer, wanted: Option<usize>) -> usize {
         let count = layer.variations.len();
         if count == 1 {
             return 0;
         }
         let turn = self.turns.entry(layer.id).or_default();
+        if let Some(wanted) = wanted.filter(|&wanted| wanted < count) {
+            return *turn.last.insert(wanted);
+        }
         let index = match layer.pick {
             Pick::Sequence => turn.last.map_or(0, |last| (last + 1) % count),
             Pick::Random => self.random.usize(..count),

@@ -21,6 +21,10 @@ pub(crate) struct Timing {
     pub lead: Seconds,
     /// How far the clock may run ahead all at once, as a device fills its buffer.
     pub buffer: Seconds,
+    /// A sound that is to begin this long from now is sure to reach the mixer in time.
+    pub reaction: Seconds,
+    /// How long ago the frame that is being heard was output.
+    pub delay: Seconds,
     /// Whether the output has stopped taking frames. One-shots would pile up, and all sound at once.
     pub is_stalled: bool,
 }

@@ -49,6 +49,8 @@ impl ClockReader {
             now,
             lead: super::lead(rate) + buffer,
             buffer,
+            reaction: buffer + Seconds(0.01),
+            delay: latency,
             is_stalled: at - self.moved_at > STALL,
         }
     }

@@ -123,12 +123,11 @@ impl Threaded {
 
     fn timing(&self, clock: &mut ClockReader, gauges: &Gauges) -> Timing {
         let latency = Seconds(gauges.latency().as_secs_f64());
-        clock.read(
-            self.control.now(gauges),
-            gauges.rate(),
-            latency,
-            Instant::now(),
-        )
+        let now = self.control.now(gauges);
+        Timing {
+            delay: now - gauges.heard(now),
+            ..clock.read(now, gauges.rate(), latency, Instant::now())
+        }
     }
 }
 

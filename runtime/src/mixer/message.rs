@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::graph::{Change, NodeId, Schedule};
-use super::source::Source;
+use super::source::{Edge, Source};
 use super::voice::{Ended, Placement, Slot, Slots, Start};
 use crate::dsp::Fading;
 use crate::units::Seconds;
@@ -15,6 +15,9 @@ pub(crate) enum Message {
     Place(Slot, Placement),
     /// A voice that has faded out ends.
     Fade(Slot, Fading),
+    /// Moves the onset of a voice that has not begun.
+    Move(Slot, Seconds),
+    Cut(Slot, Option<Edge>),
     /// A param, for its source.
     Set(Slot, Arc<str>, f32),
     /// Ends the voice as fast as can be without a click.
@@ -32,6 +35,8 @@ pub(crate) enum Reply {
     /// With how much its onset has slipped.
     Started(Slot, Seconds, Box<Option<Start>>),
     Ended(Slot, Box<dyn Source>),
+    /// A piece of music whose speed has changed will have played so many frames at this time.
+    Located(Slot, Seconds, f64),
     Name(Arc<str>),
     Slots(Slots),
     Graph(Box<Schedule>),

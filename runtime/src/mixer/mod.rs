@@ -28,7 +28,8 @@ pub(crate) use message::{Message, Reply};
 use rtrb::{Consumer, Producer, RingBuffer};
 pub use source::Generator;
 pub(crate) use source::{
-    ClipSource, End, Home, InputReader, LiveSource, Resting, Running, Source, StreamSource,
+    ClipSource, Edge, End, Home, InputReader, LiveSource, Resting, Running, Source, StreamSource,
+    TrackSource,
 };
 pub(crate) use voice::{Entry, Inputs, Placement, Slot, Slots, Start};
 use voice::{MixerVoice, Pool};
@@ -197,6 +198,8 @@ impl Mixer {
             }
             Message::Place(slot, placement) => self.voices.place(slot, &placement),
             Message::Fade(slot, fading) => self.voices.get(slot)?.fade(fading),
+            Message::Move(slot, at) => self.voices.get(slot)?.move_onset(at, &self.clock, ahead),
+            Message::Cut(slot, fall) => self.voices.get(slot)?.cut(fall),
             Message::Set(slot, param, value) => {
                 if let Some(voice) = self.voices.get(slot) {
                     voice.set(&param, value);
@@ -242,6 +245,10 @@ impl Mixer {
         self.cursor -= BLOCK;
         self.voices
             .mix_block(&mut self.graph, &mut self.replies, &self.gauges);
+        let until = self.clock.now() + self.clock.rate.time_of(self.ahead() as Frames);
+        let replies = &mut self.replies;
+        (self.voices)
+            .locate(|slot, played| replies.push(Reply::Located(slot, until, played)).is_ok());
         self.foresee();
     }
 

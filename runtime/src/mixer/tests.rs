@@ -111,7 +111,6 @@ impl Desk {
             entry: Entry::Onset {
                 at,
                 leader: Some(leader),
-                is_join: false,
             },
             placement: Placement {
                 pan: 0.0,

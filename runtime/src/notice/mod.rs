@@ -45,6 +45,16 @@ pub enum Notice {
         /// Whether it is within earshot, whatever the buses' volumes.
         is_in_earshot: bool,
     },
+    /// A beat of the music is heard. Only a playlist with a `bpm` has any.
+    #[non_exhaustive]
+    Beat {
+        /// The playlist.
+        cause: Cause,
+        /// From 1, at the track's `first_beat`.
+        bar: u32,
+        /// From 1, within that bar.
+        beat: u32,
+    },
     /// A sound is over, or was refused before it began.
     #[non_exhaustive]
     Ended {
@@ -59,9 +69,10 @@ impl Notice {
     /// The event that the notice is about.
     pub fn cause(&self) -> &Cause {
         match self {
-            Self::Fired { cause, .. } | Self::Started { cause, .. } | Self::Ended { cause, .. } => {
-                cause
-            }
+            Self::Fired { cause, .. }
+            | Self::Started { cause, .. }
+            | Self::Beat { cause, .. }
+            | Self::Ended { cause, .. } => cause,
         }
     }
 }

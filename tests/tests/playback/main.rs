@@ -1,5 +1,6 @@
 //! What a listener gets, measured in samples that are rendered offline.
 
+mod adaptive;
 mod buses;
 mod clicks;
 mod controls;

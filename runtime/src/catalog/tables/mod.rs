@@ -1,6 +1,7 @@
 //! The catalog's format: every table and key, as they are written.
 
 mod level;
+pub(crate) mod music;
 mod names;
 mod rule;
 pub(crate) mod spatial;
@@ -9,15 +10,15 @@ pub(crate) mod values;
 use std::sync::Arc;
 
 pub(crate) use level::{LevelKeys, ZoneKeys};
+use music::MusicKeys;
 #[cfg(feature = "tools")]
 pub(crate) use names::spell;
 pub(crate) use names::{PlaylistName, SiteName, TagSet};
 pub(crate) use rule::{CurveKeys, FileKeys, RuleKeys, SiteKeys, SoundKeys, SourceKeys, VoiceKeys};
 use tagtone_registry::Tag;
-use values::{Curve, Input, Paths, Pick, Random, Scale, Share, Whole};
+use values::{Curve, Input, Scale, Share, Whole};
 
 use super::read::{Apart, Key, Named, table};
-use crate::catalog::data::Data;
 use crate::units::{Decibels, Hertz, Seconds};
 
 /// The newest format that this version reads.
@@ -142,25 +143,6 @@ table! {
         highpass_hz: Key<Option<Hertz>>,
         /// Seconds that the change takes, either way.
         fade: Key<Seconds>,
-    }
-}
-
-table! {
-    struct MusicKeys {
-        /// A file, a glob, or a list of them: the tracks. `[]` is silence on purpose.
-        play: Key<Paths>,
-        /// How the next track is chosen.
-        pick: Key<Pick>,
-        /// Seconds of crossfade when this playlist takes over, or gives way to one with none.
-        crossfade: Key<Seconds>,
-        /// Seconds of silence between tracks.
-        gap: Key<Random<Seconds>>,
-        /// The bus to play on: by default "music" if that is declared, else "master".
-        bus: Key<Arc<str>>,
-        /// Decibels for every track.
-        volume_db: Key<Random<Decibels>>,
-        /// A free table, handed to the game.
-        data: Key<Option<Arc<Data>>>,
     }
 }
 

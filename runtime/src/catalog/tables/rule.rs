@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::music::Quantize;
 use super::values::{
     Cone, Curve, Degrees, Distance, Factor, Falloff, Paths, Pick, Random, Retag, Share, Side, Span,
     Steal, Whole,
@@ -137,6 +138,8 @@ table! {
         cooldown: Key<Option<Seconds>>,
         /// Which sounds are mixed when there are more than `world.voices`: the higher first.
         priority: Key<Whole<0, 100>>,
+        /// Waits for the next "beat", "bar", so many beats, or "end" of the music. `delay` counts from there.
+        quantize: Key<Option<Quantize>>,
         /// A view-shake factor, which the game gets times the loudness at the listener.
         shake: Key<Option<Factor>>,
         /// Caption text, handed to the game.

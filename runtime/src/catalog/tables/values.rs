@@ -16,6 +16,14 @@ pub(crate) trait Number: Value + Copy {
     fn number(self) -> f64;
 }
 
+/// These are not `f32`, since an hour of beats must add up to the frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bpm(pub f64);
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Beats(pub f64);
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bars(pub f64);
+
 macro_rules! numbers {
     ($($(#[$doc:meta] new)? $name:ident($inner:ty): $min:literal to $max:literal;)*) => {$(
         $(
@@ -46,6 +54,9 @@ numbers! {
     Semitones(f32): -48.0 to 48.0;
     Seconds(f64): 0.0 to 86_400.0;
     Hertz(f32): 10.0 to 96_000.0;
+    Bpm(f64): 1.0 to 1000.0;
+    Beats(f64): 0.01 to 10_000.0;
+    Bars(f64): 0.01 to 100_000.0;
     /// A share of a whole.
     new Share(f32): 0.0 to 1.0;
     /// From the left to the right.

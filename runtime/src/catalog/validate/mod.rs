@@ -1,9 +1,11 @@
 //! The mistakes that no single key shows.
 
 mod level;
+mod music;
 mod paths;
 mod sources;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub(super) use paths::{confinement, globs};
@@ -11,7 +13,7 @@ pub(super) use sources::{idle_keys, sources};
 
 use super::buses::{self, MASTER};
 use super::read::{Key, Reading};
-use super::tables::{RuleKeys, Tables, VoiceKeys};
+use super::tables::{RuleKeys, SourceKeys, Tables, VoiceKeys};
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::limits;
 
@@ -32,12 +34,29 @@ fn rules(tables: &Tables) -> impl Iterator<Item = &RuleKeys> {
 }
 
 fn voices(tables: &Tables) -> impl Iterator<Item = &VoiceKeys> {
-    rules(tables).flat_map(|rule| {
-        let layers = rule.source.layer.iter();
-        layers
-            .map(|(_, _, layer)| &layer.voice)
-            .chain([&rule.voice])
-    })
+    let stems = tables
+        .music
+        .iter()
+        .flat_map(|(_, _, keys)| keys.layer.iter());
+    rules(tables)
+        .flat_map(|rule| {
+            let layers = rule.source.layer.iter();
+            layers
+                .map(|(_, _, layer)| &layer.voice)
+                .chain([&rule.voice])
+        })
+        .chain(stems.map(|(_, _, layer)| &layer.voice))
+}
+
+/// Those of the rules and of the playlists.
+fn all_sources(tables: &Tables) -> impl Iterator<Item = Cow<'_, SourceKeys>> {
+    let playlists = tables
+        .music
+        .iter()
+        .map(|(_, _, keys)| Cow::Owned(keys.source()));
+    rules(tables)
+        .map(|rule| Cow::Borrowed(&rule.source))
+        .chain(playlists)
 }
 
 /// The params that are declared, or that any curve is over. Some come several times.
@@ -46,7 +65,12 @@ pub(super) fn param_names(tables: &Tables) -> impl Iterator<Item = &str> {
     let buses = tables.bus.iter().map(|(_, _, keys)| &keys.by.param);
     let of_buses = buses.flat_map(|by| by.iter().map(|curves| curves.0));
     let declared = tables.param.iter().map(|param| param.0);
+    let playlists = tables
+        .music
+        .iter()
+        .flat_map(|(_, _, keys)| keys.by.param.iter());
     declared
+        .chain(playlists.map(|curves| curves.0))
         .chain(of_buses)
         .chain(of_voices)
         .map(String::as_str)
@@ -116,14 +140,7 @@ pub(super) fn references(tables: &Tables, reading: &mut Reading) {
             );
         }
     }
-    for (name, place, _) in tables
-        .music
-        .iter()
-        .filter(|(_, _, keys)| !keys.play.is_given())
-    {
-        let error = Diagnostic::invalid(format!("the playlist `{name}` has no `play`"));
-        reading.refuse(error.at(place).help("for silence write `play = []`"));
-    }
+    music::check(tables, reading);
 }
 
 /// The cycle through `start`, if that is its alphabetically first bus with a `parent`: so each

@@ -1,6 +1,7 @@
 //! Source keys that contradict each other, or do nothing where they stand.
 
-use super::rules;
+use super::music::idle_music_keys;
+use super::{all_sources, rules};
 use crate::catalog::read::{Part, Reading};
 use crate::catalog::tables::values::Span;
 use crate::catalog::tables::{FileKeys, Tables};
@@ -10,7 +11,7 @@ use crate::units::Seconds;
 
 /// Checks the source keys of one catalog or one pack, before any are merged.
 pub(in crate::catalog) fn sources(tables: &Tables, reading: &mut Reading) {
-    for source in rules(tables).map(|rule| &rule.source) {
+    for source in all_sources(tables) {
         trims(&source.file, reading);
         for (index, (name, place, layer)) in source.layer.iter().enumerate() {
             trims(&layer.file, reading);
@@ -33,7 +34,7 @@ pub(in crate::catalog) fn sources(tables: &Tables, reading: &mut Reading) {
 /// Warns of keys that do nothing where they stand. For the tables with all packs merged in, because
 /// a pack's `pick` may join the catalog's `play`.
 pub(in crate::catalog) fn idle_keys(tables: &Tables) -> Vec<Diagnostic> {
-    let mut warnings = Vec::new();
+    let mut warnings = idle_music_keys(tables);
     let mut warn = |place: &Place, message: String, mend: &str| {
         warnings.push(
             Diagnostic::warning(code::UNUSED_RULE, message)

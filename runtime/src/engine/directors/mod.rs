@@ -8,6 +8,8 @@ mod speakers;
 #[cfg(test)]
 mod tests;
 
+pub(super) use music::{BarBeat, News, View};
+
 #[derive(Default)]
 pub(super) struct Directors {
     pub music: music::Music,

@@ -205,7 +205,8 @@ impl Events {
                     .catalog
                     .playlists
                     .iter()
-                    .map(|playlist| &playlist.settings);
+                    .flat_map(|playlist| playlist.sections())
+                    .map(|section| &section.settings);
                 let own = playlists.find(|settings| {
                     settings
                         .source
@@ -310,6 +311,8 @@ impl Events {
             }
             Request::Cancel(key) => voices.stop_one_shots(key, true, tick),
             Request::StopTrack(id, fade) => stop(Some(id), Some(fade), voices, tick),
+            Request::Aim(id, until, keeps_time) => voices.aim(id, until, keeps_time, tick.now()),
+            Request::Cut(id, cut) => voices.cut_at(id, cut, tick.now()),
             Request::TurnFade(id, fading) => voices.turn_fade(id, fading, tick.now()),
         }
         None

@@ -2,12 +2,16 @@
 //! views. On the engine's thread.
 
 mod bus_state;
+mod music;
 mod shape;
 mod stats;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub use bus_state::BusState;
+pub use music::Music;
+pub(crate) use music::Passage;
 pub use shape::Shape;
 pub(crate) use stats::Status;
 pub use stats::{Stats, Voice};
@@ -53,6 +57,32 @@ pub(crate) struct Decision {
     pub what: &'static str,
     pub tags: Vec<&'static str>,
     pub file: Option<String>,
+    /// Of a change of music, in the music that gives way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bar: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "plainest")]
+    pub beat: Option<f64>,
+}
+
+impl Decision {
+    fn new(time: Seconds, what: &'static str, tags: Vec<Tag>, file: Option<String>) -> Self {
+        Self {
+            t: (time.0 * 1e6).round() / 1e6,
+            what,
+            tags: tags.into_iter().map(Tag::name).collect(),
+            file,
+            bar: None,
+            beat: None,
+        }
+    }
+}
+
+/// A whole number has no point.
+fn plainest<S: serde::Serializer>(number: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
+    match number.unwrap_or_default() {
+        whole if whole.fract() == 0.0 => to.serialize_u64(whole as u64),
+        number => to.serialize_f64(number),
+    }
 }
 
 #[derive(Default)]
@@ -61,6 +91,9 @@ pub(crate) struct Reporter {
     pub stats: Stats,
     status: Arc<Status>,
     inboxes: Vec<Arc<Inbox>>,
+    /// Notices that wait until their times are heard.
+    held: VecDeque<(Seconds, Arc<Inbox>, Notice)>,
+    has_music: bool,
     journal: Option<Vec<Decision>>,
 }
 
@@ -117,6 +150,50 @@ impl Reporter {
         }
     }
 
+    /// As [`Self::notify`], once this time of the clock is heard.
+    pub fn notify_at(&mut self, time: Seconds, subject: Subject, notice: impl Fn(Cause) -> Notice) {
+        self.drop_unsubscribed();
+        let has = |tag: &Tag| subject.settings.tags.contains(tag);
+        let inboxes = self
+            .inboxes
+            .iter()
+            .filter(|inbox| inbox.tags.iter().all(has));
+        (self.held).extend(inboxes.map(|inbox| (time, inbox.clone(), notice(subject.cause()))));
+    }
+
+    pub fn deliver(&mut self, heard: Seconds) {
+        while self
+            .next_delivery()
+            .is_some_and(|time| time.0 <= heard.0 + 1e-9)
+        {
+            if let Some((_, inbox, notice)) = self.held.pop_front() {
+                inbox.offer(|| notice);
+            }
+        }
+    }
+
+    pub fn next_delivery(&self) -> Option<Seconds> {
+        self.held.front().map(|held| held.0)
+    }
+
+    pub fn set_music(&mut self, passages: [Option<Passage>; 3]) {
+        let has_music = passages.iter().any(Option::is_some);
+        if std::mem::replace(&mut self.has_music, has_music) || has_music {
+            self.status.music.set(passages);
+        }
+    }
+
+    /// Writes a change of music in the journal, if one is kept.
+    pub fn note_music(&mut self, time: Seconds, tags: Vec<Tag>, place: Option<(u32, f64)>) {
+        if let Some(journal) = &mut self.journal {
+            journal.push(Decision {
+                bar: place.map(|place| place.0),
+                beat: place.map(|place| place.1),
+                ..Decision::new(time, "music", tags, None)
+            });
+        }
+    }
+
     /// Writes a line of the journal, if one is kept.
     pub fn note(
         &mut self,
@@ -126,12 +203,7 @@ impl Reporter {
         file: impl FnOnce() -> Option<String>,
     ) {
         if let Some(journal) = &mut self.journal {
-            journal.push(Decision {
-                t: (time.0 * 1e6).round() / 1e6,
-                what,
-                tags: subject.tags().into_iter().map(Tag::name).collect(),
-                file: file(),
-            });
+            journal.push(Decision::new(time, what, subject.tags(), file()));
         }
     }
 }
@@ -141,5 +213,6 @@ impl Drop for Reporter {
     fn drop(&mut self) {
         (self.stats.real_voices, self.stats.virtual_voices) = (0, 0);
         self.status.set(self.stats, 0.0);
+        self.set_music([None; 3]);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Mutex;
 
+use super::music::MusicStatus;
 use crate::notice::Cause;
 use crate::sys::lock::lock;
 
@@ -84,14 +85,17 @@ pub struct Voice {
 
 /// The stats and the shake, copied out after each tick so that reading them never waits for one.
 #[derive(Default)]
-pub(crate) struct Status(Mutex<(Stats, f32)>);
+pub(crate) struct Status {
+    counts: Mutex<(Stats, f32)>,
+    pub music: MusicStatus,
+}
 
 impl Status {
     pub(super) fn set(&self, stats: Stats, shake: f32) {
-        *lock(&self.0) = (stats, shake);
+        *lock(&self.counts) = (stats, shake);
     }
 
     pub fn get(&self) -> (Stats, f32) {
-        *lock(&self.0)
+        *lock(&self.counts)
     }
 }

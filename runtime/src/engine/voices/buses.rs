@@ -1,17 +1,11 @@
 //! What a bus's `stop` and its change of speed do to the sounds on it and below it.
 
 use super::Voices;
-use super::sound::Stage;
-use super::voice::VoiceState;
 use crate::catalog::BusId;
 use crate::engine::ids::Kind;
 use crate::engine::routing::Buses;
-use crate::engine::tick::{Tick, Timing};
+use crate::engine::tick::Tick;
 use crate::units::Seconds;
-
-/// How long after its command a change of speed is half done in the mixer: half its ramp, and the
-/// frames that are mixed ahead.
-const LAG: Seconds = Seconds(0.012);
 
 impl Voices {
     /// Stops the game's own sounds that have a layer there.
@@ -30,34 +24,18 @@ impl Voices {
         }
     }
 
-    /// After a bus has got another speed, and before its sounds are placed anew.
-    pub fn follow_paces(&mut self, buses: &Buses, Timing { now, lead, .. }: Timing) {
+    /// After a bus has got another speed. The voices that wait in the mixer then have other onsets.
+    pub fn follow_paces(&mut self, buses: &Buses, now: Seconds) {
         for id in self.sounds.ids() {
-            let Some(sound) = self.sounds.get_mut(id) else {
-                continue;
-            };
-            sound.advance(now);
-            for voice in sound
-                .voices
-                .iter_mut()
-                .filter(|voice| !voice.head.is_paused)
+            for voice in self
+                .sounds
+                .get_mut(id)
+                .into_iter()
+                .flat_map(|sound| &mut sound.voices)
             {
                 let pace = f64::from(buses.route(voice.settings.bus).pace);
-                if pace == voice.head.pace {
-                    continue;
-                }
-                // A stream or a track waits in the mixer for an onset that has now moved.
-                if voice.is_real() && voice.head.elapsed() + lead < Seconds::ZERO {
-                    voice.leave_mix(VoiceState::Virtual, &mut self.placer.slots);
-                }
-                // The next track must join where the mixer ends this one.
-                if sound.kind == Kind::Music
-                    && (sound.stage == Stage::Playing || voice.head.age < Seconds::ZERO)
-                {
-                    voice
-                        .head
-                        .postpone(Seconds(LAG.0 * (pace / voice.head.pace - 1.0)));
-                }
+                voice.has_moved |=
+                    pace != voice.head.pace && voice.head.at(now).age < Seconds::ZERO;
             }
         }
     }

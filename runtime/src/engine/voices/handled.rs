@@ -1,12 +1,11 @@
 //! What the game does to one sound through its handle, and learns of it.
 
 use super::Voices;
-use super::sound::Stage;
 use crate::command::Timeline;
 use crate::engine::ids::SoundId;
 use crate::engine::tick::Tick;
 use crate::notice::Ending;
-use crate::units::{Frames, Seconds};
+use crate::units::Seconds;
 
 impl Voices {
     pub fn set_paused(&mut self, id: SoundId, is_paused: bool) {
@@ -41,26 +40,10 @@ impl Voices {
     /// Of the layer with the longest file. None until the files are there.
     pub fn timeline(&self, id: SoundId, now: Seconds) -> Option<Timeline> {
         let sound = self.get(id).filter(|sound| sound.is_loaded())?;
-        let lines = sound.voices.iter().filter_map(|voice| {
-            let ((media, region), head) = (voice.media.as_ref()?, voice.head.at(now));
-            let seconds = |frames: Frames| media.format().rate.time_of(frames).0;
-            let per_frame = media.format().rate.per_second().recip();
-            let speed = head.frames_per_second * per_frame;
-            Some(Timeline {
-                as_of: now,
-                played: seconds(region.first)
-                    + head.played * per_frame
-                    + head.elapsed().0.min(0.0) * speed,
-                speed,
-                is_paused: head.is_paused,
-                start: seconds(region.first),
-                end: seconds(region.end),
-                loop_from: region.loop_from.map(seconds),
-                duration: (voice.live.is_none()).then(|| seconds(media.format().frames)),
-                has_onset: sound.stage > Stage::Preparing && !sound.is_unconfirmed,
-                jumps: sound.seeks,
-            })
-        });
+        let lines = sound
+            .voices
+            .iter()
+            .filter_map(|voice| sound.timeline(voice, now));
         let length = |line: &Timeline| line.duration.unwrap_or(f64::MAX);
         lines.max_by(|a, b| length(a).total_cmp(&length(b)))
     }

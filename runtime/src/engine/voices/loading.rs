@@ -87,6 +87,11 @@ pub(super) fn prepare(
 ) {
     for (index, voice) in sound.voices.iter_mut().enumerate() {
         voice.advance(tick.now());
+        let is_held_at_start = sound.stage == Stage::Preparing && !sound.keeps_time;
+        if sound.stage == Stage::Preparing && sound.keeps_time {
+            // It may have become due before its file gave it a speed.
+            voice.head.played = voice.head.elapsed().0.max(0.0) * voice.head.frames_per_second;
+        }
         match (
             &voice.state,
             is_granted && !voice.head.is_paused,
@@ -102,7 +107,7 @@ pub(super) fn prepare(
                     voice: index,
                     number: voice.ticket,
                 };
-                let played = if sound.stage == Stage::Preparing {
+                let played = if is_held_at_start {
                     0.0
                 } else {
                     voice.head.played.floor()
@@ -180,7 +185,7 @@ pub(super) fn lose_stream(
 pub(super) fn end_voice(sound: &mut Sound, index: usize, now: Seconds) {
     let voice = &mut sound.voices[index];
     // A loop has no end: its stream failed, or it came back just as it had faded out.
-    voice.state = match voice.is_looping() && sound.ending.is_none() {
+    voice.state = match voice.is_looping() && sound.ending.is_none() && voice.fall().is_none() {
         true if voice.is_streamed() => VoiceState::Lost(now + RETRY),
         true => VoiceState::Virtual,
         false => VoiceState::Done,

@@ -3,6 +3,7 @@
 
 mod budget;
 mod buses;
+mod cued;
 mod handled;
 mod index;
 mod limits;
@@ -38,6 +39,7 @@ use super::tick::Tick;
 use super::world::{Body, Changes};
 use crate::assets::files::FileId;
 use crate::assets::media::{Asset, StreamError, StreamReader, StreamWriter};
+use crate::catalog::tables::music::Quantize;
 use crate::catalog::{Catalog, Settings, Source};
 use crate::dsp::{Fade, Fading};
 use crate::fire::event::EmitterId;
@@ -49,7 +51,7 @@ use crate::units::Seconds;
 
 /// An end that another part must hear of.
 pub(super) enum Ended {
-    Track(Ending),
+    Track(SoundId, Ending),
     /// A started loop whose file did not play, or whose input has gone.
     FailedLoop(Box<Firing>, Asset),
 }
@@ -63,6 +65,8 @@ pub(super) struct Voices {
     /// Those with a param of their own that is on its way, and when they were last touched for it.
     gliding: (BTreeSet<SoundId>, Seconds),
     ended: Vec<Ended>,
+    /// The new sounds that are to wait for a point of the music.
+    stingers: Vec<(SoundId, Quantize)>,
     shapes: views::Shapes,
 }
 
@@ -71,7 +75,15 @@ impl Voices {
     /// Adds a sound in place of `rivals`.
     pub fn admit(&mut self, sound: Sound, rivals: Vec<SoundId>, tick: &mut Tick) -> SoundId {
         rivals.into_iter().for_each(|id| self.give_way(id, tick));
+        let is_fired = sound.kind != Kind::OnStop && sound.firing.owner != Firing::AUDITION;
+        // One that crosses over from another goes with that one's fade.
+        let quantize = sound
+            .settings
+            .quantize
+            .filter(|_| is_fired && sound.voices[0].fader.is_none());
         let id = self.sounds.insert(sound);
+        self.stingers
+            .extend(quantize.map(|quantize| (id, quantize)));
         self.sounds
             .get_mut(id)
             .into_iter()
@@ -256,13 +268,17 @@ impl Voices {
         let is_loop = sound.may_loop && sound.voices.iter().any(|voice| voice.settings.loops);
         let has_lost_input = why == Ending::Finished && sound.voices[0].is_input();
         if sound.kind == Kind::Music {
-            self.ended.push(Ended::Track(why));
+            self.ended.push(Ended::Track(id, why));
         } else if (why == Ending::Failed || has_lost_input) && is_started && is_loop {
             self.ended.push(Ended::FailedLoop(
                 Box::new(sound.firing),
                 sound.voices[0].asset.clone(),
             ));
         }
+    }
+
+    pub fn take_stingers(&mut self) -> impl Iterator<Item = (SoundId, Quantize)> {
+        self.stingers.drain(..)
     }
 
     pub fn take_ended(&mut self) -> impl Iterator<Item = Ended> {
@@ -290,6 +306,7 @@ impl Voices {
                     self.sounds.touch(id);
                 }
             }
+            Reply::Located(slot, time, played) => self.locate(slot, (time, played), tick.now()),
             Reply::Name(_) | Reply::Slots(_) | Reply::Graph(_) => {}
         }
     }

@@ -11,15 +11,13 @@ use super::sounds::Sounds;
 use super::streams::StreamBudget;
 use super::voice::{EngineVoice, VoiceState};
 use crate::catalog::CurveInput;
-use crate::engine::ids::{Kind, SoundId};
+use crate::engine::ids::SoundId;
+use crate::engine::request::LONG_LEAD;
 use crate::engine::tick::Tick;
 use crate::engine::world::Space;
 use crate::notice::Ending;
 use crate::units::{Gain, Seconds};
 
-/// How long before its onset a stream or a track goes to the mixer. A busy machine must not open a
-/// gap in the music.
-const LONG_LEAD: Seconds = Seconds(0.5);
 /// A sound that falls silent within this time no longer counts against the voice budget.
 const BRIEF: Seconds = Seconds(0.06);
 
@@ -182,14 +180,7 @@ impl Placer {
 
         let (is_ready, is_granted) = (sound.is_ready(), self.budget.is_granted(id.index));
         if sound.stage == Stage::Preparing {
-            let slack = slack(
-                sound,
-                if sound.kind == Kind::Music {
-                    LONG_LEAD.max(lead)
-                } else {
-                    lead
-                },
-            );
+            let slack = slack(sound, sound.lead.max(lead));
             if !is_ready || sound.is_held || sound.is_paused() {
                 return alarm(None);
             } else if slack > Seconds::ZERO {
@@ -197,7 +188,9 @@ impl Placer {
             } else if sound.is_late(tick.timing) {
                 return Err(Ending::Late);
             }
-            sound.postpone(sound.age().max(Seconds::ZERO));
+            if !sound.keeps_time {
+                sound.postpone(sound.age().max(Seconds::ZERO));
+            }
             sound.stage = Stage::Scheduled;
         }
         sound
@@ -226,14 +219,14 @@ impl Placer {
 
     /// Layers enter the mix in one tick, so that they stay in step.
     fn enter(&mut self, id: SoundId, sound: &mut Sound, now: Seconds) {
-        let may_slip =
-            sound.age() <= Seconds::ZERO && !sound.voices.iter().any(EngineVoice::is_real);
+        let may_slip = !sound.keeps_time
+            && sound.age() <= Seconds::ZERO
+            && !sound.voices.iter().any(EngineVoice::is_real);
         let leader = may_slip.then(|| sound.leader.unwrap_or(now - sound.age()));
         let (mut first, may_use_stored_knots) = (None, sound.may_use_stored_knots());
         for (index, voice) in sound.voices.iter_mut().enumerate() {
             if !voice.head.is_paused
-                && let Some(start) =
-                    voice.start(leader, sound.kind == Kind::Music, may_use_stored_knots)
+                && let Some(start) = voice.start(leader, may_use_stored_knots)
             {
                 let slot = self.slots.start(start, id, index);
                 (voice.state, first) = (VoiceState::Real(slot), first.or(Some(slot)));
@@ -287,10 +280,10 @@ fn is_almost_gone(sound: &Sound) -> bool {
 /// A track waits in the mixer from before its claim on the budget, where it would displace a sound
 /// that is heard.
 fn is_early_track(sound: &Sound, lead: Seconds) -> bool {
-    sound.kind == Kind::Music
+    sound.lead > Seconds::ZERO
         && sound.loudness > Gain::FAINTEST
         && slack(sound, lead) > Seconds::ZERO
-        && slack(sound, LONG_LEAD) <= Seconds::ZERO
+        && slack(sound, sound.lead) <= Seconds::ZERO
 }
 
 /// How long until it must be ready to go to the mixer; not more than zero if it must be now.

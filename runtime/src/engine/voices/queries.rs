@@ -5,7 +5,6 @@ use super::{Voices, limits, views};
 use crate::catalog::{BusId, Catalog, Settings};
 use crate::engine::ids::{Key, SoundId};
 use crate::engine::report::{Shape, Voice};
-use crate::engine::request::Track;
 use crate::engine::world::{Space, World};
 use crate::fire::event::EmitterId;
 use crate::units::{Gain, Seconds};
@@ -44,10 +43,6 @@ impl Voices {
 
     pub fn has_room_for_one_shot(&self) -> bool {
         self.sounds.has_room_for_one_shot()
-    }
-
-    pub fn track(&self, id: SoundId, now: Seconds) -> Option<Track> {
-        Some(views::track(self.sounds.get(id)?, now))
     }
 
     /// The bus and the loudness of each voice that is heard.

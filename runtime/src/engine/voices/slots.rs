@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::dsp::Fading;
 use crate::engine::ids::SoundId;
-use crate::mixer::{Message, Outbox, Placement, Slot, Slots, Start};
+use crate::mixer::{Edge, Message, Outbox, Placement, Slot, Slots, Start};
+use crate::units::Seconds;
 
 #[derive(Default)]
 pub(crate) struct SlotTable {
@@ -46,6 +47,18 @@ impl SlotTable {
 
     pub fn fade(&mut self, slot: Slot, fading: Fading) {
         self.outbox.push(Message::Fade(slot, fading));
+    }
+
+    pub fn move_onset(&mut self, slot: Slot, to: Seconds) {
+        self.outbox.push(Message::Move(slot, to));
+    }
+
+    pub fn cut(&mut self, slot: Slot, fall: Option<Edge>) {
+        self.outbox.push(Message::Cut(slot, fall));
+    }
+
+    pub fn owner(&self, slot: Slot) -> Option<(SoundId, usize)> {
+        self.owners[slot.0 as usize]
     }
 
     pub fn set(&mut self, slot: Slot, param: Arc<str>, value: f32) {

@@ -9,6 +9,7 @@ use super::placement;
 use super::slots::SlotTable;
 use super::voice::{EngineVoice, VoiceState};
 use crate::catalog::{Catalog, Settings, Source};
+use crate::command::Timeline;
 use crate::dsp::{Fade, Fading};
 use crate::engine::ids::Kind;
 use crate::engine::report::Subject;
@@ -20,7 +21,7 @@ use crate::fire::firing::Firing;
 use crate::geometry::Shares;
 use crate::notice::{Ending, Notice};
 use crate::units::vector::Vector;
-use crate::units::{Gain, Seconds};
+use crate::units::{Frames, Gain, Seconds};
 
 /// A one-shot that could not start within this time is dropped.
 const LATE: Seconds = Seconds(0.25);
@@ -56,6 +57,11 @@ pub(crate) struct Sound {
     pub is_paused_alone: bool,
     pub seeks: u64,
     pub may_loop: bool,
+    /// As in [`Launch`].
+    pub keeps_time: bool,
+    pub lead: Seconds,
+    /// The index of its first layer's file.
+    pub variation: usize,
     /// Whether it is a loop that waits, unheard, for a place under its `limit`.
     pub is_over_limit: bool,
     /// Whether it may have the streams that it needs. None if it asks for none.
@@ -88,8 +94,19 @@ impl Sound {
         tick: &mut Tick,
     ) -> Self {
         let shared = tick.rng.draw();
+        let mut variation = 0;
         let voices = source.layers.iter().enumerate().map(|(index, layer)| {
-            let asset = layer.variations[tick.rng.pick(layer)].clone();
+            let is_stem = layer.variations.len() == source.layers[0].variations.len();
+            let wanted = (launch.track).and_then(|track| {
+                if index == 0 {
+                    track.file
+                } else {
+                    is_stem.then_some(variation)
+                }
+            });
+            let picked = tick.rng.pick(layer, wanted);
+            variation = if index == 0 { picked } else { variation };
+            let asset = layer.variations[picked].clone();
             let draws = [shared, tick.rng.draw()];
             let mut voice =
                 EngineVoice::new(index, asset, settings.voice(layer), draws, tick.now());
@@ -97,14 +114,16 @@ impl Sound {
                 .delay
                 .map_or(voice.head.age, |delay| Seconds::ZERO - delay);
             voice.fader = launch.fade_in.map(|fader| (fader, Seconds::ZERO));
+            launch.track.inspect(|&track| voice.make_track(track));
             voice
         });
+        let voices = voices.collect();
         let mut sound = Self {
             serial,
             kind: launch.kind,
             firing,
             smoothed: Params::default(),
-            voices: voices.collect(),
+            voices,
             source,
             priority: settings.priority,
             settings,
@@ -115,6 +134,9 @@ impl Sound {
             is_paused_alone: false,
             seeks: 0,
             may_loop: launch.may_loop,
+            keeps_time: launch.keeps_time,
+            lead: launch.lead,
+            variation,
             is_over_limit: false,
             has_streams: None,
             remains: None,
@@ -242,7 +264,12 @@ impl Sound {
 
     /// Tells that it has ended, and returns why.
     pub(super) fn announce_end(&self, tick: &mut Tick) -> Ending {
-        let why = self.ending.unwrap_or(Ending::Finished);
+        let is_cut = self.voices.iter().any(|voice| voice.fall().is_some());
+        let why = (self.ending).unwrap_or(if is_cut {
+            Ending::Stopped
+        } else {
+            Ending::Finished
+        });
         tick.report.stats.late += u64::from(why == Ending::Late);
         tick.report.stats.failed += u64::from(why == Ending::Failed);
         let subject = self.subject(tick.world, tick.catalog);
@@ -332,7 +359,7 @@ impl Sound {
     /// Whether it is a one-shot that has waited too long for its files. A deep buffer moves the
     /// clock past that limit in no time at all.
     pub(super) fn is_late(&self, timing: Timing) -> bool {
-        self.is_one_shot() && self.age() > LATE + timing.buffer
+        self.is_one_shot() && !self.keeps_time && self.age() > LATE + timing.buffer
     }
 
     pub(super) fn is_paused(&self) -> bool {
@@ -360,6 +387,28 @@ impl Sound {
                 .filter_map(|voice| voice.order_knots(tick.setup.rate));
             jobs.for_each(|job| tick.loader.submit(job));
         }
+    }
+
+    /// Of one of its voices. None until that has its file.
+    pub(super) fn timeline(&self, voice: &EngineVoice, now: Seconds) -> Option<Timeline> {
+        let ((media, region), head) = (voice.media.as_ref()?, voice.head.at(now));
+        let seconds = |frames: Frames| media.format().rate.time_of(frames).0;
+        let per_frame = media.format().rate.per_second().recip();
+        let speed = head.frames_per_second * per_frame;
+        Some(Timeline {
+            as_of: now,
+            played: seconds(region.first)
+                + head.played * per_frame
+                + head.elapsed().0.min(0.0) * speed,
+            speed,
+            is_paused: head.is_paused,
+            start: seconds(region.first),
+            end: seconds(region.end),
+            loop_from: region.loop_from.map(seconds),
+            duration: (voice.live.is_none()).then(|| seconds(media.format().frames)),
+            has_onset: self.stage > Stage::Preparing && !self.is_unconfirmed,
+            jumps: self.seeks,
+        })
     }
 
     pub fn position(&self, space: &Space) -> Option<Vector> {

@@ -1,4 +1,4 @@
-//! The sounds as others see them: the list of voices, debug shapes, the shake, and tracks.
+//! The sounds as others see them: the list of voices, debug shapes, and the shake.
 
 use super::sound::{Sound, Stage};
 use super::sounds::Sounds;
@@ -6,22 +6,8 @@ use super::voice::EngineVoice;
 use crate::catalog::Catalog;
 use crate::engine::ids::SoundId;
 use crate::engine::report::{Shape, Voice};
-use crate::engine::request::Track;
 use crate::engine::world::{Space, World};
 use crate::units::Seconds;
-
-pub(super) fn track(sound: &Sound, now: Seconds) -> Track {
-    let (voice, has_begun) = (&sound.voices[0], sound.stage == Stage::Playing);
-    let head = voice.head.at(now);
-    Track {
-        has_begun,
-        remaining: voice
-            .remaining_at(head)
-            .filter(|_| has_begun && !sound.is_unconfirmed),
-        pace: head.pace,
-        fader: voice.fader_at(head),
-    }
-}
 
 pub(super) fn shake(sounds: &mut Sounds, now: Seconds) -> f32 {
     let mut shake = 0.0;

@@ -10,8 +10,11 @@ use crate::catalog::{Layer, VoiceSettings};
 use crate::dsp::{Fade, Fader, Fading, Level};
 use crate::engine::clips::{Lease, holders};
 use crate::engine::jobs::{Job, Pace, Ticket};
+use crate::engine::request::TrackStart;
 use crate::engine::rng::Draw;
-use crate::mixer::{ClipSource, Entry, Placement, Slot, Source, Start, StreamSource};
+use crate::mixer::{
+    ClipSource, Edge, Entry, Placement, Slot, Source, Start, StreamSource, TrackSource,
+};
 use crate::units::{Decibels, Gain, Rate, Seconds, Semitones, Speed};
 
 pub(crate) enum VoiceState {
@@ -86,6 +89,10 @@ pub(crate) struct EngineVoice {
     pub media: Option<(Media, Region)>,
     pub live: Option<Box<Live>>,
     pub head: Playhead,
+    /// Whether its onset has moved on the clock since the mixer was told.
+    pub has_moved: bool,
+    /// Of a piece of music: its fade-in and its fade-out.
+    pub edges: Option<Box<[Option<Edge>; 2]>>,
     pub state: VoiceState,
     /// How it should be mixed, and whether the mixer has been told.
     pub placement: Option<(Placement, bool)>,
@@ -114,7 +121,6 @@ impl EngineVoice {
         draws: [Draw; 2],
         now: Seconds,
     ) -> Self {
-        let delay = settings.delay[0].at(draws[0].delay) + settings.delay[1].at(draws[1].delay);
         let mut voice = Self {
             layer,
             asset,
@@ -127,12 +133,14 @@ impl EngineVoice {
             live: None,
             head: Playhead {
                 as_of: now,
-                age: Seconds(-delay),
+                age: Seconds::ZERO,
                 pace: 1.0,
                 played: 0.0,
                 frames_per_second: 0.0,
                 is_paused: false,
             },
+            has_moved: false,
+            edges: None,
             state: VoiceState::Virtual,
             placement: None,
             heard: Gain(0.0),
@@ -145,7 +153,23 @@ impl EngineVoice {
             unpacked: None,
         };
         voice.follow(settings);
+        voice.head.age = Seconds::ZERO - voice.delay();
         voice
+    }
+
+    /// As its rules have it.
+    pub fn delay(&self) -> Seconds {
+        let ([shared, own], delay) = (self.draws, &self.settings.delay);
+        Seconds(delay[0].at(shared.delay) + delay[1].at(own.delay))
+    }
+
+    pub fn make_track(&mut self, start: TrackStart) {
+        let rise = start.rise.map(|fade| Edge { at: 0.0, fade });
+        (self.edges, self.sought) = (Some(Box::new([rise, None])), start.from);
+    }
+
+    pub fn fall(&self) -> Option<Edge> {
+        self.edges.as_ref()?[1]
     }
 
     pub fn follow(&mut self, settings: Arc<VoiceSettings>) {
@@ -325,11 +349,17 @@ impl EngineVoice {
     }
 
     pub fn remaining_at(&self, head: Playhead) -> Option<Seconds> {
-        let frames = self.media.as_ref().and_then(|(_, region)| region.length());
+        let frames = self.media.as_ref().and_then(|(media, region)| {
+            let cut = self.fall().map(|fall| fall.end(media.format()));
+            (region
+                .length()
+                .map(|frames| frames as f64)
+                .into_iter()
+                .chain(cut))
+            .reduce(f64::min)
+        });
         let natural = frames.map(|frames| {
-            Seconds(
-                (frames as f64 - head.played) / head.frames_per_second - head.elapsed().0.min(0.0),
-            )
+            Seconds((frames - head.played) / head.frames_per_second - head.elapsed().0.min(0.0))
         });
         let fade = self.fader_at(head).time_to_silence();
         natural
@@ -359,16 +389,16 @@ impl EngineVoice {
         {
             slots.place(slot, *placement);
         }
+        if std::mem::take(&mut self.has_moved)
+            && let Some(slot) = self.slot()
+        {
+            slots.move_onset(slot, self.head.as_of - self.head.elapsed());
+        }
     }
 
     /// What puts it in the mix, if it is ready for that. Its playhead is up to date, and the caller
     /// sets `state`.
-    pub fn start(
-        &mut self,
-        leader: Option<Seconds>,
-        is_join: bool,
-        may_use_stored_knots: bool,
-    ) -> Option<Start> {
+    pub fn start(&mut self, leader: Option<Seconds>, may_use_stored_knots: bool) -> Option<Start> {
         let (placement, is_told) = self.placement.as_mut()?;
         let (source, first): (Box<dyn Source>, _) = match (self.media.as_ref()?, &self.state) {
             ((Media::Clip(clip), region), VoiceState::Virtual) => {
@@ -396,8 +426,12 @@ impl EngineVoice {
         let Playhead {
             as_of, age, played, ..
         } = self.head;
+        self.has_moved = false;
         Some(Start {
-            source,
+            source: match &self.edges {
+                Some(edges) => Box::new(TrackSource::new(source, first as u64, **edges)),
+                None => source,
+            },
             entry: match age > Seconds::ZERO {
                 true => Entry::Midway {
                     at: as_of,
@@ -406,7 +440,6 @@ impl EngineVoice {
                 false => Entry::Onset {
                     at: as_of - self.head.elapsed(),
                     leader,
-                    is_join,
                 },
             },
             placement: *placement,

@@ -6,6 +6,7 @@ mod input;
 mod jitter;
 mod live;
 mod stream;
+mod track;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ pub(crate) use generator::{End, Home, Resting, Running};
 pub(crate) use input::InputReader;
 pub(crate) use live::LiveSource;
 pub(crate) use stream::StreamSource;
+pub(crate) use track::{Edge, TrackSource};
 
 use crate::assets::media::{Clip, Format};
 use crate::dsp::Slope;
@@ -68,6 +70,14 @@ pub(crate) trait Source: Send {
     /// A factor on its speed, by which it keeps up with another clock.
     fn drift(&self) -> f64 {
         1.0
+    }
+
+    /// Gives a piece of music its fade-out, or takes that back.
+    fn cut(&mut self, _fall: Option<Edge>) {}
+
+    /// Of a piece of music: how many frames have played before this one, all loops counted.
+    fn played(&self, _frame: i64) -> Option<i64> {
+        None
     }
 
     /// For the fast path: a clip, and the frames that are just that clip's frames of the same numbers.

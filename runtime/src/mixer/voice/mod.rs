@@ -24,6 +24,7 @@ pub(crate) use start::{Entry, Inputs, Placement, Slot, Start};
 
 use super::clock::Clock;
 use super::graph::Graph;
+use super::source::Edge;
 use crate::dsp::prefilter::{MAX_REACH, MAX_STEP, Prefilters};
 use crate::dsp::simd::{FilterLanes, ONE, ReadHead, Simd};
 use crate::dsp::{BLOCK, Buffer, Fading, MAX_CHANNELS, Ramp, VoiceFilter};
@@ -105,6 +106,8 @@ pub(super) struct MixerVoice {
     next_inputs: Inputs,
     envelope: Envelope,
     is_starved: bool,
+    /// Whether it is a piece of music.
+    is_track: bool,
     /// Whether its last frames were sent.
     was_sending: Option<bool>,
     /// Whether nothing but its gains and its speed is at work, and its bus has two channels.
@@ -122,7 +125,7 @@ impl MixerVoice {
             mut fader,
             may_use_stored_knots,
         } = start;
-        let format = source.format();
+        let (format, is_track) = (source.format(), source.played(0).is_some());
         let ratio = format.rate.per_second() / clock.rate.per_second();
         let (delay, slip, played) = match entry {
             Entry::Onset { at, leader, .. } => {
@@ -144,18 +147,10 @@ impl MixerVoice {
                     (if step == ONE { played.round() } else { played }).max(0.0),
                 )
             }
-            // The resampler rings on past the other voice's end. For the sum to have no seam, it
-            // must ring as long before this one's start.
-            Entry::Onset {
-                at, is_join: true, ..
-            } if step != ONE && delay > 0 && fader.level() > 0.0 => {
-                let reach = Prefilters::get().for_step(per_frame, format.rate).reach();
-                let early = (reach as f64 / per_frame).ceil().min(delay as f64);
-                fader = fader.after(Seconds(-early / clock.rate.per_second()));
-                (
-                    delay as usize - early as usize,
-                    (clock.rounding(at) - early) * per_frame,
-                )
+            Entry::Onset { at, .. } if is_track && fader.level() > 0.0 => {
+                let (early, played) = join(at, delay as usize, step, format.rate, clock);
+                fader = fader.after(Seconds(-(early as f64) / clock.rate.per_second()));
+                (delay as usize - early, played)
             }
             Entry::Onset { .. } | Entry::Midway { .. } => (delay as usize, 0.0),
         };
@@ -175,6 +170,7 @@ impl MixerVoice {
             next_inputs: placement.inputs,
             envelope: Envelope::new(fader, placement.pace, is_midway),
             is_starved: false,
+            is_track,
             was_sending: None,
             is_plain: false,
         };
@@ -215,6 +211,22 @@ impl MixerVoice {
         self.is_plain = false;
         self.envelope.fader.turn(fading);
         self.envelope.is_leaving |= !self.has_begun && matches!(fading, Fading::Out(_));
+    }
+
+    /// `ahead` frames are mixed, and it cannot begin before their end.
+    pub fn move_onset(&mut self, at: Seconds, clock: &Clock, ahead: usize) {
+        if !self.has_begun {
+            self.wait = (clock.frames_until(at) - ahead as i64).max(0) as usize;
+            if self.is_track && self.envelope.fader.level() > 0.0 {
+                let (early, played) = join(at, self.wait, self.step, self.reader.rate, clock);
+                self.wait -= early;
+                self.reader.begin_at(played);
+            }
+        }
+    }
+
+    pub fn cut(&mut self, fall: Option<Edge>) {
+        self.reader.source.cut(fall);
     }
 
     pub fn set(&mut self, param: &str, value: f32) {
@@ -367,6 +379,19 @@ impl MixerVoice {
         }
         head
     }
+}
+
+/// The resampler rings on past the end of the piece before. For the sum to have no seam, it must ring as
+/// long before this one's start, which may lie between two frames. Returns how many frames early it
+/// begins, of the `room` that there is, and where in its source.
+fn join(at: Seconds, room: usize, step: u64, file: Rate, clock: &Clock) -> (usize, f64) {
+    if step == ONE || room == 0 {
+        return (0, 0.0);
+    }
+    let per_frame = step as f64 / ONE as f64;
+    let reach = Prefilters::get().for_step(per_frame, file).reach();
+    let early = (reach as f64 / per_frame).ceil().min(room as f64);
+    (early as usize, (clock.rounding(at) - early) * per_frame)
 }
 
 /// How far a position moves through the source with each frame of output.

@@ -22,6 +22,8 @@ pub(crate) struct Slots {
     voices: Vec<Option<MixerVoice>>,
     /// Those that may have ended in this block. It has room for all.
     ending: Vec<Slot>,
+    /// The pieces of music whose speed is changing. It has room for all.
+    moving: Vec<Slot>,
 }
 
 impl Slots {
@@ -29,6 +31,7 @@ impl Slots {
         Self {
             voices: std::iter::repeat_with(|| None).take(count).collect(),
             ending: Vec::with_capacity(count),
+            moving: Vec::with_capacity(count),
         }
     }
 }
@@ -73,6 +76,7 @@ impl Pool {
             .iter_mut()
             .zip(&mut self.slots.voices)
             .for_each(|(new, old)| *new = old.take());
+        more.moving.append(&mut self.slots.moving);
         std::mem::replace(&mut self.slots, more)
     }
 
@@ -108,7 +112,20 @@ impl Pool {
     pub fn place(&mut self, slot: Slot, placement: &Placement) {
         if let Some(voice) = &mut self.slots.voices[slot.0 as usize] {
             voice.place(placement, &self.scratch);
+            if voice.is_track && !voice.speed.is_still() && !self.slots.moving.contains(&slot) {
+                self.slots.moving.push(slot);
+            }
         }
+    }
+
+    /// Tells how far each piece of music has come, until its speed has settled and `tell` has had room.
+    pub fn locate(&mut self, mut tell: impl FnMut(Slot, f64) -> bool) {
+        let Slots { voices, moving, .. } = &mut self.slots;
+        moving.retain(|&slot| {
+            let voice = voices[slot.0 as usize].as_ref();
+            let found = voice.and_then(|voice| Some((voice, voice.reader.played()?)));
+            found.is_some_and(|(voice, played)| !tell(slot, played) || !voice.speed.is_still())
+        });
     }
 
     pub fn remove_all(&mut self) {
@@ -126,7 +143,7 @@ impl Pool {
         replies: &mut Producer<impl From<Ended>>,
         gauges: &Gauges,
     ) {
-        let (scratch, Slots { voices, ending }) = (&mut self.scratch, &mut self.slots);
+        let (scratch, Slots { voices, ending, .. }) = (&mut self.scratch, &mut self.slots);
         scratch.is_sending = graph.takes_sends();
         let mut batches = (Batch::new(scratch.simd), Batch::new(scratch.simd));
         let mut bank = FilterBank::default();

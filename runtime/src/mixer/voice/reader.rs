@@ -57,6 +57,19 @@ impl Reader {
         }
     }
 
+    /// Before it has read anything: begins so far from the source's first frame, which is not after that.
+    pub fn begin_at(&mut self, played: f64) {
+        self.bias = -played.floor() as Frames;
+        self.position =
+            self.source.first() << FRACTION_BITS | ((played - played.floor()) * ONE as f64) as u64;
+    }
+
+    /// As [`Source::played`], with its fraction.
+    pub fn played(&self) -> Option<f64> {
+        let whole = self.source.played(self.source_frame())?;
+        Some(whole as f64 + (self.position % ONE) as f64 / ONE as f64)
+    }
+
     /// Lets go of the clip first, so that whoever drops the source frees it.
     pub fn into_source(self) -> Box<dyn Source> {
         drop((self.stored, self.in_memory));

@@ -53,8 +53,6 @@ pub(crate) enum Entry {
         /// The first onset of the voices that begin together. If that has passed when the message
         /// arrives, they all slip by as much. None once one of them is under way.
         leader: Option<Seconds>,
-        /// Whether it goes on from a voice that ends then, even if that is between two frames.
-        is_join: bool,
     },
     /// As soon as can be, where a voice is that had played so many of its frames at this time.
     Midway { at: Seconds, played: f64 },

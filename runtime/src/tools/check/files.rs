@@ -83,6 +83,8 @@ pub(super) fn broken(project: &Project, catalog: &Catalog) -> Vec<Diagnostic> {
         .values()
         .filter_map(|length| length.clone().err())
         .collect();
+    let length = |asset: &Asset| lengths.get(&asset.name())?.as_ref().ok().copied();
+    findings.extend(super::music::lengths(catalog, &length));
     for rule in catalog
         .rules
         .iter()

@@ -3,6 +3,7 @@
 mod files;
 mod index;
 mod levels;
+mod music;
 mod overrides;
 mod reach;
 mod rules;
