@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy_ecs::entity::{Entities, EntityHashMap};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::{Reflect, ReflectDefault};
 use bevy_transform::components::GlobalTransform;
 
 use crate::entity;
@@ -17,6 +19,11 @@ use crate::track::{Clock, Space, Track};
 /// Removing this, or disabling the entity, is as despawning: the entity's loops stop, and its
 /// one-shots ring out where it was.
 #[derive(Component, Clone, Copy, Debug, Default)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(Component, Clone, Debug, Default, no_auto_register)
+)]
 pub struct AudioEmitter;
 
 /// What is iterated is ordered, so that an offline app gives the same samples on each run.
@@ -26,7 +33,7 @@ pub(crate) struct Emitters {
     /// Those that are not at rest, with the last frame in which each was advanced.
     moving: BTreeMap<Entity, u64>,
     frame: u64,
-    /// Entities that have started a sound and are no emitter, so nothing tells of their end.
+    /// Entities that the engine knows and that are no emitter, so nothing tells of their end.
     bare: BTreeSet<Entity>,
 }
 

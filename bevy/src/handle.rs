@@ -2,22 +2,22 @@
 
 use std::fmt;
 use std::ops::Deref;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use bevy_ecs::prelude::{Entity, Resource};
-use crossbeam_queue::{ArrayQueue, SegQueue};
 use tagtone::{Audio, EmitterId, Error, Event, IntoEmitter, Mode, Relay, Service};
 
 use crate::entity;
-
-/// Past this many in one frame, the oldest event does not wait.
-const WAITING_EVENTS: usize = 4096;
+use crate::newcomers::Newcomers;
+use crate::play_sites::PlaySites;
+use crate::waiting::{Call, Waiting};
 
 /// The app's [`Audio`], as a resource. Clones are cheap.
 ///
 /// As a service, it keeps an event `on` an entity until [`TagtoneSystems`](crate::TagtoneSystems)
-/// have sent the frame's poses, so that an entity sounds from where it is drawn.
+/// have sent the frame's poses, so that an entity sounds from where it is drawn. That of an
+/// [`audio_play!`](tagtone::audio_play) goes at once.
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -35,35 +35,13 @@ struct Shared {
     is_installed: bool,
     /// Has no use for poses, so nothing waits on its way there.
     relay: Option<Relay>,
-    waiting: ArrayQueue<Call>,
-    /// How many of the calls that wait are on no entity. Later such calls must not overtake them.
-    others_waiting: AtomicUsize,
-    /// The emitters of `start`s that could not wait for the frame's end. Only a flood makes firing
-    /// allocate here.
-    started_early: SegQueue<EmitterId>,
+    play_sites: PlaySites,
+    newcomers: Mutex<Newcomers>,
+    waiting: Waiting,
     /// Until the first frame ends, not even the listener has its place, so every event waits.
     has_begun: AtomicBool,
     /// A bus that is paused with time drops one-shots, but time may have resumed in this frame.
     is_paused: AtomicBool,
-}
-
-#[allow(clippy::large_enum_variant, reason = "firing must not allocate")]
-enum Call {
-    Fire(Event),
-    Despawn(EmitterId),
-}
-
-impl Call {
-    fn on(&self) -> Option<EmitterId> {
-        match self {
-            Self::Fire(event) => event.on(),
-            Self::Despawn(emitter) => Some(*emitter),
-        }
-    }
-}
-
-fn may_be_entity(on: Option<EmitterId>) -> bool {
-    on.is_some_and(entity::may_be)
 }
 
 /// Does not keep the engine open: that closes with the app, which ends its WAV and its capture.
@@ -84,14 +62,15 @@ impl Tagtone {
         relay: Option<Relay>,
     ) -> Self {
         let error = audio.as_ref().err().cloned();
+        let audio = audio.unwrap_or_else(|_| Audio::silent());
         let shared = Arc::new(Shared {
-            audio: audio.unwrap_or_else(|_| Audio::silent()),
+            audio: audio.clone(),
             error,
             is_installed,
             relay,
-            waiting: ArrayQueue::new(WAITING_EVENTS),
-            others_waiting: AtomicUsize::new(0),
-            started_early: SegQueue::new(),
+            play_sites: PlaySites::of_program(),
+            newcomers: Mutex::default(),
+            waiting: Waiting::new(audio),
             has_begun: AtomicBool::new(false),
             is_paused: AtomicBool::new(false),
         });
@@ -112,14 +91,14 @@ impl Tagtone {
         let emitter = emitter.into_emitter();
         self.0.relay.iter().for_each(|relay| relay.despawn(emitter));
         match self.must_wait(Some(emitter)) {
-            true => self.keep(Call::Despawn(emitter)),
+            true => self.0.waiting.keep(Call::Despawn(emitter)),
             false => self.0.audio.despawn(emitter),
         }
     }
 
     /// As [`Audio::finish`], after the events that wait.
     pub fn finish(&self) {
-        self.release(|on| self.0.started_early.push(on));
+        self.release(|on| self.0.waiting.note(on));
         self.0.audio.finish();
     }
 
@@ -132,15 +111,25 @@ impl Tagtone {
         }
     }
 
-    /// Plays the events that wait, and shows `see` the emitter of each `start` that has waited since
-    /// the last call.
-    pub(crate) fn release(&self, mut see: impl FnMut(EmitterId)) {
-        let (early, waiting) = (&self.0.started_early, &self.0.waiting);
-        let early = std::iter::from_fn(|| early.pop()).take(early.len());
-        early.for_each(&mut see);
-        let calls = std::iter::from_fn(|| waiting.pop()).take(waiting.len());
-        calls.filter_map(|call| self.make(&call)).for_each(see);
+    /// Plays the events that wait, and shows `see` each emitter that has got something lasting
+    /// since the last call: a `start`, a `Sound` or params.
+    pub(crate) fn release(&self, see: impl FnMut(EmitterId)) {
+        self.0.waiting.release(see);
         self.0.has_begun.store(true, Ordering::Release);
+    }
+
+    /// Has the engine forget the entity when it goes, even if it is no `AudioEmitter`.
+    pub(crate) fn end_with_entity(&self, entity: Entity) {
+        self.0.waiting.note(entity.into_emitter());
+    }
+
+    /// Whether the program has an `audio_play!`.
+    pub(crate) fn may_play_at_once(&self) -> bool {
+        !self.0.play_sites.is_empty()
+    }
+
+    pub(crate) fn newcomers(&self) -> MutexGuard<'_, Newcomers> {
+        (self.0.newcomers.lock()).unwrap_or_else(PoisonError::into_inner)
     }
 
     /// For an entity whose events have been released.
@@ -156,42 +145,32 @@ impl Tagtone {
 
     /// `on` is part of a sound's key, so a `stop` never overtakes its `start`.
     fn must_wait(&self, on: Option<EmitterId>) -> bool {
-        may_be_entity(on)
+        on.is_some_and(entity::may_be)
             || !self.0.has_begun.load(Ordering::Acquire)
-            || self.0.others_waiting.load(Ordering::Acquire) > 0
+            || self.0.waiting.has_others()
     }
 
-    fn keep(&self, call: Call) {
-        if !may_be_entity(call.on()) {
-            self.0.others_waiting.fetch_add(1, Ordering::AcqRel);
+    /// The engine makes a `Sound` only during its `audio_play!`, so that event cannot wait.
+    fn play(&self, event: &Event) {
+        self.0.waiting.make_way_for(event);
+        if let Some(on) = event.on() {
+            self.newcomers().play_on(on, self);
+            // Also for a one-shot, which may be paused and so never end.
+            self.0.waiting.note(on);
         }
-        if let Some(oldest) = self.0.waiting.force_push(call)
-            && let Some(on) = self.make(&oldest)
-        {
-            self.0.started_early.push(on);
-        }
-    }
-
-    /// Makes a call that has waited. Returns its emitter if it is a `start`.
-    fn make(&self, call: &Call) -> Option<EmitterId> {
-        match call {
-            Call::Fire(event) => self.0.audio.fire(event),
-            Call::Despawn(emitter) => self.0.audio.despawn(*emitter),
-        }
-        if !may_be_entity(call.on()) {
-            self.0.others_waiting.fetch_sub(1, Ordering::AcqRel);
-        }
-        let is_start = matches!(call, Call::Fire(event) if event.mode() == Mode::Start);
-        call.on().filter(|_| is_start)
+        self.0.audio.fire(event);
     }
 }
 
 impl Service for Tagtone {
     fn fire(&self, event: &Event) {
         self.0.relay.iter().for_each(|relay| relay.fire(event));
+        if self.0.play_sites.have(event) {
+            return self.play(event);
+        }
         let may_be_dropped = event.mode() == Mode::Once && self.0.is_paused.load(Ordering::Acquire);
         match may_be_dropped || self.must_wait(event.on()) {
-            true => self.keep(Call::Fire(event.clone())),
+            true => self.0.waiting.keep(Call::Fire(event.clone())),
             false => self.0.audio.fire(event),
         }
     }

@@ -1,4 +1,4 @@
-//! [Tagtone](tagtone) in Bevy: one plugin, three components, and an `Entity` as `on`.
+//! [Tagtone](tagtone) in Bevy: one plugin, four components, and an `Entity` as `on`.
 //!
 //! ```no_run
 //! # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_transform::prelude::*};
@@ -25,20 +25,29 @@
 //! |---|---|
 //! | `device` (default) | The sound card. On Linux this needs ALSA's headers. |
 //! | `gizmos` | `AudioGizmos`, which draws the debug shapes. |
+//! | `lifecycle` (default) | `TagtonePlugin::suspend_with_app`. |
+//! | `reflect` (default) | `Reflect` on the components. |
 
+mod arrival;
 mod emitter;
 mod entity;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod handle;
+#[cfg(feature = "lifecycle")]
+mod lifecycle;
 mod listener;
 mod loops;
 mod motion;
+mod newcomers;
 mod notice;
+mod pace;
+mod params;
 mod parting;
-mod pause;
+mod play_sites;
 mod plugin;
 mod track;
+mod waiting;
 
 pub use emitter::AudioEmitter;
 #[doc(hidden)]
@@ -49,6 +58,7 @@ pub use handle::Tagtone;
 pub use listener::AudioListener;
 pub use loops::AudioLoop;
 pub use notice::AudioNotice;
+pub use params::AudioParams;
 pub use plugin::{TagtonePlugin, TagtoneSystems};
 
 #[cfg(doctest)]

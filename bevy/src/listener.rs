@@ -1,6 +1,8 @@
 //! The listener follows an entity.
 
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::{Reflect, ReflectDefault};
 use bevy_transform::components::{GlobalTransform, Transform};
 
 use crate::handle::Tagtone;
@@ -8,6 +10,11 @@ use crate::track::{Clock, Space, Track};
 
 /// The ears, usually on the camera. Of several, the one that was added or enabled last hears.
 #[derive(Component, Clone, Copy, Debug, Default)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(Component, Clone, Debug, Default, no_auto_register)
+)]
 #[require(Transform)]
 pub struct AudioListener;
 

@@ -24,6 +24,12 @@ use crate::handle::Tagtone;
 /// world.spawn(engine);
 /// ```
 #[derive(Component, Clone, Debug)]
+// No `reflect(Component)`: scenes would take it in, and then fail to save it.
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, Clone, Debug, no_auto_register)
+)]
 #[require(AudioEmitter)]
 pub struct AudioLoop(Cue);
 
@@ -62,7 +68,8 @@ pub(crate) fn hold(
         for entity in removed.chain(newly_disabled) {
             loops.0.remove(&entity).inspect(Cue::stop);
         }
-        for (entity, AudioLoop(cue)) in changed.iter().chain(present.iter_many(enabled.read())) {
+        let enabled = present.iter_many(enabled.read());
+        for (entity, AudioLoop(cue)) in changed.iter().chain(enabled) {
             let cue = cue.clone().on(entity);
             match loops.0.get(&entity) {
                 Some(started) => cue.replace(started),

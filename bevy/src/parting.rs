@@ -29,7 +29,7 @@ pub(crate) struct Hierarchy<'w, 's> {
 
 impl Hierarchy<'_, '_> {
     /// What the entity's `GlobalTransform` would be if transforms propagated now.
-    fn locate(&self, mut entity: Entity) -> Option<GlobalTransform> {
+    pub fn locate(&self, mut entity: Entity) -> Option<GlobalTransform> {
         let mut below = GlobalTransform::IDENTITY;
         for _ in 0..DEPTH {
             let Ok((transform, child_of)) = self.links.get(entity) else {

@@ -1,5 +1,6 @@
 //! The plugin's choices, and the order of its systems.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use bevy_app::{App, Last, Plugin, PreUpdate};
@@ -7,8 +8,9 @@ use bevy_ecs::prelude::*;
 use tagtone::{Audio, Builder, CatalogSource, Error, Relay, Tag};
 
 use crate::handle::Tagtone;
+use crate::pace::{self, Follows};
 use crate::track::Space;
-use crate::{emitter, listener, loops, notice, parting, pause};
+use crate::{arrival, emitter, listener, loops, notice, params, parting};
 
 /// Loads the catalog, opens the sound card, and plays the app's events until the app is dropped.
 /// The default plays the starter catalog.
@@ -28,7 +30,9 @@ pub struct TagtonePlugin {
     is_installed: bool,
     relay: Option<Relay>,
     space: Space,
-    paused_buses: Vec<String>,
+    timed_buses: BTreeMap<String, Follows>,
+    #[cfg(feature = "lifecycle")]
+    suspends_with_app: bool,
     notice_tags: Vec<Tag>,
 }
 
@@ -38,7 +42,7 @@ enum Source {
     Audio(Audio),
 }
 
-/// The systems, in `Last`, that send the frame's poses and then its events. An event `on` an entity
+/// The systems, in `Last`, that send the frame's poses and params, and then its events. An event `on` an entity
 /// that is fired after them waits for the next frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TagtoneSystems;
@@ -65,7 +69,9 @@ impl TagtonePlugin {
             is_installed: true,
             relay: None,
             space: Space::Solid,
-            paused_buses: Vec::new(),
+            timed_buses: BTreeMap::new(),
+            #[cfg(feature = "lifecycle")]
+            suspends_with_app: false,
             notice_tags: Vec::new(),
         }
     }
@@ -99,7 +105,23 @@ impl TagtonePlugin {
 
     /// Pauses this bus while `Time<Virtual>` is paused. Call it again for another.
     pub fn pause_with_time(mut self, bus: impl Into<String>) -> Self {
-        self.paused_buses.push(bus.into());
+        self.timed_buses.entry(bus.into()).or_insert(Follows::Pause);
+        self
+    }
+
+    /// Gives this bus the relative speed of `Time<Virtual>`, within 1/16 to 4, and pauses it while
+    /// that time is paused or has no speed. Call it again for another, but not for one below it:
+    /// the speeds down a tree multiply.
+    pub fn follow_time(mut self, bus: impl Into<String>) -> Self {
+        self.timed_buses.insert(bus.into(), Follows::PauseAndSpeed);
+        self
+    }
+
+    /// [Suspends](Audio::set_suspended) the sound while Bevy's `AppLifecycle` says that the app is
+    /// suspended, as on a phone that shows another.
+    #[cfg(feature = "lifecycle")]
+    pub fn suspend_with_app(mut self) -> Self {
+        self.suspends_with_app = true;
         self
     }
 
@@ -124,26 +146,36 @@ impl Plugin for TagtonePlugin {
             Source::Audio(audio) => Ok(audio.clone()),
         };
         let audio = Tagtone::new(audio, self.is_installed, self.relay.clone());
-        let buses = self.paused_buses.iter().map(|name| audio.bus(name));
+        if audio.may_play_at_once() {
+            app.add_observer(arrival::note_place)
+                .add_observer(arrival::note_params);
+        }
         // A paused bus drops new one-shots, so it resumes before the frame's events and pauses after.
         let end_of_frame = (
+            arrival::forget,
             listener::follow,
             emitter::follow,
-            pause::follow::<false>,
+            params::follow,
+            pace::follow_speed,
+            pace::follow_pause::<false>,
             loops::hold,
             emitter::release,
+            params::outlast_emitter,
             loops::outlast_emitter,
-            pause::follow::<true>,
+            pace::follow_pause::<true>,
             parting::forget_parents,
         );
         app.insert_resource(self.space)
-            .insert_resource(pause::Pausing::new(buses.collect()))
+            .insert_resource(pace::Followers::new(&audio, &self.timed_buses))
             .insert_resource(notice::Notices(audio.subscribe(&self.notice_tags)))
             .insert_resource(audio)
             .init_resource::<emitter::Emitters>()
             .init_resource::<loops::Loops>()
+            .init_resource::<params::Sent>()
             .init_resource::<parting::LateParents>()
             .add_message::<notice::AudioNotice>()
+            .add_observer(params::send_removed)
+            .add_observer(params::send_disabled)
             .add_observer(parting::place_removed)
             .add_observer(parting::place_disabled)
             .add_observer(parting::remember_parent)
@@ -151,6 +183,16 @@ impl Plugin for TagtonePlugin {
             .add_systems(Last, end_of_frame.chain().in_set(TagtoneSystems));
         #[cfg(feature = "gizmos")]
         crate::gizmos::add(app);
+        #[cfg(feature = "lifecycle")]
+        if self.suspends_with_app {
+            crate::lifecycle::add(app);
+        }
+        // Here, and not by `auto_register`, which an app may lack.
+        #[cfg(feature = "reflect")]
+        app.register_type::<crate::AudioEmitter>()
+            .register_type::<crate::AudioListener>()
+            .register_type::<crate::AudioLoop>()
+            .register_type::<crate::AudioParams>();
     }
 }
 

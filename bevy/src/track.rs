@@ -64,7 +64,7 @@ impl Place {
     }
 }
 
-/// Virtual time, so that slow motion changes no pitch. An app without one has no velocities.
+/// Virtual time, so that slow motion changes no Doppler shift. An app without one has no velocities.
 #[derive(SystemParam)]
 pub(crate) struct Clock<'w>(Option<Res<'w, Time<Virtual>>>);
 
@@ -77,12 +77,12 @@ impl Clock<'_> {
         self.0.as_ref().is_some_and(|time| time.is_paused())
     }
 
-    fn stands_still(&self) -> bool {
-        self.is_paused()
-            || self
-                .0
-                .as_ref()
-                .is_some_and(|time| time.relative_speed() == 0.0)
+    pub fn speed(&self) -> f32 {
+        self.0.as_ref().map_or(1.0, |time| time.relative_speed())
+    }
+
+    pub fn stands_still(&self) -> bool {
+        self.is_paused() || self.speed() == 0.0
     }
 }
 

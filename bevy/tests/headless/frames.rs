@@ -2,24 +2,12 @@
 
 use bevy_app::{App, Startup, Update};
 use bevy_ecs::prelude::*;
-use bevy_time::{Time, Virtual};
 use tagtone::prelude::*;
 use tagtone::{Ending, Notice};
 use tagtone_bevy::{AudioEmitter, AudioListener, AudioNotice, Tagtone, TagtonePlugin};
 
 use crate::game::{Game, TONE, assert_on_the_right, at_x, engine};
-use crate::signal::{Stereo, amplitude, assert_level, frequency};
-
-/// A live engine ticks while the frame still runs.
-fn tick_in_mid_frame(game: &mut Game) -> Stereo {
-    let mut samples = [0.0; 1024];
-    game.renderer.render(&mut samples);
-    Stereo::from_interleaved(&samples)
-}
-
-fn time(game: &mut Game) -> Mut<'_, Time<Virtual>> {
-    game.app.world_mut().resource_mut()
-}
+use crate::signal::{amplitude, assert_level, frequency};
 
 #[test]
 fn an_event_in_the_frame_of_the_spawn_is_placed_from_its_first_sample() {
@@ -31,7 +19,7 @@ fn an_event_in_the_frame_of_the_spawn_is_placed_from_its_first_sample() {
         if is_despawned_too {
             game.entity(shell).despawn();
         }
-        assert!(tick_in_mid_frame(&mut game).is_silent());
+        assert!(game.tick_in_mid_frame().is_silent());
         assert_on_the_right(&game.play(5), 700.0, 100.0);
         assert_eq!(game.audio.stats().emitters, usize::from(!is_despawned_too));
     }
@@ -42,12 +30,12 @@ fn the_first_frames_events_wait_for_the_listener_and_later_clicks_for_nothing() 
     let mut game = Game::with(TagtonePlugin::without_install);
     game.spawn((at_x(-100.0), AudioListener));
     audio_event!(EXPLOSION; at = [0.0; 3], to = &game.audio);
-    assert!(tick_in_mid_frame(&mut game).is_silent());
+    assert!(game.tick_in_mid_frame().is_silent());
     assert_on_the_right(&game.play(5), 700.0, 100.0);
 
     game.play(60);
     audio_event!(GUI; to = &game.audio);
-    assert!(!tick_in_mid_frame(&mut game).is_silent());
+    assert!(!game.tick_in_mid_frame().is_silent());
 }
 
 #[test]
@@ -99,7 +87,7 @@ fn pausing_time_pauses_its_bus_and_no_other() {
     let mut game = Game::with(|plugin| plugin.without_install().pause_with_time("world"));
     let ship = game.spawn(engine());
     game.play(5);
-    time(&mut game).pause();
+    game.time().pause();
     audio_event!(GUI; to = &game.audio);
     audio_event!(EXPLOSION; on = ship, to = &game.audio);
     let paused = game.settled();
@@ -107,7 +95,7 @@ fn pausing_time_pauses_its_bus_and_no_other() {
     assert!(paused.amplitude(1000.0) + paused.amplitude(700.0) < 1e-4);
 
     game.play(60);
-    time(&mut game).unpause();
+    game.time().unpause();
     audio_event!(ALARM; on = ship, to = &game.audio);
     let resumed = game.settled();
     for hertz in [1000.0, 700.0, 500.0] {
@@ -118,23 +106,23 @@ fn pausing_time_pauses_its_bus_and_no_other() {
 #[test]
 fn a_one_shot_in_the_frame_that_resumes_time_is_heard_and_nothing_overtakes_it() {
     let mut game = Game::with(|plugin| plugin.without_install().pause_with_time("world"));
-    time(&mut game).pause();
+    game.time().pause();
     game.play(1);
     audio_event!(ENGINE; to = &game.audio);
     game.play(1);
 
-    time(&mut game).unpause();
+    game.time().unpause();
     audio_event!(EXPLOSION; to = &game.audio);
     audio_event!(GUI; to = &game.audio);
     audio_event!(stop GUI; to = &game.audio);
-    tick_in_mid_frame(&mut game);
+    game.tick_in_mid_frame();
     let resumed = game.settled();
     assert_level(amplitude(&resumed.left, 700.0), TONE, 0.1);
     assert!(resumed.amplitude(1000.0) + resumed.amplitude(200.0) < 1e-4);
 
     game.play(60);
     audio_event!(GUI; to = &game.audio);
-    assert!(!tick_in_mid_frame(&mut game).is_silent());
+    assert!(!game.tick_in_mid_frame().is_silent());
 }
 
 #[test]
@@ -143,8 +131,8 @@ fn nothing_has_a_velocity_while_time_is_paused() {
     let ship = game.spawn((at_x(150.0), engine()));
     game.drive(ship, -34.3, 10);
     for (is_paused, hertz) in [(true, 1000.0), (false, 1000.0 / 0.9)] {
-        assert_eq!(time(&mut game).is_paused(), !is_paused);
-        time(&mut game).toggle();
+        assert_eq!(game.time().is_paused(), !is_paused);
+        game.time().toggle();
         let found = frequency(&game.drive(ship, -34.3, 10).between(0.05, 0.2).right);
         assert!((found - hertz).abs() < 1.0, "{found} Hz, not {hertz}");
     }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
-use bevy_time::{TimePlugin, TimeUpdateStrategy};
+use bevy_time::{Time, TimePlugin, TimeUpdateStrategy, Virtual};
 use bevy_transform::prelude::*;
 use tagtone::prelude::*;
-use tagtone::{Audio, Renderer};
+use tagtone::{Audio, Builder, Renderer};
 use tagtone_bevy::{AudioLoop, Tagtone, TagtonePlugin};
 use tempfile::TempDir;
 
@@ -27,6 +27,10 @@ on."ENGINE WATER".play = "300.wav"
 on.ALARM.play = "500.wav"
 on.EXPLOSION = { play = "700.wav", subtitle = "Boom" }
 on.GUI = { play = "200.wav", bus = "master" }
+on.CHAT.play = "game:chat"
+on.MOTOR.play = "game:motor"
+param.fear.smooth = 1
+on.VOICE = { play = "500.wav", by.param.fear.pitch_semitones = [[0, 0], [1, 12]] }
 "#;
 
 pub struct Game {
@@ -60,6 +64,13 @@ pub fn assert_on_the_right(sound: &Stereo, hertz: f64, distance: f64) {
     assert!(signal::peak(&sound.left) < 1e-4);
 }
 
+/// Asserts the pitch on the right.
+#[track_caller]
+pub fn assert_pitch(sound: &Stereo, hertz: f64) {
+    let found = signal::frequency(&sound.right);
+    assert!((found - hertz).abs() < 1.0, "{found} Hz, not {hertz}");
+}
+
 impl Game {
     /// After its first frame.
     pub fn new() -> Self {
@@ -70,6 +81,14 @@ impl Game {
 
     /// Before its first frame.
     pub fn with(choose: impl FnOnce(TagtonePlugin) -> TagtonePlugin) -> Self {
+        Self::built(|builder| builder, choose)
+    }
+
+    /// As `with`, and with more choices for the engine.
+    pub fn built(
+        build: impl FnOnce(Builder) -> Builder,
+        choose: impl FnOnce(TagtonePlugin) -> TagtonePlugin,
+    ) -> Self {
         let folder = TempDir::new().unwrap();
         std::fs::write(folder.path().join("catalog.toml"), CATALOG).unwrap();
         for hertz in [200.0, 300.0, 500.0, 700.0, 1000.0] {
@@ -77,7 +96,7 @@ impl Game {
             signal::write_wav(folder.path().join(format!("{hertz}.wav")), RATE, &[&tone]);
         }
         let builder = Audio::builder().catalog(folder.path()).hot_reload(false);
-        let (audio, renderer) = builder.offline(RATE).unwrap();
+        let (audio, renderer) = build(builder).offline(RATE).unwrap();
 
         let mut app = App::new();
         let frame = Duration::from_secs_f64(FRAME);
@@ -98,6 +117,17 @@ impl Game {
 
     pub fn entity(&mut self, entity: Entity) -> EntityWorldMut<'_> {
         self.app.world_mut().entity_mut(entity)
+    }
+
+    pub fn time(&mut self) -> Mut<'_, Time<Virtual>> {
+        self.app.world_mut().resource_mut()
+    }
+
+    /// A live engine ticks while the frame still runs.
+    pub fn tick_in_mid_frame(&mut self) -> Stereo {
+        let mut samples = [0.0; 1024];
+        self.renderer.render(&mut samples);
+        Stereo::from_interleaved(&samples)
     }
 
     /// The sound of so many frames.

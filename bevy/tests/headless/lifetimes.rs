@@ -136,3 +136,16 @@ fn a_descendant_sounds_from_where_its_despawned_ancestor_has_just_come() {
         assert_on_the_right(&game.play(5), 700.0, 100.0);
     }
 }
+
+#[test]
+fn a_loop_that_its_bus_has_stopped_returns_only_with_a_new_component() {
+    let mut game = Game::new();
+    let ship = game.spawn((at_x(10.0), engine()));
+    game.play(5);
+    game.audio.bus("world").stop();
+    assert!(game.settled().is_silent());
+    game.entity(ship).remove::<AudioLoop>();
+    game.play(1);
+    game.entity(ship).insert(engine());
+    assert_on_the_right(&game.settled(), 1000.0, 10.0);
+}

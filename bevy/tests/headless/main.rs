@@ -6,8 +6,16 @@ mod game;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod hosting;
+#[cfg(feature = "lifecycle")]
+mod lifecycle;
 mod lifetimes;
+mod pace;
+mod params;
 mod places;
+#[cfg(feature = "reflect")]
+mod reflection;
 #[allow(dead_code, reason = "the other tests use the rest")]
 #[path = "../../../tests/src/signal.rs"]
 mod signal;
+mod sounds;
+mod supplying;
