@@ -40,6 +40,7 @@ const SECTIONS: &[Section] = &[
     ("latency", measure::latency::to_the_device),
     ("startup", measure::startup::large_and_small_games),
     ("compiling", measure::compiling::sites_and_bare_entries),
+    ("light", measure::light::small_games),
     ("debug", measure::debug::unoptimised_game),
     ("walk", measure::walk::through_a_real_map),
 ];

@@ -66,6 +66,12 @@ pub fn recording(wav: &Path) -> Result<Vec<[f32; 2]>> {
     Ok(samples.as_chunks().0.to_vec())
 }
 
+/// A manifest's line for this checkout's Tagtone, with more of its keys.
+pub fn tagtone(keys: &str) -> String {
+    let runtime = root().join("runtime");
+    format!("tagtone = {{ path = {runtime:?}, {keys} }}")
+}
+
 /// A package outside the workspace, so with Cargo's own profiles. It is kept, so that its
 /// dependencies are built once.
 pub struct Game {
@@ -76,12 +82,16 @@ pub struct Game {
 impl Game {
     /// `features` are keys of the dependency on Tagtone, and `more` further dependencies.
     pub fn new(name: &'static str, features: &str, more: &str) -> Result<Self> {
+        Self::depending_on(name, &format!("{}\n{more}", tagtone(features)))
+    }
+
+    /// `dependencies` are lines of its manifest.
+    pub fn depending_on(name: &'static str, dependencies: &str) -> Result<Self> {
         let folder = root().join("target/games").join(name);
         std::fs::create_dir_all(folder.join("src"))?;
-        let runtime = root().join("runtime");
         let manifest = format!(
             "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n\
-             [dependencies]\ntagtone = {{ path = {runtime:?}, {features} }}\n{more}\n"
+             [dependencies]\n{dependencies}\n"
         );
         std::fs::write(folder.join("Cargo.toml"), manifest)?;
         // The workspace's versions are those that have been downloaded.
@@ -108,17 +118,23 @@ impl Game {
         Ok(())
     }
 
-    /// Builds the debug program, and gives its path.
-    pub fn build(&self) -> Result<PathBuf> {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--offline"]).current_dir(&self.folder);
+    /// A command in the package's folder, under which Cargo has its own profiles and no cache.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
         for (name, _) in std::env::vars_os() {
             if name.to_string_lossy().starts_with("CARGO_PROFILE_") {
-                cargo.env_remove(name);
+                command.env_remove(name);
             }
         }
+        command.env("RUSTC_WRAPPER", "").current_dir(&self.folder);
+        command
+    }
+
+    /// Builds the debug program, and gives its path.
+    pub fn build(&self) -> Result<PathBuf> {
         output(
-            cargo
+            self.command(env!("CARGO"))
+                .args(["build", "--offline"])
                 .env("CARGO_TARGET_DIR", Self::target())
                 .env("CARGO_INCREMENTAL", "1"),
         )?;

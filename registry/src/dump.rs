@@ -162,6 +162,8 @@ impl Dump {
 
     /// The file's text. Sites are in the order of their IDs, so that moving code changes only the
     /// lines that say where it is.
+    // Inlined, so that only a program that calls it compiles the serialiser.
+    #[inline]
     pub fn to_toml(&self) -> String {
         #[derive(Serialize)]
         struct File<'a> {

@@ -87,11 +87,13 @@ impl Registry {
     }
 
     /// The table in the format of `events.toml`.
+    #[inline]
     pub fn to_toml(&self) -> String {
         self.dump().to_toml()
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn dump(&self) -> Dump {
         let entry = |site: &Site| (site.id(), Entry::new(&site.text(), site.written_tags()));
         Dump::new(self.weights.clone(), TAGTONE_SITES.iter().map(entry))

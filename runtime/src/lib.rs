@@ -20,8 +20,13 @@
 //! | feature | adds |
 //! |---|---|
 //! | none | The macros, the registry, the services and the watchers: for a server, or a library that only fires. |
-//! | `engine` | The catalog, the engine and the mixer. It needs no system library. |
-//! | `device` (default) | The sound card. On Linux this needs ALSA's headers. |
+//! | `playback` | The catalog, the engine and the mixer, with WAV alone. It needs no system library. |
+//! | `ogg`, `mp3`, `flac`, `aiff` | `playback`, and that format. `ogg` is Vorbis. |
+//! | `zip` | `playback`, and sound packs that are zips. |
+//! | `reload` | `playback`, and hot reload. |
+//! | `card` | `playback`, and the sound card. On Linux this needs ALSA's headers. |
+//! | `engine` | All of those but `card`. |
+//! | `device` (default) | `engine` and `card`. |
 //! | `gltf` | Levels whose geometry is a glTF file. |
 //! | `tools` | Checking, explaining, rendering and editing catalogs. |
 

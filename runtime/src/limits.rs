@@ -28,12 +28,15 @@ pub(crate) const PACK_FILE_BYTES: u64 = 128 * MIB;
 /// All files of a pack, unpacked.
 pub(crate) const PACK_BYTES: u64 = 2048 * MIB;
 /// A pack's zip: its files as they are, and room for their names.
+#[cfg(feature = "zip")]
 pub(crate) const ZIP_BYTES: u64 = 2176 * MIB;
 /// Files and folders in a pack.
 pub(crate) const PACK_ENTRIES: usize = 20_000;
 /// How many times its packed size a zip, or one of its entries, may unpack to.
+#[cfg(feature = "zip")]
 pub(crate) const PACK_RATIO: u64 = 200;
 /// An entry that unpacks to no more than this is not held to [`PACK_RATIO`]: silence packs very well.
+#[cfg(feature = "zip")]
 pub(crate) const PACK_RATIO_FROM: u64 = 16 * MIB;
 /// The files that a pack's globs are tried on, summed over the globs.
 pub(crate) const PACK_GLOB_TRIES: usize = 1_000_000;

@@ -10,6 +10,7 @@ pub mod firing;
 pub mod full;
 mod hiding;
 pub mod latency;
+pub mod light;
 pub mod mixing;
 pub mod quality;
 pub mod rules;

@@ -53,7 +53,7 @@ impl Builder {
             seed: None,
             workers: None,
             clip_budget: 256 << 20,
-            hot_reload: cfg!(debug_assertions),
+            hot_reload: cfg!(all(debug_assertions, feature = "reload")),
             capture: std::env::var_os("TAGTONE_CAPTURE")
                 .filter(|path| !path.is_empty())
                 .map(PathBuf::from),
@@ -103,7 +103,7 @@ impl Builder {
     }
 
     /// Whether saved changes to the catalog and its sounds are heard at once. This is on in debug
-    /// builds.
+    /// builds. It needs the feature `reload`; without that, turning it on only warns.
     pub fn hot_reload(mut self, is_on: bool) -> Self {
         self.hot_reload = is_on;
         self

@@ -101,6 +101,7 @@ impl Recipe {
     }
 
     /// The size of the catalog's own TOML, without reading it.
+    #[cfg(feature = "reload")]
     pub fn toml_bytes(&self) -> u64 {
         let listed = self.files.list().unwrap_or_default();
         listed

@@ -98,6 +98,7 @@ pub(crate) struct Catalog {
     /// What is allowed, but can hardly be meant.
     pub advice: Vec<Diagnostic>,
     /// How many packs are missing or were refused.
+    #[cfg_attr(not(feature = "reload"), expect(dead_code))]
     pub packs_left_out: usize,
     /// The program's weights, with the catalog's over them.
     pub weights: Weights,

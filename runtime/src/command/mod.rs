@@ -107,6 +107,7 @@ pub(crate) enum Command {
     Level(String, Progress),
     Trigger(String),
     Packs(Vec<PathBuf>),
+    #[cfg_attr(not(feature = "reload"), expect(dead_code))]
     Reloaded(Box<Reloaded>),
     Preload(TagList, Progress),
     Unload(TagList),

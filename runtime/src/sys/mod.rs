@@ -1,6 +1,8 @@
 //! Panics, locks, atomics, caches and the log, as a library inside someone else's game must use them.
 
 pub(crate) mod contain;
+#[cfg(feature = "playback")]
+pub(crate) mod feature;
 pub(crate) mod lock;
 pub(crate) mod log;
 #[cfg(feature = "playback")]

@@ -2,8 +2,10 @@
 
 use std::process::Command;
 
-use tagtone_tests::project::Project;
-use tagtone_tests::succeed;
+use tagtone_tests::project::{Project, tagtone};
+use tagtone_tests::rig::{Folder, TONE};
+use tagtone_tests::signal::assert_level;
+use tagtone_tests::{is_full_run, root, succeed};
 
 use crate::{alone, silent_project};
 
@@ -40,9 +42,6 @@ fn with_no_features_a_crate_fires_and_has_no_sound_library() {
 #[test]
 #[cfg(target_os = "linux")]
 fn with_the_engine_alone_a_crate_plays_into_a_wav_and_has_no_device_library() {
-    use tagtone_tests::is_full_run;
-    use tagtone_tests::project::tagtone;
-
     use crate::playing;
 
     if !is_full_run() {
@@ -54,4 +53,94 @@ fn with_the_engine_alone_a_crate_plays_into_a_wav_and_has_no_device_library() {
     project.write("src/main.rs", playing::SOURCE);
     playing::assert_plays_into_a_wav(&project.build());
     assert_eq!(sound_packages(&project), ["symphonia"]);
+}
+
+#[test]
+fn each_feature_builds_alone_with_no_warning() {
+    if !is_full_run() {
+        return;
+    }
+    let _alone = alone();
+    let manifest = std::fs::read_to_string(root().join("runtime/Cargo.toml")).unwrap();
+    let manifest: toml::Table = manifest.parse().unwrap();
+    let project = silent_project("one-feature");
+    let features = manifest["features"].as_table().unwrap().keys();
+    for feature in features.filter(|feature| *feature != "default") {
+        // Each gives the engine.
+        let item = match feature.as_str() {
+            "card" | "device" => "{Audio, Device, devices}",
+            "tools" => "{Audio, tools::Project}",
+            _ => "Audio",
+        };
+        project.write("src/lib.rs", format!("pub use tagtone::{item};"));
+        let features = format!("--features=tagtone/{feature}");
+        // Cargo shows the warnings of a dependency that is given by its path.
+        let (_, log) = succeed(&mut project.cargo(&["check", &features]));
+        assert!(!log.contains("warning"), "{feature}: {log}");
+    }
+}
+
+#[test]
+fn a_light_build_plays_a_wav_and_names_each_feature_that_it_lacks() {
+    if !is_full_run() {
+        return;
+    }
+    let _alone = alone();
+    let dependency = tagtone("default-features = false, features = [\"playback\"]");
+    let project = Project::new("light", &format!("tagtone = {dependency}"));
+    project.write("src/main.rs", include_str!("programs/light.rs"));
+    let program = project.build();
+    let folder = Folder::new("on.DOOR.play = 'sound'");
+    folder.tone("tone.wav", 500.0, 0.2);
+    let play = |encoding: &str, arguments: &[&str]| {
+        let mut ffmpeg = Command::new("ffmpeg");
+        ffmpeg
+            .args(["-y", "-i", "tone.wav", "-af", "pan=mono|c0=c0"])
+            .args(encoding.split(' '));
+        succeed(ffmpeg.arg("sound").current_dir(folder.path()));
+        let mut game = Command::new(&program);
+        let (peak, log) = succeed(game.args(arguments).current_dir(folder.path()));
+        (peak.trim().parse::<f64>().unwrap(), log)
+    };
+    let assert_names = |log: &str, feature: &str| {
+        let words = format!("needs the feature `{feature}` of `tagtone`");
+        assert_eq!(log.matches(&words).count(), 1, "{feature}: {log}");
+    };
+
+    for encoding in ["-f wav", "-f wav -c:a adpcm_ms"] {
+        let (peak, log) = play(encoding, &[]);
+        assert_level(peak, TONE, 0.5);
+        assert_eq!(log, "");
+    }
+    for (encoding, feature) in [
+        ("-f aiff", "aiff"),
+        ("-f flac", "flac"),
+        ("-f ogg -c:a flac", "flac"),
+        ("-f mp3", "mp3"),
+        ("-f mp2", "mp3"),
+        ("-f wav -c:a libmp3lame", "mp3"),
+        ("-f ogg -c:a libvorbis", "ogg"),
+    ] {
+        let (peak, log) = play(encoding, &[]);
+        assert_eq!(peak, 0.0, "{encoding}");
+        assert_names(&log, feature);
+        assert!(
+            log.contains("WAV plays") && log.contains("sound-new.wav"),
+            "{log}"
+        );
+    }
+    let pack = root().join("tests/tests/frozen/format_1/pack.zip");
+    for (argument, feature) in [("reload", "reload"), (pack.to_str().unwrap(), "zip")] {
+        let (peak, log) = play("-f wav", &[argument]);
+        assert_level(peak, TONE, 0.5);
+        assert_names(&log, feature);
+    }
+
+    let (tree, _) = succeed(&mut project.cargo(&["tree", "--prefix", "none"]));
+    for package in ["cpal", "lewton", "notify", "symphonia-bundle", "zip"] {
+        assert!(
+            !tree.lines().any(|line| line.starts_with(package)),
+            "{tree}"
+        );
+    }
 }

@@ -9,7 +9,10 @@ mod glob;
 mod index;
 mod pack;
 mod unchanged;
+#[cfg(feature = "zip")]
 mod zip;
+#[cfg(feature = "zip")]
+mod zipped_pack;
 
 use std::io::{self, Read, Seek};
 use std::sync::Arc;

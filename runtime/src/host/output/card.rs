@@ -6,9 +6,9 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use cpal::ErrorKind;
+use cpal::traits::HostTrait;
 use crossbeam_queue::ArrayQueue;
-use rodio::cpal::traits::HostTrait;
-use rodio::cpal::{self, ErrorKind};
 
 use super::buffer::Buffer;
 use super::paced::Pacer;

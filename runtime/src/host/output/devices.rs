@@ -2,8 +2,7 @@
 
 use std::thread;
 
-use rodio::cpal;
-use rodio::cpal::traits::{DeviceTrait, HostTrait};
+use cpal::traits::{DeviceTrait, HostTrait};
 
 use super::menu;
 

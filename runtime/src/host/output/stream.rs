@@ -1,17 +1,15 @@
-//! An open device, and its callback on the audio thread. The stream is made with rodio's cpal,
-//! because rodio's own sink hides the timestamps that tell the latency.
+//! An open device, and its callback on the audio thread.
 
 use std::num::NonZero;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crossbeam_queue::ArrayQueue;
-use rodio::cpal::traits::{DeviceTrait, StreamTrait};
-use rodio::cpal::{
-    self, BufferSize, FromSample, SampleFormat, SizedSample, SupportedBufferSize,
-    SupportedStreamConfig,
+use cpal::traits::{DeviceTrait, StreamTrait};
+use cpal::{
+    BufferSize, FromSample, SampleFormat, SizedSample, SupportedBufferSize, SupportedStreamConfig,
 };
+use crossbeam_queue::ArrayQueue;
 
 use super::source::MixerSource;
 use crate::mixer::Gauges;
@@ -43,9 +41,7 @@ impl Stream {
         open(&usual, BufferSize::Fixed(period(&usual, buffer)))
             .or_else(|_| open(&usual, BufferSize::Default))
             .or_else(|cause| {
-                let others = rodio::stream::supported_output_configs(device);
-                let mut others = others.into_iter().flatten();
-                others
+                all_configs(device)
                     .find_map(|config| open(&config, BufferSize::Default).ok())
                     .ok_or(cause)
             })
@@ -74,22 +70,14 @@ impl Stream {
             buffer_size,
             ..config.config()
         };
-        macro_rules! build {
-            ($($format:ident: $sample:ty),*) => {
-                match config.sample_format() {
-                    $(SampleFormat::$format => device.build_output_stream::<$sample, _, _>(
-                        sized,
-                        move |samples, info| callback.fill(samples, info),
-                        on_error,
-                        None,
-                    ),)*
-                    other => return Err(format!("its samples are {other}")),
-                }
-            };
-        }
-        let stream = build!(
-            F32: f32, F64: f64, I8: i8, I16: i16, I24: cpal::I24, I32: i32, I64: i64,
-            U8: u8, U16: u16, U24: cpal::U24, U32: u32, U64: u64
+        let format = config.sample_format();
+        let fill = filler(format).ok_or_else(|| format!("its samples are {format}"))?;
+        let stream = device.build_output_stream_raw(
+            sized,
+            format,
+            move |data, info| fill(&mut callback, data, info),
+            on_error,
+            None,
         );
         let stream = stream.and_then(|stream| stream.play().map(|()| stream));
         Ok(Self {
@@ -103,6 +91,37 @@ impl Stream {
     pub fn play(&self, source: MixerSource) {
         let _ = self.inbox.push(source);
     }
+}
+
+type Fill = fn(&mut DeviceCallback, &mut cpal::Data, &cpal::OutputCallbackInfo);
+
+/// Chosen at run time: a typed stream for each format would compile cpal's backend twelve times.
+fn filler(format: SampleFormat) -> Option<Fill> {
+    macro_rules! among {
+        ($($format:ident: $sample:ty),*) => {
+            match format {
+                $(SampleFormat::$format => Some(|callback, data, info| {
+                    callback.fill::<$sample>(data.as_slice_mut().unwrap_or_default(), info)
+                }),)*
+                _ => None,
+            }
+        };
+    }
+    among!(
+        F32: f32, F64: f64, I8: i8, I16: i16, I24: cpal::I24, I32: i32, I64: i64,
+        U8: u8, U16: u16, U24: cpal::U24, U32: u32, U64: u64
+    )
+}
+
+/// The best format first, each at its highest rate, at 44.1 kHz, and at its lowest.
+fn all_configs(device: &cpal::Device) -> impl Iterator<Item = SupportedStreamConfig> {
+    let mut ranges = Vec::from_iter(device.supported_output_configs().into_iter().flatten());
+    ranges.sort_by(|a, b| b.cmp_default_heuristics(a));
+    ranges.into_iter().flat_map(|range| {
+        let mut rates = vec![range.max_sample_rate(), 44_100, range.min_sample_rate()];
+        rates.dedup();
+        (rates.into_iter()).filter_map(move |rate| range.try_with_sample_rate(rate))
+    })
 }
 
 /// The frames of one callback. The device holds two periods: one plays while the other is filled.

@@ -1,6 +1,7 @@
 //! Reads an AIFF's header. Only its format and its samples count, and its sizes may be wrong.
 
 use super::bytes::Bytes;
+use super::feature::Feature;
 use super::mended;
 use super::part::{Layout, Refusal, undecodable};
 
@@ -9,6 +10,7 @@ pub(super) fn is_at(bytes: &mut Bytes, at: u64) -> bool {
 }
 
 pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
+    Feature::AIFF.require()?;
     let is_aifc = bytes.has(start + 8, b"AIFC");
     let is_form_sized = (bytes.array(start + 4).map(u32::from_be_bytes))
         .is_some_and(|size| start + 8 + u64::from(size) == bytes.end);

@@ -5,10 +5,12 @@ use symphonia::core::packet::PacketRef;
 use symphonia::core::units::{Duration, Timestamp};
 
 use super::downmix::{self, Weights};
+#[cfg(feature = "ogg")]
 use super::surround::Surround;
 
 pub(super) enum Codec {
     Symphonia(Box<dyn AudioDecoder>),
+    #[cfg(feature = "ogg")]
     Surround(Box<Surround>),
 }
 
@@ -31,6 +33,7 @@ impl Codec {
     pub fn reset(&mut self) {
         match self {
             Self::Symphonia(codec) => codec.reset(),
+            #[cfg(feature = "ogg")]
             Self::Surround(codec) => codec.reset(),
         }
     }
@@ -46,6 +49,7 @@ impl Codec {
                     into.weights = downmix::weights(decoded.spec().channels());
                 }
             }
+            #[cfg(feature = "ogg")]
             Self::Surround(codec) => {
                 into.channels = codec.decode(data)?;
                 into.weights = Vec::from_iter(codec.speakers().map(downmix::weight));

@@ -1,12 +1,14 @@
 //! Reads a FLAC's header. Only its `STREAMINFO` counts: no other metadata keeps it from playing.
 
 use super::bytes::Bytes;
+use super::feature::Feature;
 use super::part::{Layout, Refusal, undecodable};
 use super::{mended, tags};
 
 pub(super) type StreamInfo = [u8; 34];
 
 pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
+    Feature::FLAC.require()?;
     let (mut info, start) = metadata(&mut bytes, start)
         .ok_or_else(|| undecodable("its FLAC header is damaged or cut off"))?;
     mend(&mut info, bytes.at(start, 16));

@@ -1,8 +1,7 @@
 //! Decodes a sound file packet by packet, into one rate and one or two channels.
 //!
 //! [`container`] tells the format, whose module splits the file into [`part`]s. A [`cursor`] decodes
-//! one part at a time. The codecs are symphonia's, used directly because rodio's decoders hide both
-//! the errors and the channel layout.
+//! one part at a time. Most of the codecs are symphonia's.
 
 mod adpcm;
 mod aiff;
@@ -11,11 +10,13 @@ mod codec;
 mod container;
 mod cursor;
 mod downmix;
+mod feature;
 mod flac;
 mod mended;
 mod mpeg;
 mod ogg;
 mod part;
+#[cfg(feature = "ogg")]
 mod surround;
 mod tags;
 mod upsample;
@@ -28,6 +29,7 @@ use std::sync::Arc;
 
 use self::bytes::Bytes;
 use self::cursor::Cursor;
+use self::feature::Feature;
 use self::part::{Flaw, Layout, Part};
 use super::{Depth, Planes, bad_file};
 use crate::assets::files::File;
@@ -192,6 +194,10 @@ impl Decoder {
             (_, Some(Flaw::Unsupported(kind))) => {
                 format!("has a part in {kind}, which Tagtone does not play")
             }
+            (_, Some(Flaw::Needs(feature))) => {
+                let cause = format!("has a part that {}", feature.refusal());
+                return Some(bad_file(&self.file, &cause));
+            }
             _ => return None,
         };
         Some(bad_file(&self.file, &cause).help("export it again from its original"))
@@ -221,8 +227,10 @@ fn refusal(file: &File, mut bytes: Bytes, cause: &str) -> Diagnostic {
         .path
         .rsplit_once('.')
         .map_or(&*file.path, |(stem, _)| stem);
+    let extension = if Feature::FLAC.is_on { "flac" } else { "wav" };
     bad_file(file, cause).help(format!(
-        "WAV, AIFF, FLAC, Ogg Vorbis and MP3 play; to convert: ffmpeg -i \"{}\" \"{stem}-new.flac\"",
+        "{}; to convert: ffmpeg -i \"{}\" \"{stem}-new.{extension}\"",
+        feature::what_plays(),
         file.path
     ))
 }

@@ -4,6 +4,7 @@
 use std::fmt::Display;
 
 use super::codec::Codec;
+use super::feature::Feature;
 use crate::assets::media::Depth;
 use crate::units::{Frames, Rate};
 
@@ -60,6 +61,8 @@ pub(super) enum Flaw {
     Overlong,
     /// A part is of this kind, which does not play.
     Unsupported(&'static str),
+    /// A part needs this feature, which is off.
+    Needs(Feature),
 }
 
 /// What a file's headers say.

@@ -48,6 +48,7 @@ impl Modes {
     }
 
     /// How many frames past the middle of a packet's block the next block starts to overlap it.
+    #[cfg(feature = "ogg")]
     pub fn overhang(&self, packet: &[u8]) -> usize {
         // After its type and its mode, a long block says whether each of its neighbours is long.
         let bit = self.count.next_power_of_two().ilog2() as usize + 2;

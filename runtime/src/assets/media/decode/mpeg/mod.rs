@@ -11,6 +11,7 @@ use self::frames::{Encoding, Frame, Frames};
 use self::summary::Summary;
 use super::bytes::Bytes;
 use super::codec::Codec;
+use super::feature::Feature;
 use super::part::{self, Flaw, Layout, Packet, Packets, Part, Refusal, Track};
 use super::part::{undecodable, unsupported};
 use crate::assets::media::Depth;
@@ -23,6 +24,7 @@ pub(super) fn is_at(bytes: &mut Bytes, at: u64) -> bool {
 }
 
 pub(super) fn layout(bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
+    Feature::MP3.require()?;
     let mut frames = Frames::new(bytes.clone(), start, None);
     let (mut parts, mut run) = (Vec::new(), None::<Run>);
     while let Some(frame) = frames.next() {

@@ -6,24 +6,42 @@ use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_VORBIS}
 use super::packets::RawPackets;
 use crate::assets::media::Depth;
 use crate::assets::media::decode::codec::Codec;
+use crate::assets::media::decode::feature::Feature;
 use crate::assets::media::decode::flac::{self, StreamInfo};
 use crate::assets::media::decode::part::{Refusal, undecodable, unsupported};
+#[cfg(feature = "ogg")]
 use crate::assets::media::decode::surround::Surround;
 use crate::assets::media::decode::vorbis::Modes;
 
 const VORBIS: &[u8] = b"\x01vorbis";
 const FLAC: &[u8] = b"\x7fFLAC";
 
-/// Whether a stream with this first packet plays.
-pub(super) fn is_supported(first: &[u8]) -> bool {
-    first.starts_with(VORBIS) || first.starts_with(FLAC)
+/// What a stream's first packet says that it holds.
+#[derive(Clone, Copy)]
+pub(super) enum Sound {
+    Plays,
+    /// This feature is off.
+    Needs(Feature),
+    /// Known by this name, but never played.
+    Foreign(&'static str),
 }
 
-/// The name of sound that is known, but not played.
-pub(super) fn foreign_kind(first: &[u8]) -> Option<&'static str> {
-    let kinds = [("OpusHead", "Ogg Opus"), ("Speex", "Ogg Speex")].into_iter();
-    let mut found = kinds.filter(|(magic, _)| first.starts_with(magic.as_bytes()));
-    found.next().map(|(_, kind)| kind)
+impl Sound {
+    /// None for what is no sound.
+    pub fn of(first: &[u8]) -> Option<Self> {
+        let with = |feature: Feature| match feature.is_on {
+            true => Self::Plays,
+            false => Self::Needs(feature),
+        };
+        let kinds = [
+            (VORBIS, with(Feature::OGG)),
+            (FLAC, with(Feature::FLAC)),
+            (b"OpusHead", Self::Foreign("Ogg Opus")),
+            (b"Speex", Self::Foreign("Ogg Speex")),
+        ];
+        let found = kinds.into_iter().find(|kind| first.starts_with(kind.0));
+        found.map(|kind| kind.1)
+    }
 }
 
 pub(super) enum Headers {
@@ -98,15 +116,18 @@ impl Headers {
             Self::Vorbis {
                 identification,
                 setup,
-                modes,
+                ..
             } => {
                 // Also for surround: symphonia refuses the absurd codebooks that lewton would build.
                 let codec = new(CODEC_ID_VORBIS, [identification, &setup[..]].concat())?;
-                if self.channels() <= 2 {
-                    return Ok(codec);
+                #[cfg(feature = "ogg")]
+                if self.channels() > 2
+                    && let Self::Vorbis { modes, .. } = *self
+                {
+                    let codec = Surround::new(identification, setup, modes).map_err(undecodable)?;
+                    return Ok(Codec::Surround(Box::new(codec)));
                 }
-                let codec = Surround::new(identification, setup, *modes).map_err(undecodable)?;
-                Ok(Codec::Surround(Box::new(codec)))
+                Ok(codec)
             }
         }
     }

@@ -11,6 +11,7 @@ mod stream;
 
 use std::collections::BTreeSet;
 
+use self::headers::Sound;
 use self::pages::Pages;
 use self::stream::Index;
 use super::bytes::Bytes;
@@ -23,7 +24,8 @@ struct Link {
     /// Whether the first pages of all its streams have gone by.
     has_begun: bool,
     played: Option<Index>,
-    foreign: Option<&'static str>,
+    /// The first sound that does not play.
+    unplayed: Option<Sound>,
     /// Whether some bytes after the played stream's latest page are no page.
     ends_in_damage: bool,
     /// Whether pages follow it that belong to a link whose first page is lost.
@@ -40,8 +42,12 @@ pub(super) fn layout(bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
             flaw = Some(Flaw::Damaged);
         }
         let Some(index) = link.played else {
-            flaw = link.foreign.map(Flaw::Unsupported).or(flaw);
-            refusal = refusal.or(link.foreign.map(unsupported));
+            let (lack, cause) = match link.unplayed {
+                Some(Sound::Needs(feature)) => (Flaw::Needs(feature), feature.refusal()),
+                Some(Sound::Foreign(kind)) => (Flaw::Unsupported(kind), unsupported(kind)),
+                Some(Sound::Plays) | None => continue,
+            };
+            (flaw, refusal) = (Some(lack), refusal.or(Some(cause)));
             continue;
         };
         if !index.is_whole && links.peek().is_none() {
@@ -68,15 +74,14 @@ fn links(mut pages: Pages) -> Vec<Link> {
         link.ends_in_damage |= std::mem::take(&mut pages.has_skipped);
         if page.is_first {
             let first = page.content(&mut pages.bytes).unwrap_or_default().1;
-            let (is_supported, foreign) =
-                (headers::is_supported(first), headers::foreign_kind(first));
-            if link.has_begun && (is_supported || foreign.is_some()) {
+            let sound = Sound::of(first);
+            if link.has_begun && sound.is_some() {
                 links.push(std::mem::take(&mut link));
             }
             link.serials.insert(page.serial);
-            link.foreign = link.foreign.or(foreign);
-            if is_supported {
-                link.played.get_or_insert_with(|| Index::new(&page));
+            match sound {
+                Some(Sound::Plays) => _ = link.played.get_or_insert_with(|| Index::new(&page)),
+                _ => link.unplayed = link.unplayed.or(sound),
             }
             continue;
         }
