@@ -27,6 +27,7 @@
 //! | `card` | `playback`, and the sound card. On Linux this needs ALSA's headers. |
 //! | `engine` | All of those but `card`. |
 //! | `device` (default) | `engine` and `card`. |
+//! | `opus` | `playback`, and Ogg Opus. |
 //! | `gltf` | Levels whose geometry is a glTF file. |
 //! | `tools` | Checking, explaining, rendering and editing catalogs. |
 

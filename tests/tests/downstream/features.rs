@@ -120,6 +120,7 @@ fn a_light_build_plays_a_wav_and_names_each_feature_that_it_lacks() {
         ("-f mp2", "mp3"),
         ("-f wav -c:a libmp3lame", "mp3"),
         ("-f ogg -c:a libvorbis", "ogg"),
+        ("-f ogg -c:a libopus", "opus"),
     ] {
         let (peak, log) = play(encoding, &[]);
         assert_eq!(peak, 0.0, "{encoding}");
@@ -137,7 +138,14 @@ fn a_light_build_plays_a_wav_and_names_each_feature_that_it_lacks() {
     }
 
     let (tree, _) = succeed(&mut project.cargo(&["tree", "--prefix", "none"]));
-    for package in ["cpal", "lewton", "notify", "symphonia-bundle", "zip"] {
+    for package in [
+        "cpal",
+        "lewton",
+        "notify",
+        "rusty-opus",
+        "symphonia-bundle",
+        "zip",
+    ] {
         assert!(
             !tree.lines().any(|line| line.starts_with(package)),
             "{tree}"

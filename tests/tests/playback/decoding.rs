@@ -201,7 +201,10 @@ fn a_file_that_is_cut_off_plays_what_is_there_with_one_warning() {
 #[test]
 fn what_cannot_play_is_named_with_the_way_to_convert_it() {
     for (options, name) in [
-        (&["-f", "ogg", "-c:a", "libopus"][..], "Opus"),
+        (
+            &["-f", "ogg", "-c:a", "libopus", "-mapping_family", "255"][..],
+            "Opus",
+        ),
         (&["-f", "mp4"], "AAC"),
         (&["-f", "adts"], "AAC"),
         (&["-f", "wav", "-c:a", "adpcm_yamaha"], "encoding 0x0020"),
@@ -219,7 +222,7 @@ fn what_cannot_play_is_named_with_the_way_to_convert_it() {
 #[test]
 fn no_damage_to_a_file_stops_the_engine() {
     let mut random = fastrand::Rng::with_seed(1);
-    for format in ["wav", "flac", "ogg", "mp3"] {
+    for format in ["wav", "flac", "ogg", "mp3", "opus"] {
         let folder = encoded(&["-t", "0.2", "-f", format]);
         let whole = std::fs::read(folder.join("sound")).unwrap();
         for round in 0..40 {

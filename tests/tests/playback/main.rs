@@ -20,6 +20,7 @@ mod memory;
 mod mixing;
 mod music;
 mod notices;
+mod opus;
 mod overwriting;
 mod params;
 mod resampling;

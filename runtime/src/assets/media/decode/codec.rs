@@ -5,6 +5,8 @@ use symphonia::core::packet::PacketRef;
 use symphonia::core::units::{Duration, Timestamp};
 
 use super::downmix::{self, Weights};
+#[cfg(feature = "opus")]
+use super::opus::Opus;
 #[cfg(feature = "ogg")]
 use super::surround::Surround;
 
@@ -12,6 +14,8 @@ pub(super) enum Codec {
     Symphonia(Box<dyn AudioDecoder>),
     #[cfg(feature = "ogg")]
     Surround(Box<Surround>),
+    #[cfg(feature = "opus")]
+    Opus(Opus),
 }
 
 /// All the channels of a packet.
@@ -20,6 +24,8 @@ pub(super) struct Decoded {
     pub channels: Vec<Vec<f32>>,
     /// Of each channel, if there are more than two.
     pub weights: Vec<Weights>,
+    /// Whether the packet was damaged, and these samples stand in for it.
+    pub is_concealed: bool,
 }
 
 impl Codec {
@@ -35,6 +41,8 @@ impl Codec {
             Self::Symphonia(codec) => codec.reset(),
             #[cfg(feature = "ogg")]
             Self::Surround(codec) => codec.reset(),
+            #[cfg(feature = "opus")]
+            Self::Opus(codec) => codec.reset(),
         }
     }
 
@@ -52,8 +60,10 @@ impl Codec {
             #[cfg(feature = "ogg")]
             Self::Surround(codec) => {
                 into.channels = codec.decode(data)?;
-                into.weights = Vec::from_iter(codec.speakers().map(downmix::weight));
+                into.weights = downmix::ogg_weights(into.channels.len());
             }
+            #[cfg(feature = "opus")]
+            Self::Opus(codec) => codec.decode(data, frames as usize, into),
         }
         Some(())
     }

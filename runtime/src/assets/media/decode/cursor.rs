@@ -7,7 +7,7 @@ use super::upsample::Upsampler;
 use crate::assets::media::Planes;
 use crate::units::{Frames, Rate};
 
-/// How far before its target a seek lands: MP3 and Vorbis need the packets before.
+/// How far before its target a seek lands: MP3, Vorbis and Opus need the packets before.
 const PRE_ROLL: Frames = 16_384;
 /// How many undecodable packets in a row end a part.
 const PATIENCE: usize = 256;
@@ -67,7 +67,9 @@ impl Cursor {
             self.close();
             return rest.map(|rest| rest.finish(planes)).is_some();
         }
-        let Decoded { channels, weights } = &mut self.decoded;
+        let Decoded {
+            channels, weights, ..
+        } = &mut self.decoded;
         match &mut self.upsampler {
             Some(upsampler) => {
                 downmix::append(channels, weights, self.is_stereo, &mut upsampler.input);
@@ -88,6 +90,7 @@ impl Cursor {
                 self.is_damaged |= self.first.is_none_or(|first| first == 0);
                 continue;
             }
+            self.is_damaged |= self.decoded.is_concealed;
             let length = self.decoded.channels.first().map_or(0, Vec::len);
             let index = |frame: Frames| {
                 (i128::from(frame) - i128::from(packet.start)).clamp(0, length as i128) as usize

@@ -9,7 +9,7 @@ use crate::assets::media::Planes;
 /// What a channel gives to the left and to the right.
 pub(super) type Weights = [f32; 2];
 
-pub(super) fn weight(position: Position) -> Weights {
+fn weight(position: Position) -> Weights {
     const LEFT: Position = Position::REAR_LEFT
         .union(Position::SIDE_LEFT)
         .union(Position::FRONT_LEFT_CENTER)
@@ -36,6 +36,24 @@ pub(super) fn weights(channels: &Channels) -> Vec<Weights> {
         Channels::Positioned(positions) => positions.iter().map(weight).collect(),
         _ => vec![[0.5; 2]; channels.count()],
     }
+}
+
+/// Of three to eight channels of Vorbis or Opus, by section 4.3.9 of the Vorbis specification.
+#[cfg(any(feature = "ogg", feature = "opus"))]
+pub(super) fn ogg_weights(channels: usize) -> Vec<Weights> {
+    use Position as At;
+    const FRONT: &[At] = &[At::FRONT_LEFT, At::FRONT_CENTER, At::FRONT_RIGHT];
+    const SIDES: &[At] = &[At::SIDE_LEFT, At::SIDE_RIGHT];
+    const REAR: &[At] = &[At::REAR_LEFT, At::REAR_RIGHT];
+    let groups: &[&[At]] = match channels {
+        3 => &[FRONT],
+        4 => &[&[At::FRONT_LEFT, At::FRONT_RIGHT], REAR],
+        5 => &[FRONT, REAR],
+        6 => &[FRONT, REAR, &[At::LFE1]],
+        7 => &[FRONT, SIDES, &[At::REAR_CENTER, At::LFE1]],
+        _ => &[FRONT, SIDES, REAR, &[At::LFE1]],
+    };
+    groups.concat().into_iter().map(weight).collect()
 }
 
 /// Of interleaved samples, whose channels are in the order of a WAV file that names none.

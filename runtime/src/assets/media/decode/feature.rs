@@ -27,6 +27,7 @@ features! {
     AIFF: "aiff" plays "AIFF";
     FLAC: "flac" plays "FLAC";
     OGG: "ogg" plays "Ogg Vorbis";
+    OPUS: "opus" plays "Ogg Opus";
     MP3: "mp3" plays "MP3";
 }
 

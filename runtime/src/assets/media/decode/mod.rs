@@ -15,6 +15,8 @@ mod flac;
 mod mended;
 mod mpeg;
 mod ogg;
+#[cfg(feature = "opus")]
+mod opus;
 mod part;
 #[cfg(feature = "ogg")]
 mod surround;

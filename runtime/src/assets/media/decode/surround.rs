@@ -3,7 +3,6 @@
 
 use lewton::audio::{PreviousWindowRight, read_audio_packet_generic};
 use lewton::header::{self, HeaderReadError, IdentHeader, SetupHeader};
-use symphonia::core::audio::Position;
 
 use super::vorbis::Modes;
 
@@ -28,23 +27,6 @@ impl Surround {
             overlap: PreviousWindowRight::new(),
             held: Vec::new(),
         })
-    }
-
-    /// Where each channel stands, by section 4.3.9 of the Vorbis specification.
-    pub fn speakers(&self) -> impl Iterator<Item = Position> {
-        use Position as At;
-        const FRONT: &[At] = &[At::FRONT_LEFT, At::FRONT_CENTER, At::FRONT_RIGHT];
-        const SIDES: &[At] = &[At::SIDE_LEFT, At::SIDE_RIGHT];
-        const REAR: &[At] = &[At::REAR_LEFT, At::REAR_RIGHT];
-        let groups: &[&[At]] = match self.identification.audio_channels {
-            3 => &[FRONT],
-            4 => &[&[At::FRONT_LEFT, At::FRONT_RIGHT], REAR],
-            5 => &[FRONT, REAR],
-            6 => &[FRONT, REAR, &[At::LFE1]],
-            7 => &[FRONT, SIDES, &[At::REAR_CENTER, At::LFE1]],
-            _ => &[FRONT, SIDES, REAR, &[At::LFE1]],
-        };
-        groups.iter().copied().flatten().copied()
     }
 
     pub fn reset(&mut self) {

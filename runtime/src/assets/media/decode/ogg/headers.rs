@@ -1,4 +1,4 @@
-//! Reads the headers of Vorbis or FLAC in an Ogg stream.
+//! Reads the headers of Vorbis, Opus or FLAC in an Ogg stream.
 
 use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_VORBIS};
@@ -8,12 +8,15 @@ use crate::assets::media::Depth;
 use crate::assets::media::decode::codec::Codec;
 use crate::assets::media::decode::feature::Feature;
 use crate::assets::media::decode::flac::{self, StreamInfo};
+#[cfg(feature = "opus")]
+use crate::assets::media::decode::opus::{self, Opus};
 use crate::assets::media::decode::part::{Refusal, undecodable, unsupported};
 #[cfg(feature = "ogg")]
 use crate::assets::media::decode::surround::Surround;
 use crate::assets::media::decode::vorbis::Modes;
 
 const VORBIS: &[u8] = b"\x01vorbis";
+const OPUS: &[u8] = b"OpusHead";
 const FLAC: &[u8] = b"\x7fFLAC";
 
 /// What a stream's first packet says that it holds.
@@ -36,7 +39,7 @@ impl Sound {
         let kinds = [
             (VORBIS, with(Feature::OGG)),
             (FLAC, with(Feature::FLAC)),
-            (b"OpusHead", Self::Foreign("Ogg Opus")),
+            (OPUS, with(Feature::OPUS)),
             (b"Speex", Self::Foreign("Ogg Speex")),
         ];
         let found = kinds.into_iter().find(|kind| first.starts_with(kind.0));
@@ -51,12 +54,18 @@ pub(super) enum Headers {
         modes: Modes,
     },
     Flac(StreamInfo),
+    #[cfg(feature = "opus")]
+    Opus(opus::Head),
 }
 
 impl Headers {
     pub fn read(mut packets: RawPackets) -> Result<Self, Refusal> {
+        let first = packets.next().map(|first| first.data).unwrap_or_default();
+        #[cfg(feature = "opus")]
+        if first.starts_with(OPUS) {
+            return opus::Head::parse(&first).map(Self::Opus);
+        }
         let mut read = || {
-            let first = packets.next()?.data;
             if first.starts_with(FLAC) {
                 let mut info = *first.get(17..)?.first_chunk()?;
                 flac::allow_any_block(&mut info);
@@ -79,6 +88,8 @@ impl Headers {
                 u32::from_le_bytes(identification.as_chunks().0[3])
             }
             Self::Flac(info) => u32::from_be_bytes([0, info[10], info[11], info[12]]) >> 4,
+            #[cfg(feature = "opus")]
+            Self::Opus(_) => opus::RATE,
         }
     }
 
@@ -86,15 +97,28 @@ impl Headers {
         match self {
             Self::Vorbis { identification, .. } => identification[11],
             Self::Flac(info) => (info[12] >> 1 & 7) + 1,
+            #[cfg(feature = "opus")]
+            Self::Opus(head) => head.mapping.len() as u8,
         }
     }
 
     pub fn depth(&self) -> Depth {
         match self {
             Self::Vorbis { .. } => Depth::Lossy,
+            #[cfg(feature = "opus")]
+            Self::Opus(_) => Depth::Lossy,
             Self::Flac(info) => {
                 Depth::of_bits(Some(u32::from((info[12] & 1) << 4 | info[13] >> 4) + 1))
             }
+        }
+    }
+
+    /// The frames of the encoder's delay that granule positions count.
+    pub fn pre_skip(&self) -> u16 {
+        match self {
+            Self::Vorbis { .. } | Self::Flac(_) => 0,
+            #[cfg(feature = "opus")]
+            Self::Opus(head) => head.pre_skip,
         }
     }
 
@@ -102,6 +126,8 @@ impl Headers {
         match *self {
             Self::Vorbis { modes, .. } => Lengths::Vorbis(modes, None),
             Self::Flac(_) => Lengths::Flac,
+            #[cfg(feature = "opus")]
+            Self::Opus(_) => Lengths::Opus,
         }
     }
 
@@ -112,6 +138,8 @@ impl Headers {
         };
         match self {
             Self::Flac(info) => new(CODEC_ID_FLAC, info.to_vec()),
+            #[cfg(feature = "opus")]
+            Self::Opus(head) => Ok(Codec::Opus(Opus::new(head.clone()))),
             _ if self.channels() > 8 => Err(unsupported("Vorbis of more than eight channels")),
             Self::Vorbis {
                 identification,
@@ -139,6 +167,8 @@ pub(super) enum Lengths {
     /// With the size of the block before.
     Vorbis(Modes, Option<usize>),
     Flac,
+    #[cfg(feature = "opus")]
+    Opus,
 }
 
 impl Lengths {
@@ -152,6 +182,8 @@ impl Lengths {
                 Some(frames.unwrap_or(0) as u64)
             }
             Self::Flac => flac::block_size(packet).map(u64::from),
+            #[cfg(feature = "opus")]
+            Self::Opus => opus::frames(packet),
         }
     }
 }

@@ -71,6 +71,7 @@ impl Index {
         let stream = Stream {
             first: first_granule(packets(), headers.lengths()),
             lengths: headers.lengths(),
+            pre_skip: headers.pre_skip(),
             index: self,
             bytes,
         };
@@ -108,12 +109,13 @@ struct Stream {
     index: Index,
     lengths: Lengths,
     first: i64,
+    pre_skip: u16,
 }
 
 impl Stream {
     /// The granule position of the part's frame 0.
     fn origin(&self) -> i64 {
-        self.first.max(0)
+        self.first.max(0).saturating_add(self.pre_skip.into())
     }
 
     fn frames(&self) -> Frames {
@@ -180,7 +182,11 @@ impl Track for Stream {
         );
         let earlier = &marks[..marks.partition_point(|mark| mark.granule <= granule)];
         let mut pairs = earlier.windows(2).rev().take(PATIENCE);
-        (pairs.find_map(|pair| self.land(&pair[0], &pair[1])))
-            .unwrap_or_else(|| self.timed(self.raw_packets(self.index.start), self.first.min(0)))
+        (pairs.find_map(|pair| self.land(&pair[0], &pair[1]))).unwrap_or_else(|| {
+            self.timed(
+                self.raw_packets(self.index.start),
+                self.first - self.origin(),
+            )
+        })
     }
 }
