@@ -11,7 +11,7 @@ use libfuzzer_sys::Corpus;
 use tagtone::prelude::*;
 use tagtone_fuzz::game;
 
-const RULES: &[u8] = b"on.DOOR = { play = 'a.opus', loop_region = [0.01, 1] }
+const RULES: &[u8] = b"on.DOOR = { play = 'a.opus', loop_region = 'file' }
 on.BEAM = { play = 'a.opus', stream = true, offset = 0.4, length = 1 }";
 
 /// Returns at the first bytes that are no whole page.

@@ -6,7 +6,7 @@ use libfuzzer_sys::Corpus;
 use tagtone::prelude::*;
 use tagtone_fuzz::game;
 
-const RULES: &[u8] = b"on.DOOR.play = 'a.wav'
+const RULES: &[u8] = b"on.DOOR = { play = 'a.wav', loop_region = 'file' }
 on.BEAM = { play = 'a.wav', stream = true, offset = 0.001, length = 2 }";
 
 libfuzzer_sys::fuzz_target!(|wav: &[u8]| -> Corpus {

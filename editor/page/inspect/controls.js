@@ -103,7 +103,13 @@ const CONTROLS = {
     const field = numberField(low, range, (typed) => save(typed ?? null), named(slot));
     return [field, unit, slider(slot, key, field), key.isRandom && vary];
   },
-  numbers: (slot, { parts = [], unit }) => [...several(slot, parts), h("span", "unit", unit)],
+  numbers(slot, { parts = [], unit, word, first }) {
+    const isWord = typeof slot.value === "string";
+    const fields = isWord ? [] : [...several(slot, parts), h("span", "unit", unit)];
+    if (!word) return fields;
+    const option = { ...named(slot, word), class: "bare option", "aria-pressed": isWord };
+    return [...fields, button(word, () => slot.save(isWord ? first : word), option)];
+  },
   switch(slot) {
     const box = h("input", { type: "checkbox", checked: slot.value === true, ...named(slot) });
     return [h("label", "part", on(box, { change: () => slot.save(box.checked) }), `${slot.value}`)];

@@ -14,6 +14,7 @@ import { run } from "../state/connection.js";
  * @property {Range} [range]
  * @property {[number, number]} [slider] The part of the range that is of everyday use.
  * @property {[name: string, range: Range][]} [parts] Of `numbers`.
+ * @property {string} [word] What `numbers` takes in place of them.
  * @property {string[]} [options]
  * @property {boolean} [isRandom] It takes `[low, high]`.
  * @property {boolean} [clears] It takes `false`.
@@ -47,7 +48,7 @@ export const GROUPS = {
     pick: choice("shuffle", "random", "sequence"),
     offset: number(0, SECONDS, "s", [0, 2]),
     length: number(1, SECONDS, "s", [0.01, 5]),
-    loop_region: numbers([0, 1], { from: SECONDS, to: SECONDS }, "s"),
+    loop_region: { ...numbers([0, 1], { from: SECONDS, to: SECONDS }, "s"), word: "file" },
     play_on_stop: { control: "sounds", first: "builtin:click" },
     stream: { control: "switch", first: true },
   },

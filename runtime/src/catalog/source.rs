@@ -7,7 +7,7 @@ use tagtone_registry::hash;
 
 use super::RuleId;
 use super::read::{Key, Part};
-use super::tables::values::{Paths, Pick, Span};
+use super::tables::values::{Paths, Pick};
 use super::tables::{FileKeys, SourceKeys, VoiceKeys};
 use crate::assets::files::{File, Index};
 use crate::assets::media::{Asset, Origin, Trim, builtin};
@@ -160,7 +160,7 @@ impl<'a> Linker<'a> {
             trim: Trim {
                 offset: file.offset.get().copied().unwrap_or_default(),
                 length: file.length.get().copied(),
-                loop_region: file.loop_region.get().map(|&Span(from, to)| (from, to)),
+                loop_region: file.loop_region.get().copied(),
             },
             keys: keys.clone(),
         })

@@ -16,6 +16,7 @@ mod inputs;
 mod keys;
 mod layers;
 mod limits;
+mod loop_points;
 mod memory;
 mod mixing;
 mod music;

@@ -78,6 +78,7 @@ impl Clip {
                 rate,
                 is_stereo: !planes[1].is_empty(),
                 frames: planes[0].len() as Frames,
+                loop_points: Default::default(),
             },
             samples: Samples::new(planes, peak, depth),
             peak,

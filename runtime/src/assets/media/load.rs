@@ -81,13 +81,11 @@ impl Decoding {
             } else if self.planes[0].is_empty() {
                 holds_no_sound(&self.file).into()
             } else {
+                let mut clip = Clip::new(self.format.rate, self.planes, self.decoder.depth);
+                clip.format.loop_points = self.format.loop_points;
                 Loaded {
                     problem: self.decoder.damage(true),
-                    media: Some(Media::Clip(Arc::new(Clip::new(
-                        self.format.rate,
-                        self.planes,
-                        self.decoder.depth,
-                    )))),
+                    media: Some(Media::Clip(Arc::new(clip))),
                 }
             },
         )
@@ -126,6 +124,7 @@ fn decode_through(file: &Arc<File>, mut look: impl FnMut(&Planes)) -> Result<For
     let format = Format {
         rate: decoder.rate,
         is_stereo: decoder.is_stereo,
+        loop_points: decoder.loop_points,
         frames: decoder.position,
     };
     decoder.damage(true).map_or(Ok(format), Err)
@@ -140,6 +139,7 @@ fn open(file: &Arc<File>, stream: Option<bool>) -> Result<Loading, Diagnostic> {
     let format = Format {
         rate: decoder.rate,
         is_stereo: decoder.is_stereo,
+        loop_points: decoder.loop_points,
         frames: match decoder.declared {
             Some(frames) => frames,
             None => decoder.count_frames()?,

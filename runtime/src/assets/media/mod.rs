@@ -6,6 +6,7 @@ mod decode;
 mod depth;
 mod input;
 mod load;
+mod loop_points;
 mod region;
 mod stream;
 mod supply;
@@ -18,7 +19,8 @@ pub(crate) use input::InputRing;
 pub(crate) use load::{Decoding, Loaded, Loading};
 #[cfg(feature = "tools")]
 pub(crate) use load::{scan, verify};
-pub(crate) use region::{Region, Trim};
+pub(crate) use loop_points::LoopPoints;
+pub(crate) use region::{LoopRegion, Region, Trim};
 pub(crate) use stream::{StreamError, StreamReader, StreamWriter};
 pub(crate) use supply::{Supply, downmix_weights};
 use tagtone_registry::hash;
@@ -55,6 +57,11 @@ impl Asset {
             Origin::File(file) => AssetId(file.id, self.stream),
             Origin::Game(name) => AssetId(Supply::id(name), self.stream),
         }
+    }
+
+    /// For the one warning about its loop points, which must not use up that about its damage.
+    pub fn loop_id(&self) -> FileId {
+        FileId(!self.id().0.0)
     }
 
     /// Those of its sound, however a rule may want that loaded.
@@ -97,6 +104,7 @@ pub(crate) struct Format {
     pub rate: Rate,
     pub is_stereo: bool,
     pub frames: Frames,
+    pub loop_points: LoopPoints,
 }
 
 impl Format {
@@ -106,6 +114,7 @@ impl Format {
             rate,
             is_stereo,
             frames: 1 << 48,
+            loop_points: LoopPoints::Unstated,
         }
     }
 }

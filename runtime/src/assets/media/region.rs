@@ -1,6 +1,7 @@
 //! The part of a file that a voice plays, and the part of that which loops.
 
-use super::Format;
+use super::{Asset, Format, Origin};
+use crate::diagnostic::{Diagnostic, code};
 use crate::units::{Frames, Seconds};
 
 /// The part as a rule gives it.
@@ -8,7 +9,31 @@ use crate::units::{Frames, Seconds};
 pub(crate) struct Trim {
     pub offset: Seconds,
     pub length: Option<Seconds>,
-    pub loop_region: Option<(Seconds, Seconds)>,
+    pub loop_region: Option<LoopRegion>,
+}
+
+impl Trim {
+    /// What is wrong with a sound's own loop points, if they are asked for.
+    pub fn loop_problem(&self, asset: &Asset, format: Format) -> Option<Diagnostic> {
+        self.loop_region
+            .filter(|&region| region == LoopRegion::File)?;
+        let cause = format.loop_points.within(format.frames).err()?;
+        let message = format!("`{}` {cause}, so all of it loops", asset.name());
+        let problem = Diagnostic::error(code::BAD_FILE, message)
+            .help("set its loop points anew, or give `loop_region = [from, to]` in seconds");
+        Some(match &asset.origin {
+            Origin::File(file) => problem.in_file(file.shown(), None),
+            Origin::Builtin(_) | Origin::Game(_) => problem,
+        })
+    }
+}
+
+/// The part that loops, as a rule gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum LoopRegion {
+    Between(Seconds, Seconds),
+    /// Where the file's own loop points say.
+    File,
 }
 
 /// The part in the file's frames. `first <= end`, and a loop is never empty and ends after `first`.
@@ -50,10 +75,12 @@ impl Region {
         if !loops || first == end {
             return once;
         }
-        let looped = trim
-            .loop_region
-            .map(|(from, to)| (frame(from), frame(to).min(end)));
+        let looped = trim.loop_region.and_then(|region| match region {
+            LoopRegion::Between(from, to) => Some((frame(from), frame(to))),
+            LoopRegion::File => format.loop_points.within(format.frames).ok()?,
+        });
         let (from, end) = looped
+            .map(|(from, to)| (from, to.min(end)))
             .filter(|&(from, to)| from < to && first < to)
             .unwrap_or((first, end));
         Self {

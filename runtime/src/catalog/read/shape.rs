@@ -78,6 +78,7 @@ impl fmt::Display for Shape {
             Self::Number { min, max } => write!(f, "a number from {min} to {max}"),
             Self::Integer { min, max } => write!(f, "a whole number from {min} to {max}"),
             Self::Text(what) => write!(f, "{what} in quotes"),
+            Self::Choice([word]) => write!(f, "\"{word}\""),
             Self::Choice(words) => write!(f, "one of \"{}\"", words.join("\", \"")),
             Self::List(item) => write!(f, "a list, each item {item}"),
             Self::Tuple(form, _) => write!(f, "`{form}`"),

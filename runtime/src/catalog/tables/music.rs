@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::PlaylistName;
 use super::rule::{InputKeys, LayerKeys, SourceKeys};
-use super::values::{Bars, Beats, Bpm, Paths, Pick, Random, Span, Whole};
+use super::values::{Bars, Beats, Bpm, Paths, Pick, Random, Whole};
+use crate::assets::media::LoopRegion;
 use crate::catalog::data::Data;
 use crate::catalog::read::{
     Key, Named, Node, Part, Reading, Refusal, Shape, Value, Written, table,
@@ -51,8 +52,8 @@ table! {
         gap: Key<Random<Seconds>>,
         /// With `false`, one track plays, and then silence until another playlist wins.
         r#loop: Key<bool>,
-        /// The part of the track that loops until the playlist gives way.
-        loop_region: Key<Span<Seconds>>,
+        /// The part of the track that loops until the playlist gives way. "file" takes its own loop points.
+        loop_region: Key<LoopRegion>,
         /// Beats in a minute.
         bpm: Key<Bpm>,
         /// Beats in a bar: 4 by default.

@@ -7,6 +7,7 @@ use super::values::{
     Cone, Curve, Degrees, Distance, Factor, Falloff, Paths, Pick, Random, Retag, Share, Side, Span,
     Steal, Whole,
 };
+use crate::assets::media::LoopRegion;
 use crate::catalog::data::Data;
 use crate::catalog::read::{Key, Named, table};
 use crate::units::{Decibels, Hertz, Seconds, Semitones};
@@ -22,8 +23,8 @@ table! {
         offset: Key<Seconds>,
         /// Seconds of the file to play.
         length: Key<Seconds>,
-        /// The part of the file that loops, in seconds from the file's start.
-        loop_region: Key<Span<Seconds>>,
+        /// The part of the file that loops, in seconds from the file's start. "file" takes its own loop points.
+        loop_region: Key<LoopRegion>,
         /// A one-shot that is played at `stop`.
         play_on_stop: Key<Paths>,
         /// Whether to decode while playing. By default, files longer than 10 s are streamed.

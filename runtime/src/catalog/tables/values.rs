@@ -6,6 +6,7 @@ use tagtone_registry::MAX_TAGS;
 
 use super::TagSet;
 use crate::assets::files::Index;
+use crate::assets::media::LoopRegion;
 use crate::catalog::data::Data;
 use crate::catalog::read::{Refusal, Shape, Value};
 use crate::limits;
@@ -152,6 +153,17 @@ impl<T: Number> Value for Span<T> {
                 "must have the lower number first",
                 "swap the two; a decimal takes a point, not a comma",
             )),
+        }
+    }
+}
+
+impl Value for LoopRegion {
+    const SHAPE: Shape = Shape::Either(&Span::<Seconds>::SHAPE, &Shape::Choice(&["file"]));
+
+    fn read(data: &Data) -> Result<Self, Refusal> {
+        match data.as_str() {
+            Some(word) if word.trim().eq_ignore_ascii_case("file") => Ok(Self::File),
+            _ => Span::read(data).map(|Span(from, to)| Self::Between(from, to)),
         }
     }
 }

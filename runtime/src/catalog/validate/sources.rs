@@ -2,8 +2,8 @@
 
 use super::music::idle_music_keys;
 use super::{all_sources, rules};
+use crate::assets::media::LoopRegion;
 use crate::catalog::read::{Part, Reading};
-use crate::catalog::tables::values::Span;
 use crate::catalog::tables::{FileKeys, Tables};
 use crate::diagnostic::{Diagnostic, Place, code};
 use crate::limits;
@@ -102,8 +102,10 @@ fn trims(file: &FileKeys, reading: &mut Reading) {
             "for silence write `play = []`",
         );
     }
-    if let Some(region) = file.loop_region.given() {
-        let (Span(from, to), offset) = (region.value, file.offset.or(Seconds::ZERO));
+    if let Some(region) = file.loop_region.given()
+        && let LoopRegion::Between(from, to) = region.value
+    {
+        let offset = file.offset.or(Seconds::ZERO);
         let is_past_end = file
             .length
             .get()

@@ -5,10 +5,12 @@ use super::slots::SlotTable;
 use super::sound::{Sound, Stage};
 use super::voice::VoiceState;
 use crate::assets::files::FileId;
-use crate::assets::media::{Media, Origin, StreamError, StreamReader, StreamWriter};
+use crate::assets::media::{
+    LoopPoints, LoopRegion, Media, Origin, StreamError, StreamReader, StreamWriter,
+};
 
 use crate::engine::clips::{Fetched, Lease, RETRY};
-use crate::engine::ids::SoundId;
+use crate::engine::ids::{Kind, SoundId};
 use crate::engine::jobs::{Job, Ticket};
 use crate::engine::tick::Tick;
 use crate::units::Seconds;
@@ -57,7 +59,14 @@ fn fetch(id: SoundId, sound: &mut Sound, index: usize, tick: &mut Tick) {
     };
     match fetched {
         Fetched::Ready(media) => {
-            voice.take_media(media, &sound.source.layers[voice.layer], sound.may_loop)
+            let layer = &sound.source.layers[voice.layer];
+            if let Some(problem) = layer.trim.loop_problem(&voice.asset, media.0.format()) {
+                tick.clips.warn_once(voice.asset.loop_id(), Some(problem));
+            }
+            voice.take_media(media, layer.trim, sound.may_loop);
+            if sound.kind == Kind::Music {
+                share_loop_points(sound);
+            }
         }
         Fetched::Pending => {}
         Fetched::Failed if is_lost && voice.is_looping() => {
@@ -73,6 +82,26 @@ fn fetch(id: SoundId, sound: &mut Sound, index: usize, tick: &mut Tick) {
                 sound.subject(tick.world, tick.catalog),
                 file,
             );
+        }
+    }
+}
+
+/// A stem with no loop points of its own loops as its track does, or the two would part.
+fn share_loop_points(sound: &mut Sound) {
+    let Some((media, region)) = &sound.voices[0].media else {
+        return;
+    };
+    let time = |frame| media.format().rate.time_of(frame);
+    let shared = region
+        .loop_from
+        .map(|from| LoopRegion::Between(time(from), time(region.end)));
+    for voice in &mut sound.voices[1..] {
+        let mut trim = sound.source.layers[voice.layer].trim;
+        let has_none = |(media, _): &(Media, _)| media.format().loop_points == LoopPoints::Unstated;
+        if trim.loop_region == Some(LoopRegion::File) && voice.media.as_ref().is_some_and(has_none)
+        {
+            trim.loop_region = shared;
+            voice.trim(trim, sound.may_loop);
         }
     }
 }

@@ -6,7 +6,7 @@ use super::live::Live;
 use super::slots::SlotTable;
 use crate::assets::files::Unpacked;
 use crate::assets::media::{Asset, Media, Origin, Region, StreamReader, Trim};
-use crate::catalog::{Layer, VoiceSettings};
+use crate::catalog::VoiceSettings;
 use crate::dsp::{Fade, Fader, Fading, Level};
 use crate::engine::clips::{Lease, holders};
 use crate::engine::jobs::{Job, Pace, Ticket};
@@ -182,29 +182,39 @@ impl EngineVoice {
         self.settings = settings;
     }
 
-    pub fn take_media(&mut self, (media, lease): (Media, Lease), layer: &Layer, may_loop: bool) {
+    pub fn take_media(&mut self, (media, lease): (Media, Lease), trim: Trim, may_loop: bool) {
         // A file that has changed may have another rate.
         if let Some((old, _)) = &self.media {
             self.head.played *= media.format().rate.per_second() / old.format().rate.per_second();
         }
         (self.state, self.lease) = (VoiceState::Virtual, Some(lease));
+        let region = self.region(&media, trim, may_loop);
+        (self.media, self.ordered) = (Some((media, region)), (0.0, None));
+    }
+
+    /// Before it enters the mix.
+    pub fn trim(&mut self, trim: Trim, may_loop: bool) {
+        if let Some((media, _)) = self.media.take() {
+            let region = self.region(&media, trim, may_loop);
+            self.media = Some((media, region));
+        }
+    }
+
+    fn region(&self, media: &Media, trim: Trim, may_loop: bool) -> Region {
         let loops = may_loop && self.settings.loops;
         // What is made as it plays has no other place to go to.
         let trim = match media {
-            Media::Live(_) => {
-                self.sought = None;
-                Trim {
-                    length: layer.trim.length.filter(|_| !loops),
-                    ..Trim::default()
-                }
-            }
-            _ => layer.trim,
+            Media::Live(_) => Trim {
+                length: trim.length.filter(|_| !loops),
+                ..Trim::default()
+            },
+            _ => trim,
         };
         let region = Region::new(trim, media.format(), loops, self.settings.fade_out);
-        let region = self.sought.map_or(region, |time| {
+        let sought = self.sought.filter(|_| self.live.is_none());
+        sought.map_or(region, |time| {
             region.starting_at(time.frames(media.format().rate))
-        });
-        (self.media, self.ordered) = (Some((media, region)), (0.0, None));
+        })
     }
 
     /// Its playhead is up to date. One that has come to its end plays again.

@@ -6,20 +6,19 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
 use crate::assets::files::{File, FileId, is_sound};
-use crate::assets::media::{self, Asset, Origin};
+use crate::assets::media::{self, Asset, Format, LoopRegion, Origin};
 use crate::catalog::{Catalog, Recipe};
 use crate::diagnostic::{Diagnostic, Error, code};
 use crate::sys::lock::lock;
 use crate::tools::Project;
-use crate::units::Seconds;
 
 type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
-/// The length of each file, or what is wrong with it. All cores work on it.
+/// The format of each file, or what is wrong with it. All cores work on it.
 pub(in crate::tools) fn decode_all(
     files: &[Arc<File>],
     progress: Progress,
-) -> Vec<Result<Seconds, Diagnostic>> {
+) -> Vec<Result<Format, Diagnostic>> {
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -29,10 +28,7 @@ pub(in crate::tools) fn decode_all(
                 done.fetch_add(1, Ordering::Relaxed) as u64 + 1,
                 files.len() as u64,
             );
-            Some((
-                index,
-                format.map(|format| format.rate.time_of(format.frames)),
-            ))
+            Some((index, format))
         });
         results.collect::<BTreeMap<_, _>>()
     };
@@ -53,38 +49,38 @@ pub(in crate::tools) fn decode_all(
 }
 
 /// As [`decode_all`], on this thread, and without the files that were sound at the last call.
-fn decode_new(files: &[Arc<File>]) -> Vec<Result<Seconds, Diagnostic>> {
-    static SOUND: LazyLock<Mutex<HashMap<FileId, Seconds>>> = LazyLock::new(Mutex::default);
+fn decode_new(files: &[Arc<File>]) -> Vec<Result<Format, Diagnostic>> {
+    static SOUND: LazyLock<Mutex<HashMap<FileId, Format>>> = LazyLock::new(Mutex::default);
     let mut sound = lock(&SOUND);
     let before = std::mem::take(&mut *sound);
-    let lengths = files.iter().map(|file| {
-        let decode = || media::verify(file).map(|format| format.rate.time_of(format.frames));
-        let length = before.get(&file.id).copied().map_or_else(decode, Ok)?;
-        sound.insert(file.id, length);
-        Ok(length)
+    let formats = files.iter().map(|file| {
+        let known = before.get(&file.id).copied();
+        let format = known.map_or_else(|| media::verify(file), Ok)?;
+        sound.insert(file.id, format);
+        Ok(format)
     });
-    lengths.collect()
+    formats.collect()
 }
 
-/// The files that do not decode, and those that end before their rule starts them.
+/// The files that do not decode, that end before their rule starts them, or whose loop points fail it.
 pub(super) fn broken(project: &Project, catalog: &Catalog) -> Vec<Diagnostic> {
     let files = catalog.assets().filter_map(|asset| match &asset.origin {
         Origin::File(file) => Some((&file.path, file.clone())),
         Origin::Builtin(_) | Origin::Game(_) => None,
     });
     let (paths, files): (Vec<_>, Vec<_>) = files.collect::<BTreeMap<_, _>>().into_iter().unzip();
-    let lengths = match project.is_surveyed {
+    let formats = match project.is_surveyed {
         true => decode_new(&files),
         false => decode_all(&files, &*project.progress),
     };
-    let lengths: BTreeMap<_, _> = paths.into_iter().zip(lengths).collect();
+    let formats: BTreeMap<_, _> = paths.into_iter().zip(formats).collect();
 
-    let mut findings: Vec<_> = lengths
+    let mut findings: Vec<_> = formats
         .values()
-        .filter_map(|length| length.clone().err())
+        .filter_map(|format| format.clone().err())
         .collect();
-    let length = |asset: &Asset| lengths.get(&asset.name())?.as_ref().ok().copied();
-    findings.extend(super::music::lengths(catalog, &length));
+    let format = |asset: &Asset| formats.get(&asset.name())?.as_ref().ok().copied();
+    findings.extend(super::music::findings(catalog, &format));
     for rule in catalog
         .rules
         .iter()
@@ -93,14 +89,24 @@ pub(super) fn broken(project: &Project, catalog: &Catalog) -> Vec<Diagnostic> {
     {
         for layer in rule.source.iter().flat_map(|source| &source.layers) {
             let keys = &rule.keys.source.file;
-            let loop_from = layer.trim.loop_region.map(|(from, _)| from);
+            let loop_from = match layer.trim.loop_region {
+                Some(LoopRegion::Between(from, _)) => Some(from),
+                Some(LoopRegion::File) | None => None,
+            };
             let starts = [
                 ("offset", Some(layer.trim.offset), keys.offset.place()),
                 ("loop_region", loop_from, keys.loop_region.place()),
             ];
-            for name in layer.variations.iter().map(Asset::name) {
+            for asset in &layer.variations {
+                let name = asset.name();
+                let Some(&Ok(format)) = formats.get(&name) else {
+                    continue;
+                };
+                let place = keys.loop_region.place().or(rule.place.as_ref());
+                let problem = layer.trim.loop_problem(asset, format).zip(place);
+                findings.extend(problem.map(|(problem, place)| problem.at(place)));
                 findings.extend(starts.iter().filter_map(|&(key, start, place)| {
-                    let (length, start) = (lengths.get(&name)?.as_ref().ok()?.0, start?.0);
+                    let (length, start) = (format.rate.time_of(format.frames).0, start?.0);
                     let place = place.or(rule.place.as_ref()).filter(|_| start >= length)?;
                     let message =
                         format!("`{name}` ends at {length:.3} s, before its `{key}` at {start} s");

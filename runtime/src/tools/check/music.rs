@@ -1,6 +1,6 @@
-//! The findings about playlists that need their files' lengths.
+//! The findings about playlists that need a look into their files.
 
-use crate::assets::media::Asset;
+use crate::assets::media::{Asset, Format};
 use crate::catalog::tables::music::MusicKeys;
 use crate::catalog::{Catalog, Layer, Playlist};
 use crate::diagnostic::{Diagnostic, code};
@@ -11,13 +11,29 @@ const SLACK: f64 = 0.001;
 
 type Length<'a> = &'a dyn Fn(&Asset) -> Option<Seconds>;
 
-pub(super) fn lengths(catalog: &Catalog, length: Length) -> Vec<Diagnostic> {
+pub(super) fn findings(
+    catalog: &Catalog,
+    format: &dyn Fn(&Asset) -> Option<Format>,
+) -> Vec<Diagnostic> {
+    let length = &|asset: &Asset| format(asset).map(|format| format.rate.time_of(format.frames));
     let mut findings = Vec::new();
     for playlist in &catalog.playlists {
         let mut tables = catalog.tables.music.iter();
         if let Some((_, _, keys)) = tables.find(|(name, ..)| name.0 == playlist.tags) {
             findings.extend(unequal_stems(playlist, keys, length));
             findings.extend(short_files(playlist, keys, length));
+            let layers = playlist
+                .tracks
+                .settings
+                .source
+                .iter()
+                .flat_map(|source| &source.layers);
+            let place = keys.loop_region.place();
+            for layer in layers {
+                let problems = (layer.variations.iter())
+                    .filter_map(|file| layer.trim.loop_problem(file, format(file)?));
+                findings.extend(problems.filter_map(|problem| Some(problem.at(place?))));
+            }
         }
     }
     findings

@@ -228,7 +228,7 @@ fn a_disk_that_is_too_slow_takes_a_later_point_and_is_never_late() {
     let catalog = "music.default = { play = 'a.wav', bpm = 240 }
         music.COMBAT = { play = 'b.wav', quantize = 'beat' }
         on.SUCCESS = { play = 'c.wav', quantize = 'beat' }";
-    for name in ["b", "c"] {
+    for (name, notice) in [("b", 0.014), ("c", 0.005)] {
         let folder = tagtone_tests::rig::Folder::new(catalog);
         write_wav(folder.join("a.wav"), RATE, &[&vec![0.0; frames(0.25)]]);
         write_wav(
@@ -236,12 +236,12 @@ fn a_disk_that_is_too_slow_takes_a_later_point_and_is_never_late() {
             RATE,
             &[&file(name, 9.0)],
         );
-        // With one packet for each block, 15 ms are not enough.
+        // With one packet for each block, that is not enough.
         let (audio, mut renderer) = folder.builder().polled(RATE, 1).unwrap();
         let mut samples = vec![0.0; 2 * frames(6.0)];
         renderer.render(&mut samples[..2 * frames(0.1)]);
         let start = 0.1 - audio.music().unwrap().seconds();
-        let asked = frames(start + 0.985);
+        let asked = frames(start + 1.0 - notice);
         renderer.render(&mut samples[2 * frames(0.1)..2 * asked]);
         match name {
             "b" => audio.set_context(&[COMBAT]),

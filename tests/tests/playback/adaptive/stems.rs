@@ -73,3 +73,20 @@ fn stems_stay_in_step_through_silence_pauses_and_changes_of_speed() {
         }
     }
 }
+
+#[test]
+fn a_stem_loops_at_its_tracks_own_points() {
+    let catalog =
+        "music.default = { play = 'a.flac', loop_region = 'file', layer.drums.play = 'd.wav' }";
+    let score = score(catalog, &[("a", 1.0), ("d", 1.0)]);
+    let (folder, files) = (score.rig.folder, score.files);
+    let points = [
+        "-metadata",
+        "LOOPSTART=24000",
+        "-metadata",
+        "LOOPLENGTH=12000",
+    ];
+    crate::convert(&folder.join("a.wav"), &points, &folder.join("a.flac"));
+    let (rig, heard) = (folder.rig(), Vec::new());
+    Score { rig, files, heard }.assert((1.0, 1.25), &[("a", 0.5), ("d", 0.5)]);
+}

@@ -1,9 +1,9 @@
-//! Reads an AIFF's header. Only its format and its samples count, and its sizes may be wrong.
+//! Reads an AIFF's header. Only its format, its samples and its loop count, and its sizes may be wrong.
 
 use super::bytes::Bytes;
 use super::feature::Feature;
-use super::mended;
 use super::part::{Layout, Refusal, undecodable};
+use super::{mended, sampler};
 
 pub(super) fn is_at(bytes: &mut Bytes, at: u64) -> bool {
     bytes.has(at, b"FORM") && matches!(bytes.at(at + 8, 4), b"AIFF" | b"AIFC")
@@ -12,6 +12,7 @@ pub(super) fn is_at(bytes: &mut Bytes, at: u64) -> bool {
 pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     Feature::AIFF.require()?;
     let is_aifc = bytes.has(start + 8, b"AIFC");
+    let loop_points = sampler::aiff_loop(&mut bytes, start + 12);
     let is_form_sized = (bytes.array(start + 4).map(u32::from_be_bytes))
         .is_some_and(|size| start + 8 + u64::from(size) == bytes.end);
     let (mut format, start, size) = chunks(&mut bytes, start, if is_aifc { 22 } else { 18 })
@@ -46,7 +47,10 @@ pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     if there < size {
         part.frames = part.frames.max(Some(stated.into()));
     }
-    Ok(part.into())
+    Ok(Layout {
+        loop_points,
+        ..part.into()
+    })
 }
 
 /// So many bytes of the `COMM` chunk, and the start and the stated size of the samples.

@@ -1,15 +1,19 @@
-//! Reads a FLAC's header. Only its `STREAMINFO` counts: no other metadata keeps it from playing.
+//! Reads a FLAC's header. No metadata but its `STREAMINFO` keeps it from playing.
 
 use super::bytes::Bytes;
 use super::feature::Feature;
 use super::part::{Layout, Refusal, undecodable};
-use super::{mended, tags};
+use super::{comments, mended, tags};
+use crate::assets::media::LoopPoints;
 
 pub(super) type StreamInfo = [u8; 34];
 
+/// The kind of the metadata block that holds Vorbis comments.
+pub(super) const COMMENTS: u8 = 4;
+
 pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     Feature::FLAC.require()?;
-    let (mut info, start) = metadata(&mut bytes, start)
+    let (mut info, loop_points, start) = metadata(&mut bytes, start)
         .ok_or_else(|| undecodable("its FLAC header is damaged or cut off"))?;
     mend(&mut info, bytes.at(start, 16));
     let header = [b"fLaC\x80\0\0\x22", &info[..]].concat();
@@ -22,20 +26,28 @@ pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     {
         *stated = last.frames.saturating_add_signed(last.start).max(*stated);
     }
-    Ok(part.into())
+    Ok(Layout {
+        loop_points,
+        ..part.into()
+    })
 }
 
-/// The `STREAMINFO`, and where the frames start.
-fn metadata(bytes: &mut Bytes, start: u64) -> Option<(StreamInfo, u64)> {
-    let (mut at, mut info) = (start + 4, None);
+/// The `STREAMINFO`, the loop, and where the frames start.
+fn metadata(bytes: &mut Bytes, start: u64) -> Option<(StreamInfo, LoopPoints, u64)> {
+    let (mut at, mut info, mut points) = (start + 4, None, None);
     loop {
         let [kind, high, middle, low] = bytes.array(at)?;
-        if kind & 0x7f == 0 && info.is_none() {
-            info = bytes.array(at + 4);
+        let size = u32::from_be_bytes([0, high, middle, low]);
+        match kind & 0x7f {
+            0 if info.is_none() => info = bytes.array(at + 4),
+            COMMENTS if points.is_none() => {
+                points = Some(comments::loop_points(bytes.at(at + 4, size as usize)));
+            }
+            _ => {}
         }
-        at += 4 + u64::from(u32::from_be_bytes([0, high, middle, low]));
+        at += 4 + u64::from(size);
         if kind & 0x80 != 0 {
-            return Some((info?, at));
+            return Some((info?, points.unwrap_or_default(), at));
         }
     }
 }

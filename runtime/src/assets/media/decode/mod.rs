@@ -7,6 +7,7 @@ mod adpcm;
 mod aiff;
 mod bytes;
 mod codec;
+mod comments;
 mod container;
 mod cursor;
 mod downmix;
@@ -18,6 +19,7 @@ mod ogg;
 #[cfg(feature = "opus")]
 mod opus;
 mod part;
+mod sampler;
 #[cfg(feature = "ogg")]
 mod surround;
 mod tags;
@@ -33,7 +35,7 @@ use self::bytes::Bytes;
 use self::cursor::Cursor;
 use self::feature::Feature;
 use self::part::{Flaw, Layout, Part};
-use super::{Depth, Planes, bad_file};
+use super::{Depth, LoopPoints, Planes, bad_file};
 use crate::assets::files::File;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -56,6 +58,7 @@ pub(super) struct Decoder {
     pub depth: Depth,
     /// The length that the file states, if it does.
     pub declared: Option<Frames>,
+    pub loop_points: LoopPoints,
     /// The frame that the next `read` starts with.
     pub position: Frames,
 }
@@ -65,7 +68,11 @@ impl Decoder {
         let bytes = file.open().and_then(Bytes::new);
         let bytes = bytes.map_err(|error| unreadable(file, error))?;
         let refuse = |cause: String| refusal(file, bytes.clone(), &cause);
-        let Layout { parts, flaw } = container::layout(bytes.clone()).map_err(refuse)?;
+        let Layout {
+            parts,
+            flaw,
+            loop_points,
+        } = container::layout(bytes.clone()).map_err(refuse)?;
         let rates = parts.iter().map(|part| part.rate);
         let rate = rates
             .max_by_key(|rate| rate.get())
@@ -85,6 +92,7 @@ impl Decoder {
                 .iter()
                 .fold(Depth::Lossy, |depth, part| depth.max(part.depth)),
             declared: parts.iter().try_fold(0, add).filter(|&frames| frames > 0),
+            loop_points: loop_points.map(|frame| upsample::length(frame, parts[0].rate, rate)),
             position: 0,
             parts,
         };

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use super::codec::Codec;
 use super::feature::Feature;
-use crate::assets::media::Depth;
+use crate::assets::media::{Depth, LoopPoints};
 use crate::units::{Frames, Rate};
 
 /// Why a file does not play, in words that follow its name.
@@ -70,6 +70,8 @@ pub(super) struct Layout {
     /// At least one.
     pub parts: Vec<Part>,
     pub flaw: Option<Flaw>,
+    /// At the first part's rate.
+    pub loop_points: LoopPoints,
 }
 
 impl From<Part> for Layout {
@@ -77,6 +79,7 @@ impl From<Part> for Layout {
         Self {
             parts: vec![part],
             flaw: None,
+            loop_points: LoopPoints::Unstated,
         }
     }
 }

@@ -4,7 +4,8 @@
 use super::adpcm::{self, Adpcm};
 use super::bytes::Bytes;
 use super::part::{Flaw, Layout, Refusal, undecodable};
-use super::{mended, mpeg, ogg, tags};
+use super::{mended, mpeg, ogg, sampler, tags};
+use crate::assets::media::LoopPoints;
 
 const EXTENSIBLE: u16 = 0xfffe;
 
@@ -13,6 +14,7 @@ pub(super) fn is_at(bytes: &mut Bytes, at: u64) -> bool {
 }
 
 pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
+    let first_chunk = start + 12;
     let (format, start, size) = chunks(&mut bytes, start)
         .ok_or_else(|| undecodable("its WAV header is damaged or cut off"))?;
     let word = |at: usize| Some(u16::from_le_bytes(*format.get(at..)?.first_chunk()?));
@@ -20,6 +22,7 @@ pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
         [0, 2, 4, 6, 12, 14].map(|at| word(at).unwrap_or(0));
     let tag = word(24).filter(|_| plain == EXTENSIBLE).unwrap_or(plain);
     let data = bytes.until(start.saturating_add(size));
+    let data_end = data.end;
     let rate = u32::from(high) << 16 | u32::from(low);
     let blocks = |kind| adpcm::part(kind, rate, channels, block, data.clone(), start, size);
     let pcm = || mended::part(header(&format, size), data.clone(), start).map(Layout::from);
@@ -45,6 +48,10 @@ pub(super) fn layout(mut bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     let mut layout = layout.map_err(|refusal| format!("is a WAV in {name}, and {refusal}"))?;
     if has_sound_after(&mut bytes, start.saturating_add(size)) {
         layout.flaw = layout.flaw.or(Some(Flaw::Overlong));
+    }
+    // An Ogg inside may have its own.
+    if layout.loop_points == LoopPoints::Unstated {
+        layout.loop_points = sampler::wav_loop(&mut bytes, first_chunk, data_end);
     }
     Ok(layout)
 }

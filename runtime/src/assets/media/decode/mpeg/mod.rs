@@ -52,6 +52,7 @@ pub(super) fn layout(bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     Ok(Layout {
         parts: parts.into_iter().map(Run::part).collect::<Result<_, _>>()?,
         flaw: frames.has_lost.then_some(Flaw::Damaged),
+        loop_points: Default::default(),
     })
 }
 

@@ -4,8 +4,8 @@ use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_VORBIS};
 
 use super::packets::RawPackets;
-use crate::assets::media::Depth;
 use crate::assets::media::decode::codec::Codec;
+use crate::assets::media::decode::comments;
 use crate::assets::media::decode::feature::Feature;
 use crate::assets::media::decode::flac::{self, StreamInfo};
 #[cfg(feature = "opus")]
@@ -14,6 +14,7 @@ use crate::assets::media::decode::part::{Refusal, undecodable, unsupported};
 #[cfg(feature = "ogg")]
 use crate::assets::media::decode::surround::Surround;
 use crate::assets::media::decode::vorbis::Modes;
+use crate::assets::media::{Depth, LoopPoints};
 
 const VORBIS: &[u8] = b"\x01vorbis";
 const OPUS: &[u8] = b"OpusHead";
@@ -45,6 +46,16 @@ impl Sound {
         let found = kinds.into_iter().find(|kind| first.starts_with(kind.0));
         found.map(|kind| kind.1)
     }
+}
+
+/// Every encoding has its comments in its second packet.
+pub(super) fn loop_points(mut packets: RawPackets) -> LoopPoints {
+    let second = packets.nth(1).map(|packet| packet.data).unwrap_or_default();
+    let block = match &second[..] {
+        [kind, _, _, _, block @ ..] if kind & 0x7f == flac::COMMENTS => Some(block),
+        other => (other.strip_prefix(b"\x03vorbis")).or_else(|| other.strip_prefix(b"OpusTags")),
+    };
+    block.map(comments::loop_points).unwrap_or_default()
 }
 
 pub(super) enum Headers {

@@ -34,6 +34,7 @@ struct Link {
 
 pub(super) fn layout(bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     let (mut parts, mut flaw, mut refusal) = (Vec::new(), None, None);
+    let mut loop_points = Default::default();
     let mut links = links(Pages::new(bytes.clone(), start))
         .into_iter()
         .peekable();
@@ -55,6 +56,9 @@ pub(super) fn layout(bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
         } else if !index.is_whole && link.ends_in_damage {
             flaw = Some(Flaw::Damaged);
         }
+        if parts.is_empty() {
+            loop_points = index.loop_points(&bytes);
+        }
         match index.part(&bytes) {
             Ok(part) => parts.push(part),
             Err(cause) => (flaw, refusal) = (Some(Flaw::Damaged), refusal.or(Some(cause))),
@@ -63,7 +67,11 @@ pub(super) fn layout(bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     if parts.is_empty() {
         return Err(refusal.unwrap_or_else(|| undecodable("it has no sound in a known encoding")));
     }
-    Ok(Layout { parts, flaw })
+    Ok(Layout {
+        parts,
+        flaw,
+        loop_points,
+    })
 }
 
 fn links(mut pages: Pages) -> Vec<Link> {

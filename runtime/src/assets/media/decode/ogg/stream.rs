@@ -1,10 +1,11 @@
 //! Gives the packets of one Ogg stream their places in time. Frames are counted; granule positions
 //! only tell where the stream starts and ends, and where a seek lands.
 
-use super::headers::{Headers, Lengths};
+use super::headers::{self, Headers, Lengths};
 use super::packets::{RawPacket, RawPackets};
 use super::pages::Page;
 
+use crate::assets::media::LoopPoints;
 use crate::assets::media::decode::bytes::Bytes;
 use crate::assets::media::decode::codec::Codec;
 use crate::assets::media::decode::part::{self, Packet, Packets, Part, Refusal, Track};
@@ -58,6 +59,14 @@ impl Index {
         }
         let at = page.at;
         (self.marks).extend(page.granule.map(|granule| Mark { at, granule }));
+    }
+
+    pub fn loop_points(&self, bytes: &Bytes) -> LoopPoints {
+        headers::loop_points(RawPackets::new(
+            bytes.until(self.end),
+            self.start,
+            self.serial,
+        ))
     }
 
     pub fn part(mut self, bytes: &Bytes) -> Result<Part, Refusal> {
