@@ -231,7 +231,7 @@ pub struct Render {
     /// Threads that load and stream; the result is the same with any number
     #[arg(long, value_name = "N")]
     pub workers: Option<usize>,
-    /// Write a JSON line {t, what, tags, file} for each decision
+    /// Write a JSON line {t, what, tags, file} for each decision; a change of music adds its bar and beat
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
     /// Draw the geometry, the zones, the listener's path and the voices from above

@@ -105,6 +105,7 @@ pages! {
     events "docs/events.md"
     getting_started "docs/getting-started.md"
     multiplayer "docs/multiplayer.md"
+    music "docs/music.md"
     packs "docs/packs.md"
     playback "docs/playback.md"
     watchers "docs/watchers.md"

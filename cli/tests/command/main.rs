@@ -12,6 +12,7 @@ mod init;
 #[cfg(unix)]
 mod killed;
 mod limits;
+mod music;
 mod pack;
 mod play;
 mod render;

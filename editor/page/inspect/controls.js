@@ -114,7 +114,17 @@ const CONTROLS = {
     const box = h("input", { type: "checkbox", checked: slot.value === true, ...named(slot) });
     return [h("label", "part", on(box, { change: () => slot.save(box.checked) }), `${slot.value}`)];
   },
-  choice: (slot, { options = [] }) => [menu(options, `${slot.value}`, slot.save, named(slot))],
+  choice(slot, { options = [], range, unit = "" }) {
+    const { value, save } = slot;
+    if (!range) return [menu(options, `${value}`, save, named(slot))];
+    const isNumber = typeof value === "number";
+    /** @param {string} option */
+    const choose = (option) => save(option === unit ? 1 : option);
+    return [
+      isNumber && numberField(value, range, (typed) => save(typed ?? null), named(slot, unit)),
+      menu([...options, unit], isNumber ? unit : `${value}`, choose, named(slot)),
+    ];
+  },
   bus(slot) {
     const names = new Set([...busNames.value, `${slot.value}`]);
     return [menu([...names], `${slot.value}`, slot.save, named(slot))];

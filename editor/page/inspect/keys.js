@@ -11,7 +11,7 @@ import { run } from "../state/connection.js";
  * @property {"number" | "numbers" | "switch" | "choice" | "bus" | "sounds" | "text" | "table"} control
  * @property {Value} first
  * @property {string} [unit]
- * @property {Range} [range]
+ * @property {Range} [range] With it, a `choice` also takes a number of its `unit`.
  * @property {[number, number]} [slider] The part of the range that is of everyday use.
  * @property {[name: string, range: Range][]} [parts] Of `numbers`.
  * @property {string} [word] What `numbers` takes in place of them.
@@ -91,6 +91,12 @@ export const GROUPS = {
     steal: choice("oldest", "quietest", "none"),
     cooldown: time(0.1, 3),
     priority: number(50, { min: 0, max: 100, step: 1, isWhole: true }, "", [0, 100]),
+    quantize: {
+      ...choice("beat", "bar", "end"),
+      range: { min: 0.01, max: 10_000, step: 0.25 },
+      unit: "beats",
+      clears: true,
+    },
     shake: { ...number(1, FACTOR, "×", [0, 5]), clears: true },
     subtitle: { control: "text", first: "", clears: true },
     data: { control: "table", first: {}, clears: true },

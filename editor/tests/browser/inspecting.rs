@@ -93,6 +93,12 @@ fn each_key_of_the_schema_can_be_added_and_has_a_control() {
         studio.saves("cone = false");
         page.pick("[aria-label=falloff]", "linear");
         studio.saves("falloff = \"linear\"");
+        page.pick("[aria-label=quantize]", "bar");
+        studio.saves("quantize = \"bar\"");
+        page.pick("[aria-label=quantize]", "beats");
+        page.click("[aria-label='quantize beats']", "");
+        page.retype("0.5");
+        studio.saves("quantize = 0.5");
         page.click("[aria-label=global]", "");
         studio.saves("global = false");
         page.click("[aria-label='distance max']", "");

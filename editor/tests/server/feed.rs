@@ -125,3 +125,19 @@ fn a_loop_that_was_unbound_shows_as_played_once_it_is_assigned() {
         [&json!("played"), &json!("500.wav"), &json!(1)]
     );
 }
+
+#[test]
+fn beats_are_no_events_and_a_stinger_is_pending_until_its_point() {
+    let mut game = Game::new(
+        r#"music.default = { play = "900.wav", bpm = 240 }
+        on.SUCCESS = { play = "500.wav", quantize = "bar" }"#,
+    );
+    game.rig.render(0.1);
+    audio_event!(SUCCESS; to = &game);
+    game.rig.render(0.8);
+    assert_eq!(row(&game, "success")["outcome"], "pending");
+    game.rig.render(2.0);
+    assert_eq!(row(&game, "success")["outcome"], "played");
+    assert_eq!(row(&game, "music")["outcomes"], json!({"played": 1}));
+    assert_eq!(game.page.get("feed")["events"], 2);
+}

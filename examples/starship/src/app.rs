@@ -119,10 +119,12 @@ impl App {
         }
     }
 
-    /// The mix dulls as the hull fails, and the wreck is heard in slow motion.
+    /// The mix dulls as the hull fails, the score grows with the enemies, and the wreck is heard in slow motion.
     fn follow_the_ship(&self) {
         let hull = (self.flight.as_ref()).map_or(Ship::FULL_HULL, |flight| flight.ship.hull);
         self.audio.set_param("hull", hull.into());
+        let enemies = (self.flight.as_ref()).map_or(0, |flight| flight.enemies.len());
+        self.audio.set_param("enemies", enemies as f32);
         for bus in ["game", "music"] {
             self.audio
                 .bus(bus)

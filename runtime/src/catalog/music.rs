@@ -138,7 +138,7 @@ fn playlist(tags: &TagSet, keys: &MusicKeys, bus: BusId, linker: &mut Linker) ->
             meter: meter(own, keys),
         }
     };
-    let tracks = link(id, &keys.tracks, keys.source());
+    let tracks = link(id, &keys.tracks.section, keys.source());
     let mut passage = |name: u64, own: &SectionKeys| {
         let mut source = SourceKeys::default();
         (source.file.play, source.file.pick) = (own.play.clone(), keys.pick.clone());
@@ -153,10 +153,11 @@ fn playlist(tags: &TagSet, keys: &MusicKeys, bus: BusId, linker: &mut Linker) ->
     let from = from.collect();
 
     let (gap, repeats) = (keys.gap.or(Random::default()), keys.r#loop.or(true));
-    let has_loop_region = keys.loop_region.is_given();
+    let has_loop_region = keys.tracks.loop_region.is_given();
     // Stems of unequal length would part in a loop.
-    let is_plain =
-        tracks.meter.first_beat == 0.0 && tracks.meter.end.is_none() && keys.layer.is_empty();
+    let is_plain = tracks.meter.first_beat == 0.0
+        && tracks.meter.end.is_none()
+        && keys.tracks.layer.is_empty();
     let is_one_loop = has_loop_region
         || is_plain && repeats && tracks.files().len() == 1 && gap.1 == Seconds::ZERO;
     let files = tracks
@@ -165,7 +166,10 @@ fn playlist(tags: &TagSet, keys: &MusicKeys, bus: BusId, linker: &mut Linker) ->
         .iter()
         .flat_map(|source| source.assets());
     let files = files.fold(id, |sum, track| hash::chain(sum, track.id().0.0));
-    let looping = format!("{is_one_loop} {repeats} {:?}", keys.loop_region.get());
+    let looping = format!(
+        "{is_one_loop} {repeats} {:?}",
+        keys.tracks.loop_region.get()
+    );
     Playlist {
         fingerprint: hash::chain(files, hash::text(&looping)),
         tags: tags.clone(),

@@ -96,7 +96,9 @@ fn plays_or_is_told(folder: &Folder, text: &[u8]) -> bool {
             return false;
         }
     };
-    let mut samples = [0.0; 1024];
+    let mut samples = [0.0; 2048];
+    // So that there is music to change from.
+    renderer.render(&mut samples[..512]);
     audio.set_context(&[UNDERWATER]);
     audio_event!(start GUI, BUTTON; at = [1.0, 0.0, -2.0], params(heat = 0.5), to = &audio);
     renderer.render(&mut samples[..512]);

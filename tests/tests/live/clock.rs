@@ -12,7 +12,7 @@ use tagtone_tests::wait_until;
 use crate::{is_child, on_device, run_child, sleep};
 
 /// What the device has played of `scene`. None in the process that plays it.
-fn heard(folder: impl FnOnce() -> Folder, scene: impl FnOnce(&Audio)) -> Option<Stereo> {
+pub fn heard(folder: impl FnOnce() -> Folder, scene: impl FnOnce(&Audio)) -> Option<Stereo> {
     if is_child() {
         let folder = folder();
         let audio = folder.builder().build().unwrap();

@@ -13,6 +13,7 @@ mod device;
 mod latency;
 mod memory;
 mod models;
+mod music;
 mod output;
 mod panics;
 mod soak;

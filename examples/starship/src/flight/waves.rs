@@ -39,6 +39,7 @@ impl Waves {
         if self.sent == Some(3 + 2 * self.number) {
             if is_field_empty {
                 (self.sent, self.wait) = (None, SECONDS_OF_CALM);
+                audio_event!(MUSIC, SUCCESS);
                 audio_event!(VOICE, WAVE, SUCCESS);
             }
             return None;

@@ -14,13 +14,36 @@ use crate::units::{Decibels, Seconds};
 
 table! {
     /// One piece of music, or several to choose from.
-    struct SectionKeys {
+    struct SectionKeys whole if SectionKeys::has_play {
         /// A file, a glob, or a list of them. `[]` is silence on purpose.
         play: Key<Paths>,
         /// Seconds into the file at which bar 1 begins. What comes before is a pickup.
         first_beat: Key<Seconds>,
         /// What follows begins after so many bars, and the rest of the file rings over it.
         bars: Key<Bars>,
+    }
+}
+
+impl SectionKeys {
+    fn has_play(&self) -> bool {
+        self.play.is_given()
+    }
+}
+
+table! {
+    /// These suit certain files alone, so a pack's `play` replaces them all.
+    struct TrackKeys whole if TrackKeys::has_play {
+        ..section: SectionKeys;
+        /// The part of the track that loops until the playlist gives way. "file" takes its own loop points.
+        loop_region: Key<LoopRegion>,
+        /// Stems that play in step with each track, each with keys of its own.
+        layer: Named<String, LayerKeys>,
+    }
+}
+
+impl TrackKeys {
+    fn has_play(&self) -> bool {
+        self.section.has_play()
     }
 }
 
@@ -44,7 +67,7 @@ table! {
 
 table! {
     struct MusicKeys {
-        ..tracks: SectionKeys;
+        ..tracks: TrackKeys;
         ..transition: TransitionKeys;
         /// How the next track is chosen.
         pick: Key<Pick>,
@@ -52,8 +75,6 @@ table! {
         gap: Key<Random<Seconds>>,
         /// With `false`, one track plays, and then silence until another playlist wins.
         r#loop: Key<bool>,
-        /// The part of the track that loops until the playlist gives way. "file" takes its own loop points.
-        loop_region: Key<LoopRegion>,
         /// Beats in a minute.
         bpm: Key<Bpm>,
         /// Beats in a bar: 4 by default.
@@ -64,8 +85,6 @@ table! {
         outro: PlayOrTable,
         /// How it takes over from the named playlist. Its `play` replaces the `outro` and the `intro`.
         from: Named<PlaylistName, FromKeys>,
-        /// Stems that play in step with each track, each with keys of its own.
-        layer: Named<String, LayerKeys>,
         /// Curves: `by.param.NAME.KEY = [[x, y], ..]`.
         by: InputKeys,
         /// The bus to play on: by default "music" if that is declared, else "master".
@@ -81,12 +100,13 @@ impl MusicKeys {
     /// Its tracks with their stems, as a rule would have them.
     pub fn source(&self) -> SourceKeys {
         let mut source = SourceKeys::default();
-        (source.file.play, source.file.pick) = (self.tracks.play.clone(), self.pick.clone());
-        source.file.loop_region.clone_from(&self.loop_region);
-        for (name, place, layer) in self.layer.iter() {
+        (source.file.play, source.file.pick) =
+            (self.tracks.section.play.clone(), self.pick.clone());
+        source.file.loop_region.clone_from(&self.tracks.loop_region);
+        for (name, place, layer) in self.tracks.layer.iter() {
             let mut layer = layer.clone();
             if layer.file.play.is_given() {
-                layer.file.loop_region.fill_from(&self.loop_region);
+                layer.file.loop_region.fill_from(&self.tracks.loop_region);
             }
             source.layer.insert(name.clone(), place.clone(), layer);
         }
@@ -96,7 +116,7 @@ impl MusicKeys {
     /// Its tracks, and all that plays on the way in and out.
     pub fn sections(&self) -> impl Iterator<Item = &SectionKeys> {
         let bridges = self.from.iter().map(|(_, _, from)| &from.bridge);
-        [&self.tracks, &self.intro.0, &self.outro.0]
+        [&self.tracks.section, &self.intro.0, &self.outro.0]
             .into_iter()
             .chain(bridges)
     }

@@ -37,7 +37,7 @@ fn voices(tables: &Tables) -> impl Iterator<Item = &VoiceKeys> {
     let stems = tables
         .music
         .iter()
-        .flat_map(|(_, _, keys)| keys.layer.iter());
+        .flat_map(|(_, _, keys)| keys.tracks.layer.iter());
     rules(tables)
         .flat_map(|rule| {
             let layers = rule.source.layer.iter();

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Place, code, did_you_mean};
 
 pub(super) fn check(tables: &Tables, reading: &mut Reading) {
     for (name, place, keys) in tables.music.iter() {
-        if !keys.tracks.play.is_given() && keys.layer.is_empty() {
+        if !keys.tracks.section.play.is_given() && keys.tracks.layer.is_empty() {
             let error = Diagnostic::invalid(format!("the playlist `{name}` has no `play`"));
             reading.refuse(error.at(place).help("for silence write `play = []`"));
         }
@@ -53,6 +53,7 @@ pub(super) fn idle_music_keys(tables: &Tables) -> Vec<Diagnostic> {
             }
         }
         for (key, written) in keys
+            .tracks
             .layer
             .iter()
             .flat_map(|(_, _, layer)| layer.sound.given())

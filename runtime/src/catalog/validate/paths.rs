@@ -72,10 +72,13 @@ fn paths(tables: &Tables) -> impl Iterator<Item = (&str, &Place)> {
         [&file.play, &file.play_on_stop].into_iter().chain(layers)
     });
     let tracks = tables.music.iter().flat_map(|(_, _, keys)| {
-        let layers = keys.layer.iter().map(|(_, _, layer)| &layer.file);
+        let layers = keys.tracks.layer.iter().map(|(_, _, layer)| &layer.file);
         let stems = layers.flat_map(|file| {
             let play = Some(&file.play).filter(|play| play.is_given());
-            [play.unwrap_or(&keys.tracks.play), &file.play_on_stop]
+            [
+                play.unwrap_or(&keys.tracks.section.play),
+                &file.play_on_stop,
+            ]
         });
         keys.sections().map(|section| &section.play).chain(stems)
     });

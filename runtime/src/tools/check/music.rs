@@ -28,7 +28,7 @@ pub(super) fn findings(
                 .source
                 .iter()
                 .flat_map(|source| &source.layers);
-            let place = keys.loop_region.place();
+            let place = keys.tracks.loop_region.place();
             for layer in layers {
                 let problems = (layer.variations.iter())
                     .filter_map(|file| layer.trim.loop_problem(file, format(file)?));
@@ -44,7 +44,7 @@ fn unequal_stems(playlist: &Playlist, keys: &MusicKeys, length: Length) -> Vec<D
         return Vec::new();
     };
     let (tracks, mut findings) = (playlist.tracks.files(), Vec::new());
-    for (name, place, _) in keys.layer.iter() {
+    for (name, place, _) in keys.tracks.layer.iter() {
         // A stem that is trimmed on purpose has no length to match.
         let is_whole = |layer: &&Layer| layer.trim.length.is_none();
         let files = source
@@ -72,7 +72,7 @@ fn unequal_stems(playlist: &Playlist, keys: &MusicKeys, length: Length) -> Vec<D
 
 fn short_files(playlist: &Playlist, keys: &MusicKeys, length: Length) -> Vec<Diagnostic> {
     let passages = keys.sections().skip(1).filter(|keys| keys.play.is_given());
-    let written = [&keys.tracks].into_iter().chain(passages);
+    let written = [&keys.tracks.section].into_iter().chain(passages);
     let mut findings = Vec::new();
     for (section, keys) in playlist.sections().zip(written) {
         let meter = section.meter;

@@ -1,7 +1,9 @@
 //! Music on the beat. Most files are noise, so that each sample shows where it came from.
 
 mod changes;
+mod packs;
 mod position;
+mod random;
 mod resuming;
 mod stems;
 mod stingers;

@@ -4,6 +4,7 @@ use super::grid::{Grid, NEAR};
 use super::orders::{News, Orders, View};
 use super::program::{Item, Role, Spot};
 use crate::assets::media::Region;
+use crate::catalog::tables::music::Quantize;
 use crate::command::Timeline;
 use crate::dsp::{Fade, Fader};
 use crate::engine::ids::{Kind, SoundId};
@@ -117,6 +118,10 @@ impl Piece {
     pub fn grid(&self) -> Option<Grid> {
         let meter = self.item.section.meter;
         self.line.map(|line| Grid { meter, line })
+    }
+
+    pub fn has_points(&self, quantize: Quantize) -> bool {
+        quantize == Quantize::End || self.item.section.meter.tempo.is_some()
     }
 
     pub fn has_begun(&self) -> bool {
