@@ -39,6 +39,7 @@ const SECTIONS: &[Section] = &[
     ("denormals", measure::denormals::decaying_and_steady),
     ("latency", measure::latency::to_the_device),
     ("startup", measure::startup::large_and_small_games),
+    ("dialogue", measure::dialogue::few_and_many_lines),
     ("compiling", measure::compiling::sites_and_bare_entries),
     ("light", measure::light::small_games),
     ("debug", measure::debug::unoptimised_game),

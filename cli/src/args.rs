@@ -48,7 +48,7 @@ Examples:
     Dump(Dump),
     /// Find what is silent, unused or broken
     #[command(
-        after_help = "Examples:\n  tagtone check --strict\n  tagtone check --json --pack retro.zip"
+        after_help = "Examples:\n  tagtone check --strict\n  tagtone check --json --pack retro.zip\n  tagtone check --locale fr --locale de"
     )]
     Check {
         /// Fail on warnings too
@@ -57,6 +57,9 @@ Examples:
         /// Print an array of {severity, code, message, file, line}
         #[arg(long)]
         json: bool,
+        /// Also tell of each recording and text that this locale lacks
+        #[arg(long = "locale", value_name = "LOCALE", value_delimiter = ',')]
+        locales: Vec<String>,
     },
     /// Show what an event would play, and the rule that each key comes from
     #[command(after_help = "\
@@ -76,6 +79,7 @@ Examples:
 Examples:
   tagtone play GUI BUTTON OK
   tagtone play WORLD EXPLOSION --at -20,0,-5
+  tagtone play VOICE --line guard.halt --locale fr
   tagtone play SHIP ENGINE --hold 3 --param throttle=0.8")]
     Play(Play),
     /// Render a capture to a WAV file
@@ -195,6 +199,12 @@ pub struct Event {
     /// Tags of its emitter and of the context
     #[arg(long, value_name = "TAGS", value_delimiter = ',')]
     pub context: Vec<Tag>,
+    /// The line that it speaks
+    #[arg(long, value_name = "NAME")]
+    pub line: Option<String>,
+    /// The language, in place of `world.locale`
+    #[arg(long)]
+    pub locale: Option<String>,
 }
 
 #[derive(Args)]
@@ -237,6 +247,9 @@ pub struct Render {
     /// Draw the geometry, the zones, the listener's path and the voices from above
     #[arg(long, value_name = "OUT.svg")]
     pub map: Option<PathBuf>,
+    /// The language to start with
+    #[arg(long)]
+    pub locale: Option<String>,
 }
 
 fn number(text: &str) -> Option<f32> {

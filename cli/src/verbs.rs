@@ -48,7 +48,11 @@ pub fn run(call: Call) -> Ending {
     match call.verb {
         Verb::Init => report(project.init()?),
         Verb::Dump(options) => dump(&project, options),
-        Verb::Check { strict, json } => check(&project, strict, json),
+        Verb::Check {
+            strict,
+            json,
+            locales,
+        } => check(&project.locales(locales), strict, json),
         Verb::Explain { event, json } => explain(&project, event, json),
         Verb::Play(options) => play(&project, options),
         Verb::Render(options) => render(&project, options),
@@ -164,6 +168,7 @@ fn check(project: &Project, is_strict: bool, is_json: bool) -> Ending {
 fn question(event: Event) -> Question {
     let mut question = Question::new(event.subject.join(" "));
     (question.with, question.surrounding) = (event.with, event.context);
+    (question.line, question.locale) = (event.line, event.locale);
     question
 }
 
@@ -189,7 +194,7 @@ fn render(project: &Project, options: Render) -> Ending {
     let mut rendering = Rendering::default();
     (rendering.rate, rendering.seed) = (options.rate, options.seed);
     (rendering.workers, rendering.log) = (options.workers, options.log);
-    rendering.map = options.map;
+    (rendering.map, rendering.locale) = (options.map, options.locale);
     report(project.render(&options.capture, &options.output, &rendering)?)
 }
 

@@ -3,7 +3,7 @@
 use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::{Error, Expr, Ident, LitStr, Path, Result, Token};
+use syn::{Error, Expr, ExprLit, Ident, Lit, LitStr, Path, Result, Token};
 
 const MAX_TAGS: usize = 8;
 const MAX_PARAMS: usize = 8;
@@ -21,16 +21,20 @@ pub enum Form {
 impl Form {
     fn keys(self) -> &'static [&'static str] {
         match self {
-            Self::Event | Self::Play => &["at", "on", "sub", "with", "params", "name", "to"],
+            Self::Event | Self::Play => {
+                &["at", "on", "sub", "with", "line", "params", "name", "to"]
+            }
             Self::Site => &["params", "name"],
-            Self::Attribute => &["at", "on", "sub", "with", "params", "name", "to", "crate"],
+            Self::Attribute => &[
+                "at", "on", "sub", "with", "line", "params", "name", "to", "crate",
+            ],
         }
     }
 }
 
 /// An argument that is evaluated when the site fires.
 pub enum Argument {
-    /// `at`, `on`, `sub`, `with` or `to`.
+    /// `at`, `on`, `sub`, `with`, `line` or `to`.
     Keyed(Ident, Expr),
     Param(Ident, Expr),
 }
@@ -74,6 +78,14 @@ impl Call {
 
     pub fn param_names(&self) -> &[String] {
         &self.params
+    }
+
+    /// The `line`, if that is a literal.
+    pub fn says(&self) -> Option<String> {
+        self.arguments.iter().find_map(|argument| match argument {
+            Argument::Keyed(key, value) if key == "line" => literal(value),
+            _ => None,
+        })
     }
 
     fn parse_mode(&mut self, input: ParseStream, form: Form) -> Result<()> {
@@ -245,6 +257,18 @@ impl Call {
             }
         }
         Ok(())
+    }
+}
+
+fn literal(value: &Expr) -> Option<String> {
+    match value {
+        // So comes what another macro passes on.
+        Expr::Group(group) => literal(&group.expr),
+        Expr::Lit(ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) => Some(text.value()).filter(|text| !text.is_empty()),
+        _ => None,
     }
 }
 

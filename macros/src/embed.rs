@@ -42,8 +42,8 @@ pub fn expand(root: &TokenStream, input: ParseStream) -> Result<TokenStream> {
 /// another kind stays if some path in the rules ends as it does.
 fn keep_playable(files: &mut Vec<(String, String)>) {
     const PLAYABLE: &[&str] = &[
-        "aif", "aifc", "aiff", "bin", "flac", "glb", "gltf", "mp2", "mp3", "mpa", "obj", "oga",
-        "ogg", "opus", "toml", "wav", "wave", "zip",
+        "aif", "aifc", "aiff", "bin", "csv", "flac", "glb", "gltf", "mp2", "mp3", "mpa", "obj",
+        "oga", "ogg", "opus", "toml", "tsv", "wav", "wave", "zip",
     ];
     let ending = |path: &str| {
         path.rsplit(['.', '/'])

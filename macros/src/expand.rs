@@ -37,6 +37,7 @@ fn step(root: &TokenStream, argument: &Argument) -> TokenStream {
         (_, "at") => (quote!(at), quote!(#traits::At::at(#value))),
         (_, "on") => (quote!(on), quote!(#root::IntoEmitter::into_emitter(#value))),
         (_, "with") => (quote!(with), borrowed(quote!(#root::AsTags::as_tags))),
+        (_, "line") => (quote!(line), borrowed(quote!(#traits::AsLine::as_line))),
         _ => (quote!(to), borrowed(quote!(#traits::To::to))),
     };
     quote!(.#method(#value))
@@ -58,9 +59,16 @@ pub fn site(root: &TokenStream, call: &Call) -> TokenStream {
         let mut arguments = call.arguments.iter();
         arguments.any(|argument| matches!(argument, Argument::Keyed(word, _) if word == key))
     };
-    let arguments: Vec<_> = ["at", "on", "sub", "with"]
+    // In hexadecimal, since a line may have any of the record's separators.
+    let says = call.says().map(|line| {
+        (line.bytes()).fold(String::from("says="), |text, byte| {
+            text + &format!("{byte:02x}")
+        })
+    });
+    let arguments: Vec<_> = ["at", "on", "sub", "with", "line"]
         .into_iter()
         .filter(given)
+        .chain(says.as_deref())
         .chain(call.has_handle.then_some("handle"))
         .collect();
     let fields = [

@@ -82,7 +82,10 @@ pub struct Entry {
     /// Whether the site is an `audio_play!`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub handle: bool,
-    /// Which of `at`, `on`, `sub` and `with` the site gives.
+    /// Its `line`, if that is a literal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub says: Option<String>,
+    /// Which of `at`, `on`, `sub`, `with` and `line` the site gives.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arguments: Vec<String>,
     /// The names of the site's params.
@@ -98,6 +101,8 @@ impl Entry {
     pub fn new(text: &SiteText<'_>, tags: &[Tag]) -> Self {
         let words = |list: &str| list.split_whitespace().map(str::to_owned).collect();
         let arguments = text.arguments.strip_suffix("handle");
+        let keys = arguments.unwrap_or(text.arguments);
+        let (keys, says) = keys.split_once("says=").unwrap_or((keys, ""));
         Self {
             tags: tags.to_vec(),
             mode: text.mode,
@@ -108,7 +113,8 @@ impl Entry {
             name: text.name.map(str::to_owned),
             remote: text.remote,
             handle: arguments.is_some(),
-            arguments: words(arguments.unwrap_or(text.arguments)),
+            says: from_hex(says.trim()).filter(|line| !line.is_empty()),
+            arguments: words(keys),
             params: words(text.params),
             also: Vec::new(),
         }
@@ -196,6 +202,17 @@ impl Dump {
         };
         toml::to_string(&file).expect("strings, numbers and tables always serialise")
     }
+}
+
+fn from_hex(digits: &str) -> Option<String> {
+    let byte = |at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
+    String::from_utf8(
+        (0..digits.len())
+            .step_by(2)
+            .map(byte)
+            .collect::<Option<_>>()?,
+    )
+    .ok()
 }
 
 fn add_missing(list: &mut Vec<String>, more: Vec<String>) {

@@ -45,7 +45,8 @@ pub struct SiteText<'a> {
     /// The column at which the site's macro is named, in characters from 1; 0 if the tags are not
     /// written there but pass through another macro.
     pub column: u32,
-    /// The keys of the arguments given, and `handle` for an `audio_play!`, parted by spaces.
+    /// The keys of the arguments given, `says=HEX` for a literal line, and `handle` for an
+    /// `audio_play!`, parted by spaces.
     pub arguments: &'a str,
     /// The names of the params, parted by spaces.
     pub params: &'a str,

@@ -122,5 +122,5 @@ pub mod __private {
     pub use tagtone_macros::{embed, event, play, site, tags};
     pub use tagtone_registry::{TagName, register};
 
-    pub use crate::fire::draft::{At, Draft, To};
+    pub use crate::fire::draft::{AsLine, At, Draft, To};
 }

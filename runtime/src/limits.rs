@@ -14,6 +14,18 @@ pub(crate) const TAGS: usize = 1_024;
 pub(crate) const LEVEL_ITEMS: usize = 10_000;
 /// The files that a catalog's globs are tried on, summed over the globs.
 pub(crate) const CATALOG_GLOB_TRIES: usize = 20_000_000;
+/// The steps of matching the paths that have `{locale}` or `{line}` to the files. A file takes about 100.
+pub(crate) const TEMPLATE_STEPS: usize = 400_000_000;
+/// All the tables of lines of a catalog, or of one pack.
+pub(crate) const LINES_BYTES: u64 = 64 * MIB;
+/// The texts in those.
+pub(crate) const TEXTS: usize = 2_000_000;
+/// The columns of one.
+pub(crate) const COLUMNS: usize = 16_384;
+/// The lines that fail and are warned of.
+pub(crate) const FAILED_LINES: usize = 1_024;
+/// The lines whose place in a shuffle or a sequence is remembered. Past it, all begin anew.
+pub(crate) const LINE_TURNS: usize = 65_536;
 /// `events.toml`, or a file that a tool edits.
 #[cfg(feature = "tools")]
 pub(crate) const EDITED_BYTES: u64 = 64 * MIB;
@@ -30,8 +42,8 @@ pub(crate) const PACK_BYTES: u64 = 2048 * MIB;
 /// A pack's zip: its files as they are, and room for their names.
 #[cfg(feature = "zip")]
 pub(crate) const ZIP_BYTES: u64 = 2176 * MIB;
-/// Files and folders in a pack.
-pub(crate) const PACK_ENTRIES: usize = 20_000;
+/// Files and folders in a pack, which may hold all the dialogue of a locale.
+pub(crate) const PACK_ENTRIES: usize = 60_000;
 /// How many times its packed size a zip, or one of its entries, may unpack to.
 #[cfg(feature = "zip")]
 pub(crate) const PACK_RATIO: u64 = 200;

@@ -4,6 +4,7 @@ pub mod blocks;
 pub mod compiling;
 pub mod debug;
 pub mod denormals;
+pub mod dialogue;
 pub mod door;
 pub mod emitters;
 pub mod firing;

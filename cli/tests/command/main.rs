@@ -3,6 +3,7 @@
 mod apply;
 mod check;
 mod desk;
+mod dialogue;
 mod dump;
 mod editing;
 mod editor;

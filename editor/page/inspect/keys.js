@@ -88,7 +88,9 @@ export const GROUPS = {
       ...number(4, { min: 0, max: 1e6, step: 1, isWhole: true }, "", [0, 32]),
       clears: true,
     },
-    steal: choice("oldest", "quietest", "none"),
+    limit_per: choice("emitter", "rule"),
+    steal: choice("oldest", "quietest", "none", "wait"),
+    max_wait: number(5, SECONDS, "s", [0, 30]),
     cooldown: time(0.1, 3),
     priority: number(50, { min: 0, max: 100, step: 1, isWhole: true }, "", [0, 100]),
     quantize: {

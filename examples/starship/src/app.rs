@@ -23,6 +23,7 @@ pub struct App {
     pub sliders: [Slider; 2],
     pub captions: Captions,
     context: Vec<Tag>,
+    is_french: bool,
     best_score: u32,
     random: fastrand::Rng,
     has_quit: bool,
@@ -38,6 +39,7 @@ impl App {
             sliders: Slider::all(&audio),
             captions: Captions::new(&audio),
             context: Vec::new(),
+            is_french: false,
             best_score: 0,
             random: fastrand::Rng::with_seed(seed),
             has_quit: false,
@@ -73,6 +75,7 @@ impl App {
             (_, Some(menu), _) => match menu.handle(input, &mut self.sliders) {
                 Some(Item::Board) => self.board(),
                 Some(Item::Resume) => self.resume(),
+                Some(Item::Language) => self.change_language(),
                 Some(Item::Quit) => self.quit(),
                 Some(Item::Slider(_)) | None => {}
             },
@@ -130,6 +133,13 @@ impl App {
                 .bus(bus)
                 .set_speed(if hull == 0 { 0.5 } else { 1.0 });
         }
+    }
+
+    fn change_language(&mut self) {
+        self.is_french = !self.is_french;
+        self.audio
+            .set_locale(if self.is_french { "fr" } else { "en" });
+        audio_event!(VOICE; line = "computer.language");
     }
 
     fn board(&mut self) {
@@ -191,6 +201,19 @@ pub mod tests {
         }
         assert!(app.menu.is_some(), "the preload never ended");
         (app, renderer)
+    }
+
+    #[test]
+    fn the_menu_changes_the_computers_language() {
+        let (mut app, mut renderer) = loaded();
+        for input in [Input::Up, Input::Up, Input::Confirm] {
+            tagtone::scoped(&app.audio.clone(), || app.handle(input));
+        }
+        renderer.render(&mut [0.0; 2048]);
+        assert_eq!(app.update(0.0), ["Ordinateur : je parle français.".into()]);
+        assert!(
+            (app.audio.voices().iter()).any(|voice| voice.file == "vo/fr/computer.language.ogg")
+        );
     }
 
     #[test]

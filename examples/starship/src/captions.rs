@@ -1,4 +1,4 @@
-//! Shows the catalog's `subtitle` of each sound as it starts.
+//! Shows the subtitle of each sound as it starts.
 
 use std::sync::Arc;
 

@@ -11,6 +11,7 @@ pub enum Item {
     Resume,
     /// An index into the sliders.
     Slider(usize),
+    Language,
     Quit,
 }
 
@@ -39,15 +40,14 @@ impl Slider {
         };
         self.level = level;
         let fraction = f32::from(level) / f32::from(Self::TOP);
-        // The square of the slider is near to how loud it seems. At 0 this is −∞: silence.
-        self.bus.set_volume_db(40.0 * fraction.log10());
+        self.bus.set_slider(fraction);
         audio_event!(GUI, SLIDER; params(level = fraction));
     }
 }
 
 pub struct Menu {
     pub title: &'static str,
-    pub items: [Item; 4],
+    pub items: [Item; 5],
     cursor: usize,
 }
 
@@ -56,7 +56,13 @@ impl Menu {
     pub fn open(title: &'static str, first: Item) -> Self {
         Self {
             title,
-            items: [first, Item::Slider(0), Item::Slider(1), Item::Quit],
+            items: [
+                first,
+                Item::Slider(0),
+                Item::Slider(1),
+                Item::Language,
+                Item::Quit,
+            ],
             cursor: 0,
         }
     }

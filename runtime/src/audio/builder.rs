@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{Audio, Output, Renderer, live};
 use crate::capture::Capture;
 use crate::catalog::{CatalogSource, Recipe};
-use crate::command::{Command, Queue};
+use crate::command::{Command, LocaleChange, Progress, Queue};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::effect::Setup;
 use crate::engine::{Catalogs, Config, Engine, Factory};
@@ -38,6 +38,7 @@ pub struct Builder {
     clip_budget: usize,
     hot_reload: bool,
     is_suspended: bool,
+    locale: Option<String>,
     pub(crate) capture: Option<PathBuf>,
     capture_waits: bool,
     device: Option<String>,
@@ -58,6 +59,7 @@ impl Builder {
                 .filter(|path| !path.is_empty())
                 .map(PathBuf::from),
             is_suspended: false,
+            locale: None,
             capture_waits: false,
             device: None,
             buffer: None,
@@ -113,6 +115,12 @@ impl Builder {
     /// saved settings before the first sample.
     pub fn suspended(mut self, is_suspended: bool) -> Self {
         self.is_suspended = is_suspended;
+        self
+    }
+
+    /// The language to start with, in place of the catalog's `world.locale`; see [`Audio::set_locale`].
+    pub fn locale(mut self, locale: impl Into<String>) -> Self {
+        self.locale = Some(locale.into());
         self
     }
 
@@ -245,6 +253,13 @@ impl Builder {
         if self.is_suspended {
             mixer.set_suspended(true);
             queue.send(Command::Suspend(true));
+        }
+        if self.locale.is_some() {
+            let change = LocaleChange {
+                voices: self.locale,
+                subtitles: None,
+            };
+            queue.send(Command::Locale(change, Progress::new()));
         }
         let capture = self
             .capture

@@ -4,6 +4,7 @@ pub(crate) mod builder;
 mod bus;
 mod input;
 pub(crate) mod live;
+mod locale;
 mod monitor;
 mod offline;
 mod playing;
@@ -159,8 +160,15 @@ impl Drop for Shared {
 impl Service for Audio {
     #[inline]
     fn fire(&self, event: &Event) {
-        if !(event.wants_handle && self.0.play(event)) {
-            self.0.queue.send_made(|| Command::Event(event.clone()));
+        if event.bare.wants_handle && self.0.play(event) {
+            return;
+        }
+        match &event.line {
+            None => self
+                .0
+                .queue
+                .send_made(|| Command::Event(event.bare.clone())),
+            Some(line) => self.0.queue.send_spoken(&event.bare, line),
         }
     }
 }
@@ -258,7 +266,7 @@ impl Audio {
     }
 
     /// Loads, in the background, the files of every rule that has all these tags; with no tags,
-    /// every file. Any other file loads on its first use.
+    /// every file but the recordings of lines. Any other file loads on its first use.
     pub fn preload(&self, tags: &[Tag]) -> Progress {
         let progress = Progress::of(&self.0.life);
         self.send(Command::Preload(tags.into(), progress.clone()));

@@ -28,6 +28,17 @@ pub(crate) enum Emitter {
     Signed(i64),
 }
 
+/// A locale, or `false` for that of the voices.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a locale in quotes, or `false` for that of the voices"
+)]
+pub(crate) enum Subtitles {
+    Locale(String),
+    Own(bool),
+}
+
 /// Every field may be left out, and is left out when it is none.
 macro_rules! fields {
     ($($name:ident { $($field:ident: $Field:ty),* })*) => {$(
@@ -42,7 +53,7 @@ macro_rules! fields {
 fields! {
     EventFields {
         tags: Option<Words>, id: Option<String>, with: Option<Words>, at: Point, on: Option<Emitter>,
-        sub: Option<u32>, params: Option<BTreeMap<String, f32>>, handle: Option<u64>
+        sub: Option<u32>, line: Option<String>, params: Option<BTreeMap<String, f32>>, handle: Option<u64>
     }
     SoundFields {
         handle: Option<u64>, paused: Option<bool>, seek: Option<f64>, params: Option<BTreeMap<String, f32>>,
@@ -64,6 +75,7 @@ fields! {
         remove: Option<bool>
     }
     NameFields { name: Option<String> }
+    LocaleFields { name: Option<String>, subtitles: Option<Subtitles> }
     BlocksFields {
         on: Option<Emitter>, tags: Option<Words>, id: Option<String>, add: Option<Vec<[f32; 3]>>,
         remove: Option<Vec<[f32; 3]>>
@@ -91,6 +103,7 @@ pub(crate) enum Action {
     Geometry(GeometryFields),
     Level(NameFields),
     Trigger(NameFields),
+    Locale(LocaleFields),
     Blocks(BlocksFields),
     Packs(PackFields),
     End(NoFields),
@@ -125,6 +138,7 @@ impl From<&Firing> for EventFields {
             with: words(&firing.with).filter(|_| !firing.with.is_empty()),
             at: firing.at,
             on: firing.on.map(|on| Emitter::Unsigned(on.as_u64())),
+            line: firing.line.as_deref().map(str::to_owned),
             sub: Some(firing.sub).filter(|&sub| sub != 0),
             params: (!firing.params.is_empty()).then(|| params.collect()),
             handle: firing.handle,
@@ -237,6 +251,13 @@ impl Action {
             }),
             Command::Trigger(name) => Self::Trigger(NameFields {
                 name: Some(name.clone()),
+            }),
+            Command::Locale(change, _) => Self::Locale(LocaleFields {
+                name: change.voices.clone(),
+                subtitles: change.subtitles.as_deref().map(|name| match name {
+                    "" => Subtitles::Own(false),
+                    name => Subtitles::Locale(name.to_owned()),
+                }),
             }),
             Command::Packs(paths) => Self::of_packs(paths),
             // A capture with no `end` finishes at its last line. This one changes nothing else.

@@ -7,10 +7,10 @@ use serde_json::{Map, Value};
 use tagtone_registry::dump::Dump;
 use tagtone_registry::{Mode, SiteId, Tag};
 
-use super::action::{Action, Emitter, EventFields, Words};
+use super::action::{Action, Emitter, EventFields, Subtitles, Words};
 use crate::catalog::tables::TagSet;
 use crate::command::{
-    BlocksChange, BusChange, Command, GeometryChange, ParamChange, Pose, Progress,
+    BlocksChange, BusChange, Command, GeometryChange, LocaleChange, ParamChange, Pose, Progress,
 };
 use crate::diagnostic::did_you_mean;
 use crate::fire::event::EmitterId;
@@ -242,6 +242,25 @@ pub(super) fn commands(
         Action::Trigger(fields) => {
             Command::Trigger(fields.name.ok_or_else(|| needs("name"))?.trim().into())
         }
+        Action::Locale(fields) => {
+            let subtitles = match fields.subtitles {
+                None if fields.name.is_none() => return Err(needs("name")),
+                None => None,
+                Some(Subtitles::Locale(name)) => Some(name),
+                Some(Subtitles::Own(false)) => Some(String::new()),
+                Some(Subtitles::Own(true)) => {
+                    return Err(Fault::new("`subtitles` cannot be true")
+                        .help("it takes a locale in quotes, or `false` for that of the voices"));
+                }
+            };
+            Command::Locale(
+                LocaleChange {
+                    voices: fields.name,
+                    subtitles,
+                },
+                Progress::new(),
+            )
+        }
         Action::Blocks(fields) => {
             let on = Some(fields.on.ok_or_else(|| needs("on"))?);
             let event = EventFields {
@@ -312,6 +331,7 @@ fn firing(mode: Mode, fields: EventFields, sites: Option<&Dump>) -> Result<Firin
             .transpose()?
             .unwrap_or_default()
             .into(),
+        line: fields.line.filter(|line| !line.is_empty()).map(Into::into),
         at: fields.at,
         on: fields.on.map(EmitterId::from),
         sub: fields.sub.unwrap_or(0),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use tagtone_registry::{SiteId, hash};
 
-use super::source::Linker;
+use super::linker::Linker;
 use super::tables::spatial::Corners;
 use super::tables::values::Random;
 use super::tables::{SiteName, Tables, TagSet, ZoneKeys};

@@ -7,7 +7,7 @@ use tagtone_registry::dump::Weights;
 
 use super::read::{self, Node, Part, Reading};
 use super::tables::{FORMAT, LevelKeys, Tables};
-use super::{Catalog, advice, level_key, validate};
+use super::{Catalog, Texts, advice, dialogue, level_key, validate};
 use crate::assets::files::{self, Embedded, File, Files, Folder, Index};
 use crate::diagnostic::{Diagnostic, Error, Text, code};
 use crate::limits;
@@ -123,6 +123,10 @@ impl Recipe {
             validate::references(&tables, &mut reading);
             validate::globs(&tables, &[&files], limits::CATALOG_GLOB_TRIES, &mut reading);
         }
+        let mut texts = Texts::default();
+        if reading.errors.is_empty() {
+            texts = dialogue::read_texts(&files, &tables, None, &mut reading);
+        }
         if !reading.errors.is_empty() {
             return Err(Error::new(reading.errors));
         }
@@ -136,6 +140,7 @@ impl Recipe {
                     let added = (!pack.has_rules).then(|| advice::additions(&pack.files, &files));
                     ruleless.extend(added.flatten().map(|added| (path, added)));
                     files.overlay(&pack.files);
+                    texts.overlay(pack.texts);
                     tables = pack.merged;
                     problems.extend(pack.warnings);
                     advice.extend(pack.advice);
@@ -155,7 +160,10 @@ impl Recipe {
             }
         }
         problems.extend(validate::idle_keys(&tables));
-        let catalog = Catalog::link(tables, files, self.weights.clone(), problems);
+        let mut catalog = Catalog::link(tables, files, texts, self.weights.clone(), problems);
+        catalog
+            .problems
+            .extend(dialogue::without_default_column(&catalog));
         advice.extend(advice::self_ducking(&catalog.buses));
         advice.extend(
             ruleless
@@ -291,6 +299,8 @@ struct Pack {
     files: Index,
     /// Its tables over those below it.
     merged: Tables,
+    texts: Texts,
+    /// Texts count too.
     has_rules: bool,
     warnings: Vec<Diagnostic>,
     advice: Vec<Diagnostic>,
@@ -318,7 +328,11 @@ fn read_pack(path: &Path, files: &Index, below: &Tables) -> Result<Pack, Vec<Dia
         limits::PACK_GLOB_TRIES,
         &mut reading,
     );
-    let has_rules = !tables.given().is_empty() || !tables.levels.0.is_empty();
+    let mut texts = Texts::default();
+    if reading.errors.is_empty() {
+        texts = dialogue::read_texts(&pack, &tables, Some(below), &mut reading);
+    }
+    let has_rules = !tables.given().is_empty() || !tables.levels.0.is_empty() || !texts.is_empty();
     let mut advice = advice::misplaced_rules(&pack, |_| false);
     // What the game can afford to mix is not for a stranger to say.
     let most = below.voice_budget();
@@ -341,6 +355,7 @@ fn read_pack(path: &Path, files: &Index, below: &Tables) -> Result<Pack, Vec<Dia
         true => Ok(Pack {
             files: pack,
             merged: tables,
+            texts,
             has_rules,
             warnings: reading.warnings,
             advice,

@@ -6,7 +6,9 @@ mod assets;
 mod buses;
 pub(crate) mod cascade;
 pub(crate) mod data;
+mod dialogue;
 mod level;
+mod linker;
 mod load;
 mod music;
 pub(crate) mod read;
@@ -22,6 +24,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(crate) use buses::{Bus, BusId};
+pub(crate) use dialogue::{Locales, Recordings, Speechless, Texts, line_key};
 use foldhash::{HashMap, HashSet};
 pub(crate) use level::{Level, Pattern, Reverb, Speaker, Zone, level_key};
 pub use load::CatalogSource;
@@ -32,7 +35,7 @@ pub(crate) use music::{Meter, Playlist, Section};
 use read::Part;
 pub(crate) use settings::{CurveInput, Settings, VoiceSettings};
 pub(crate) use source::{Layer, Source};
-use tables::{RuleKeys, SiteName, Tables, TagSet};
+use tables::{Locale, RuleKeys, SiteName, Tables, TagSet};
 use tagtone_registry::dump::Weights;
 use tagtone_registry::{SiteId, Tag, hash};
 
@@ -117,6 +120,11 @@ pub(crate) struct Catalog {
     pub levels: BTreeMap<String, Level>,
     /// The own keys of every level's speakers.
     pub speakers: HashMap<SiteId, Rule>,
+    /// `world.locale`.
+    pub locale: Locale,
+    /// The files of each path with a placeholder.
+    pub recordings: Vec<Arc<Recordings>>,
+    pub texts: Texts,
 }
 
 impl Catalog {
@@ -124,13 +132,20 @@ impl Catalog {
     fn link(
         tables: Tables,
         files: Index,
+        texts: Texts,
         mut weights: Weights,
         mut problems: Vec<Diagnostic>,
     ) -> Self {
         for (&tag, _, weight) in tables.tags.iter() {
             weight.get().inspect(|weight| weights.set(tag, weight.0));
         }
-        let mut linker = source::Linker::new(&files, &mut problems);
+        let locale = tables
+            .world
+            .locale
+            .get()
+            .cloned()
+            .unwrap_or_else(Locale::english);
+        let mut linker = linker::Linker::new(&files, &locale, &mut problems);
         let mut rule = |selector: Selector, place: Option<&Place>, keys: &RuleKeys| Rule {
             source: place.and_then(|_| linker.source(selector.id(), &keys.source)),
             selector,
@@ -172,6 +187,9 @@ impl Catalog {
             sources: sources.map(|source| (source.id, source.clone())).collect(),
             buses: buses::tree(&tables),
             playlists: music::playlists(&tables, &weights, &mut linker),
+            recordings: linker.into_recordings(),
+            locale,
+            texts,
             tables,
             files,
             problems,

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use tagtone_registry::dump::Weights;
 use tagtone_registry::hash;
 
+use super::linker::Linker;
 use super::read::Part;
-use super::source::Linker;
 use super::tables::music::{MusicKeys, Quantize, Resume, SectionKeys, TransitionKeys};
 use super::tables::values::Random;
 use super::tables::{SoundKeys, SourceKeys, Tables, TagSet, VoiceKeys};

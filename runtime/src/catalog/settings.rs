@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use tagtone_registry::hash;
+
 use super::cascade::Cascade;
 use super::read::Part;
 use super::tables::music::Quantize;
-use super::tables::values::{Cone, Curve, Falloff, Random, Share, Side, Span, Steal};
+use super::tables::values::{Cone, Curve, Falloff, LimitPer, Random, Share, Side, Span, Steal};
 use super::tables::{CurveKeys, SoundKeys, TagSet, VoiceKeys};
 use super::{BusId, Layer, RuleId, Source};
 use crate::catalog::data::Data;
@@ -23,7 +25,9 @@ pub(crate) struct Settings {
     pub voices: Vec<Arc<VoiceSettings>>,
     /// The most sounds at once, and the rule that says so.
     pub limit: Option<(usize, RuleId)>,
+    limit_per: LimitPer,
     pub steal: Steal,
+    pub max_wait: Seconds,
     pub cooldown: Seconds,
     pub priority: u32,
     pub quantize: Option<Quantize>,
@@ -143,7 +147,9 @@ impl Settings {
                 .or(None)
                 .map(|limit| limit.0 as usize)
                 .zip(limited_by),
+            limit_per: sound.limit_per.or(LimitPer::default()),
             steal: sound.steal.or(Steal::default()),
+            max_wait: sound.max_wait.or(Seconds(5.0)),
             cooldown: sound.cooldown.or(None).unwrap_or_default(),
             priority: sound.priority.get().map_or(50, |priority| priority.0),
             quantize: sound.quantize.or(None),
@@ -159,6 +165,18 @@ impl Settings {
         let layers = settings.source.iter().flat_map(|source| &source.layers);
         settings.voices = layers.map(|layer| settings.work_out(layer)).collect();
         settings
+    }
+
+    /// The most sounds at once, and the group that a sound of this emitter is counted in.
+    pub fn limit_on(&self, emitter: Option<u64>) -> Option<(usize, RuleId)> {
+        let (most, rule) = self.limit?;
+        let emitter = emitter.filter(|_| self.limit_per == LimitPer::Emitter);
+        Some((
+            most,
+            emitter.map_or(rule, |emitter| {
+                RuleId(hash::chain(rule.0, hash::mix(!emitter)))
+            }),
+        ))
     }
 
     /// The bus of each layer or, with none, the one that a layer would have.

@@ -1,17 +1,15 @@
-//! What a rule plays: its paths and globs, turned into files.
+//! What a rule plays: its layers, and the files of each.
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
 use tagtone_registry::hash;
 
 use super::RuleId;
-use super::read::{Key, Part};
-use super::tables::values::{Paths, Pick};
-use super::tables::{FileKeys, SourceKeys, VoiceKeys};
-use crate::assets::files::{File, Index};
-use crate::assets::media::{Asset, Origin, Trim, builtin};
-use crate::diagnostic::{Diagnostic, Place, code, did_you_mean};
+use super::dialogue::Recordings;
+use super::tables::VoiceKeys;
+use super::tables::values::Pick;
+use crate::assets::files::File;
+use crate::assets::media::{Asset, Origin, Trim};
 
 pub(crate) struct Source {
     pub id: RuleId,
@@ -32,6 +30,8 @@ impl Source {
                 origin,
                 stream: None,
             }],
+            choices: Vec::new(),
+            stream: None,
             pick: Pick::default(),
             trim: Trim::default(),
             keys: VoiceKeys::default(),
@@ -51,216 +51,68 @@ impl Source {
             .find(|layer| layer.id == layer_id(self.id, name))
     }
 
+    /// Those of `world.locale`, and of no line.
     pub fn assets(&self) -> impl Iterator<Item = &Asset> {
         self.layers.iter().flat_map(|layer| &layer.variations)
+    }
+
+    /// If so, it must be [cast](super::Catalog::cast) before it plays.
+    pub fn has_placeholders(&self) -> bool {
+        self.layers.iter().any(|layer| !layer.choices.is_empty())
     }
 }
 
 pub(crate) struct Layer {
     /// Stays the same across reloads.
     pub id: u64,
-    /// Never empty.
+    /// With `choices`, those of `world.locale` and of no line. Without, never empty.
     pub variations: Vec<Asset>,
+    /// What its paths stand for, if one of them has a placeholder.
+    pub choices: Vec<Choice>,
+    pub stream: Option<bool>,
     pub pick: Pick,
     pub trim: Trim,
     /// The layer's own keys.
     pub keys: VoiceKeys,
 }
 
-fn layer_id(source: RuleId, name: &str) -> u64 {
-    hash::chain(source.0, hash::text(name))
+pub(crate) enum Choice {
+    One(Origin),
+    /// A path with a placeholder.
+    Among(Arc<Recordings>),
 }
 
-/// Finds the files of sources, and notes those that are missing.
-pub(super) struct Linker<'a> {
-    files: &'a Index,
-    problems: &'a mut Vec<Diagnostic>,
-    missing: usize,
-    /// The places that have a problem. Layers that share a `play` look it up once each.
-    told: HashSet<(String, usize)>,
-}
-
-impl<'a> Linker<'a> {
-    /// A suggestion costs a look at every file, so only the first few missing files get one.
-    const SUGGESTIONS: usize = 20;
-
-    pub fn new(files: &'a Index, problems: &'a mut Vec<Diagnostic>) -> Self {
-        Self {
-            files,
-            problems,
-            missing: 0,
-            told: HashSet::default(),
+impl Choice {
+    pub fn recordings(&self) -> Option<&Recordings> {
+        match self {
+            Self::One(_) => None,
+            Self::Among(recordings) => Some(recordings),
         }
     }
+}
 
-    pub fn source(&mut self, id: RuleId, keys: &SourceKeys) -> Option<Arc<Source>> {
-        if !keys.is_given() {
-            return None;
+impl Layer {
+    /// Its variations, with the files that `choose` gives for each path with a placeholder.
+    pub fn assets<'a>(
+        &'a self,
+        mut choose: impl FnMut(&'a Recordings) -> Vec<&'a Arc<File>>,
+    ) -> Vec<Asset> {
+        if self.choices.is_empty() {
+            return self.variations.clone();
         }
-        let missing_before = self.missing;
-        let stop_id = RuleId(hash::chain(id.0, hash::text("play_on_stop")));
-        // A layer is large, and a growing list would make room for four.
-        let mut layers = Vec::with_capacity(keys.layer.iter().len().max(1));
-        let mut on_stop = Vec::new();
-        let mut add = |name: &str, file: &FileKeys, voice: &VoiceKeys| {
-            layers.extend(self.layer(id, name, file, voice));
-            if !file.play_on_stop.is_given() {
-                return;
+        let origins = self.choices.iter().flat_map(|choice| match choice {
+            Choice::One(origin) => vec![origin.clone()],
+            Choice::Among(recordings) => {
+                Vec::from_iter(choose(recordings).into_iter().cloned().map(Origin::File))
             }
-            let parting = FileKeys {
-                play: file.play_on_stop.clone(),
-                pick: file.pick.clone(),
-                ..FileKeys::default()
-            };
-            on_stop.extend(self.layer(stop_id, name, &parting, voice));
-        };
-        add("", &keys.file, &VoiceKeys::default());
-        for (name, _, layer) in keys.layer.iter() {
-            let mut file = layer.file.clone();
-            // A trim belongs to its file, and the event's own `play_on_stop` plays once.
-            let mut inherited = match file.play.is_given() {
-                true => FileKeys::default(),
-                false => keys.file.clone(),
-            };
-            (inherited.pick, inherited.stream) = (keys.file.pick.clone(), keys.file.stream.clone());
-            inherited.play_on_stop = Key::default();
-            file.fill_from(&inherited);
-            add(name, &file, &layer.voice);
-        }
-        let is_incomplete = self.missing > missing_before;
-        let source = |id, layers, on_stop| {
-            Arc::new(Source {
-                id,
-                layers,
-                on_stop,
-                is_incomplete,
-            })
-        };
-        let on_stop = (!on_stop.is_empty()).then(|| source(stop_id, on_stop, None));
-        Some(source(id, layers, on_stop))
-    }
-
-    fn layer(
-        &mut self,
-        source: RuleId,
-        name: &str,
-        file: &FileKeys,
-        keys: &VoiceKeys,
-    ) -> Option<Layer> {
-        let stream = file.stream.get().copied();
-        let variations: Vec<_> = self
-            .origins(&file.play)
-            .into_iter()
-            .map(|origin| Asset { origin, stream })
-            .collect();
-        (!variations.is_empty()).then(|| Layer {
-            id: layer_id(source, name),
-            variations,
-            pick: file.pick.or(Pick::default()),
-            trim: Trim {
-                offset: file.offset.get().copied().unwrap_or_default(),
-                length: file.length.get().copied(),
-                loop_region: file.loop_region.get().copied(),
-            },
-            keys: keys.clone(),
-        })
-    }
-
-    /// The one file at a path.
-    pub fn file(&mut self, path: &str, place: &Place) -> Option<Arc<File>> {
-        match self.find(path, place).pop()? {
-            Origin::File(file) => Some(file),
-            Origin::Builtin(_) | Origin::Game(_) => None,
-        }
-    }
-
-    fn origins(&mut self, paths: &Key<Paths>) -> Vec<Origin> {
-        let Some(given) = paths.given() else {
-            return Vec::new();
-        };
-        let paths = given.value.0.iter().enumerate();
-        let found = paths.map(|(index, path)| self.find(path, given.written.item_place(index)));
-        let all = found.reduce(|mut all, more| {
-            all.extend(more);
-            all
         });
-        all.unwrap_or_default()
+        Vec::from_iter(origins.map(|origin| Asset {
+            origin,
+            stream: self.stream,
+        }))
     }
+}
 
-    fn find(&mut self, path: &str, place: &Place) -> Vec<Origin> {
-        if let Some(name) = path.strip_prefix("builtin:") {
-            let found = builtin::names().find(|known| known.eq_ignore_ascii_case(name.trim()));
-            if found.is_none() {
-                let all = || {
-                    format!(
-                        "they are {}",
-                        builtin::names().collect::<Vec<_>>().join(", ")
-                    )
-                };
-                let mend = did_you_mean(name, builtin::names()).unwrap_or_else(all);
-                self.miss(
-                    format!("there is no built-in sound `{name}`"),
-                    place,
-                    Some(mend),
-                );
-            }
-            return found.map(Origin::Builtin).into_iter().collect();
-        }
-        let found = self.files.find(path);
-        let supplied = path.strip_prefix("game:").map(str::trim);
-        if let Some(name) = supplied.filter(|name| !name.is_empty() && found.files.is_empty()) {
-            return vec![Origin::Game(name.into())];
-        }
-        if let Some(file) = found.miscased {
-            let message = format!("`{path}` differs in case from the file `{}`", file.path);
-            let warning = Diagnostic::warning(code::CASE_MISMATCH, message);
-            self.tell(
-                warning.help("it plays, but spell it as the file is named"),
-                place,
-            );
-        }
-        if found.files.is_empty() {
-            let mend = (self.missing < Self::SUGGESTIONS)
-                .then(|| self.suggest(path))
-                .flatten();
-            let message = match path.contains(['*', '?']) {
-                true => format!("no file matches `{path}`"),
-                false => format!("the file `{path}` is missing"),
-            };
-            self.miss(message, place, mend);
-        }
-        found.files.into_iter().map(Origin::File).collect()
-    }
-
-    fn suggest(&self, path: &str) -> Option<String> {
-        if self.files.has_folder(path) {
-            return Some(format!(
-                "that is a folder: for the sounds in it, write `{path}/*`"
-            ));
-        }
-        fn stem(path: &str) -> Option<&str> {
-            path.rsplit('/').next()?.split('.').next()
-        }
-        let paths = || self.files.iter().map(|file| &*file.path);
-        let namesake = || paths().find(|known| stem(known) == stem(path));
-        did_you_mean(path, paths())
-            .or_else(|| namesake().map(|known| format!("did you mean `{known}`?")))
-    }
-
-    fn miss(&mut self, message: String, place: &Place, mend: Option<String>) {
-        self.missing += 1;
-        self.tell(
-            Diagnostic::error(code::MISSING_FILE, message).maybe_help(mend),
-            place,
-        );
-    }
-
-    fn tell(&mut self, problem: Diagnostic, place: &Place) {
-        if self
-            .told
-            .insert((place.text.name.clone(), place.span.start))
-        {
-            self.problems.push(problem.at(place));
-        }
-    }
+pub(super) fn layer_id(source: RuleId, name: &str) -> u64 {
+    hash::chain(source.0, hash::text(name))
 }

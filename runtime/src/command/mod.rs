@@ -25,7 +25,7 @@ pub(crate) use world::{BlocksChange, GeometryChange};
 use crate::assets::media::Supply;
 use crate::catalog::Catalog;
 use crate::diagnostic::Error;
-use crate::fire::event::{EmitterId, Event};
+use crate::fire::event::{BareEvent, EmitterId, Event, Line};
 use crate::fire::firing::Firing;
 use crate::fire::sound::SoundChange;
 use crate::notice::Inbox;
@@ -52,6 +52,13 @@ pub(crate) struct ParamChange {
     pub value: Option<f32>,
 }
 
+/// What is left out keeps its value. An empty name stands for the default.
+#[derive(Default)]
+pub(crate) struct LocaleChange {
+    pub voices: Option<String>,
+    pub subtitles: Option<String>,
+}
+
 /// A catalog that was loaded off the engine's thread.
 pub(crate) struct Reloaded {
     /// The packs that it was loaded with.
@@ -60,7 +67,9 @@ pub(crate) struct Reloaded {
 }
 
 pub(crate) enum Command {
-    Event(Event),
+    Event(BareEvent),
+    /// Goes ahead of the event that has this ticket and this mode.
+    Line(u32, Line, Mode),
     /// An event that does not come from a site of this program.
     #[cfg_attr(
         not(feature = "tools"),
@@ -106,6 +115,7 @@ pub(crate) enum Command {
     /// An empty name only unloads.
     Level(String, Progress),
     Trigger(String),
+    Locale(LocaleChange, Progress),
     Packs(Vec<PathBuf>),
     #[cfg_attr(not(feature = "reload"), expect(dead_code))]
     Reloaded(Box<Reloaded>),
@@ -129,10 +139,11 @@ impl Command {
     /// Whether the loss of this command to a full queue is soon made good, or soon over.
     fn is_expendable(&self) -> bool {
         match self {
-            Self::Event(event) => matches!(event.mode(), Mode::Once | Mode::Update),
+            Self::Event(BareEvent { mode, .. }) | Self::Line(_, _, mode) => {
+                matches!(mode, Mode::Once | Mode::Update)
+            }
             Self::Play(event, _) => event.mode() == Mode::Once,
             Self::Packet(packet) => !packet.is_essential,
-
             _ => false,
         }
     }
@@ -140,9 +151,11 @@ impl Command {
     /// For a command that will never be applied. Returns whether that is a loss to the game.
     fn give_up(self) -> bool {
         match self {
-            Self::Preload(_, progress) | Self::Level(_, progress) => progress.set(0, 0),
+            Self::Preload(_, progress) | Self::Level(_, progress) | Self::Locale(_, progress) => {
+                progress.set(0, 0)
+            }
             Self::Finish | Self::Close | Self::Release(_) | Self::Reloaded(_) => {}
-            Self::Monitor(_) | Self::InputClosed => {}
+            Self::Monitor(_) | Self::InputClosed | Self::Line(..) => {}
             _ => return true,
         }
         false

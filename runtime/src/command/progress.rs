@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Weak};
 
-/// How far a preload or a level has come, for a loading screen. Dropping it does not stop the load.
+/// How far a preload, a level or a change of locale has come, for a loading screen. Dropping it does not stop the load.
 #[derive(Clone, Debug)]
 pub struct Progress {
     fraction: Arc<AtomicU32>,
@@ -13,7 +13,6 @@ pub struct Progress {
 
 impl Progress {
     /// One that nobody reads.
-    #[cfg(feature = "tools")]
     pub(crate) fn new() -> Self {
         Self::of(&Weak::new())
     }

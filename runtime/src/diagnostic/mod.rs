@@ -17,6 +17,7 @@ pub(crate) mod code {
     pub const CASE_MISMATCH: &str = "case-mismatch";
     pub const UNUSED_RULE: &str = "unused-rule";
     pub const UNUSED_FILE: &str = "unused-file";
+    pub const MISSING_LINE: &str = "missing-line";
     pub const MUSIC: &str = "music";
 
     #[cfg(feature = "tools")]

@@ -37,8 +37,21 @@ impl Engine {
         self.intake.record(|capture| capture.command(now, &command));
         match command {
             Command::Event(event) => {
-                let firing = self.firing_of(&event);
-                self.fire(firing, loader);
+                if let Some(event) = self.intake.complete(event) {
+                    let firing = self.firing_of(&event);
+                    self.fire(firing, loader);
+                }
+            }
+            Command::Line(ticket, line, _) => self.intake.keep_line(ticket, line),
+            Command::Locale(change, progress) => {
+                if self.world.language.change(change) {
+                    self.clips.follow_locale(
+                        (catalog, self.world.locales()),
+                        self.world.level_assets(catalog),
+                    );
+                    self.voices.recast_waiting(tick!(self, loader));
+                }
+                self.clips.watch_preloads(progress);
             }
             Command::Play(event, handle) => {
                 let firing = self.firing_of(&event);
@@ -158,7 +171,10 @@ impl Engine {
                 }
             }
             Command::Reloaded(reloaded) => self.take_catalog(*reloaded, loader),
-            Command::Preload(tags, progress) => self.clips.preload(&tags, catalog, progress),
+            Command::Preload(tags, progress) => {
+                self.clips
+                    .preload(&tags, (catalog, self.world.locales()), progress)
+            }
             Command::Supply(name, supply) => {
                 // It may end an input, whose virtual sounds nothing else would look at.
                 self.voices.touch_inputs();
@@ -168,7 +184,7 @@ impl Engine {
                 self.voices.touch_inputs();
                 self.clips.cache.supplies.drop_spent(now);
             }
-            Command::Unload(tags) => self.clips.unload(&tags, catalog),
+            Command::Unload(tags) => self.clips.unload(&tags, (catalog, self.world.locales())),
             Command::Subscribe(inbox) => self.report.subscribe(inbox),
             Command::Monitor(command) => self.apply_monitoring(command, loader),
             Command::Release(group) => {
@@ -302,7 +318,10 @@ impl Engine {
             return;
         }
         let catalog = &self.catalogs.current;
-        self.clips.follow(catalog, self.world.level_assets(catalog));
+        self.clips.follow(
+            (catalog, self.world.locales()),
+            self.world.level_assets(catalog),
+        );
         self.directors.music.retry();
         self.directors.blocks.set_width(catalog.cluster_distance());
         self.compile_graph();

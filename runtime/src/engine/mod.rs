@@ -166,6 +166,7 @@ impl Engine {
             .link
             .send([self.routing.outbox(), self.voices.outbox()]);
         if self.catalogs.is_settled() {
+            self.world.language.check(&self.catalogs.current);
             let (level_waits, rate) = (self.world.is_loading(), self.link.gauges().rate());
             self.clips.advance_preloads(level_waits, rate, loader);
         }
@@ -414,7 +415,7 @@ impl Engine {
 
     #[cfg(feature = "tools")]
     pub fn take_decisions(&mut self) -> Vec<report::Decision> {
-        self.report.take_decisions()
+        self.report.take_decisions(self.timing.now)
     }
 }
 

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use crate::catalog::Layer;
 use crate::catalog::tables::values::Pick;
+use crate::limits;
 
 /// Shares from 0 to 1 of the ranges of volume, pitch and delay. A sound keeps them, so that its
 /// values follow a change of the ranges.
@@ -32,6 +33,8 @@ struct Turn {
 pub(crate) struct Rng {
     random: fastrand::Rng,
     turns: HashMap<u64, Turn>,
+    /// Each line takes its own turns in a layer.
+    line_turns: HashMap<[u64; 2], Turn>,
 }
 
 impl Rng {
@@ -39,6 +42,7 @@ impl Rng {
         Self {
             random: fastrand::Rng::with_seed(seed),
             turns: HashMap::default(),
+            line_turns: HashMap::default(),
         }
     }
 
@@ -51,13 +55,20 @@ impl Rng {
         }
     }
 
-    /// The index of the layer's next variation: the `wanted` one, if there is that.
-    pub fn pick(&mut self, layer: &Layer, wanted: Option<usize>) -> usize {
+    /// The index of the layer's next variation: the `wanted` one, if there is that. `line` is a
+    /// [`line_key`](crate::catalog::line_key).
+    pub fn pick(&mut self, layer: &Layer, line: u64, wanted: Option<usize>) -> usize {
         let count = layer.variations.len();
         if count == 1 {
             return 0;
         }
-        let turn = self.turns.entry(layer.id).or_default();
+        if self.line_turns.len() > limits::LINE_TURNS {
+            self.line_turns.clear();
+        }
+        let turn = match line {
+            0 => self.turns.entry(layer.id).or_default(),
+            line => self.line_turns.entry([layer.id, line]).or_default(),
+        };
         if let Some(wanted) = wanted.filter(|&wanted| wanted < count) {
             return *turn.last.insert(wanted);
         }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use tagtone_registry::{Mode, Site, SiteId};
 
-use crate::fire::event::{AsTags, Event, IntoEmitter};
+use crate::fire::event::{AsTags, Event, IntoEmitter, Line};
 use crate::fire::service;
 use crate::sys::log::{self, Level};
 
@@ -33,32 +33,38 @@ impl Cue {
     /// The site, with no arguments.
     pub fn new(site: &'static Site) -> Self {
         let mut event = Event::new(site);
-        event.mode = Mode::Once;
+        event.bare.mode = Mode::Once;
         Self(event)
     }
 
     /// Gives a fixed place in the world.
     pub fn at(mut self, position: impl Into<[f32; 3]>) -> Self {
-        self.0.at = Some(position.into());
+        self.0.bare.at = Some(position.into());
         self
     }
 
     /// Gives the game object that makes the sound.
     pub fn on<Via>(mut self, emitter: impl IntoEmitter<Via>) -> Self {
-        self.0.on = Some(emitter.into_emitter());
+        self.0.bare.on = Some(emitter.into_emitter());
         self
     }
 
     /// Tells apart sounds with the same tags on one emitter.
     #[expect(clippy::should_implement_trait, reason = "named for the macro's key")]
     pub fn sub(mut self, sub: u32) -> Self {
-        self.0.sub = sub;
+        self.0.bare.sub = sub;
         self
     }
 
     /// Replaces the tags known only at run time.
     pub fn with(mut self, tags: impl AsTags) -> Self {
         self.0.set_with(tags.as_tags());
+        self
+    }
+
+    /// Names the line of dialogue, in up to 100 bytes.
+    pub fn line(mut self, name: &str) -> Self {
+        self.0.line = Line::new(name);
         self
     }
 
@@ -108,8 +114,8 @@ impl Cue {
         if sound(new) != sound(old) {
             started.stop();
             self.start();
-        } else if new.with() != old.with() {
-            // An `update` could not take the last tag away.
+        } else if new.with() != old.with() || new.line() != old.line() {
+            // An `update` could not take the last tag or the line away.
             self.start();
         } else if new.at() != old.at() || !values(new).eq(values(old)) {
             self.update();
@@ -118,7 +124,7 @@ impl Cue {
 
     fn send(&self, mode: Mode) {
         let mut event = self.0.clone();
-        event.mode = mode;
+        event.bare.mode = mode;
         service::fire(&event);
     }
 }

@@ -3,7 +3,7 @@
 
 use tagtone_registry::{Site, Tag};
 
-use crate::fire::event::{EmitterId, Event};
+use crate::fire::event::{EmitterId, Event, Line};
 use crate::fire::service::{self, Service};
 use crate::fire::sound::Sound;
 
@@ -47,26 +47,32 @@ impl Draft<Current> {
 impl<S: Service> Draft<S> {
     #[inline]
     pub fn at(mut self, position: [f32; 3]) -> Self {
-        self.event.at = Some(position);
+        self.event.bare.at = Some(position);
         self
     }
 
     #[inline]
     pub fn on(mut self, emitter: EmitterId) -> Self {
-        self.event.on = Some(emitter);
+        self.event.bare.on = Some(emitter);
         self
     }
 
     #[inline]
     #[expect(clippy::should_implement_trait, reason = "named for the macro's key")]
     pub fn sub(mut self, sub: u32) -> Self {
-        self.event.sub = sub;
+        self.event.bare.sub = sub;
         self
     }
 
     #[inline]
     pub fn with(mut self, tags: &[Tag]) -> Self {
         self.event.set_with(tags);
+        self
+    }
+
+    #[inline]
+    pub fn line(mut self, name: &str) -> Self {
+        self.event.line = Line::new(name);
         self
     }
 
@@ -90,7 +96,7 @@ impl<S: Service> Draft<S> {
     }
 
     pub fn play(mut self) -> Sound {
-        self.event.wants_handle = true;
+        self.event.bare.wants_handle = true;
         Sound::of(|| self.fire())
     }
 }
@@ -109,6 +115,23 @@ impl<T: Into<[f32; 3]>> At for T {
     #[inline]
     fn at(self) -> [f32; 3] {
         self.into()
+    }
+}
+
+/// What `line` takes.
+#[diagnostic::on_unimplemented(
+    message = "`line` takes a `&str` or a `String`, not `{Self}`",
+    label = "not text"
+)]
+pub trait AsLine {
+    fn as_line(&self) -> &str;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: AsRef<str> + ?Sized> AsLine for T {
+    #[inline]
+    fn as_line(&self) -> &str {
+        self.as_ref()
     }
 }
 

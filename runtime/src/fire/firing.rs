@@ -29,6 +29,8 @@ pub(crate) struct Firing {
     /// Further written tags, parted by spaces: received names that no `Tag` was made for.
     pub unknown_tags: Option<Arc<str>>,
     pub with: SmallVec<[Tag; 2]>,
+    /// Never empty. It may be too long, and then fails.
+    pub line: Option<Arc<str>>,
     pub at: Option<[f32; 3]>,
     pub on: Option<EmitterId>,
     pub sub: u32,
@@ -53,6 +55,7 @@ impl Firing {
             tags: tags.into(),
             unknown_tags: None,
             with: SmallVec::new(),
+            line: None,
             at: None,
             on: None,
             sub: 0,
@@ -100,24 +103,25 @@ impl Firing {
         }
     }
 
-    /// An `update` with no `with` keeps the old one; a `start` with none clears it.
-    pub fn changes_with(&self, newer: &Self) -> bool {
-        newer.with != self.with && (newer.mode == Mode::Start || !newer.with.is_empty())
+    /// Whether `newer` has another `with` or line. An `update` with none keeps the old one; a `start`
+    /// with none clears it.
+    pub fn is_changed_by(&self, newer: &Self) -> bool {
+        let is_start = newer.mode == Mode::Start;
+        newer.with != self.with && (is_start || !newer.with.is_empty())
+            || newer.line != self.line && (is_start || newer.line.is_some())
     }
 
-    /// With the `with` of `newer`, and its site if that is a `start`.
-    pub fn rematched(self, newer: Self) -> Self {
-        let (site, id) = if newer.mode == Mode::Start {
-            (newer.site, newer.id)
-        } else {
-            (self.site, self.id)
-        };
-        Self {
-            site,
-            id,
-            with: newer.with,
-            ..self
+    /// With the `with` and the line of `newer`, and its site if that is a `start`.
+    pub fn rematched(mut self, newer: Self) -> Self {
+        let is_start = newer.mode == Mode::Start;
+        if is_start {
+            (self.site, self.id) = (newer.site, newer.id);
         }
+        if is_start || !newer.with.is_empty() {
+            self.with = newer.with;
+        }
+        self.line = newer.line.or(self.line.filter(|_| !is_start));
+        self
     }
 
     pub fn sanitise(&mut self) -> u64 {
@@ -134,6 +138,11 @@ impl From<&Event> for Firing {
     fn from(event: &Event) -> Self {
         Self {
             with: event.with().into(),
+            line: event.line.map(|line| match line.is_cut {
+                // Too long still, also in a capture.
+                true => format!("{}....", line.as_str()).into(),
+                false => line.as_str().into(),
+            }),
             at: event.at(),
             on: event.on(),
             sub: event.sub(),
@@ -175,6 +184,7 @@ impl From<&Message<'_>> for Firing {
                 .copied()
                 .filter_map(received_tag)
                 .collect(),
+            line: message.line.as_deref().map(Arc::from),
             at: message.at,
             on: message.on,
             sub: message.sub,

@@ -14,6 +14,7 @@
 /// audio_event!(start WEAPON, BEAM; on = ship, sub = slot);
 /// audio_event!(update WEAPON, BEAM; on = ship, sub = slot, params(heat = heat));
 /// audio_event!(stop WEAPON, BEAM; on = ship, sub = slot);
+/// audio_event!(VOICE; on = player, line = "player.hello");
 /// audio_event!(remote DOOR, OPEN; on = 7);
 /// audio_event!(GUI, OK; name = "menu.confirm", to = &service);
 /// ```
@@ -24,6 +25,7 @@
 /// | `on` | an integer or an [`EmitterId`](crate::EmitterId) | the game object that makes the sound |
 /// | `sub` | `u32` | tells apart sounds with the same tags on one emitter |
 /// | `with` | a [`Tag`](crate::Tag), or [several](crate::AsTags) | tags known only at run time |
+/// | `line` | a `&str` of up to 100 bytes | the line of dialogue that is spoken |
 /// | `params(..)` | up to 8 `name = f32` | inputs of the catalog's curves |
 /// | `name` | a string literal | pins the site's ID |
 /// | `to` | `&impl Service` | this service, not the installed one |

@@ -36,9 +36,11 @@ pub enum Notice {
     Started {
         /// The event, or the playlist.
         cause: Cause,
-        /// The file that was picked; of several layers, the first one's.
+        /// The file that was picked; of several layers, the first one's. It is empty for a line
+        /// that has text and no recording.
         file: String,
-        /// The `subtitle` of its rules.
+        /// The text of the picked file in the table of lines, or else that of the event's line, or else
+        /// the `subtitle` of its rules.
         subtitle: Option<Arc<str>>,
         /// The `data` table of its rules or its playlist.
         data: Option<Arc<Data>>,
@@ -89,13 +91,13 @@ pub enum Ending {
     Stolen,
     /// Refused: its source played on this emitter within its `cooldown`.
     Cooldown,
-    /// Refused: a `limit` was reached.
+    /// Refused: a `limit` was reached, or it has waited for a place until its `max_wait`.
     Limit,
     /// Refused: it is a one-shot, and its bus is paused.
     Paused,
     /// Refused: it is a one-shot, and its file took over 250 ms to load.
     Late,
-    /// Its file is missing or broken.
+    /// Its file is missing or broken, or its line has neither a recording nor a text.
     Failed,
 }
 
@@ -166,6 +168,11 @@ impl Cause {
     /// The number given as `sub`, or 0.
     pub fn sub(&self) -> u32 {
         self.0.firing.sub
+    }
+
+    /// The name given as `line`.
+    pub fn line(&self) -> Option<&str> {
+        self.0.firing.line.as_deref()
     }
 
     /// The latest value of one param.

@@ -12,7 +12,7 @@ use super::check::{broken_meshes, decode_all, meshes};
 use super::edit::{Staged, is_same_file};
 use super::project::counted;
 use super::{Outcome, Project};
-use crate::assets::files::{File, has_extension, is_geometry, is_sound, open_pack};
+use crate::assets::files::{File, has_extension, is_geometry, is_sound, is_table, open_pack};
 use crate::catalog::{CatalogSource, Recipe, read};
 use crate::diagnostic::{Diagnostic, Error, Severity, Text, code};
 use crate::limits;
@@ -34,7 +34,8 @@ impl Project {
             return Err(refuse("it is not a folder").into());
         }
         let name = zip.to_string_lossy();
-        if is_sound(&name) || is_geometry(&name) || has_extension(&name, "toml") {
+        if is_sound(&name) || is_geometry(&name) || is_table(&name) || has_extension(&name, "toml")
+        {
             return Err(refuse(&format!("`{name}` is no name for a zip")).into());
         }
         let has_catalog = self.folder.exists();
@@ -48,9 +49,12 @@ impl Project {
         files.retain(|file| !is_same_file(&folder.join(&file.path), zip));
         files.sort_by(|a, b| a.path.cmp(&b.path));
         if !files.iter().any(|file| {
-            is_sound(&file.path) || is_geometry(&file.path) || has_extension(&file.path, "toml")
+            is_sound(&file.path)
+                || is_geometry(&file.path)
+                || is_table(&file.path)
+                || has_extension(&file.path, "toml")
         }) {
-            return Err(refuse("it holds no sound, no geometry and no TOML").into());
+            return Err(refuse("it holds no sound, no geometry, no table and no TOML").into());
         }
 
         recipe.packs.push(folder.to_owned());

@@ -76,10 +76,19 @@ impl Project {
         if let Some(seed) = audition.seed {
             builder = builder.seed(seed);
         }
+        if let Some(locale) = &question.locale {
+            builder = builder.locale(locale);
+        }
+        if let Some(source) = rule.source.clone()
+            && let Err(why) = catalog.cast(source, firing.line.as_deref(), &question.locales())
+            && let Some(problem) = why.problem(firing.line.as_deref())
+        {
+            return Err(problem.into());
+        }
         let audio = without_music(builder, recipe, &question.surrounding)?;
-        // A one-shot that had to wait long for its file would be dropped.
-        let loading = audio.preload(rule.tags());
-        while !loading.is_done() {
+        // A one-shot that had to wait long for its file would be dropped, unless it is a line.
+        let loading = firing.line.is_none().then(|| audio.preload(rule.tags()));
+        while loading.as_ref().is_some_and(|loading| !loading.is_done()) {
             std::thread::sleep(Duration::from_millis(2));
         }
         let notices = audio.subscribe(&[]);
@@ -107,7 +116,17 @@ impl Project {
         outcome
             .done
             .extend(notices.drain().filter_map(|notice| match notice {
-                Notice::Started { file, .. } => Some(format!("{tags} played {file}")),
+                Notice::Started { file, subtitle, .. } => {
+                    let file = if file.is_empty() {
+                        "no recording"
+                    } else {
+                        &file
+                    };
+                    let text = subtitle
+                        .filter(|_| firing.line.is_some())
+                        .map(|text| format!(": {text:?}"));
+                    Some(format!("{tags} played {file}{}", text.unwrap_or_default()))
+                }
                 _ => None,
             }));
         if outcome.done.is_empty() {

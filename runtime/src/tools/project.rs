@@ -16,6 +16,7 @@ pub(super) const EVENTS: &str = "events.toml";
 pub struct Project {
     pub(super) folder: PathBuf,
     pub(super) packs: Vec<PathBuf>,
+    pub(super) locales: Vec<String>,
     pub(super) progress: Arc<dyn Fn(u64, u64) + Send + Sync>,
     /// That of the game which this program is, for a survey. It knows its own files and sites.
     pub(super) running: Option<Recipe>,
@@ -39,6 +40,7 @@ impl Project {
         Self {
             folder: folder.into(),
             packs: Vec::new(),
+            locales: Vec::new(),
             progress: Arc::new(|_, _| {}),
             running: None,
             is_surveyed: false,
@@ -48,6 +50,12 @@ impl Project {
     /// Lays sound packs over the catalog; later ones win. No tool edits a pack.
     pub fn packs(mut self, packs: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         self.packs = packs.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Has [`check`](Self::check) tell of each recording and text that these locales lack.
+    pub fn locales(mut self, locales: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.locales = locales.into_iter().map(Into::into).collect();
         self
     }
 

@@ -3,9 +3,9 @@
 use tagtone_registry::{Mode, SiteId, Tag};
 
 use super::Program;
-use crate::catalog::Catalog;
 use crate::catalog::cascade::{Cascade, Query};
-use crate::catalog::tables::TagSet;
+use crate::catalog::tables::{Locale, TagSet};
+use crate::catalog::{Catalog, Locales};
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::fire::firing::Firing;
 
@@ -22,6 +22,10 @@ pub struct Question {
     /// With tags as the subject: the ID of what fired them and is no listed site, such as a
     /// speaker or a server's site.
     pub id: Option<SiteId>,
+    /// The line that it speaks.
+    pub line: Option<String>,
+    /// The language, in place of `world.locale`. A running game keeps its own for an audition.
+    pub locale: Option<String>,
 }
 
 impl Question {
@@ -32,6 +36,8 @@ impl Question {
             with: Vec::new(),
             surrounding: Vec::new(),
             id: None,
+            line: None,
+            locale: None,
         }
     }
 
@@ -62,8 +68,20 @@ impl Question {
         Ok(Firing {
             id: site.map(|site| site.id).or(self.id),
             with: self.with[..].into(),
+            line: self
+                .line
+                .as_deref()
+                .filter(|line| !line.is_empty())
+                .map(Into::into),
             ..Firing::bare(Mode::Once, &tags)
         })
+    }
+
+    pub(super) fn locales(&self) -> Locales {
+        Locales {
+            voices: self.locale.as_deref().and_then(Locale::new),
+            subtitles: None,
+        }
     }
 
     pub(super) fn cascade<'a>(&self, firing: &Firing, catalog: &'a Catalog) -> Cascade<'a> {

@@ -8,7 +8,7 @@ use super::edit::{Staged, is_same_file};
 use super::map::Map;
 
 use super::{Outcome, Project};
-use crate::assets::files::{has_extension, is_geometry, is_sound};
+use crate::assets::files::{has_extension, is_geometry, is_sound, is_table};
 use crate::audio::builder::checked_rate;
 use crate::audio::{Audio, Renderer};
 use crate::capture::Script;
@@ -36,6 +36,8 @@ pub struct Rendering {
     /// An SVG file for the world from above: geometry, zones, the listener's path and every
     /// positioned voice.
     pub map: Option<PathBuf>,
+    /// The language to start with, in place of the catalog's or of one that the capture sets at its start.
+    pub locale: Option<String>,
 }
 
 impl Default for Rendering {
@@ -46,6 +48,7 @@ impl Default for Rendering {
             workers: None,
             log: None,
             map: None,
+            locale: None,
         }
     }
 }
@@ -87,6 +90,9 @@ impl Project {
         if let Some(workers) = options.workers {
             builder = builder.workers(workers);
         }
+        if let Some(locale) = &options.locale {
+            builder = builder.locale(locale);
+        }
         let (audio, renderer) = Renderer::new(builder.assemble_offline(recipe, rate)?);
         let staged_wav = Staged::new(wav)?;
         let staged_log = options.log.as_deref().map(Staged::new).transpose()?;
@@ -119,8 +125,12 @@ impl Project {
         for (count, step) in script.commands().enumerate() {
             let (time, mut command) = step?;
             advance(&mut take, time)?;
-            if let Command::Packs(packs) = &mut command {
-                packs.extend_from_slice(&self.packs);
+            match &mut command {
+                Command::Packs(packs) => packs.extend_from_slice(&self.packs),
+                Command::Locale(change, _) if time == Seconds::ZERO && options.locale.is_some() => {
+                    change.voices = None
+                }
+                _ => {}
             }
             take.map
                 .iter_mut()
@@ -189,9 +199,9 @@ impl Project {
                 Some(inner) if is_sound(&inner) => {
                     recipe.load()?.assets().any(|asset| asset.name() == inner)
                 }
-                inner => {
-                    inner.is_some_and(|inner| has_extension(&inner, "toml") || is_geometry(&inner))
-                }
+                inner => inner.is_some_and(|inner| {
+                    has_extension(&inner, "toml") || is_table(&inner) || is_geometry(&inner)
+                }),
             };
             let cause = if is_same_file(output, capture) {
                 "it is the capture"

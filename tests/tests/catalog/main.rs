@@ -15,4 +15,5 @@ mod mutation;
 mod packs;
 mod reload;
 mod saved_files;
+mod spreadsheets;
 mod zips;

@@ -7,6 +7,7 @@ mod controls;
 mod cookbook;
 mod decoding;
 mod determinism;
+mod dialogue;
 mod fades;
 mod faults;
 mod filters;

@@ -15,7 +15,7 @@ fn no_kind_of_event_allocates_from_the_first_to_the_limit() {
     for ticks in [1, 13_000, 1] {
         let calls = calls_here(|| {
             for on in 0..ticks {
-                audio_event!(remote DOOR; at = [1.0; 3], with = [WOOD, METAL], to = &relay);
+                audio_event!(remote DOOR; at = [1.0; 3], with = [WOOD, METAL], line = "creak", to = &relay);
                 audio_event!(remote start ALARM; on = on, params(heat = 0.0), to = &relay);
                 audio_event!(remote update ALARM; on = on, params(speed = 1.0), to = &relay);
                 audio_event!(remote stop ALARM; on = on, to = &relay);

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod format;
+mod lines;
 mod network;
 mod playing;
 mod property;

@@ -79,7 +79,7 @@ impl Beam {
         if self.heat == 1.0 {
             self.switch_off();
             self.state = State::Overheated;
-            audio_event!(VOICE, OVERHEAT);
+            audio_event!(VOICE, OVERHEAT; line = "computer.overheat");
         }
     }
 }

@@ -40,7 +40,7 @@ impl Waves {
             if is_field_empty {
                 (self.sent, self.wait) = (None, SECONDS_OF_CALM);
                 audio_event!(MUSIC, SUCCESS);
-                audio_event!(VOICE, WAVE, SUCCESS);
+                audio_event!(VOICE, WAVE, SUCCESS; line = "computer.clear");
             }
             return None;
         }
@@ -49,7 +49,7 @@ impl Waves {
         }
         let sent = self.sent.unwrap_or_else(|| {
             self.number += 1;
-            audio_event!(VOICE, WAVE, WARNING);
+            audio_event!(VOICE, WAVE, WARNING; line = "computer.enemies");
             0
         });
         (self.sent, self.wait) = (Some(sent + 1), 0.3 + 1.0 / self.number as f32);

@@ -89,6 +89,7 @@ fn dialogue(menu: &Menu, sliders: &[Slider]) -> Canvas {
         let label = match item {
             Item::Board => "Go aboard".to_owned(),
             Item::Resume => "Resume".to_owned(),
+            Item::Language => "English / Français".to_owned(),
             Item::Quit => "Quit".to_owned(),
             Item::Slider(index) => {
                 let Slider { label, level, .. } = sliders[index];

@@ -101,6 +101,21 @@ fn composed(path: &str) -> Cow<'_, str> {
     }
 }
 
+/// A name as it is compared: in lower case, and with composed accents.
+pub(crate) fn folded(name: &str) -> String {
+    composed(name).to_lowercase()
+}
+
+/// What stands before the first wildcard or placeholder.
+fn literal(pattern: &str) -> &str {
+    pattern.split(['*', '?', '{']).next().unwrap_or_default()
+}
+
+/// `ui/*` means the sounds there, not the notes and project files beside them.
+fn names_its_kind(pattern: &str) -> bool {
+    (pattern.rsplit_once('.')).is_some_and(|(_, end)| !end.contains(['*', '?', '/', '{']))
+}
+
 impl Index {
     pub fn new(tree: &Arc<dyn Files>, listed: Vec<Listed>) -> Self {
         Self::with_prefix(tree, listed, "")
@@ -175,49 +190,96 @@ impl Index {
 
     /// The file at a path, in any case.
     pub fn file(&self, path: &str) -> Option<&Arc<File>> {
-        self.files.get(&composed(path).to_lowercase())?.first()
+        self.files.get(&folded(path))?.first()
     }
 
     pub fn has_folder(&self, name: &str) -> bool {
-        let prefix = composed(name).to_lowercase() + "/";
+        let prefix = folded(name) + "/";
         self.below(&prefix).next().is_some()
     }
 
-    fn below<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a Arc<File>> {
-        let from = self.files.range(prefix.to_owned()..);
-        from.take_while(move |(key, _)| key.starts_with(prefix))
-            .flat_map(|(_, files)| files)
+    /// The files whose folded paths start so, each with that path.
+    fn keyed(&self, prefix: String) -> impl Iterator<Item = (&str, &Arc<File>)> {
+        let from = self.files.range(prefix.clone()..);
+        from.take_while(move |(key, _)| key.starts_with(&prefix))
+            .flat_map(|(key, files)| files.iter().map(move |file| (&**key, file)))
     }
 
-    /// How many files [`Self::find`] has to try the pattern on.
+    fn below(&self, prefix: &str) -> impl Iterator<Item = &Arc<File>> + use<'_> {
+        self.keyed(prefix.to_owned()).map(|(_, file)| file)
+    }
+
+    /// What the paths that match a folded pattern start with. Thousands of rules may each name one
+    /// file under `{locale}/`, so that is one prefix for each folder, and not all their files.
+    fn prefixes(&self, pattern: &str) -> Vec<String> {
+        let before = literal(pattern);
+        let Some(after) = pattern[before.len()..].strip_prefix("{locale}/") else {
+            return vec![before.to_owned()];
+        };
+        let (mut prefixes, mut from) = (Vec::new(), before.to_owned());
+        while let Some((key, _)) = self.files.range(from..).next()
+            && let Some(rest) = key.strip_prefix(before)
+        {
+            let folder = rest.split_once('/').map(|parts| parts.0);
+            prefixes.extend(folder.map(|folder| format!("{before}{folder}/{}", literal(after))));
+            // `0` follows `/`.
+            from = folder.map_or_else(|| format!("{key}\0"), |folder| format!("{before}{folder}0"));
+        }
+        prefixes
+    }
+
+    /// How many files the pattern has to be tried on.
     pub fn tries(&self, pattern: &str) -> usize {
-        if !pattern.contains(['*', '?']) {
+        if literal(pattern) == pattern {
             return 1;
         }
-        let folded = pattern.to_lowercase();
-        self.below(folded.split(['*', '?']).next().unwrap_or_default())
-            .count()
+        let prefixes = self.prefixes(&pattern.to_lowercase()).into_iter();
+        prefixes
+            .map(|prefix| self.keyed(prefix).count().max(1))
+            .sum()
     }
 
     /// `pattern` is a path or glob as [`Self::tidy`] gives it.
     pub fn find(&self, pattern: &str) -> Found {
+        let index = self.around(pattern);
+        index
+            .map(|index| index.find_inside(pattern))
+            .unwrap_or_default()
+    }
+
+    /// Shows the files that a [`Template`](super::Template) may match, each with its folded path.
+    pub fn try_each<E>(
+        &self,
+        pattern: &str,
+        mut look: impl FnMut(&str, &Arc<File>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(index) = self.around(pattern) else {
+            return Ok(());
+        };
+        let names_its_kind = names_its_kind(pattern);
+        let prefixes = index.prefixes(&pattern.to_lowercase()).into_iter();
+        (prefixes.flat_map(|prefix| index.keyed(prefix)))
+            .filter(|(key, _)| names_its_kind || is_sound(key))
+            .try_for_each(|(key, file)| look(key, file))
+    }
+
+    /// This index or, for a pattern that leads out, one of the folder there.
+    fn around(&self, pattern: &str) -> Option<Cow<'_, Self>> {
         if !Self::leads_out(pattern) {
-            return self.find_inside(pattern);
+            return Some(Cow::Borrowed(self));
         }
-        let literal = &pattern[..pattern.find(['*', '?']).unwrap_or(pattern.len())];
-        let (folder, rest) = pattern.split_at(literal.rfind('/').map_or(0, |at| at + 1));
-        let depth = if rest.contains("**") {
+        let (folder, rest) = pattern.split_at(literal(pattern).rfind('/').map_or(0, |at| at + 1));
+        let depth = if rest.contains("**") || rest.contains("{line}") {
             usize::MAX
         } else {
             rest.split('/').count()
         };
-        let outside = self
-            .base
-            .outside(folder, depth)
-            .and_then(|tree| Some(Self::with_prefix(&tree, tree.list().ok()?, folder)));
-        outside
-            .map(|index| index.find_inside(pattern))
-            .unwrap_or_default()
+        let tree = self.base.outside(folder, depth)?;
+        Some(Cow::Owned(Self::with_prefix(
+            &tree,
+            tree.list().ok()?,
+            folder,
+        )))
     }
 
     fn find_inside(&self, pattern: &str) -> Found {
@@ -233,10 +295,7 @@ impl Index {
         let (Some(exact), Some(any_case)) = (Glob::new(pattern), Glob::new(&folded)) else {
             return Found::default();
         };
-        // `ui/*` means the sounds there, not the notes and project files beside them.
-        let names_its_kind = pattern
-            .rsplit_once('.')
-            .is_some_and(|(_, end)| !end.contains(['*', '?', '/']));
+        let names_its_kind = names_its_kind(pattern);
         let candidates = self
             .below(&folded[..wild])
             .filter(|file| names_its_kind || is_sound(&file.path));

@@ -8,6 +8,7 @@ mod folder;
 mod glob;
 mod index;
 mod pack;
+mod template;
 mod unchanged;
 #[cfg(feature = "zip")]
 mod zip;
@@ -22,8 +23,9 @@ pub(crate) use bounded::read_path;
 pub use embedded::Embedded;
 pub(crate) use encoding::{decode_lossily, decode_text};
 pub(crate) use folder::Folder;
-pub(crate) use index::{File, FileId, Index};
+pub(crate) use index::{File, FileId, Index, folded};
 pub(crate) use pack::open_pack;
+pub(crate) use template::{Filling, Template, TooSlow};
 
 /// An open file.
 pub(crate) trait Reader: Read + Seek + Send + Sync {}
@@ -102,4 +104,10 @@ pub(crate) fn is_geometry(path: &str) -> bool {
     ["obj", "gltf", "glb", "bin"]
         .iter()
         .any(|extension| has_extension(path, extension))
+}
+
+/// Whether the name is that of a table of lines.
+#[cfg(feature = "tools")]
+pub(crate) fn is_table(path: &str) -> bool {
+    has_extension(path, "csv") || has_extension(path, "tsv")
 }

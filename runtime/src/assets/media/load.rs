@@ -44,16 +44,18 @@ impl Loading {
                 media: None,
                 problem: None,
             }),
-            Origin::Builtin(name) => {
-                let clip = builtin::synthesise(name).zip(Rate::new(builtin::RATE));
-                let clip = clip
-                    .map(|(samples, rate)| Clip::new(rate, [samples, Vec::new()], Depth::Float));
-                Self::Done(Loaded {
-                    media: clip.map(Arc::new).map(Media::Clip),
-                    problem: None,
-                })
-            }
+            Origin::Builtin(name) => Self::made(builtin::synthesise(name), builtin::RATE),
+            Origin::Silence(frames) => Self::made(Some(vec![0.0; *frames]), Origin::SILENCE_RATE),
         }
+    }
+
+    fn made(samples: Option<Vec<f32>>, rate: u32) -> Self {
+        let clip = samples.zip(Rate::new(rate));
+        let clip = clip.map(|(samples, rate)| Clip::new(rate, [samples, Vec::new()], Depth::Float));
+        Self::Done(Loaded {
+            media: clip.map(Arc::new).map(Media::Clip),
+            problem: None,
+        })
     }
 }
 

@@ -37,6 +37,13 @@ pub(crate) enum Origin {
     File(Arc<File>),
     /// What the game supplies under this name.
     Game(Arc<str>),
+    /// So many frames of it, in place of a line that is not recorded.
+    Silence(usize),
+}
+
+impl Origin {
+    /// Low, to save memory.
+    pub const SILENCE_RATE: u32 = 1_500;
 }
 
 /// A sound, and how its rule wants it loaded.
@@ -56,6 +63,7 @@ impl Asset {
             Origin::Builtin(name) => AssetId(FileId(hash::text(name)), None),
             Origin::File(file) => AssetId(file.id, self.stream),
             Origin::Game(name) => AssetId(Supply::id(name), self.stream),
+            Origin::Silence(frames) => AssetId(FileId(hash::mix(*frames as u64)), None),
         }
     }
 
@@ -78,6 +86,10 @@ impl Asset {
         ids
     }
 
+    pub fn is_silence(&self) -> bool {
+        matches!(self.origin, Origin::Silence(_))
+    }
+
     /// The same sound, never streamed.
     pub fn as_clip(&self) -> Self {
         Self {
@@ -92,7 +104,23 @@ impl Asset {
             Origin::Builtin(name) => format!("builtin:{name}"),
             Origin::File(file) => file.path.clone(),
             Origin::Game(name) => format!("game:{name}"),
+            Origin::Silence(_) => String::new(),
         }
+    }
+
+    /// What a row of a table of lines may call its file: `vo/en/halt`, `en/halt` and `halt`.
+    pub fn row_names(&self) -> impl Iterator<Item = &str> {
+        let stem = match &self.origin {
+            Origin::File(file) => {
+                let parts = file
+                    .path
+                    .rsplit_once('.')
+                    .filter(|parts| !parts.1.contains('/'));
+                Some(parts.map_or(&*file.path, |parts| parts.0))
+            }
+            _ => None,
+        };
+        std::iter::successors(stem, |path| Some(path.split_once('/')?.1))
     }
 }
 

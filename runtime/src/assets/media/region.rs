@@ -23,7 +23,7 @@ impl Trim {
             .help("set its loop points anew, or give `loop_region = [from, to]` in seconds");
         Some(match &asset.origin {
             Origin::File(file) => problem.in_file(file.shown(), None),
-            Origin::Builtin(_) | Origin::Game(_) => problem,
+            _ => problem,
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The catalog's format: every table and key, as they are written.
 
 mod level;
+mod locale;
 pub(crate) mod music;
 mod names;
 mod rule;
@@ -10,13 +11,14 @@ pub(crate) mod values;
 use std::sync::Arc;
 
 pub(crate) use level::{LevelKeys, ZoneKeys};
+pub(crate) use locale::Locale;
 use music::MusicKeys;
 #[cfg(feature = "tools")]
 pub(crate) use names::spell;
 pub(crate) use names::{PlaylistName, SiteName, TagSet};
 pub(crate) use rule::{CurveKeys, FileKeys, RuleKeys, SiteKeys, SoundKeys, SourceKeys, VoiceKeys};
 use tagtone_registry::Tag;
-use values::{Curve, Input, Scale, Share, Whole};
+use values::{Curve, Input, Paths, Scale, Share, Whole};
 
 use super::read::{Apart, Key, Named, table};
 use crate::units::{Decibels, Hertz, Seconds};
@@ -165,5 +167,9 @@ table! {
         cluster_distance: Key<Scale>,
         /// How many sounds are mixed at once. The rest go virtual and keep their place in time.
         voices: Key<Whole<1, 65_536>>,
+        /// The language at start-up, and the last fallback. By default "en".
+        locale: Key<Locale>,
+        /// The tables of subtitles, as CSV: a file, a glob, or a list of them.
+        lines: Key<Paths>,
     }
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::music::Quantize;
 use super::values::{
-    Cone, Curve, Degrees, Distance, Factor, Falloff, Paths, Pick, Random, Retag, Share, Side, Span,
-    Steal, Whole,
+    Cone, Curve, Degrees, Distance, Factor, Falloff, LimitPer, Paths, Pick, Random, Retag, Share,
+    Side, Span, Steal, Whole,
 };
 use crate::assets::media::LoopRegion;
 use crate::catalog::data::Data;
@@ -15,7 +15,7 @@ use crate::units::{Decibels, Hertz, Seconds, Semitones};
 table! {
     /// What a rule or a layer plays.
     struct FileKeys {
-        /// A file, a glob, or a list of them: the variations. `[]` is silence on purpose.
+        /// A file, a glob, or a list of them: the variations. `[]` is silence on purpose. A path may have `{locale}` and `{line}`.
         play: Key<Paths>,
         /// How the next variation is chosen. "shuffle" never plays one twice running.
         pick: Key<Pick>,
@@ -133,8 +133,12 @@ table! {
     struct SoundKeys {
         /// The most sounds at once, among all that take `limit` from this rule.
         limit: Key<Option<Whole<0, 1_000_000>>>,
-        /// Which sound gives way when the limit is reached. With "none", the new one does.
+        /// With "emitter", the sounds of each emitter are counted apart.
+        limit_per: Key<LimitPer>,
+        /// Which sound gives way when the limit is reached. With "none", the new one does; with "wait", it waits for a place.
         steal: Key<Steal>,
+        /// The most seconds that a sound waits for a place, with `steal = "wait"`.
+        max_wait: Key<Seconds>,
         /// The least seconds between two plays of one source on one emitter.
         cooldown: Key<Option<Seconds>>,
         /// Which sounds are mixed when there are more than `world.voices`: the higher first.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tagtone_registry::MAX_TAGS;
 
 use super::TagSet;
-use crate::assets::files::Index;
+use crate::assets::files::{Index, Template};
 use crate::assets::media::LoopRegion;
 use crate::catalog::data::Data;
 use crate::catalog::read::{Refusal, Shape, Value};
@@ -290,13 +290,13 @@ impl Value for Paths {
                     "has a path that is too long",
                     "give each file its own quotes, in a list",
                 )
-            } else if path.contains(['{', '}']) {
+            } else if let Some(path) = Template::spelled(&path) {
+                return Ok(path);
+            } else {
                 (
                     "has braces in a path, and they are reserved",
-                    "list the files, or use `*`",
+                    "list the files, or use `*`; braces are for `{locale}` and `{line}`",
                 )
-            } else {
-                return Ok(path);
             };
             Err(Refusal::because(cause, mend))
         };
@@ -362,5 +362,7 @@ choices! {
     /// How a sound fades with distance.
     Falloff { Natural = "natural", Linear = "linear", Quadratic = "quadratic" }
     /// Which sound gives way at a limit.
-    Steal { Oldest = "oldest", Quietest = "quietest", None = "none" }
+    Steal { Oldest = "oldest", Quietest = "quietest", None = "none", Wait = "wait" }
+    /// Among which sounds a limit counts.
+    LimitPer { Rule = "rule", Emitter = "emitter" }
 }

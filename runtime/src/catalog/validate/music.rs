@@ -12,6 +12,23 @@ pub(super) fn check(tables: &Tables, reading: &mut Reading) {
             let error = Diagnostic::invalid(format!("the playlist `{name}` has no `play`"));
             reading.refuse(error.at(place).help("for silence write `play = []`"));
         }
+        let stems = keys
+            .tracks
+            .layer
+            .iter()
+            .map(|(_, _, layer)| &layer.file.play);
+        for given in keys
+            .sections()
+            .map(|section| &section.play)
+            .chain(stems)
+            .filter_map(|play| play.given())
+        {
+            if given.value.0.iter().any(|path| path.contains("{line}")) {
+                let error =
+                    Diagnostic::invalid("a playlist has no `{line}`").at(&given.written.place);
+                reading.refuse(error.help("only an event has one; `{locale}` works here"));
+            }
+        }
         for section in keys
             .sections()
             .skip(1)

@@ -54,7 +54,7 @@ pub(in crate::catalog) fn globs(
     }
 }
 
-/// Every sound's path or glob, as often as it is looked up.
+/// Every path or glob of a sound or a table, as often as it is looked up.
 fn paths(tables: &Tables) -> impl Iterator<Item = (&str, &Place)> {
     let sources = rules(tables).flat_map(|rule| {
         let (file, layers) = (&rule.source.file, rule.source.layer.iter());
@@ -82,7 +82,10 @@ fn paths(tables: &Tables) -> impl Iterator<Item = (&str, &Place)> {
         });
         keys.sections().map(|section| &section.play).chain(stems)
     });
-    let lists = sources.chain(tracks).filter_map(Key::<Paths>::given);
+    let lists = sources
+        .chain(tracks)
+        .chain([&tables.world.lines])
+        .filter_map(Key::<Paths>::given);
     lists.flat_map(|given| {
         let paths = given.value.0.iter().enumerate();
         paths.map(|(index, path)| (&**path, given.written.item_place(index)))

@@ -11,14 +11,13 @@ use std::sync::Arc;
 
 pub(super) use cache::{ClipCache, Fetched, Lease, RETRY, holders};
 pub(crate) use generators::Factory;
-use preloads::Preloads;
+use preloads::{Preloads, Repertoire};
 pub(super) use supplies::{LiveSupply, Supplies};
 use tagtone_registry::Tag;
 
 use super::ids::SoundId;
 use super::jobs::Loader;
 use crate::assets::media::{Asset, AssetId, Loaded, Supply};
-use crate::catalog::Catalog;
 use crate::command::Progress;
 use crate::units::{Rate, Seconds};
 
@@ -69,12 +68,12 @@ impl Clips {
         self.cache.set_time(now);
     }
 
-    pub fn preload(&mut self, tags: &[Tag], catalog: &Catalog, progress: Progress) {
-        self.preloads.add(tags, catalog, progress);
+    pub fn preload(&mut self, tags: &[Tag], sounds: Repertoire, progress: Progress) {
+        self.preloads.add(tags, sounds, progress);
     }
 
-    pub fn unload(&mut self, tags: &[Tag], catalog: &Catalog) {
-        self.preloads.remove(tags, catalog, &mut self.cache);
+    pub fn unload(&mut self, tags: &[Tag], sounds: Repertoire) {
+        self.preloads.remove(tags, sounds, &mut self.cache);
     }
 
     /// `assets` are the new level's.
@@ -84,9 +83,19 @@ impl Clips {
     }
 
     /// After a reload. `level` is the new catalog's files of the level.
-    pub fn follow(&mut self, catalog: &Catalog, level: Vec<Asset>) {
-        self.cache.follow(catalog);
-        self.preloads.follow(catalog, level);
+    pub fn follow(&mut self, sounds: Repertoire, level: Vec<Asset>) {
+        self.cache.follow(sounds.0);
+        self.preloads.follow(sounds, level);
+    }
+
+    /// Loads the preloaded sounds in the new locale, and frees those of the old.
+    pub fn follow_locale(&mut self, sounds: Repertoire, level: Vec<Asset>) {
+        self.preloads.follow_locale(sounds, level, &mut self.cache);
+    }
+
+    /// Tells how far all preloads have come.
+    pub fn watch_preloads(&mut self, progress: Progress) {
+        self.preloads.watch(progress);
     }
 
     /// The level's files wait while its geometry loads.

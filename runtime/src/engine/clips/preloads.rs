@@ -5,12 +5,15 @@ use tagtone_registry::Tag;
 
 use super::ClipCache;
 use crate::assets::media::{Asset, AssetId};
-use crate::catalog::Catalog;
 use crate::catalog::tables::TagSet;
+use crate::catalog::{Catalog, Locales};
 use crate::command::Progress;
 use crate::engine::jobs::Loader;
 use crate::sys::log;
 use crate::units::Rate;
+
+/// What tells the files of a set of tags.
+pub(crate) type Repertoire<'a> = (&'a Catalog, &'a Locales);
 
 /// The files of one set of tags, or of the level.
 #[derive(Default)]
@@ -45,6 +48,8 @@ impl Drop for Preload {
 pub(crate) struct Preloads {
     by_tags: Vec<(TagSet, Preload)>,
     level: Preload,
+    /// Those that wait for all of them.
+    progress: Vec<Progress>,
     /// How many files may load at once. More would hold up sounds that are needed now.
     at_once: usize,
     is_busy: bool,
@@ -58,6 +63,7 @@ impl Preloads {
         Self {
             by_tags: Vec::new(),
             level: Preload::default(),
+            progress: Vec::new(),
             at_once,
             is_busy: false,
             sizes: HashMap::default(),
@@ -65,7 +71,7 @@ impl Preloads {
         }
     }
 
-    pub fn add(&mut self, tags: &[Tag], catalog: &Catalog, progress: Progress) {
+    pub fn add(&mut self, tags: &[Tag], (catalog, locales): Repertoire, progress: Progress) {
         let tags: TagSet = tags.iter().copied().collect();
         let known = self.by_tags.iter().position(|known| known.0 == tags);
         let index = known.unwrap_or_else(|| {
@@ -74,7 +80,7 @@ impl Preloads {
         });
         let (tags, preload) = &mut self.by_tags[index];
         if preload.left() == 0 {
-            preload.restart(catalog.assets_with(tags));
+            preload.restart(catalog.assets_with(tags, locales));
         }
         preload.progress.push(progress);
         self.is_busy = true;
@@ -82,10 +88,10 @@ impl Preloads {
 
     /// Ends the preloads that have at least these tags, and unloads the files of such rules that
     /// neither another preload nor the level has.
-    pub fn remove(&mut self, tags: &[Tag], catalog: &Catalog, cache: &mut ClipCache) {
+    pub fn remove(&mut self, tags: &[Tag], (catalog, locales): Repertoire, cache: &mut ClipCache) {
         let tags: TagSet = tags.iter().copied().collect();
         self.by_tags.retain(|(own, _)| !tags.is_within(own));
-        self.unload(&catalog.assets_with(&tags), cache);
+        self.unload(&catalog.assets_with(&tags, locales), cache);
     }
 
     fn unload(&mut self, assets: &[Asset], cache: &mut ClipCache) {
@@ -102,22 +108,36 @@ impl Preloads {
     }
 
     /// Loads all of them as the new catalog has them. `level` is its files of the level.
-    pub fn follow(&mut self, catalog: &Catalog, level: Vec<Asset>) {
+    pub fn follow(&mut self, (catalog, locales): Repertoire, level: Vec<Asset>) {
         for (tags, preload) in &mut self.by_tags {
-            preload.restart(catalog.assets_with(tags));
+            preload.restart(catalog.assets_with(tags, locales));
         }
         self.level.restart(level);
         self.keep_sizes();
     }
 
-    /// After a change of what is wanted. Returns all that is.
-    fn keep_sizes(&mut self) -> HashSet<AssetId> {
-        let all = self
-            .by_tags
+    pub fn follow_locale(&mut self, sounds: Repertoire, level: Vec<Asset>, cache: &mut ClipCache) {
+        let before = Vec::from_iter(self.all().flat_map(|preload| &preload.assets).cloned());
+        self.follow(sounds, level);
+        self.unload(&before, cache);
+    }
+
+    pub fn watch(&mut self, progress: Progress) {
+        self.progress.push(progress);
+        self.is_busy = true;
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Preload> {
+        self.by_tags
             .iter()
             .map(|(_, preload)| preload)
-            .chain([&self.level]);
-        let wanted: HashSet<_> = all
+            .chain([&self.level])
+    }
+
+    /// After a change of what is wanted. Returns all that is.
+    fn keep_sizes(&mut self) -> HashSet<AssetId> {
+        let wanted: HashSet<_> = self
+            .all()
             .flat_map(|preload| &preload.assets)
             .map(Asset::id)
             .collect();
@@ -170,6 +190,12 @@ impl Preloads {
             preload.progress.retain(|_| left > 0);
             self.is_busy |= left > 0;
         }
+        let left: usize = self.all().map(Preload::left).sum();
+        let total: usize = self.all().map(|preload| preload.assets.len()).sum();
+        self.progress
+            .iter()
+            .for_each(|progress| progress.set(total - left, total));
+        self.progress.retain(|_| left > 0);
         self.is_busy |= level_waits;
         if !self.is_busy {
             self.check_budget(cache.budget());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::catalog::tables::values::Steal;
-use crate::catalog::{Settings, Source};
+use crate::catalog::{Settings, Source, line_key};
 use crate::engine::ids::{Kind, SoundId};
 use crate::engine::report::Subject;
 use crate::engine::request::Launch;
@@ -55,7 +55,7 @@ impl Matched {
 
 #[derive(Default)]
 pub(crate) struct Cooldowns {
-    /// For each source on each emitter.
+    /// For each source and line on each emitter.
     until: BTreeMap<(Option<EmitterId>, u64), Seconds>,
     /// The size at which those that are over are next swept out.
     sweep_at: usize,
@@ -98,13 +98,19 @@ pub(super) fn admit(
     let (settings, now) = (event.settings.clone(), tick.now());
     let is_exempt =
         launch.fade_in.is_some() || launch.kind == Kind::Started && event.firing.owner != 0;
-    let cooldown = (settings.cooldown > Seconds::ZERO).then_some((event.firing.on, source.id.0));
+    let cooldown = (settings.cooldown > Seconds::ZERO).then(|| {
+        (
+            event.firing.on,
+            source.id.0 ^ line_key(event.firing.line.as_deref()),
+        )
+    });
     let loops = launch.may_loop && settings.voices.iter().any(|voice| voice.loops);
     let is_paused = settings
         .voices
         .iter()
         .all(|voice| tick.buses.route(voice.bus).is_paused);
-    let rivals = voices.rivals(&settings);
+    let limit = settings.limit_on(event.firing.on.map(EmitterId::as_u64));
+    let rivals = voices.rivals(limit, settings.steal);
     let refusal = match launch.kind {
         Kind::OneShot if is_paused => Some(Ending::Paused),
         Kind::OneShot if tick.timing.is_stalled => Some(Ending::Late),
@@ -121,16 +127,21 @@ pub(super) fn admit(
         refuse(event.subject(tick), why, tick);
         return None;
     }
+    // A place that has just come free is for those that wait, unless this one crosses over into it.
+    let is_behind = launch.fade_in.is_none() && limit.is_some_and(|limit| voices.has_queue(limit));
     let mut sound = event.into_sound(source, launch, tick);
     let weakest = rivals.first().and_then(|&id| voices.get(id));
     sound.is_over_limit = weakest.is_some_and(|rival| match settings.steal {
-        Steal::Oldest => false,
+        Steal::Oldest | Steal::Wait => false,
         Steal::Quietest => rival.loudness > sound.loudness,
         Steal::None => true,
     });
     if sound.is_over_limit && !loops {
         refuse(sound.subject(tick.world, tick.catalog), Ending::Limit, tick);
         return None;
+    }
+    if settings.steal == Steal::Wait && (is_behind || !rivals.is_empty()) {
+        sound.begin_to_wait(tick);
     }
     cooldown.inspect(|&key| cooldowns.begin(key, now, settings.cooldown));
     let rivals = if sound.is_over_limit {

@@ -31,6 +31,7 @@ impl Events {
             .source
             .clone()
             .filter(|source| !source.layers.is_empty())
+            .and_then(|source| self.speech.cast(source, &firing, tick))
         else {
             return;
         };

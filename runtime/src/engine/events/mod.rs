@@ -7,6 +7,7 @@ mod controls;
 mod dormant;
 mod remote;
 mod resolver;
+mod speech;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +18,7 @@ use dormant::Dormant;
 pub(super) use remote::Action;
 use remote::{Client, Remote};
 use resolver::Resolver;
+use speech::Speech;
 use tagtone_registry::Mode;
 
 use super::ids::{Key, Kind, SoundId};
@@ -32,7 +34,7 @@ use crate::limits;
 use crate::notice::{Ending, Notice};
 use crate::units::Seconds;
 
-/// The shortest crossfade, when a started sound's `with` changes.
+/// The shortest crossfade, when a started sound's `with` or line changes.
 const CROSSFADE: Seconds = Seconds(0.05);
 
 #[derive(Default)]
@@ -42,6 +44,7 @@ pub(super) struct Events {
     cooldowns: Cooldowns,
     dormant: Dormant,
     remote: Remote,
+    speech: Speech,
     /// The sound that a tool is trying out.
     audition: Option<SoundId>,
 }
@@ -109,7 +112,17 @@ impl Events {
     ) -> Option<SoundId> {
         match event.settings.source.clone() {
             Some(source) if !source.layers.is_empty() => {
-                return admission::admit(event, source, launch, &mut self.cooldowns, voices, tick);
+                if let Some(source) = self.speech.cast(source, &event.firing, tick) {
+                    return admission::admit(
+                        event,
+                        source,
+                        launch,
+                        &mut self.cooldowns,
+                        voices,
+                        tick,
+                    );
+                }
+                admission::refuse(event.subject(tick), Ending::Failed, tick)
             }
             Some(source) if source.is_incomplete => {
                 admission::refuse(event.subject(tick), Ending::Failed, tick)
@@ -132,7 +145,7 @@ impl Events {
         let is_update = event.firing.mode == Mode::Update;
         if let Some(mut dormant) = self.dormant.take(key) {
             dormant.update(&event.firing);
-            if is_update && !dormant.changes_with(&event.firing) {
+            if is_update && !dormant.is_changed_by(&event.firing) {
                 return self.dormant.keep(dormant);
             }
             event.firing = dormant.rematched(event.firing);
@@ -148,7 +161,7 @@ impl Events {
             return;
         };
         firing.update(&event.firing);
-        let changed = firing.changes_with(&event.firing).then(|| firing.clone());
+        let changed = firing.is_changed_by(&event.firing).then(|| firing.clone());
         voices.follow_params(id, tick);
         let Some(firing) = changed else {
             return;
@@ -158,14 +171,16 @@ impl Events {
         let (Some(sound), source) = (voices.get(id), event.settings.source.as_deref()) else {
             return;
         };
-        if source.is_some_and(|source| source.id == sound.source.id) {
+        let line = event.firing.line.as_deref();
+        if sound.plays(source, line) {
             return self.take_over(id, event.firing, voices, tick);
         }
         let is_paused = sound.is_paused_alone;
         let fades_out = sound.voices.iter().map(|voice| voice.settings.fade_out);
         let fades = fades_out.chain(event.settings.voices.iter().map(|voice| voice.fade_in));
         let fade = Fade::crossfade(fades.fold(CROSSFADE, Seconds::max));
-        if let Some(back) = voices.crossfade(id, Key::of(&event.firing), fade, source, tick) {
+        if let Some(back) = voices.crossfade(id, Key::of(&event.firing), fade, (source, line), tick)
+        {
             self.take_over(back, event.firing, voices, tick);
             voices.set_paused(back, is_paused);
             return voices.wait_if_full(back);
@@ -244,6 +259,16 @@ impl Events {
             return;
         };
         let source = tick.catalog.source(on_stop.id).cloned().unwrap_or(on_stop);
+        // A line need not have a sound for its end, and its text is not read twice.
+        let cast = tick
+            .catalog
+            .cast(source, firing.line.as_deref(), tick.world.locales());
+        let Some(source) = cast
+            .ok()
+            .filter(|source| !source.assets().any(Asset::is_silence))
+        else {
+            return;
+        };
         // The loop's `delay` and `fade_in` are not for the sound of its end.
         let launch = Launch {
             delay: Some(Seconds::ZERO),
@@ -267,7 +292,11 @@ impl Events {
             return;
         };
         // What rings out has no key, so nothing else bounds it.
-        match voices.len() > limits::ONE_SHOTS || voices.get(id).is_some_and(Sound::loops) {
+        match voices.len() > limits::ONE_SHOTS
+            || voices
+                .get(id)
+                .is_some_and(|sound| sound.loops() || sound.wait.is_some())
+        {
             true => voices.stop(id, Ending::Stopped, None, tick),
             false => voices.release_key(id),
         }
@@ -289,10 +318,8 @@ impl Events {
                 self.play(event, launch, voices, tick);
             }
             Request::PlayTrack(settings, launch) => {
-                let (source, firing) = (
-                    settings.source.clone()?,
-                    Firing::bare(Mode::Start, &settings.tags),
-                );
+                let firing = Firing::bare(Mode::Start, &settings.tags);
+                let source = self.speech.cast(settings.source.clone()?, &firing, tick)?;
                 let track = Sound::new(self.next_serial(), firing, settings, source, launch, tick);
                 return Some(voices.admit(track, Vec::new(), tick));
             }

@@ -33,6 +33,7 @@ struct Loop {
     began: u64,
     id: SiteId,
     has_with: bool,
+    has_line: bool,
     used: u64,
     /// The event that stops it.
     stop: Firing,
@@ -133,10 +134,11 @@ impl Remote {
         } = message;
         let known = self.loops.get(&key);
         if let Some(known) = known.filter(|known| known.relay == relay) {
-            // Only a `start` changes the site or clears `with`, so such a change shows a missed one.
+            // Only a `start` changes the site or clears `with` or the line, so such a change shows a missed one.
             let is_start = kind == Kind::Start
                 || known.id != message.id
-                || known.has_with && firing.with.is_empty();
+                || known.has_with && firing.with.is_empty()
+                || known.has_line && firing.line.is_none();
             if known.began != began {
                 self.make_up_for_stop(key);
             } else if !is_start {
@@ -156,6 +158,7 @@ impl Remote {
             began,
             id: message.id,
             has_with: !firing.with.is_empty(),
+            has_line: firing.line.is_some(),
             used: self.arrivals.clock(),
             stop: Firing {
                 on: firing.on,

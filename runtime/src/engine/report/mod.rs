@@ -95,6 +95,8 @@ pub(crate) struct Reporter {
     held: VecDeque<(Seconds, Arc<Inbox>, Notice)>,
     has_music: bool,
     journal: Option<Vec<Decision>>,
+    /// Changes of music are fixed ahead, and enter the journal when their time comes.
+    coming: Vec<Decision>,
 }
 
 impl Reporter {
@@ -119,7 +121,8 @@ impl Reporter {
 
     /// Starts the journal, and returns the decisions since the last call.
     #[cfg(feature = "tools")]
-    pub fn take_decisions(&mut self) -> Vec<Decision> {
+    pub fn take_decisions(&mut self, now: Seconds) -> Vec<Decision> {
+        self.catch_up(now);
         self.journal.replace(Vec::new()).unwrap_or_default()
     }
 
@@ -185,12 +188,21 @@ impl Reporter {
 
     /// Writes a change of music in the journal, if one is kept.
     pub fn note_music(&mut self, time: Seconds, tags: Vec<Tag>, place: Option<(u32, f64)>) {
-        if let Some(journal) = &mut self.journal {
-            journal.push(Decision {
+        if self.journal.is_some() {
+            self.coming.push(Decision {
                 bar: place.map(|place| place.0),
                 beat: place.map(|place| place.1),
                 ..Decision::new(time, "music", tags, None)
             });
+        }
+    }
+
+    fn catch_up(&mut self, time: Seconds) {
+        if let Some(journal) = &mut self.journal {
+            journal.extend(
+                self.coming
+                    .extract_if(.., |change| change.t <= time.0 + 1e-4),
+            );
         }
     }
 
@@ -202,8 +214,14 @@ impl Reporter {
         subject: Subject,
         file: impl FnOnce() -> Option<String>,
     ) {
+        self.catch_up(time);
         if let Some(journal) = &mut self.journal {
-            journal.push(Decision::new(time, what, subject.tags(), file()));
+            journal.push(Decision::new(
+                time,
+                what,
+                subject.tags(),
+                file().filter(|file| !file.is_empty()),
+            ));
         }
     }
 }

@@ -9,8 +9,11 @@ use crate::catalog::RuleId;
 use crate::catalog::tables::values::Steal;
 use crate::engine::ids::SoundId;
 
+/// The most sounds at once, and the group that they are counted in.
+pub(crate) type Limit = (usize, RuleId);
+
 /// The sounds that would have to go for one more to fit, the first to go first.
-pub(super) fn rivals(sounds: &Sounds, (most, rule): (usize, RuleId), steal: Steal) -> Vec<SoundId> {
+pub(super) fn rivals(sounds: &Sounds, (most, rule): Limit, steal: Steal) -> Vec<SoundId> {
     let members = sounds.by_limit.get(rule);
     let excess = (members.len() + 1).saturating_sub(most).min(members.len());
     if excess == 0 {
@@ -27,7 +30,7 @@ pub(super) fn rivals(sounds: &Sounds, (most, rule): (usize, RuleId), steal: Stea
     rivals
 }
 
-/// The waiting loop with the best claim, if it wins, and the sounds that make room for it.
+/// The waiting sound with the best claim, if it wins, and the sounds that make room for it.
 pub(super) fn next_to_enter(sounds: &Sounds, rule: RuleId) -> Option<(SoundId, Vec<SoundId>)> {
     let waiting = sounds.over_limit.get(rule).iter();
     let waiting = waiting.filter_map(|&id| Some((id, sounds.get(id)?)));
@@ -35,8 +38,9 @@ pub(super) fn next_to_enter(sounds: &Sounds, rule: RuleId) -> Option<(SoundId, V
         Steal::Oldest => (id.serial, Reverse(id)),
         Steal::Quietest => (sound.loudness.0.to_bits().into(), Reverse(id)),
         Steal::None => (0, Reverse(id)),
+        Steal::Wait => (sound.priority.into(), Reverse(id)),
     })?;
-    let limit = best.settings.limit.filter(|&(most, _)| most > 0)?;
+    let limit = best.limit().filter(|&(most, _)| most > 0)?;
     let rivals = rivals(sounds, limit, best.settings.steal);
     let is_beaten = |rival: &Sound| {
         best.settings.steal == Steal::Quietest && rival.loudness.0 * INCUMBENCY < best.loudness.0
@@ -56,7 +60,7 @@ pub(super) fn set_waiting(sounds: &mut Sounds, id: SoundId, is_over_limit: bool)
 
 /// Has a loop that comes back from a fade wait, if its limit has no place for it.
 pub(super) fn wait_if_full(sounds: &mut Sounds, id: SoundId) {
-    let limit = sounds.get(id).and_then(|sound| sound.settings.limit);
+    let limit = sounds.get(id).and_then(Sound::limit);
     if limit.is_some_and(|(most, rule)| sounds.by_limit.get(rule).len() > most) {
         set_waiting(sounds, id, true);
     }

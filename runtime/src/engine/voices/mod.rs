@@ -23,6 +23,7 @@ mod streams;
 mod tests;
 mod views;
 mod voice;
+mod waiting;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -80,7 +81,7 @@ impl Voices {
         let quantize = sound
             .settings
             .quantize
-            .filter(|_| is_fired && sound.voices[0].fader.is_none());
+            .filter(|_| is_fired && sound.voices[0].fader.is_none() && sound.wait.is_none());
         let id = self.sounds.insert(sound);
         self.stingers
             .extend(quantize.map(|quantize| (id, quantize)));
@@ -126,8 +127,13 @@ impl Voices {
     pub fn follow(&mut self, id: SoundId, settings: Arc<Settings>, catalog: &Catalog) {
         let sound = self.sounds.get_mut(id);
         if let Some(sound) = sound.filter(|sound| !Arc::ptr_eq(&sound.settings, &settings)) {
+            let was_over_limit = sound.is_over_limit;
             sound.follow(settings, catalog);
             self.sounds.regroup(id);
+            // Its limit may have gone.
+            if was_over_limit {
+                self.end_wait(id);
+            }
         }
     }
 
@@ -171,19 +177,18 @@ impl Voices {
     }
 
     /// Fades out the started sound `id` and all that had its key before. If one of those is a loop
-    /// of `wanted`, it comes back instead, and is returned.
+    /// of the `wanted` source and line, it comes back instead, and is returned.
     pub fn crossfade(
         &mut self,
         id: SoundId,
         key: Key,
         fade: Fade,
-        wanted: Option<&Source>,
+        wanted: (Option<&Source>, Option<&str>),
         tick: &mut Tick,
     ) -> Option<SoundId> {
         self.stop(id, Ending::Stopped, Some(fade), tick);
         self.sounds.crossing.put(id, Some(key));
-        let is_wanted =
-            |old: &Sound| wanted.is_some_and(|wanted| wanted.id == old.source.id) && old.loops();
+        let is_wanted = |old: &Sound| old.plays(wanted.0, wanted.1) && old.loops();
         let crossing = self.sounds.crossing.get(key).to_vec();
         let returning = crossing
             .iter()
@@ -209,20 +214,21 @@ impl Voices {
         self.sounds.by_key.put(id, None);
     }
 
-    /// Its loops, its inputs and what is paused alone stop, and its other sounds ring out where it was.
+    /// Its loops, its inputs and what waits or is paused alone stop, and its other sounds ring out where it was.
     pub fn despawn(&mut self, emitter: EmitterId, remains: &Body, tick: &mut Tick) {
         for id in self.on_emitter(emitter) {
             let Some(sound) = self.sounds.get_mut(id) else {
                 continue;
             };
             sound.remains = Some(Box::new(remains.clone()));
-            if sound.is_paused_alone {
+            if sound.is_paused_alone || sound.wait.is_some() {
                 self.cut(id, Ending::Stopped, tick);
                 continue;
             } else if sound.loops() || sound.live_voices().any(EngineVoice::is_input) {
                 self.stop(id, Ending::Stopped, None, tick);
             }
             self.sounds.detach(id);
+            self.sounds.regroup(id);
         }
     }
 
@@ -278,7 +284,15 @@ impl Voices {
     }
 
     pub fn take_stingers(&mut self) -> impl Iterator<Item = (SoundId, Quantize)> {
-        self.stingers.drain(..)
+        self.stingers.drain(..).inspect(|&(id, _)| {
+            if self
+                .sounds
+                .get_mut(id)
+                .is_some_and(|sound| sound.wait.take().is_some())
+            {
+                self.sounds.touch(id);
+            }
+        })
     }
 
     pub fn take_ended(&mut self) -> impl Iterator<Item = Ended> {
@@ -454,12 +468,13 @@ impl Voices {
         matches!(measured, Measured::Open)
     }
 
-    /// Gives waiting loops the places that are free, and those of sounds that have become quieter.
+    /// Gives waiting sounds the places that are free, and those of sounds that have become quieter.
     fn fill_limits(&mut self, open: &mut Vec<SoundId>, tick: &mut Tick) {
         for rule in self.sounds.take_contested() {
             while let Some((id, rivals)) = limits::next_to_enter(&self.sounds, rule) {
                 rivals.into_iter().for_each(|id| self.give_way(id, tick));
                 limits::set_waiting(&mut self.sounds, id, false);
+                self.end_wait(id);
             }
         }
         let mut changed = Vec::new();

@@ -34,7 +34,11 @@ impl Onsets {
 
     /// Has a new sound join the open cohort, if there is one.
     pub fn join(&mut self, id: SoundId, sound: &mut Sound) {
-        if let Some(cohort) = self.open.as_mut().filter(|_| sound.kind != Kind::Music) {
+        if let Some(cohort) = self
+            .open
+            .as_mut()
+            .filter(|_| sound.kind != Kind::Music && sound.wait.is_none())
+        {
             sound.is_held = true;
             cohort.push(id);
         }

@@ -179,7 +179,12 @@ impl Placer {
         };
 
         let (is_ready, is_granted) = (sound.is_ready(), self.budget.is_granted(id.index));
-        if sound.stage == Stage::Preparing {
+        if sound.wait.is_some() {
+            return match sound.patience(tick) {
+                Some(left) if left.0 < 1e-9 => Err(Ending::Limit),
+                left => alarm(left),
+            };
+        } else if sound.stage == Stage::Preparing {
             let slack = slack(sound, sound.lead.max(lead));
             if !is_ready || sound.is_held || sound.is_paused() {
                 return alarm(None);

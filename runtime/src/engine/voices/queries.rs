@@ -2,7 +2,8 @@
 
 use super::sound::{Sound, Stage};
 use super::{Voices, limits, views};
-use crate::catalog::{BusId, Catalog, Settings};
+use crate::catalog::tables::values::Steal;
+use crate::catalog::{BusId, Catalog};
 use crate::engine::ids::{Key, SoundId};
 use crate::engine::report::{Shape, Voice};
 use crate::engine::world::{Space, World};
@@ -35,10 +36,10 @@ impl Voices {
         !self.sounds.by_emitter.get(emitter).is_empty()
     }
 
-    /// The sounds that would have to go for one with these settings to fit, the first to go first.
-    pub fn rivals(&self, settings: &Settings) -> Vec<SoundId> {
-        let rivals = |limit| limits::rivals(&self.sounds, limit, settings.steal);
-        settings.limit.map(rivals).unwrap_or_default()
+    /// The sounds that would have to go for one more to fit, the first to go first.
+    pub fn rivals(&self, limit: Option<limits::Limit>, steal: Steal) -> Vec<SoundId> {
+        let rivals = |limit| limits::rivals(&self.sounds, limit, steal);
+        limit.map(rivals).unwrap_or_default()
     }
 
     pub fn has_room_for_one_shot(&self) -> bool {
@@ -74,6 +75,7 @@ impl Voices {
     pub fn is_busy(&self) -> bool {
         self.placer.is_busy()
             || self.has_touched()
+            || !self.stingers.is_empty()
             || !self.sounds.shaking.is_empty()
             || !self.gliding.0.is_empty()
     }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::limits::Limit;
 use super::occlusion::Occlusion;
 use super::placement;
 use super::slots::SlotTable;
 use super::voice::{EngineVoice, VoiceState};
-use crate::catalog::{Catalog, Settings, Source};
+use super::waiting::Wait;
+use crate::catalog::{Catalog, Settings, Source, line_key};
 use crate::command::Timeline;
 use crate::dsp::{Fade, Fading};
 use crate::engine::ids::Kind;
@@ -62,8 +64,10 @@ pub(crate) struct Sound {
     pub lead: Seconds,
     /// The index of its first layer's file.
     pub variation: usize,
-    /// Whether it is a loop that waits, unheard, for a place under its `limit`.
+    /// Whether it waits, unheard, for a place under its `limit`.
     pub is_over_limit: bool,
+    /// While it stands at its start for that.
+    pub wait: Option<Wait>,
     /// Whether it may have the streams that it needs. None if it asks for none.
     pub has_streams: Option<bool>,
     /// What is left of its emitter after `despawn`.
@@ -84,7 +88,7 @@ pub(crate) struct Sound {
 }
 
 impl Sound {
-    /// Picks its files, and draws its random values.
+    /// Picks its files, and draws its random values. The source is [cast](Catalog::cast).
     pub fn new(
         serial: u64,
         firing: Firing,
@@ -94,7 +98,7 @@ impl Sound {
         tick: &mut Tick,
     ) -> Self {
         let shared = tick.rng.draw();
-        let mut variation = 0;
+        let (line, mut variation) = (line_key(firing.line.as_deref()), 0);
         let voices = source.layers.iter().enumerate().map(|(index, layer)| {
             let is_stem = layer.variations.len() == source.layers[0].variations.len();
             let wanted = (launch.track).and_then(|track| {
@@ -104,7 +108,7 @@ impl Sound {
                     is_stem.then_some(variation)
                 }
             });
-            let picked = tick.rng.pick(layer, wanted);
+            let picked = tick.rng.pick(layer, line, wanted);
             variation = if index == 0 { picked } else { variation };
             let asset = layer.variations[picked].clone();
             let draws = [shared, tick.rng.draw()];
@@ -138,6 +142,7 @@ impl Sound {
             lead: launch.lead,
             variation,
             is_over_limit: false,
+            wait: None,
             has_streams: None,
             remains: None,
             ending: None,
@@ -189,7 +194,7 @@ impl Sound {
             |bus| {
                 let route = tick.buses.route(bus);
                 Route {
-                    is_paused: route.is_paused || self.is_paused_alone,
+                    is_paused: route.is_paused || self.is_paused_alone || self.wait.is_some(),
                     ..route
                 }
             },
@@ -248,6 +253,13 @@ impl Sound {
             });
         }
         if is_new {
+            let line = self
+                .firing
+                .line
+                .as_deref()
+                .filter(|_| self.kind != Kind::OnStop);
+            let files = || loaded().map(|voice| &voice.asset);
+            let text = || tick.catalog.subtitle(files(), line, tick.world.locales());
             tick.report.stats.started += 1;
             tick.report.notify(subject, |cause| Notice::Started {
                 cause,
@@ -255,7 +267,7 @@ impl Sound {
                     .next()
                     .map(|voice| voice.asset.name())
                     .unwrap_or_default(),
-                subtitle: self.settings.subtitle.clone(),
+                subtitle: text().or(self.settings.subtitle.as_ref()).cloned(),
                 data: self.settings.data.clone(),
                 is_in_earshot: loaded().any(|voice| voice.heard > Gain::FAINTEST),
             });
@@ -273,6 +285,10 @@ impl Sound {
         tick.report.stats.late += u64::from(why == Ending::Late);
         tick.report.stats.failed += u64::from(why == Ending::Failed);
         let subject = self.subject(tick.world, tick.catalog);
+        if why == Ending::Limit {
+            tick.report.stats.refused += 1;
+            tick.report.note(tick.now(), "limit", subject, || None);
+        }
         tick.report
             .notify(subject, |cause| Notice::Ended { cause, why });
         why
@@ -357,9 +373,12 @@ impl Sound {
     }
 
     /// Whether it is a one-shot that has waited too long for its files. A deep buffer moves the
-    /// clock past that limit in no time at all.
+    /// clock past that limit in no time at all. A line is worth hearing late.
     pub(super) fn is_late(&self, timing: Timing) -> bool {
-        self.is_one_shot() && !self.keeps_time && self.age() > LATE + timing.buffer
+        self.is_one_shot()
+            && !self.keeps_time
+            && self.firing.line.is_none()
+            && self.age() > LATE + timing.buffer
     }
 
     pub(super) fn is_paused(&self) -> bool {
@@ -413,6 +432,22 @@ impl Sound {
 
     pub fn position(&self, space: &Space) -> Option<Vector> {
         world::position(&self.firing, self.body(space))
+    }
+
+    pub fn limit(&self) -> Option<Limit> {
+        // After `despawn`, the emitter's number may be another object's.
+        let gone = self
+            .remains
+            .as_ref()
+            .map(|_| tagtone_registry::hash::mix(self.serial));
+        self.settings
+            .limit_on(gone.or(self.firing.on.map(|on| on.as_u64())))
+    }
+
+    /// Whether it plays this source, for this line.
+    pub fn plays(&self, source: Option<&Source>, line: Option<&str>) -> bool {
+        source.is_some_and(|source| source.id == self.source.id)
+            && line_key(line) == line_key(self.firing.line.as_deref())
     }
 
     pub fn is_one_shot(&self) -> bool {

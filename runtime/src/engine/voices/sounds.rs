@@ -42,10 +42,10 @@ pub(crate) struct Sounds {
     one_shots: usize,
     pub by_key: Index<(Key, Kind)>,
     pub by_emitter: Index<EmitterId>,
-    /// Those that have a place under a rule's `limit`, and the loops that wait for one.
+    /// Those that have a place under a rule's `limit`, and those that wait for one.
     pub by_limit: Index<RuleId>,
     pub over_limit: Index<RuleId>,
-    /// The limits under which a waiting loop may now have a place.
+    /// The limits under which a waiting sound may now have a place.
     pub contested: Vec<RuleId>,
     /// Loops that are fading out in a crossfade, by the key that they had.
     pub crossing: Index<Key>,
@@ -101,8 +101,7 @@ impl Sounds {
         };
         let is_ending = sound.ending.is_some();
         let limit = sound
-            .settings
-            .limit
+            .limit()
             .filter(|_| !is_ending && sound.kind != Kind::OnStop);
         let limit = limit.map(|(_, rule)| rule);
         sound.is_over_limit &= limit.is_some();

@@ -3,6 +3,7 @@
 
 mod acoustics;
 mod attenuation;
+mod language;
 mod level;
 mod meshes;
 mod param_changes;
@@ -18,6 +19,7 @@ use tagtone_registry::Tag;
 use acoustics::Acoustics;
 pub(super) use acoustics::Room;
 pub(super) use attenuation::{Emission, attenuate, occlusion_cutoff, position};
+use language::Language;
 use level::LoadedLevel;
 use meshes::Meshes;
 pub(super) use param_changes::ParamEntry;
@@ -29,7 +31,7 @@ use super::jobs::{Job, Loader, NamedMesh};
 use super::report::Shape;
 use crate::assets::media::Asset;
 use crate::catalog::tables::TagSet;
-use crate::catalog::{Catalog, Speaker, Zone};
+use crate::catalog::{Catalog, Locales, Speaker, Zone};
 use crate::command::{GeometryChange, ParamChange, Pose};
 use crate::diagnostic::Diagnostic;
 use crate::fire::event::EmitterId;
@@ -51,6 +53,7 @@ pub(crate) struct World {
     listener_travel: Option<f64>,
     param_changes: ParamChanges,
     level: LoadedLevel,
+    pub language: Language,
     meshes: Meshes,
     scene_version: u64,
     acoustics: Acoustics,
@@ -144,8 +147,12 @@ impl World {
     pub fn level_assets(&self, catalog: &Catalog) -> Vec<Asset> {
         self.level
             .of(catalog)
-            .map(|level| catalog.assets_of(level))
+            .map(|level| catalog.assets_of(level, self.locales()))
             .unwrap_or_default()
+    }
+
+    pub fn locales(&self) -> &Locales {
+        &self.language.locales
     }
 
     pub fn is_loading(&self) -> bool {

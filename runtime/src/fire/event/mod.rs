@@ -1,24 +1,36 @@
 //! One firing of a site: a value of fixed size, made on a game thread without allocating.
 
 mod emitter;
+mod line;
 mod tags;
 
 use std::fmt;
 
 pub use emitter::{EmitterId, IntoEmitter};
+pub(crate) use line::{LINE_BYTES, Line};
 pub use tags::AsTags;
 use tagtone_registry::{MAX_TAGS, Mode, Site, Tag};
 
 const MAX_PARAMS: usize = 8;
 
 /// One firing of a site, as a [`Service`](crate::Service) receives it.
+#[derive(Clone)]
 pub struct Event {
+    pub(crate) bare: BareEvent,
+    pub(crate) line: Option<Line>,
+}
+
+/// An event but for its line. Few have one, and room for it would slow all on their way to the engine.
+pub(crate) struct BareEvent {
     site: &'static Site,
     /// The site's, unless that is held.
     pub(crate) mode: Mode,
     pub(crate) at: Option<[f32; 3]>,
     pub(crate) on: Option<EmitterId>,
     pub(crate) sub: u32,
+    /// In the engine's queue, the number of the line that went ahead of it, or 0.
+    #[cfg_attr(not(feature = "playback"), expect(dead_code))]
+    pub(crate) line_ticket: u32,
     with: [Tag; MAX_TAGS],
     params: [f32; MAX_PARAMS],
     /// Whether it comes from `audio_play!`.
@@ -31,7 +43,7 @@ pub struct Event {
 
 /// Element by element: the compiler then keeps a copy in registers on its way to the engine's queue,
 /// where it would otherwise call `memcpy` five times.
-impl Clone for Event {
+impl Clone for BareEvent {
     #[inline(always)]
     fn clone(&self) -> Self {
         Self {
@@ -45,12 +57,13 @@ impl Clone for Event {
 impl Event {
     #[inline]
     pub(crate) fn new(site: &'static Site) -> Self {
-        Self {
+        let bare = BareEvent {
             site,
             mode: site.mode(),
             at: None,
             on: None,
             sub: 0,
+            line_ticket: 0,
             // Any tag will do past `with_count`.
             with: [crate::tags::GUI; MAX_TAGS],
             params: [0.0; MAX_PARAMS],
@@ -58,86 +71,98 @@ impl Event {
             with_count: 0,
             given_params: 0,
             dropped_tags: 0,
-        }
+        };
+        Self { bare, line: None }
     }
 
     #[inline]
     pub(crate) fn set_with(&mut self, tags: &[Tag]) {
         let (kept, dropped) = tags.split_at(tags.len().min(MAX_TAGS));
-        self.with[..kept.len()].copy_from_slice(kept);
-        self.with_count = kept.len() as u8;
-        self.dropped_tags = u16::try_from(dropped.len()).unwrap_or(u16::MAX);
+        self.bare.with[..kept.len()].copy_from_slice(kept);
+        self.bare.with_count = kept.len() as u8;
+        self.bare.dropped_tags = u16::try_from(dropped.len()).unwrap_or(u16::MAX);
     }
 
     /// Sets the site's next param.
     #[inline]
     pub(crate) fn push_param(&mut self, value: f32) {
-        self.set_param(self.given_params.trailing_ones() as usize, value);
+        self.set_param(self.bare.given_params.trailing_ones() as usize, value);
     }
 
     /// Sets a param by its place among the site's.
     #[inline]
     pub(crate) fn set_param(&mut self, index: usize, value: f32) {
-        if let Some(slot) = self.params.get_mut(index) {
+        if let Some(slot) = self.bare.params.get_mut(index) {
             *slot = value;
-            self.given_params |= 1 << index;
+            self.bare.given_params |= 1 << index;
         }
     }
 
     /// The site that fired.
     pub fn site(&self) -> &'static Site {
-        self.site
+        self.bare.site
     }
 
     /// What the event does to its sound. This is never [`Mode::Held`]: whoever fires a held site
     /// chooses the mode.
     pub fn mode(&self) -> Mode {
-        self.mode
+        self.bare.mode
     }
 
     /// The tags written at the site, heaviest first.
     pub fn tags(&self) -> &'static [Tag] {
-        self.site.tags()
+        self.bare.site.tags()
     }
 
     /// The tags given as `with`: the first 8.
     pub fn with(&self) -> &[Tag] {
-        &self.with[..usize::from(self.with_count)]
+        &self.bare.with[..usize::from(self.bare.with_count)]
     }
 
     /// How many `with` tags were dropped for being past the first 8.
     pub fn dropped_tags(&self) -> usize {
-        usize::from(self.dropped_tags)
+        usize::from(self.bare.dropped_tags)
     }
 
     /// Whether all of `tags` are among the site's tags and the `with` tags.
     pub fn has(&self, tags: &[Tag]) -> bool {
-        let written = self.site.written_tags();
+        let written = self.bare.site.written_tags();
         tags.iter()
             .all(|tag| written.contains(tag) || self.with().contains(tag))
     }
 
     /// The place given as `at`.
     pub fn at(&self) -> Option<[f32; 3]> {
-        self.at
+        self.bare.at
     }
 
     /// The emitter given as `on`.
     pub fn on(&self) -> Option<EmitterId> {
-        self.on
+        self.bare.on
     }
 
     /// The number given as `sub`, or 0.
     pub fn sub(&self) -> u32 {
-        self.sub
+        self.bare.sub
+    }
+
+    /// The name given as `line`, unless that is empty: its first 100 bytes.
+    pub fn line(&self) -> Option<&str> {
+        self.line.as_ref().map(Line::as_str)
     }
 
     /// Each param's name and value, in the order written.
     pub fn params(&self) -> impl Iterator<Item = (&'static str, f32)> + '_ {
-        let params = self.site.param_names().iter().copied().zip(self.params);
+        let params = self
+            .bare
+            .site
+            .param_names()
+            .iter()
+            .copied()
+            .zip(self.bare.params);
         params
             .enumerate()
-            .filter(|(index, _)| self.given_params & (1 << index) != 0)
+            .filter(|(index, _)| self.bare.given_params & (1 << index) != 0)
             .map(|(_, param)| param)
     }
 
@@ -152,7 +177,7 @@ impl Event {
 /// As the event would be written, with its values: `start WEAPON, BEAM; on = 7`.
 impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.site.is_remote() {
+        if self.bare.site.is_remote() {
             f.write_str("remote ")?;
         }
         if self.mode() != Mode::Once {
@@ -166,10 +191,11 @@ impl fmt::Display for Event {
             .map(|(name, value)| format!("{name} = {value}"))
             .collect();
         let arguments = [
-            self.at.map(|at| format!("at = {at:?}")),
-            self.on.map(|on| format!("on = {on}")),
-            (self.sub != 0).then(|| format!("sub = {}", self.sub)),
-            (self.with_count > 0).then(|| format!("with = {:?}", self.with())),
+            self.bare.at.map(|at| format!("at = {at:?}")),
+            self.bare.on.map(|on| format!("on = {on}")),
+            (self.bare.sub != 0).then(|| format!("sub = {}", self.bare.sub)),
+            (self.bare.with_count > 0).then(|| format!("with = {:?}", self.with())),
+            self.line().map(|line| format!("line = {line:?}")),
             (!params.is_empty()).then(|| format!("params({})", params.join(", "))),
         ];
         for (index, argument) in arguments.iter().flatten().enumerate() {

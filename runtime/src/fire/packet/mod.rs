@@ -6,6 +6,7 @@ mod checksum;
 mod read;
 mod write;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use tagtone_registry::SiteId;
@@ -19,6 +20,10 @@ const HAS_AT: u8 = 0x08;
 const HAS_ON: u8 = 0x10;
 const HAS_SUB: u8 = 0x20;
 const HAS_PARAMS: u8 = 0x40;
+const HAS_EXTENSIONS: u8 = 0x80;
+
+/// The type of the extension that is a line.
+const LINE: u8 = 1;
 
 /// The longest name of a tag or a param.
 pub(crate) const NAME_BYTES: usize = 100;
@@ -101,4 +106,5 @@ pub(crate) struct Message<'a> {
     pub on: Option<EmitterId>,
     pub sub: u32,
     pub params: Vec<(&'a str, f32)>,
+    pub line: Option<Cow<'a, str>>,
 }

@@ -5,7 +5,8 @@ use std::fmt;
 use tagtone_registry::{MAX_TAGS, SiteId, Tag};
 
 use super::{
-    HAS_AT, HAS_ON, HAS_PARAMS, HAS_SUB, Kind, LOOP_PARAMS, Message, NAME_BYTES, VERSION, checksum,
+    HAS_AT, HAS_EXTENSIONS, HAS_ON, HAS_PARAMS, HAS_SUB, Kind, LINE, LOOP_PARAMS, Message,
+    NAME_BYTES, VERSION, checksum,
 };
 use crate::fire::event::EmitterId;
 
@@ -63,7 +64,7 @@ impl<'a> Message<'a> {
         let (kind, flags) = reader.field("kind", |reader| {
             let flags = reader.byte()?;
             Some((
-                kind(flags & !(HAS_AT | HAS_ON | HAS_SUB | HAS_PARAMS))?,
+                kind(flags & !(HAS_AT | HAS_ON | HAS_SUB | HAS_PARAMS | HAS_EXTENSIONS))?,
                 flags,
             ))
         })?;
@@ -101,6 +102,10 @@ impl<'a> Message<'a> {
                 (false, _) => Vec::new(),
                 (true, false) => reader.params(EVENT_PARAMS)?,
                 (true, true) => reader.params(LOOP_PARAMS)?,
+            },
+            line: match flags & HAS_EXTENSIONS != 0 {
+                true => reader.extensions()?.map(Into::into),
+                false => None,
             },
         };
         reader.field("end", |reader| {
@@ -189,6 +194,22 @@ impl<'a> Reader<'a> {
             tags.push(tag);
         }
         Ok(tags)
+    }
+
+    /// Returns the line. Types that a later version adds are skipped.
+    fn extensions(&mut self) -> Result<Option<&'a str>, Flaw> {
+        let mut line = None;
+        for _ in 0..self.field("count of extensions", Self::byte)? {
+            if self.field("extension", Self::byte)? == LINE {
+                line = Some(self.field("line", |reader| reader.name().filter(|_| line.is_none()))?);
+            } else {
+                self.field("extension", |reader| {
+                    let length = reader.byte()?;
+                    reader.take(length.into())
+                })?;
+            }
+        }
+        Ok(line)
     }
 
     fn params(&mut self, most: usize) -> Result<Vec<(&'a str, f32)>, Flaw> {

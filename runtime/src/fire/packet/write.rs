@@ -1,6 +1,8 @@
 //! Turns a message into a packet.
 
-use super::{HAS_AT, HAS_ON, HAS_PARAMS, HAS_SUB, Message, Packet, VERSION, checksum};
+use super::{
+    HAS_AT, HAS_EXTENSIONS, HAS_ON, HAS_PARAMS, HAS_SUB, LINE, Message, Packet, VERSION, checksum,
+};
 
 impl Message<'_> {
     /// The message must have no overlong name.
@@ -9,7 +11,8 @@ impl Message<'_> {
         let flags = flag(self.at.is_some(), HAS_AT)
             | flag(self.on.is_some(), HAS_ON)
             | flag(self.sub != 0, HAS_SUB)
-            | flag(!self.params.is_empty(), HAS_PARAMS);
+            | flag(!self.params.is_empty(), HAS_PARAMS)
+            | flag(self.line.is_some(), HAS_EXTENSIONS);
 
         let mut bytes = Vec::with_capacity(128);
         bytes.extend([VERSION, self.kind as u8 | flags]);
@@ -36,6 +39,10 @@ impl Message<'_> {
         for (name, value) in &self.params {
             write_name(&mut bytes, name);
             bytes.extend(value.to_le_bytes());
+        }
+        if let Some(line) = &self.line {
+            bytes.extend([1, LINE]);
+            write_name(&mut bytes, line);
         }
         bytes.extend(checksum::of(&bytes));
         Packet {

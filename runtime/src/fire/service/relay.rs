@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tagtone_registry::{Mode, Tag};
 
 use super::Service;
-use crate::fire::event::{EmitterId, Event, IntoEmitter};
+use crate::fire::event::{EmitterId, Event, IntoEmitter, Line};
 use crate::fire::packet::{Kind, LOOP_PARAMS, Message, NAME_BYTES, Packet};
 use crate::sys::log::{Level, report};
 
@@ -110,6 +110,7 @@ impl Relay {
                     number: state.number,
                     with: Vec::new(),
                     params: Vec::new(),
+                    line: None,
                     ..ended
                 };
                 state.push(message.write());
@@ -194,6 +195,8 @@ impl Relay {
                 .params()
                 .filter(|param| param.1.is_finite() && fits(param.0))
                 .collect(),
+            line: (event.line.filter(|line| !line.is_cut))
+                .map(|line| line.as_str().to_owned().into()),
         }
     }
 }
@@ -204,7 +207,7 @@ fn fits(name: &str) -> bool {
 
 /// A name that the format has no room for, and that the packet cannot do without. A `stop` needs
 /// only its key, and must go out, or the loop would never end.
-fn overlong_name(event: &Event) -> Option<&'static str> {
+fn overlong_name(event: &Event) -> Option<&str> {
     let params = event.params().filter(|param| param.1.is_finite());
     let others = event
         .with()
@@ -212,9 +215,14 @@ fn overlong_name(event: &Event) -> Option<&'static str> {
         .map(|tag| tag.name())
         .chain(params.map(|param| param.0));
     let written = event.site().written_tags().iter().map(|tag| tag.name());
+    let line = event
+        .line
+        .as_ref()
+        .filter(|line| line.is_cut && event.mode() != Mode::Stop);
     written
         .chain(others.filter(|_| event.mode() != Mode::Stop))
         .find(|name| !fits(name))
+        .or(line.map(Line::as_str))
 }
 
 impl Service for Relay {
@@ -287,8 +295,11 @@ fn merge(running: &mut Message<'static>, newer: Message<'static>) {
     running.kind = if is_start { Kind::Start } else { Kind::Change };
     running.number = newer.number;
     running.at = newer.at.or(running.at);
-    if is_start && newer.with != running.with {
+    if is_start && (newer.with != running.with || newer.line != running.line) {
         running.id = newer.id;
+    }
+    if is_start || newer.line.is_some() {
+        running.line = newer.line;
     }
     if is_start || !newer.with.is_empty() {
         running.with = newer.with;

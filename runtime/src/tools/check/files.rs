@@ -64,9 +64,9 @@ fn decode_new(files: &[Arc<File>]) -> Vec<Result<Format, Diagnostic>> {
 
 /// The files that do not decode, that end before their rule starts them, or whose loop points fail it.
 pub(super) fn broken(project: &Project, catalog: &Catalog) -> Vec<Diagnostic> {
-    let files = catalog.assets().filter_map(|asset| match &asset.origin {
-        Origin::File(file) => Some((&file.path, file.clone())),
-        Origin::Builtin(_) | Origin::Game(_) => None,
+    let files = catalog.assets().filter_map(|asset| match asset.origin {
+        Origin::File(file) => Some((file.path.clone(), file)),
+        _ => None,
     });
     let (paths, files): (Vec<_>, Vec<_>) = files.collect::<BTreeMap<_, _>>().into_iter().unzip();
     let formats = match project.is_surveyed {
@@ -97,7 +97,10 @@ pub(super) fn broken(project: &Project, catalog: &Catalog) -> Vec<Diagnostic> {
                 ("offset", Some(layer.trim.offset), keys.offset.place()),
                 ("loop_region", loop_from, keys.loop_region.place()),
             ];
-            for asset in &layer.variations {
+            let has_start = layer.trim.offset.0 > 0.0 || layer.trim.loop_region.is_some();
+            let assets =
+                has_start.then(|| layer.assets(|recordings| recordings.files.iter().collect()));
+            for asset in assets.iter().flatten() {
                 let name = asset.name();
                 let Some(&Ok(format)) = formats.get(&name) else {
                     continue;
@@ -123,12 +126,12 @@ pub(super) fn unused(
     catalog: &Catalog,
     mut recipe: Recipe,
 ) -> Result<Vec<Diagnostic>, Error> {
-    let mut played: HashSet<_> = catalog.assets().map(Asset::name).collect();
+    let mut played: HashSet<_> = catalog.assets().map(|asset| asset.name()).collect();
     let with_packs = recipe.clone();
     recipe.packs.clear();
     // What a pack's rule displaces is still played without the pack.
     if !project.packs.is_empty() {
-        played.extend(recipe.load()?.assets().map(Asset::name));
+        played.extend(recipe.load()?.assets().map(|asset| asset.name()));
     }
     let unused = catalog.files.iter().filter(|file| {
         is_sound(&file.path)

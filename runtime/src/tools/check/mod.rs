@@ -1,5 +1,6 @@
 //! Finds what is silent, unused or broken, before anyone plays.
 
+mod dialogue;
 mod files;
 mod index;
 mod levels;
@@ -117,6 +118,11 @@ impl Project {
                 .map(Diagnostic::one_line),
         );
         report.findings.extend(levels::unbound(&catalog));
+        report.findings.extend(dialogue::missing_lines(
+            &catalog,
+            events.as_ref(),
+            &self.locales,
+        ));
         let Some(program) = &events else {
             report.notes.push(format!(
                 "without a readable {}, the checks of sites are skipped; `tagtone dump` writes it",

@@ -198,7 +198,7 @@ fn plays_only_builtins(rule: &Rule) -> bool {
         let is_builtin = source
             .assets()
             .all(|asset| matches!(asset.origin, Origin::Builtin(_)));
-        is_builtin && !source.layers.is_empty()
+        is_builtin && !source.layers.is_empty() && !source.has_placeholders()
     })
 }
 

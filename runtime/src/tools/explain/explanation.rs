@@ -21,6 +21,7 @@ pub struct Explanation {
     pub(super) source: Option<Vec<String>>,
     /// None if the event is unbound.
     pub(super) files: Option<Vec<String>>,
+    pub(super) subtitle: Option<std::sync::Arc<str>>,
     pub(super) rules: Vec<AppliedRule>,
 }
 
@@ -91,6 +92,7 @@ impl Explanation {
 
     /// `{bound, tags, files, keys}`. Each key has its `value`, and the `from`, `file` and `line` of
     /// its rule; one that adds up has its `parts`, and one that beats others has them as `beats`.
+    /// With a text in a table of lines, there is `subtitle` too.
     pub fn to_json(&self) -> String {
         let mut keys = Map::new();
         for (_, winner) in self
@@ -117,10 +119,11 @@ impl Explanation {
         }
         let tags: Vec<_> = self.tags.iter().map(|tag| tag.name()).collect();
         let files = self.files();
-        format!(
-            "{:#}",
-            json!({"bound": self.is_bound(), "tags": tags, "files": files, "keys": keys})
-        )
+        let mut all = json!({"bound": self.is_bound(), "tags": tags, "files": files, "keys": keys});
+        if let Some(text) = &self.subtitle {
+            all["subtitle"] = json!(**text);
+        }
+        format!("{all:#}")
     }
 
     /// The text that `Display` gives, with the losing values struck through for a terminal.

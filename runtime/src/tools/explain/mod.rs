@@ -1,6 +1,7 @@
 //! What an event would play, and the rule that each key comes from.
 
 mod explanation;
+mod speech;
 
 pub use explanation::{AppliedRule, Explanation, Setting};
 
@@ -128,13 +129,16 @@ pub(super) fn explain(
     }));
 
     let source = cascade.source_rule().and_then(|rule| rule.source.as_ref());
+    let speech = speech::of(source, &firing, &question.locales(), catalog);
+    notes.extend(speech.notes);
     let winners = winners(&cascade);
     let rules = cascade.rules.iter();
     Ok(Explanation {
         tags: catalog.weights.heaviest_first(&cascade.own),
         notes,
         source: cascade.source_rule().map(|rule| table(rule, catalog)),
-        files: source.map(|source| source.assets().map(|asset| asset.name()).collect()),
+        files: source.map(|_| speech.files),
+        subtitle: speech.subtitle,
         rules: rules
             .filter_map(|rule| applying(rule, &cascade, &winners, catalog))
             .collect(),

@@ -46,6 +46,7 @@ type Essence<'a> = (
     Mode,
     u64,
     [bool; 2],
+    Option<&'a str>,
     [BTreeSet<&'a String>; 2],
 );
 
@@ -62,6 +63,7 @@ fn essence(first: &Entry) -> Vec<Essence<'_>> {
                 entry.mode,
                 tags,
                 [entry.remote, entry.handle],
+                entry.says.as_deref(),
                 words,
             )
         })

@@ -87,7 +87,7 @@ impl Survey {
                 outline.add([&builtin::synthesise(name).unwrap_or_default(), &[]]);
                 (builtin::RATE, false)
             }
-            Origin::Game(_) => {
+            Origin::Game(_) | Origin::Silence(_) => {
                 return Err(
                     Diagnostic::invalid(format!("only the game has the sound `{sound}`")).into(),
                 );
@@ -113,7 +113,7 @@ impl Survey {
                     .cloned()
                     .map(Origin::File)
             })
-            .or_else(|| played().map(|asset| asset.origin.clone()))
+            .or_else(|| played().map(|asset| asset.origin))
             .ok_or_else(|| {
                 let message = format!("the catalog has no sound `{sound}`");
                 Diagnostic::error(code::MISSING_FILE, message)

@@ -4,7 +4,7 @@ use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDe
 use symphonia::core::packet::PacketRef;
 use symphonia::core::units::{Duration, Timestamp};
 
-use super::downmix::{self, Weights};
+use super::downmix::{self, Decoded};
 #[cfg(feature = "opus")]
 use super::opus::Opus;
 #[cfg(feature = "ogg")]
@@ -16,16 +16,6 @@ pub(super) enum Codec {
     Surround(Box<Surround>),
     #[cfg(feature = "opus")]
     Opus(Opus),
-}
-
-/// All the channels of a packet.
-#[derive(Default)]
-pub(super) struct Decoded {
-    pub channels: Vec<Vec<f32>>,
-    /// Of each channel, if there are more than two.
-    pub weights: Vec<Weights>,
-    /// Whether the packet was damaged, and these samples stand in for it.
-    pub is_concealed: bool,
 }
 
 impl Codec {

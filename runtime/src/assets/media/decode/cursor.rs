@@ -1,7 +1,8 @@
 //! Decodes one part from any frame on, in the format of its whole file.
 
-use super::codec::{Codec, Decoded};
+use super::codec::Codec;
 use super::downmix;
+use super::downmix::Decoded;
 use super::part::{Packets, Part};
 use super::upsample::Upsampler;
 use crate::assets::media::Planes;

@@ -9,6 +9,16 @@ use crate::assets::media::Planes;
 /// What a channel gives to the left and to the right.
 pub(super) type Weights = [f32; 2];
 
+/// All the channels of a packet.
+#[derive(Default)]
+pub(super) struct Decoded {
+    pub channels: Vec<Vec<f32>>,
+    /// Of each channel, if there are more than two.
+    pub weights: Vec<Weights>,
+    /// Whether the packet was damaged, and these samples stand in for it.
+    pub is_concealed: bool,
+}
+
 fn weight(position: Position) -> Weights {
     const LEFT: Position = Position::REAR_LEFT
         .union(Position::SIDE_LEFT)

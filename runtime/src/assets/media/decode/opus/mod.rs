@@ -7,8 +7,7 @@ use rusty_opus::OpusDecoder;
 use rusty_opus::repacketizer::{nb_frames, parse_packet, samples_per_frame};
 
 pub(super) use self::head::Head;
-use super::codec::Decoded;
-use super::downmix;
+use super::downmix::{self, Decoded};
 use crate::sys::contain::contain;
 use crate::units::Frames;
 
