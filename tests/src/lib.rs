@@ -106,6 +106,7 @@ pages! {
     getting_started "docs/getting-started.md"
     multiplayer "docs/multiplayer.md"
     music "docs/music.md"
+    dialogue "docs/dialogue.md"
     packs "docs/packs.md"
     playback "docs/playback.md"
     watchers "docs/watchers.md"

@@ -8,7 +8,7 @@ use crate::desk::Desk;
 
 const RULES: &str = "world.lines = 'vo/*.csv'
 on.VOICE = { play = ['vo/{locale}/{line}.wav', 'vo/{locale}/{line}_*.wav'], limit = 1, steal = 'wait' }
-on.ALARM.play = 'vo/{locale}/siren/on.wav'";
+on.ALARM.play = 'vo/siren.{locale}.wav'";
 
 fn furnish(desk: &Desk) {
     desk.write("audio/catalog.toml", RULES);
@@ -19,7 +19,7 @@ fn furnish(desk: &Desk) {
     for (name, hertz) in [
         ("en/halt", 300.0),
         ("en/go_1", 400.0),
-        ("en/siren/on", 500.0),
+        ("siren.en", 500.0),
         ("fr/halt", 600.0),
     ] {
         desk.tone(&format!("audio/vo/{name}.wav"), hertz);
@@ -59,9 +59,10 @@ fn check_tells_what_is_not_recorded_and_what_a_locale_lacks() {
     assert_eq!(
         missing(&desk, " --locale fr-CA --locale FR_ca"),
         [
-            "warning null no file matches `vo/{locale}/siren/on.wav` in `fr-ca`",
+            "warning null no file matches `vo/siren.{locale}.wav` in `fr-ca`",
             "warning 4 the line `go` has no recording in `fr-ca`",
             "warning 4 the line `go` has no text in `fr-ca`",
+            "warning 5 the line `go_1` has no recording in `fr-ca`",
         ]
     );
     desk.tone("audio/vo/en/grunt.wav", 700.0);
@@ -118,7 +119,7 @@ fn explain_and_play_take_a_line_and_a_locale() {
         .prints(r#"its subtitle is "Halte\n\u{1b}[2J!""#);
     desk.ok("explain VOICE").prints("`--line`");
     desk.ok("explain ALARM --locale fr")
-        .prints("plays vo/en/siren/on.wav");
+        .prints("plays vo/siren.en.wav");
 
     let play = |words| {
         crate::desk::run(

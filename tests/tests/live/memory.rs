@@ -20,7 +20,7 @@ fn firing_allocates_nothing_not_even_a_threads_first_event() {
             for round in 0..200 {
                 audio_event!(start GUI; on = round, with = [GRASS, STONE], params(a = 1.0, b = 2.0));
                 audio_event!(update GUI; on = round, at = [1.0, 2.0, 3.0]);
-                audio.together(|| audio_event!(GUI, OK; to = &audio));
+                audio.together(|| audio_event!(GUI, OK; line = "ok", to = &audio));
                 tagtone::scoped(&audio, || audio_event!(stop GUI; on = round));
                 audio.set_emitter(round, Pose::at([1.0; 3]));
                 audio.set_emitter_tags(round, &[METAL]);

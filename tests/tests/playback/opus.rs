@@ -192,7 +192,7 @@ fn a_stream_that_loops_a_region_has_settled_by_its_first_frame() {
             let keys = format!("loop_region = [1.503, 2]\nstream = {stream}");
             let (sound, warnings) = play(&folder, &keys, 2.1);
             let (found, expected) = (sound.between(2.0, 2.05), whole.between(1.503, 1.553));
-            // SILK rounds inside its feedback, so after a seek libopus too may never settle.
+            // SILK rounds inside its feedback, so after a seek it may never settle.
             let is_silk_sought = stream && options.contains("voip");
             let most_db = if is_silk_sought { -45.0 } else { -80.0 };
             assert_close(&found.left, &expected.left, most_db, options);

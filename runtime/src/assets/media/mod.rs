@@ -42,8 +42,8 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
-    /// Low, to save memory.
-    pub const SILENCE_RATE: u32 = 1_500;
+    /// Low, to save memory. Any lower, and the resampler's tail would lengthen it.
+    pub const SILENCE_RATE: u32 = 12_000;
 }
 
 /// A sound, and how its rule wants it loaded.

@@ -20,11 +20,11 @@ fn turns(rig: &mut Rig, count: usize) -> Vec<Vec<u32>> {
 
 #[test]
 fn lines_take_turns_by_priority_and_then_in_order_each_whole() {
-    let (mut rig, _) = queue("[on.'VOICE WARNING']\npriority = 60");
+    let (mut rig, _) = queue("[on.'VOICE ALARM']\npriority = 60");
     ["halt", "go", "halt"]
         .iter()
         .for_each(|line| say(&rig, line));
-    audio_event!(VOICE, WARNING; line = "bye", to = &rig);
+    audio_event!(VOICE, ALARM; line = "bye", to = &rig);
     let sound = rig.render(2.2);
     let tones = [0.0, 0.5, 1.0, 1.5]
         .map(|from| crate::tones(&sound.between(from + 0.1, from + 0.4), &[300, 400, 500]));
