@@ -59,10 +59,10 @@ fn check_tells_what_is_not_recorded_and_what_a_locale_lacks() {
     assert_eq!(
         missing(&desk, " --locale fr-CA --locale FR_ca"),
         [
-            "warning null no file matches `vo/siren.{locale}.wav` in `fr-ca`",
             "warning 4 the line `go` has no recording in `fr-ca`",
             "warning 4 the line `go` has no text in `fr-ca`",
             "warning 5 the line `go_1` has no recording in `fr-ca`",
+            "warning null no file matches `vo/siren.{locale}.wav` in `fr-ca`",
         ]
     );
     desk.tone("audio/vo/en/grunt.wav", 700.0);

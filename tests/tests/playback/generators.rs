@@ -184,7 +184,8 @@ fn unmixed_a_started_one_rests_and_a_one_shot_ends() {
 
 #[test]
 fn one_that_panics_or_gives_nan_is_taken_out_with_one_warning_and_no_click() {
-    let faults: [(_, fn(&mut [f32]) -> usize); 3] = [
+    type Fault = fn(&mut [f32]) -> usize;
+    let faults: [(_, Fault); 3] = [
         ("panicky", |_| panic!("out of fuel")),
         ("undefined", |rest| {
             rest.fill(f32::NAN);

@@ -105,7 +105,7 @@ impl<'a> Sheet<'a> {
         has_row
     }
 
-    fn is_well_quoted(mut self) -> bool {
+    fn is_well_quoted(&mut self) -> bool {
         while self.advance() {
             if self.misquoting().is_some() {
                 return false;
