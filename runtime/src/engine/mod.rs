@@ -149,6 +149,9 @@ impl Engine {
         if self.phase == Phase::Running {
             self.retry_failed(loader);
             self.direct(loader);
+        } else {
+            // The music has gone, so what has waited its turn has no point to wait for.
+            self.voices.take_stingers().for_each(drop);
         }
         let changes = self
             .world

@@ -153,3 +153,12 @@ fn what_waits_plays_at_once_when_its_limit_goes() {
     rig.audio.set_context(&[UNDERWATER]);
     assert_eq!(heard(&mut rig), [300, 400]);
 }
+
+#[test]
+fn a_stinger_that_waits_its_turn_is_played_after_finish_too() {
+    let (mut rig, _) = queue("quantize = 'beat'");
+    ["halt", "go"].iter().for_each(|line| say(&rig, line));
+    rig.audio.finish();
+    assert_eq!(turns(&mut rig, 3), [vec![300], vec![400], vec![]]);
+    assert!(rig.renderer.is_silent());
+}
