@@ -175,7 +175,7 @@ impl Events {
         if sound.plays(source, line) {
             return self.take_over(id, event.firing, voices, tick);
         }
-        let is_paused = sound.is_paused_alone;
+        let (is_paused, has_waited) = (sound.is_paused_alone, sound.wait.is_some());
         let fades_out = sound.voices.iter().map(|voice| voice.settings.fade_out);
         let fades = fades_out.chain(event.settings.voices.iter().map(|voice| voice.fade_in));
         let fade = Fade::crossfade(fades.fold(CROSSFADE, Seconds::max));
@@ -185,8 +185,9 @@ impl Events {
             voices.set_paused(back, is_paused);
             return voices.wait_if_full(back);
         }
+        // One that still waited its turn has neither a sound to cross from nor a place to hand on.
         let launch = Launch {
-            fade_in: Some(Fader::fading_in(fade, 0.0)),
+            fade_in: (!has_waited).then(|| Fader::fading_in(fade, 0.0)),
             ..Launch::of(Kind::Started)
         };
         if let Some(new) = self.play(event, launch, voices, tick) {

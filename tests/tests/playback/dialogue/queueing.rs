@@ -162,3 +162,26 @@ fn a_stinger_that_waits_its_turn_is_played_after_finish_too() {
     assert_eq!(turns(&mut rig, 3), [vec![300], vec![400], vec![]]);
     assert!(rig.renderer.is_silent());
 }
+
+#[test]
+fn a_start_that_changes_its_line_while_it_waits_does_not_jump_the_queue() {
+    let (mut rig, _) = queue("loop = false");
+    for (on, line) in [(1, "halt"), (2, "go"), (3, "halt")] {
+        audio_event!(start VOICE; on = on, line = line, to = &rig);
+    }
+    rig.render(0.1);
+    audio_event!(stop VOICE; on = 1, to = &rig);
+    audio_event!(start VOICE; on = 3, line = "bye", to = &rig);
+    assert_eq!(turns(&mut rig, 2), [[400], [500]]);
+}
+
+#[test]
+fn a_start_that_changes_its_line_while_it_waits_is_not_faded_in() {
+    let (mut rig, _) = queue("loop = false");
+    for (on, line) in [(1, "halt"), (2, "go"), (2, "halt")] {
+        audio_event!(start VOICE; on = on, line = line, to = &rig);
+    }
+    let sound = rig.render(1.2);
+    let one = sound.between(0.0, 0.5);
+    assert!((1.2 * rms(&sound.left).powi(2) / (0.5 * rms(&one.left).powi(2)) - 2.0).abs() < 1e-3);
+}
