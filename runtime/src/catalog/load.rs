@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tagtone_registry::dump::Weights;
 
 use super::read::{self, Node, Part, Reading};
-use super::tables::{FORMAT, LevelKeys, Tables};
+use super::tables::{FORMAT, LevelKeys, Tables, WorldKeys};
 use super::{Catalog, Texts, advice, dialogue, level_key, validate};
 use crate::assets::files::{self, Embedded, File, Files, Folder, Index};
 use crate::diagnostic::{Diagnostic, Error, Text, code};
@@ -125,7 +125,7 @@ impl Recipe {
         }
         let mut texts = Texts::default();
         if reading.errors.is_empty() {
-            texts = dialogue::read_texts(&files, &tables, None, &mut reading);
+            texts = dialogue::read_texts(&files, &tables.world, &[], &mut reading);
         }
         if !reading.errors.is_empty() {
             return Err(Error::new(reading.errors));
@@ -133,15 +133,16 @@ impl Recipe {
 
         let (mut problems, mut packs_left_out) = (reading.warnings, 0);
         let mut advice = advice::misplaced_rules(&files, |path| self.is_in_pack(&files, path));
-        let mut ruleless = Vec::new();
+        let (mut ruleless, mut worlds) = (Vec::new(), vec![tables.world.clone()]);
         for path in &self.packs {
-            match read_pack(&self.find_pack(path), &files, &tables) {
+            match read_pack(&self.find_pack(path), &files, &tables, &worlds) {
                 Ok(pack) => {
                     let added = (!pack.has_rules).then(|| advice::additions(&pack.files, &files));
                     ruleless.extend(added.flatten().map(|added| (path, added)));
                     files.overlay(&pack.files);
                     texts.overlay(pack.texts);
                     tables = pack.merged;
+                    worlds.push(tables.world.clone());
                     problems.extend(pack.warnings);
                     advice.extend(pack.advice);
                 }
@@ -306,7 +307,12 @@ struct Pack {
     advice: Vec<Diagnostic>,
 }
 
-fn read_pack(path: &Path, files: &Index, below: &Tables) -> Result<Pack, Vec<Diagnostic>> {
+fn read_pack(
+    path: &Path,
+    files: &Index,
+    below: &Tables,
+    worlds: &[WorldKeys],
+) -> Result<Pack, Vec<Diagnostic>> {
     let pack = files::open_pack(path, files).map_err(|cause| {
         let error = match cause.kind() != std::io::ErrorKind::NotFound {
             true => Diagnostic::error(code::BAD_FILE, cause.to_string()),
@@ -330,7 +336,7 @@ fn read_pack(path: &Path, files: &Index, below: &Tables) -> Result<Pack, Vec<Dia
     );
     let mut texts = Texts::default();
     if reading.errors.is_empty() {
-        texts = dialogue::read_texts(&pack, &tables, Some(below), &mut reading);
+        texts = dialogue::read_texts(&pack, &tables.world, worlds, &mut reading);
     }
     let has_rules = !tables.given().is_empty() || !tables.levels.0.is_empty() || !texts.is_empty();
     let mut advice = advice::misplaced_rules(&pack, |_| false);

@@ -11,16 +11,16 @@ use super::texts::{Row, Texts};
 use crate::assets::files::{File, Index, Template, decode_text, is_sound};
 use crate::catalog::Catalog;
 use crate::catalog::read::Reading;
-use crate::catalog::tables::{Locale, Tables};
+use crate::catalog::tables::{Locale, WorldKeys};
 use crate::diagnostic::{Diagnostic, code};
 use crate::limits;
 
-/// The texts of a catalog's or a pack's own `files`. A pack has its tables where the catalog does, or
-/// where its own `lines` says: `own` are its tables, and `below` the catalog's.
+/// The texts of a catalog's or a pack's own `files`. A pack has its tables where its own `lines` says,
+/// or any of those `below` it: the game's `[world]`, and that after each earlier pack.
 pub(in crate::catalog) fn read_texts(
     files: &Index,
-    own: &Tables,
-    below: Option<&Tables>,
+    own: &WorldKeys,
+    below: &[WorldKeys],
     reading: &mut Reading,
 ) -> Texts {
     let tables = find(files, own, below, reading);
@@ -35,8 +35,8 @@ pub(in crate::catalog) fn read_texts(
     }
     let default = [own]
         .into_iter()
-        .chain(below)
-        .find_map(|tables| tables.world.locale.get());
+        .chain(below.last())
+        .find_map(|world| world.locale.get());
     let is_locale = |column: &Locale| column.is_code() || Some(column) == default;
     let mut room = limits::TEXTS;
     for file in tables.values() {
@@ -58,14 +58,15 @@ pub(in crate::catalog) fn read_texts(
 /// By path.
 fn find(
     files: &Index,
-    own: &Tables,
-    below: Option<&Tables>,
+    own: &WorldKeys,
+    below: &[WorldKeys],
     reading: &mut Reading,
 ) -> BTreeMap<String, Arc<File>> {
     let mut tables = BTreeMap::new();
-    let lists = [(Some(own), true), (below, false)].into_iter();
-    for (given, is_own) in
-        lists.filter_map(|(tables, is_own)| Some((tables?.world.lines.given()?, is_own)))
+    let lists = [(own, true)]
+        .into_iter()
+        .chain(below.iter().map(|world| (world, false)));
+    for (given, is_own) in lists.filter_map(|(world, is_own)| Some((world.lines.given()?, is_own)))
     {
         for (index, path) in given.value.0.iter().enumerate() {
             let place = given.written.item_place(index);

@@ -156,3 +156,17 @@ fn an_unknown_locale_is_one_warning_and_the_worlds_plays() {
     }
     assert_eq!(warnings::containing("`tlh-qo`").len(), 1);
 }
+
+#[test]
+fn a_pack_with_tables_of_its_own_does_not_hide_the_games_from_the_next() {
+    let (first, second) = (Folder::new("world.lines = 'more.csv'"), Folder::new(""));
+    first.write("more.csv", "line,en\nextra,More");
+    second.write("vo/es.csv", "line,es\nhalt,¡Alto!");
+    second.write("more.csv", "line,es\nextra,Más");
+    let packs = [first.path(), second.path()];
+    let mut rig = folder("").rig_with(|builder| builder.packs(packs).locale("es"));
+    assert_eq!(
+        ["halt", "extra"].map(|line| result(&mut rig, line)),
+        ["vo/en/halt.wav: ¡Alto!", ": Más"]
+    );
+}
