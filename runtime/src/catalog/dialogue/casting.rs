@@ -28,7 +28,15 @@ pub(crate) struct Locales {
 
 /// What tells lines apart: neither case nor the coding of accents does, as in the names of files.
 pub(crate) fn line_key(line: Option<&str>) -> u64 {
-    line.map_or(0, |line| hash::text(&folded(line.trim())))
+    line.map_or(0, |line| folded_key(&folded(line.trim())))
+}
+
+/// A capital sigma has another lower case at a word's end, and an extension moves that end.
+pub(super) fn folded_key(line: &str) -> u64 {
+    match line.contains('ς') {
+        true => hash::text(&line.replace('ς', "σ")),
+        false => hash::text(line),
+    }
 }
 
 /// Why there is nothing to play.

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 use tagtone_registry::hash;
 
+use super::casting::folded_key;
 use crate::assets::files::{File, Filling, Index, Template, TooSlow};
 use crate::catalog::tables::Locale;
 
@@ -38,7 +39,7 @@ impl Recordings {
                     );
                     locales.extend(named);
                 }
-                let line = hash::text(line);
+                let line = folded_key(line);
                 let known = takes.entry([last.1, line]).or_default();
                 if known.last() != Some(&at) {
                     known.push(at);

@@ -192,3 +192,14 @@ fn lines_from_many_threads_stay_with_their_events_when_the_queue_overflows() {
     assert!(stats.dropped > 0);
     assert_eq!(stats.fired + stats.dropped, 2_004);
 }
+
+#[test]
+fn a_line_that_ends_in_a_sigma_is_found_in_any_case() {
+    let folder = folder("");
+    folder.tone("vo/en/ΟΔΟΣ.wav", 900.0, 0.5);
+    let mut rig = folder.rig();
+    assert_eq!(
+        ["ΟΔΟΣ", "οδος"].map(|line| result(&mut rig, line)),
+        ["vo/en/ΟΔΟΣ.wav: "; 2]
+    );
+}
