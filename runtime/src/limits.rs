@@ -18,10 +18,12 @@ pub(crate) const CATALOG_GLOB_TRIES: usize = 20_000_000;
 pub(crate) const TEMPLATE_STEPS: usize = 400_000_000;
 /// All the tables of lines of a catalog, or of one pack.
 pub(crate) const LINES_BYTES: u64 = 64 * MIB;
-/// The texts in those.
+/// The texts in those, with the cells of their headers.
 pub(crate) const TEXTS: usize = 2_000_000;
 /// The columns of one.
 pub(crate) const COLUMNS: usize = 16_384;
+/// One row of one.
+pub(crate) const ROW_BYTES: usize = 1_048_576;
 /// The lines that fail and are warned of.
 pub(crate) const FAILED_LINES: usize = 1_024;
 /// The lines whose place in a shuffle or a sequence is remembered. Past it, all begin anew.

@@ -217,3 +217,23 @@ fn a_placeholder_where_it_has_no_meaning_is_refused() {
         assert!(error.to_string().contains(cause), "{error}");
     }
 }
+
+#[test]
+fn an_endless_row_and_endless_columns_are_refused() {
+    let endless = format!("line,en\n{}a{}", "\n".repeat(2 << 20), ",".repeat(2 << 20));
+    let (message, line) = refusal(&[endless.as_bytes()]);
+    assert_eq!(
+        (&*message, line),
+        ("row 2097154 is longer than 1 MiB", Some(2_097_154))
+    );
+    let longest = "x".repeat((1 << 20) - 4);
+    let table = format!("line,en,fr\na,,{longest}\nb,,y");
+    assert!(texts(&[table.as_bytes()]) == [&*longest, "y"]);
+    if tagtone_tests::is_full_run() {
+        let header = String::from_iter((0..16_000).map(|column| format!(",{column}")));
+        let table = format!("line{header}");
+        let error = folder(&[table.as_bytes(); 126]).builder().offline(48_000);
+        let error = error.map(drop).unwrap_err().to_string();
+        assert!(error.contains("more than 2000000 texts"), "{error}");
+    }
+}

@@ -1,5 +1,7 @@
 //! A spreadsheet saved as text: its header, and the rows below that.
 
+use std::io::{Read, Take};
+
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use crate::limits;
@@ -18,7 +20,7 @@ pub(super) struct Flaw {
 
 pub(super) struct Sheet<'a> {
     text: &'a str,
-    reader: Reader<&'a [u8]>,
+    reader: Reader<Take<&'a [u8]>>,
     separator: u8,
     has_quoting: bool,
     /// The cells of the row that was read last.
@@ -73,7 +75,7 @@ impl<'a> Sheet<'a> {
             .quoting(has_quoting);
         Self {
             text,
-            reader: builder.from_reader(text.as_bytes()),
+            reader: builder.from_reader(text.as_bytes().take(0)),
             separator,
             has_quoting,
             cells: StringRecord::new(),
@@ -91,10 +93,15 @@ impl<'a> Sheet<'a> {
     }
 
     fn advance(&mut self) -> bool {
-        // Text in memory, with rows of any length, gives the reader no cause to fail.
-        let has_row = self.reader.read_record(&mut self.cells).unwrap_or(false);
-        // It skips empty rows, which a spreadsheet counts.
+        // The reader skips empty rows, which a spreadsheet counts.
         let start = self.text.len() - self.text[self.span.end..].trim_start_matches('\n').len();
+        // It takes eight bytes for each separator, so it is shown just enough to tell a row that is too long.
+        let end = self.text.ceil_char_boundary(start + limits::ROW_BYTES + 1);
+        let input = self.reader.get_mut();
+        let taken = self.text.len() - input.get_ref().len();
+        input.set_limit(end.saturating_sub(taken) as u64);
+        // Whole characters in memory, in rows of any number of cells, give it no cause to fail.
+        let has_row = self.reader.read_record(&mut self.cells).unwrap_or(false);
         let lines = self.text[self.span.start..start].matches('\n').count();
         (self.line, self.number) = (
             self.line + lines,
@@ -115,7 +122,10 @@ impl<'a> Sheet<'a> {
     }
 
     fn check(&self) -> Result<(), Flaw> {
-        if self.cells.len() > limits::COLUMNS {
+        if self.span.len() > limits::ROW_BYTES {
+            let cause = format!("is longer than {} MiB", limits::ROW_BYTES >> 20);
+            return Err(self.flaw(&cause, "look for a quote that is not closed"));
+        } else if self.cells.len() > limits::COLUMNS {
             let cause = format!("has more than {} columns", limits::COLUMNS);
             return Err(self.flaw(&cause, "each line is a row, and each locale a column"));
         }

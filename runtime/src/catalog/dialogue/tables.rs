@@ -131,6 +131,19 @@ fn read_table(
     let (mut sheet, key) = Sheet::open(&text).map_err(placed)?;
     let header = sheet.cells.clone();
     let mut columns = columns(&sheet, key, is_locale).map_err(placed)?;
+    let mut take_room = |texts| {
+        let too_many = || {
+            refuse(format!(
+                "the tables of lines have more than {} texts",
+                limits::TEXTS
+            ))
+        };
+        room.checked_sub(texts)
+            .map(|left| *room = left)
+            .ok_or_else(too_many)
+    };
+    // A column takes memory even when it is empty.
+    take_room(header.len())?;
     let (mut rows, mut has_warned) = (HashMap::<u64, Row>::default(), false);
     while sheet.next_row().map_err(placed)? {
         let cells = sheet
@@ -183,13 +196,7 @@ fn read_table(
         rows.insert(id, row);
         for (column, cell) in cells {
             if let Some((_, texts)) = &mut columns[column] {
-                let too_many = || {
-                    refuse(format!(
-                        "the tables of lines have more than {} texts",
-                        limits::TEXTS
-                    ))
-                };
-                *room = room.checked_sub(1).ok_or_else(too_many)?;
+                take_room(1)?;
                 texts.insert(id, cell.into());
             }
         }
