@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::assets::files::folded;
 use crate::catalog::data::Data;
 use crate::catalog::read::{Refusal, Shape, Value};
+use crate::limits;
 
 /// In lower case, and with `-` for `_`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -17,6 +18,8 @@ impl Locale {
         let name = folded(name.trim()).replace('_', "-");
         // As a system gives it.
         let name = name.trim_end_matches(".utf-8").trim_end_matches(".utf8");
+        // Each line is looked up in all its broader ones, in the square of its length.
+        let name = &name[..name.floor_char_boundary(limits::LOCALE_BYTES)];
         (!name.is_empty()).then(|| Self(name.into()))
     }
 

@@ -170,3 +170,13 @@ fn a_pack_with_tables_of_its_own_does_not_hide_the_games_from_the_next() {
         ["vo/en/halt.wav: ¡Alto!", ": Más"]
     );
 }
+
+#[test]
+fn only_the_first_hundred_bytes_of_a_locale_count() {
+    let first = format!("fr{}", "-a".repeat(49));
+    let pack = Folder::new(&format!("world.locale = '{first}{}'", "-a".repeat(1_000)));
+    pack.tone(&format!("vo/{first}-b/go.wav"), 900.0, 0.5);
+    let mut rig = folder("").rig_with(|builder| builder.packs([pack.path()]));
+    ["halt", "go"].iter().for_each(|line| say(&rig, line));
+    assert_eq!(heard(&mut rig), [600, 900]);
+}
