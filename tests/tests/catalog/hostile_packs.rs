@@ -273,3 +273,12 @@ fn a_pack_may_lower_the_games_voices_but_not_raise_them() {
         }
     }
 }
+
+#[test]
+fn the_search_for_the_folders_of_locales_counts_against_the_globs() {
+    assert_refused(&["over 1000000 files to try"], |folder| {
+        let paths = String::from_iter((0..1_001).map(|n| format!("'{{locale}}/{n}.wav',")));
+        folder.write("evil/a.toml", format!("on.DOOR.play = [{paths}]"));
+        (0..1_000).for_each(|n| folder.write(&format!("evil/{n}"), ""));
+    });
+}

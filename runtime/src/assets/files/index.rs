@@ -210,18 +210,19 @@ impl Index {
     }
 
     /// What the paths that match a folded pattern start with. Thousands of rules may each name one
-    /// file under `{locale}/`, so that is one prefix for each folder, and not all their files.
-    fn prefixes(&self, pattern: &str) -> Vec<String> {
+    /// file under `{locale}/`, so that is one prefix for each folder, and not all their files. Each
+    /// file beside those folders has been looked at too, and gives None.
+    fn prefixes(&self, pattern: &str) -> Vec<Option<String>> {
         let before = literal(pattern);
         let Some(after) = pattern[before.len()..].strip_prefix("{locale}/") else {
-            return vec![before.to_owned()];
+            return vec![Some(before.to_owned())];
         };
         let (mut prefixes, mut from) = (Vec::new(), before.to_owned());
         while let Some((key, _)) = self.files.range(from..).next()
             && let Some(rest) = key.strip_prefix(before)
         {
             let folder = rest.split_once('/').map(|parts| parts.0);
-            prefixes.extend(folder.map(|folder| format!("{before}{folder}/{}", literal(after))));
+            prefixes.push(folder.map(|folder| format!("{before}{folder}/{}", literal(after))));
             // `0` follows `/`.
             from = folder.map_or_else(|| format!("{key}\0"), |folder| format!("{before}{folder}0"));
         }
@@ -235,7 +236,7 @@ impl Index {
         }
         let prefixes = self.prefixes(&pattern.to_lowercase()).into_iter();
         prefixes
-            .map(|prefix| self.keyed(prefix).count().max(1))
+            .map(|prefix| prefix.map_or(1, |prefix| self.keyed(prefix).count().max(1)))
             .sum()
     }
 
@@ -258,7 +259,7 @@ impl Index {
         };
         let names_its_kind = names_its_kind(pattern);
         let prefixes = index.prefixes(&pattern.to_lowercase()).into_iter();
-        (prefixes.flat_map(|prefix| index.keyed(prefix)))
+        (prefixes.flatten().flat_map(|prefix| index.keyed(prefix)))
             .filter(|(key, _)| names_its_kind || is_sound(key))
             .try_for_each(|(key, file)| look(key, file))
     }
