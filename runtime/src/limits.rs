@@ -26,6 +26,8 @@ pub(crate) const COLUMNS: usize = 16_384;
 pub(crate) const ROW_BYTES: usize = 1_048_576;
 /// What counts of the name of a locale.
 pub(crate) const LOCALE_BYTES: usize = 100;
+/// The files of one layer, in a rule with `{locale}` or `{line}`: each of its sounds has a list of them.
+pub(crate) const TAKES: usize = 1_024;
 /// The lines that fail and are warned of.
 pub(crate) const FAILED_LINES: usize = 1_024;
 /// The lines whose place in a shuffle or a sequence is remembered. Past it, all begin anew.

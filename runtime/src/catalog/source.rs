@@ -95,10 +95,19 @@ impl Layer {
     /// Its variations, with the files that `choose` gives for each path with a placeholder.
     pub fn assets<'a>(
         &'a self,
+        choose: impl FnMut(&'a Recordings) -> Vec<&'a Arc<File>>,
+    ) -> Vec<Asset> {
+        self.first_assets(usize::MAX, choose)
+    }
+
+    /// No more than `most` of those.
+    pub fn first_assets<'a>(
+        &'a self,
+        most: usize,
         mut choose: impl FnMut(&'a Recordings) -> Vec<&'a Arc<File>>,
     ) -> Vec<Asset> {
         if self.choices.is_empty() {
-            return self.variations.clone();
+            return Vec::from_iter(self.variations.iter().take(most).cloned());
         }
         let origins = self.choices.iter().flat_map(|choice| match choice {
             Choice::One(origin) => vec![origin.clone()],
@@ -106,7 +115,7 @@ impl Layer {
                 Vec::from_iter(choose(recordings).into_iter().cloned().map(Origin::File))
             }
         });
-        Vec::from_iter(origins.map(|origin| Asset {
+        Vec::from_iter(origins.take(most).map(|origin| Asset {
             origin,
             stream: self.stream,
         }))

@@ -11,6 +11,7 @@ use crate::catalog::source::{Choice, Layer, Source};
 use crate::catalog::tables::Locale;
 use crate::diagnostic::{Diagnostic, code};
 use crate::fire::event::LINE_BYTES;
+use crate::limits;
 
 /// Characters a second, for a line that has no recording.
 const READING: usize = 15;
@@ -128,7 +129,9 @@ impl Catalog {
         }
         let (key, fallbacks) = (line_key(line), self.fallbacks(locales.voices.as_ref()));
         let cast = |layer: &Layer| Layer {
-            variations: layer.assets(|recordings| recordings.of(key, fallbacks.clone()).collect()),
+            variations: layer.first_assets(limits::TAKES, |recordings| {
+                recordings.of(key, fallbacks.clone()).collect()
+            }),
             choices: Vec::new(),
             keys: layer.keys.clone(),
             ..*layer

@@ -203,3 +203,16 @@ fn a_line_that_ends_in_a_sigma_is_found_in_any_case() {
         ["vo/en/ΟΔΟΣ.wav: "; 2]
     );
 }
+
+#[test]
+fn a_line_picks_among_its_first_1024_files() {
+    let paths = "'vo/en/{line}.wav',".repeat(1_024);
+    let mut rig = folder(&format!(
+        "[on.'VOICE ALARM']\npick = 'sequence'\nplay = [{paths} 'vo/fr/{{line}}.wav']"
+    ))
+    .rig();
+    let notices = rig.audio.subscribe(&[]);
+    (0..1_025).for_each(|_| audio_event!(VOICE, ALARM; line = "halt", to = &rig));
+    rig.render(0.01);
+    assert!(started(&notices) == ["vo/en/halt.wav"; 1_025]);
+}
