@@ -1,5 +1,7 @@
 //! Paths that lead out of a pack, and globs that would take too long.
 
+use foldhash::HashMap;
+
 use super::rules;
 use crate::assets::files::Index;
 use crate::catalog::read::{Key, Reading};
@@ -43,9 +45,15 @@ pub(in crate::catalog) fn globs(
     most: usize,
     reading: &mut Reading,
 ) {
-    let mut tries = 0;
+    let (mut tries, mut spoken) = (0, HashMap::<_, usize>::default());
     for (path, place) in paths(tables) {
-        tries += files.iter().map(|files| files.tries(path)).sum::<usize>();
+        // A path with `{line}` is matched once, and only `check` goes over its files again for each rule.
+        let again = spoken.get(path).map(|first| first / 100 + 1);
+        let own = again.unwrap_or_else(|| files.iter().map(|files| files.tries(path)).sum());
+        if again.is_none() && path.contains("{line}") {
+            spoken.insert(path, own);
+        }
+        tries += own;
         if tries > most {
             let error = Diagnostic::invalid(format!("the globs have over {most} files to try"));
             let mend = "start each glob with its folder, as in `ui/click*.ogg`";

@@ -180,3 +180,13 @@ fn only_the_first_hundred_bytes_of_a_locale_count() {
     ["halt", "go"].iter().for_each(|line| say(&rig, line));
     assert_eq!(heard(&mut rig), [600, 900]);
 }
+
+#[test]
+fn the_rules_of_a_pack_may_share_a_path_with_many_lines() {
+    let rule = |n| format!("on.'VOICE T{n}'.play = 'vo/{{locale}}/{{line}}.wav'\n");
+    let pack = Folder::new(&String::from_iter((0..1_000).map(rule)));
+    (0..1_000).for_each(|n| pack.write(&format!("vo/es/{n}.wav"), ""));
+    pack.tone("vo/es/halt.wav", 900.0, 0.5);
+    let mut rig = folder("").rig_with(|builder| builder.packs([pack.path()]).locale("es"));
+    assert_eq!(result(&mut rig, "halt"), "vo/es/halt.wav: Halt!");
+}
