@@ -5,12 +5,12 @@ use tagtone::{Audio, Cue, Packet, Pose, Relay, Renderer, Service, audio_play};
 use tagtone_tests::rig::Folder;
 use tagtone_tests::signal::RATE;
 
-use super::prediction::Heard;
+use super::prediction::{Heard, heard_line};
 use super::step::{Handling, Key, Kind, Step, Verb};
 
 /// With so few voices, many loops are virtual.
 const CATALOG: &str = r#"
-    world = { voices = 4, echoes = true }
+    world = { voices = 4, echoes = true, lines = "lines.csv" }
     defaults.bus = "game"
     param.heat.smooth = 0.05
     bus.game.when.COMBAT = { lowpass_hz = 2000, fade = 0.05 }
@@ -23,6 +23,8 @@ const CATALOG: &str = r#"
     on.HIT = { play = "shot.wav", loop = false, delay = [0, 0.05], cooldown = 0.01, shake = 1 }
     on.ERROR.play = "broken.wav"
     on.CHARACTER.play = "game:drone"
+    on.VOICE = { play = "vo/{locale}/{line}.wav", limit = 1, limit_per = "emitter", steal = "wait" }
+    on."VOICE GUI" = { limit = 1, loop = false, max_wait = 0.15, quantize = "beat" }
     on.VEHICLE.play = "block.wav"
     on.WOOD.volume_db = -6
     music.COMBAT = { play = "fight.wav", crossfade = 0.02 }
@@ -45,6 +47,13 @@ pub fn folder() -> Folder {
     for name in names.split(' ') {
         folder.tone(&format!("{name}.wav"), 500.0, 0.1);
     }
+    for name in ["en/halt", "en/go", "fr/halt"] {
+        folder.tone(&format!("vo/{name}.wav"), 500.0, 0.1);
+    }
+    folder.write(
+        "lines.csv",
+        "line,en,fr\nhalt,Halt!,Halte !\nunrecorded,Wait.,",
+    );
     folder.write("broken.wav", "no sound");
     folder.write(".pack/door.toml", "on.DOOR.play = 'door.wav'");
     folder.write("levels/cave.toml", CAVE);
@@ -84,9 +93,17 @@ fn fire(service: &dyn Service, verb: Verb, key: Key, is_metal: bool, value: Opti
         Kind::NotLooping => audio_site!(remote HIT; params(heat)),
         Kind::Broken => audio_site!(remote ERROR; params(heat)),
         Kind::Generated => audio_site!(remote CHARACTER; params(heat)),
+        Kind::Spoken => audio_site!(remote VOICE; params(heat)),
+        Kind::Barked => audio_site!(remote VOICE, GUI; params(heat)),
     };
     let with = (is_metal && key.kind == Kind::Beam).then_some(METAL);
-    let mut cue = Cue::new(site).sub(key.sub).with(with);
+    let line = match (key.kind, is_metal, verb) {
+        (Kind::Spoken, true, _) => "go",
+        (Kind::Spoken | Kind::Barked, false, Verb::Fire | Verb::Start) => "halt",
+        (Kind::Barked, true, _) => ["unrecorded", "unknown"][key.sub as usize],
+        _ => "",
+    };
+    let mut cue = Cue::new(site).sub(key.sub).with(with).line(line);
     if let Some(on) = key.on {
         cue = cue.on(on);
     }
@@ -127,7 +144,11 @@ impl<'a> Game<'a> {
         let loops = voices.filter(|voice| voice.is_looping && !voice.is_paused);
         let loops = loops.map(|voice| {
             let on = voice.cause.on().map(|on| on.as_u64() as u8);
-            (voice.file.replace(".wav", ""), on, voice.cause.sub())
+            let file = voice.file.replace(".wav", "");
+            match file.rsplit_once('/') {
+                Some((_, line)) => heard_line(line, on),
+                None => (file, on, voice.cause.sub()),
+            }
         });
         let mut loops: Vec<_> = loops.collect();
         loops.sort();
@@ -159,7 +180,9 @@ impl<'a> Game<'a> {
         let wall = || audio.geometry("wall");
         match *step {
             Step::Event(verb, key, is_metal, value) => fire(&audio, verb, key, is_metal, value),
-            Step::Remote(verb, key, value) => fire(&self.relay, verb, key, false, value),
+            Step::Remote(verb, key, value) => {
+                fire(&self.relay, verb, key, key.kind == Kind::Spoken, value)
+            }
             Step::Handle(key, handling) => self.handle(key, handling),
             Step::Suspend(frames) => {
                 audio.set_suspended(true);
@@ -205,6 +228,8 @@ impl<'a> Game<'a> {
                 }
             }
             Step::Pack(is_on) => audio.set_packs(is_on.then(|| self.folder.join(".pack"))),
+            Step::Locale(name) => drop(audio.set_locale(name)),
+            Step::Subtitles(name) => audio.set_subtitle_locale(name),
             Step::Preload => drop(audio.preload(&[])),
             Step::Together(ref steps) => {
                 return audio.together(|| steps.iter().for_each(|step| self.take(step)));

@@ -7,6 +7,12 @@ use super::step::{BUSES, Handling, Key, Kind, SHIPS, Step, Verb};
 /// A loop's file, `on` and `sub`.
 pub type Heard = (String, Option<u8>, u32);
 
+/// Its locale goes by when it got its turn, and so does which of ship 1's two keys has that. The
+/// model has no clock to tell.
+pub fn heard_line(line: &str, on: Option<u8>) -> Heard {
+    (if on == Some(1) { "a line" } else { line }.into(), on, 0)
+}
+
 struct Started {
     key: Key,
     is_metal: bool,
@@ -46,7 +52,7 @@ impl Model {
             Step::Join => {
                 for key in self.served.clone() {
                     if self.followed.insert(key) {
-                        self.event(Verb::Start, key, false);
+                        self.event(Verb::Start, key, key.kind == Kind::Spoken);
                     }
                 }
             }
@@ -107,7 +113,7 @@ impl Model {
             }
             _ => {}
         }
-        self.event(verb, key, false);
+        self.event(verb, key, key.kind == Kind::Spoken);
     }
 
     fn dismiss(&mut self, is_meant: impl Fn(&Key) -> bool) {
@@ -118,7 +124,7 @@ impl Model {
     /// The loops that run and are not paused.
     pub fn heard(&self) -> Vec<Heard> {
         let runs = |bus| !self.paused.contains(bus) && !self.paused.contains("master");
-        let mut loops = Vec::new();
+        let (mut loops, mut lines) = (Vec::new(), BTreeSet::new());
         if runs("game") {
             for started in self.started.iter().filter(|started| started.has_source) {
                 let files: &[_] = match started.key.kind {
@@ -130,7 +136,12 @@ impl Model {
                     Kind::Limited => &["ship"],
                     Kind::Generated => &["game:drone"],
                     Kind::InThePack => &["door"],
-                    Kind::NotLooping | Kind::Broken => &[],
+                    Kind::NotLooping | Kind::Broken | Kind::Barked => &[],
+                    Kind::Spoken => {
+                        let line = if started.is_metal { "go" } else { "halt" };
+                        lines.insert(heard_line(line, started.key.on));
+                        &[]
+                    }
                 };
                 let Key { on, sub, .. } = started.key;
                 loops.extend(files.iter().map(|&file| (file, on, sub)));
@@ -152,9 +163,10 @@ impl Model {
             let is_indoors = self.level == "cave" && self.listener.abs() <= 4.0;
             loops.push((if is_indoors { "brawl" } else { "fight" }, None, 0));
         }
-        loops.sort_unstable();
         let owned = |(file, on, sub): (&str, _, _)| (file.to_owned(), on, sub);
-        loops.into_iter().map(owned).collect()
+        let mut loops = Vec::from_iter(loops.into_iter().map(owned).chain(lines));
+        loops.sort_unstable();
+        loops
     }
 
     /// Ends each loop that it knows by itself.

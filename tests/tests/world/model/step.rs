@@ -22,6 +22,10 @@ pub enum Kind {
     NotLooping,
     Broken,
     Generated,
+    /// One at a time for each emitter, and another line in place of `METAL`.
+    Spoken,
+    /// The same, but it does not loop, gives up waiting, and is a stinger.
+    Barked,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,6 +88,8 @@ pub enum Step {
     Trigger(&'static str),
     Block(u8, u8, bool),
     Pack(bool),
+    Locale(&'static str),
+    Subtitles(Option<&'static str>),
     Preload,
     Together(Vec<Step>),
     Render(usize),
@@ -105,13 +111,13 @@ fn event() -> impl Strategy<Value = (Verb, Key, Option<f32>)> {
     let verbs = select(&[Fire, Start, Start, Start, Update, Stop, Stop]);
     let kinds = select(&[
         Beam, Beam, Beam, Streamed, Layered, Limited, Limited, InThePack, NotLooping, Broken,
-        Generated,
+        Generated, Spoken, Spoken, Barked,
     ]);
     let places = select(&[(None, 0), (Some(1), 0), (Some(1), 1), (Some(2), 0)]);
     (verbs, kinds, places, prop::option::of(number())).prop_map(|(verb, kind, (on, sub), value)| {
         // A one-shot would count against the limit for as long as it lasts, and the model has no clock.
         // The generator never ends.
-        let verb = if matches!((verb, kind), (Fire, Limited | Generated)) {
+        let verb = if matches!((verb, kind), (Fire, Limited | Generated | Spoken)) {
             Start
         } else {
             verb
@@ -150,6 +156,8 @@ fn command() -> impl Strategy<Value = Step> {
         5 => (ship(), select(&BLOCKS), prop::bool::weighted(0.6))
             .prop_map(|(ship, x, is_added)| Step::Block(ship, x, is_added)),
         2 => flag().prop_map(Step::Pack),
+        3 => select(&["en", "fr", "fr-CA", "unknown", ""]).prop_map(Step::Locale),
+        1 => select(&[None, Some("en"), Some("fr")]).prop_map(Step::Subtitles),
         1 => Just(Step::Preload),
         1 => bus().prop_map(Step::StopBus),
     ]
