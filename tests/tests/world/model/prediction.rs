@@ -51,9 +51,10 @@ impl Model {
             }
             Step::Join => {
                 for key in self.served.clone() {
-                    if self.followed.insert(key) {
-                        self.event(Verb::Start, key, key.kind == Kind::Spoken);
-                    }
+                    // A loop that is followed already is brought up to the server's line.
+                    let is_new = self.followed.insert(key);
+                    let verb = if is_new { Verb::Start } else { Verb::Update };
+                    self.event(verb, key, key.kind == Kind::Spoken);
                 }
             }
             Step::Disconnect => self.dismiss(|_| true),
