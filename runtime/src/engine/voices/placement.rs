@@ -44,13 +44,18 @@ pub(super) fn update(
         } else {
             0.0
         };
+        // Reading a line takes as long at any pitch, and however its speaker moves.
+        let speed = match voice.asset.is_silence() {
+            true => 1.0,
+            false => heard.speed.0,
+        };
         let placement = Placement {
             gain: Gain(heard.gain.0 * passing.direct),
             direction: heard.direction,
             send: Gain(send * passing.reverb * if is_stereo { 0.5 } else { 1.0 }),
             occlusion: world::occlusion_cutoff(passing.direct),
             pan: voice.pan,
-            speed: Speed((heard.speed.0 * route.pace).clamp(1.0 / 64.0, 16.0)),
+            speed: Speed((speed * route.pace).clamp(1.0 / 64.0, 16.0)),
             pace: route.pace,
             lowpass: heard.lowpass,
             highpass: heard.highpass,

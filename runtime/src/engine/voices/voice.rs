@@ -178,11 +178,7 @@ impl EngineVoice {
         let pitch = settings.pitch[0].at(shared.pitch) + settings.pitch[1].at(own.pitch);
         self.pan = settings.pan.at(shared.pan()) as f32;
         self.gain = Decibels(volume as f32).gain();
-        self.speed = match self.asset.origin {
-            // Reading takes as long at any pitch.
-            Origin::Silence(_) => Speed(1.0),
-            _ => Semitones(pitch.clamp(-120.0, 120.0) as f32).speed(),
-        };
+        self.speed = Semitones(pitch.clamp(-120.0, 120.0) as f32).speed();
         self.settings = settings;
     }
 

@@ -99,6 +99,18 @@ fn a_line_with_no_recording_is_silent_for_as_long_as_reading_takes() {
 }
 
 #[test]
+fn reading_takes_as_long_under_a_curve_of_pitch_and_a_doppler_shift() {
+    let mut rig = folder("by.param.fear.pitch_semitones = [[0, 12], [1, 24]]").rig();
+    let nearing = tagtone::Pose::at([5.0, 0.0, 0.0]).velocity([-100.0, 0.0, 0.0]);
+    rig.audio.set_emitter(1, nearing);
+    let line = tagtone::audio_play!(VOICE; on = 1, line = "unrecorded", to = &rig);
+    rig.render(1.98);
+    assert!(!line.is_done());
+    rig.render(0.05);
+    assert!(line.is_done());
+}
+
+#[test]
 fn a_line_with_nothing_or_of_over_a_hundred_bytes_fails_with_one_warning() {
     let (longest, folder) = ("é".repeat(50), folder(""));
     folder.tone(&format!("vo/en/{longest}.wav"), 900.0, 0.5);
