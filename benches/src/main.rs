@@ -31,6 +31,8 @@ const SECTIONS: &[Section] = &[
     ("firing", measure::firing::all_cases),
     ("mixing", measure::mixing::all_scenes),
     ("full", measure::full::beside_the_game_scene),
+    ("effects", measure::effects::beside_kiras),
+    ("sends", measure::sends::with_and_without),
     ("resampling", measure::quality::resampling),
     ("emitters", measure::emitters::few_and_many),
     ("rules", measure::rules::few_and_many),

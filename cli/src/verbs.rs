@@ -76,7 +76,9 @@ pub fn run(call: Call) -> Ending {
 
 fn report(outcome: Outcome) -> Ending {
     tell_all(&outcome.warnings);
-    Ok(outcome.done.iter().try_for_each(print_line)?)
+    outcome.done.iter().try_for_each(print_line)?;
+    outcome.notes.iter().for_each(tell);
+    Ok(())
 }
 
 fn passes_if(is_fine: bool) -> Ending {

@@ -110,7 +110,7 @@ pub use {
     catalog::data::Data,
     command::{Pose, Progress},
     diagnostic::{Diagnostic, Error, Severity},
-    effect::Setup,
+    effect::{Effect, Setup},
     engine::{BusState, Music, Shape, Stats, Voice},
     mixer::Generator,
     notice::{Cause, Ending, Notice, Subscription},

@@ -72,6 +72,22 @@ pub(crate) const ALL_CLIPS_BYTES: u64 = 2048 * MIB;
 pub(crate) const SOUND_HOURS: u64 = 12;
 /// Buses, with the master.
 pub(crate) const BUSES: usize = 128;
+/// Effects on one bus, on all buses, and those that one pack may add.
+pub(crate) const CHAIN: usize = 16;
+pub(crate) const EFFECTS: usize = 256;
+pub(crate) const PACK_EFFECTS: usize = 32;
+/// The effects among those that are convolutions, and also the responses of one level's zones.
+pub(crate) const CONVOLUTIONS: usize = 16;
+/// The numbers of one effect of the game's.
+pub(crate) const EFFECT_KEYS: usize = 64;
+/// The buses that one bus, or one layer of a sound, sends to.
+pub(crate) const SENDS: usize = 8;
+/// The length of a response.
+pub(crate) const RESPONSE_SECONDS: u64 = 20;
+/// The length of a delay.
+pub(crate) const DELAY_SECONDS: u64 = 10;
+/// How long `finish` waits for tails.
+pub(crate) const TAIL_SECONDS: u64 = 10;
 /// Layers of one rule.
 pub(crate) const LAYERS: usize = 32;
 /// One-shots alive at once, virtual ones included.

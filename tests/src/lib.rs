@@ -102,6 +102,7 @@ pages! {
     catalog "docs/catalog.md"
     cookbook "docs/cookbook.md"
     devices "docs/devices.md"
+    effects "docs/effects.md"
     events "docs/events.md"
     getting_started "docs/getting-started.md"
     multiplayer "docs/multiplayer.md"

@@ -22,10 +22,15 @@ pub struct Take<'a> {
 impl<'a> Take<'a> {
     /// Plays past the loading and the onset.
     pub fn start(peer: &'a dyn Peer, scene: &'a Scene) -> Result<Self> {
+        Self::of(peer, scene, peer.mixer(scene)?)
+    }
+
+    /// With a mixer of the peer's that is set up in another way.
+    pub fn of(peer: &'a dyn Peer, scene: &'a Scene, mixer: Box<dyn Mixer>) -> Result<Self> {
         let mut take = Self {
             peer,
             scene,
-            mixer: peer.mixer(scene)?,
+            mixer,
             buffers_done: 0,
         };
         let path = take.advance(8);

@@ -49,7 +49,7 @@ impl Peer for Kira {
 }
 
 /// kira's own mock backend does not hand out the samples.
-struct Offline(Option<Renderer>);
+pub struct Offline(pub Option<Renderer>);
 
 impl Backend for Offline {
     type Settings = ();
@@ -65,7 +65,7 @@ impl Backend for Offline {
     }
 }
 
-fn sound(clip: &Clip) -> StaticSoundData {
+pub fn sound(clip: &Clip) -> StaticSoundData {
     StaticSoundData {
         sample_rate: clip.rate,
         frames: clip.samples.iter().copied().map(Frame::from_mono).collect(),

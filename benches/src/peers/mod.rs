@@ -1,6 +1,6 @@
 //! The libraries that are measured, behind one interface.
 
-mod kira;
+pub mod kira;
 mod oddio;
 mod openal;
 mod rodio;

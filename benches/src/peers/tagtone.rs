@@ -72,7 +72,12 @@ pub struct Offline {
 
 impl Offline {
     pub fn new(scene: &Scene) -> Result<Self> {
+        Self::with_rules(scene, "")
+    }
+
+    pub fn with_rules(scene: &Scene, rules: &str) -> Result<Self> {
         let catalog = write_catalog(scene, scene.voices.len())?;
+        std::fs::write(catalog.path().join("more.toml"), rules)?;
         let (audio, renderer) = Audio::builder().catalog(catalog.path()).offline(RATE)?;
         if scene.has_reverb {
             audio.load_level("room");

@@ -74,7 +74,12 @@ fn the_manual_mentions_every_key_of_the_schema() {
     keys_in(&level, &mut keys);
     assert!(keys.contains("triggered") && keys.contains("wet_db"));
     assert!(keys.contains("units_per_metre") && keys.contains("release"));
-    for page in ["docs/catalog.md", "docs/playback.md", "docs/world.md"] {
+    for page in [
+        "docs/catalog.md",
+        "docs/effects.md",
+        "docs/playback.md",
+        "docs/world.md",
+    ] {
         let text = std::fs::read_to_string(tagtone_tests::root().join(page)).unwrap();
         // An example in a fenced block explains nothing.
         let prose = text.split("```").step_by(2);

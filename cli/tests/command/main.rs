@@ -7,6 +7,7 @@ mod dialogue;
 mod dump;
 mod editing;
 mod editor;
+mod effects;
 mod explain;
 mod import;
 mod init;

@@ -1,5 +1,6 @@
 // The menu that adds a key, a curve or a layer to a rule.
 
+import { busNames } from "../state/catalog.js";
 import { ask } from "../ui/dialog.js";
 import { h, on } from "../ui/dom.js";
 import { GROUPS, KEYS, meaning, SUMS } from "./keys.js";
@@ -24,7 +25,7 @@ export function addMenu(card, layer) {
   /** @param {string[]} key */
   function add(key) {
     const name = key[0] === "layer" ? "play" : key[0];
-    const kept = SUMS.includes(name) ? undefined : inEffect(name);
+    const kept = SUMS.includes(name) || name === "send" ? undefined : inEffect(name);
     const value = name === "by" ? firstCurve(key) : (kept ?? KEYS[name]?.first ?? null);
     save([[[...prefix, ...key], value]], [...prefix, ...key]);
   }
@@ -44,7 +45,11 @@ export function addMenu(card, layer) {
   }
   const groups = Object.entries(GROUPS).map(([label, keys]) => {
     const names = Object.keys(keys).filter((name) => isOffered(label, name));
-    const options = names.map((name) => option(name, () => add([name])));
+    const options = names.flatMap((name) =>
+      (name === "send" ? busNames.value.map((bus) => [name, bus]) : [[name]])
+        .filter((key) => !given.has(key.join(".")))
+        .map((key) => option(key.join("."), () => add(key))),
+    );
     if (label === "Source" && !layer && card.table[0] !== "defaults") {
       const question = { title: "A new layer", hint: "Its name, such as near or thud." };
       /** @param {string} name */

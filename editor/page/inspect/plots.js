@@ -22,12 +22,18 @@ export const OUTPUTS = {
 /** @type {Record<string, [number, number]>} What a new curve spans. */
 export const INPUTS = { distance: [0, 100], speed: [0, 50], count: [1, 50], param: [0, 1] };
 
+/** @param {string[]} key A send's curve is in decibels, as that of the volume. */
+function outputOf(key) {
+  const output = key[key[1] === "param" ? 3 : 2];
+  return output === "send" ? "volume_db" : output;
+}
+
 /**
  * @param {string[]} key `by`, the input, and the output.
  * @returns {Point[]}
  */
 export function firstCurve(key) {
-  const [xs, ys] = [INPUTS[key[1]], OUTPUTS[key[key.length - 1]].first];
+  const [xs, ys] = [INPUTS[key[1]], OUTPUTS[outputOf(key)].first];
   return [0, 1].map((end) => [xs[end], ys[end]]);
 }
 
@@ -57,7 +63,7 @@ export function curvePlots({ id, settings, save, isReadOnly, width }) {
   return [...new Set(all.map((each) => innerKey(each).join(".")))].flatMap((kind) => {
     const alike = all.filter((each) => innerKey(each).join(".") === kind);
     const [, input, ...rest] = innerKey(alike[0]);
-    const output = rest[rest.length - 1];
+    const output = rest.slice(input === "param" ? 1 : 0).join(".");
     /** @type {Curve[]} */
     const curves = alike.map((setting) => ({
       id: `${id} ${setting.key.join(".")} point`,
@@ -75,7 +81,7 @@ export function curvePlots({ id, settings, save, isReadOnly, width }) {
       min: least,
       max: 1e12,
     });
-    const { seen, bounds } = OUTPUTS[output];
+    const { seen, bounds } = OUTPUTS[outputOf(innerKey(alike[0]))];
     const y = output.endsWith("_hz") ? frequencyAxis() : linearAxis([...seen, ...ys], bounds);
     const caption = `${output} by ${isParam ? rest[0] : input}`;
     const isLosing = alike.every((each) => each.loses);

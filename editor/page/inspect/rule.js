@@ -39,7 +39,7 @@ function settingRow({ id, save, isReadOnly }, setting) {
     save: (/** @type {Value | null} */ changed) => save([[key, changed]]),
   };
   const controls = () => {
-    if (inner[0] !== "by") return control(slot, KEYS[name]);
+    if (inner[0] !== "by") return control(slot, KEYS[inner[0]]);
     const points = value !== false && jsonField(slot, "points, such as [[0, 0], [100, -12]]");
     return [points, offSwitch(slot, firstCurve(inner))];
   };

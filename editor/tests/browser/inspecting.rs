@@ -74,6 +74,10 @@ fn each_key_of_the_schema_can_be_added_and_has_a_control() {
                     page.pick(menu, "by.speed.lowpass_hz");
                     "by.speed.lowpass_hz"
                 }
+                "send" => {
+                    page.pick(menu, "send.master");
+                    "send.master"
+                }
                 "layer" => {
                     page.pick(menu, "layer…");
                     page.keys(&["thud", ENTER]);

@@ -11,8 +11,8 @@ use crate::capture::Capture;
 use crate::catalog::{CatalogSource, Recipe};
 use crate::command::{Command, LocaleChange, Progress, Queue};
 use crate::diagnostic::{Diagnostic, Error};
-use crate::effect::Setup;
-use crate::engine::{Catalogs, Config, Engine, Factory};
+use crate::effect::{Effect, Setup};
+use crate::engine::{Catalogs, Config, EffectFactory, Engine, Factory};
 use crate::host::output::Destination;
 use crate::host::{Assembly, polled};
 use crate::limits;
@@ -44,6 +44,7 @@ pub struct Builder {
     device: Option<String>,
     buffer: Option<Duration>,
     generators: Vec<Arc<Factory>>,
+    effects: Vec<Arc<EffectFactory>>,
 }
 
 impl Builder {
@@ -64,6 +65,7 @@ impl Builder {
             device: None,
             buffer: None,
             generators: Vec::new(),
+            effects: Vec::new(),
         }
     }
 
@@ -132,6 +134,17 @@ impl Builder {
         make: impl FnMut(&Setup) -> G + Send + 'static,
     ) -> Self {
         self.generators.push(Arc::new(Factory::new(name, make)));
+        self
+    }
+
+    /// Has an effect of `type = "game:NAME"` be an [`Effect`]. `make` is called for each bus that lists
+    /// it, on the engine's thread, and again at a change of the device's rate.
+    pub fn effect<E: Effect>(
+        mut self,
+        name: &str,
+        make: impl FnMut(&Setup) -> E + Send + 'static,
+    ) -> Self {
+        self.effects.push(Arc::new(EffectFactory::new(name, make)));
         self
     }
 
@@ -273,6 +286,7 @@ impl Builder {
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
             clip_budget: self.clip_budget,
             generators: self.generators,
+            effects: self.effects,
             // The other workers are for the sounds that are needed now.
             preloads_at_once: workers.saturating_sub(3).max(1),
         });

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Text, code};
 pub(super) fn misplaced_rules(files: &Index, is_in_pack: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
     const LOOKED_AT: usize = 20;
     const TABLES: &[&str] = &[
-        "on", "site", "bus", "music", "defaults", "material", "world", "speaker", "zone",
+        "on", "site", "bus", "effect", "music", "defaults", "material", "world", "speaker", "zone",
         "geometry",
     ];
     let unread = files.iter().filter(|file| {

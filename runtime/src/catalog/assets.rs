@@ -7,7 +7,7 @@ use tagtone_registry::Tag;
 
 use super::{Catalog, Level, Locales, Recordings, Source, cascade};
 use crate::assets::files::File;
-use crate::assets::media::Asset;
+use crate::assets::media::{Asset, Origin};
 
 /// Each source and each path with a placeholder counts once: thousands of speakers or rules may share
 /// one with thousands of files.
@@ -30,11 +30,16 @@ fn distinct_assets<'a>(
 }
 
 impl Catalog {
-    /// Every sound that a rule or a playlist can play, in any locale. Some come several times.
+    /// Every sound that a rule or a playlist can play, in any locale, and the responses. Some come several times.
     pub fn assets(&self) -> impl Iterator<Item = Asset> {
+        let responses = (self.responses.iter()).map(|file| Asset {
+            origin: Origin::File(file.clone()),
+            stream: None,
+        });
         distinct_assets(self.all_sources(), |recordings| {
             recordings.files.iter().collect()
         })
+        .chain(responses)
     }
 
     /// The same in one locale.

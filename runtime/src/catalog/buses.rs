@@ -1,7 +1,11 @@
 //! The tree of buses.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use tagtone_registry::hash;
 
+use super::effects::EffectSettings;
 use super::tables::{BusKeys, Tables};
 
 pub(super) const MASTER: &str = "master";
@@ -25,6 +29,7 @@ pub(crate) struct Bus {
     /// An index into the catalog's buses; none for the master.
     pub parent: Option<usize>,
     pub keys: BusKeys,
+    pub effects: Vec<Arc<EffectSettings>>,
 }
 
 pub(super) fn parent_of(keys: &BusKeys) -> &str {
@@ -32,21 +37,28 @@ pub(super) fn parent_of(keys: &BusKeys) -> &str {
 }
 
 /// The buses that lead to the master, each after its parent.
-pub(super) fn tree(tables: &Tables) -> Vec<Bus> {
-    let mut buses = vec![Bus {
-        name: MASTER.into(),
-        parent: None,
-        keys: tables.bus.get(MASTER).cloned().unwrap_or_default(),
-    }];
+pub(super) fn tree(tables: &Tables, effects: &HashMap<&str, Arc<EffectSettings>>) -> Vec<Bus> {
+    let bus = |name: &str, parent, keys: &BusKeys| {
+        let names = keys.effects.get().into_iter().flat_map(|names| &names.0);
+        Bus {
+            name: name.into(),
+            parent,
+            keys: keys.clone(),
+            effects: names
+                .filter_map(|name| effects.get(&**name).cloned())
+                .collect(),
+        }
+    };
+    let mut buses = vec![bus(
+        MASTER,
+        None,
+        &tables.bus.get(MASTER).cloned().unwrap_or_default(),
+    )];
     let mut parent = 0;
     while parent < buses.len() {
         for (name, _, keys) in tables.bus.iter() {
             if name != MASTER && parent_of(keys) == buses[parent].name {
-                buses.push(Bus {
-                    name: name.clone(),
-                    parent: Some(parent),
-                    keys: keys.clone(),
-                });
+                buses.push(bus(name, Some(parent), keys));
             }
         }
         parent += 1;

@@ -52,11 +52,20 @@ pub(crate) struct Zone {
     pub corners: Corners,
     blend: f32,
     pub reverb: Option<Reverb>,
+    /// With its gain. Its `reverb` is then a dry one.
+    pub response: Option<(Arc<File>, f32)>,
     pub tags: TagSet,
 }
 
 impl Zone {
-    fn new(name: &str, keys: &ZoneKeys, units_per_metre: f32) -> Option<Self> {
+    fn new(name: &str, keys: &ZoneKeys, units_per_metre: f32, linker: &mut Linker) -> Option<Self> {
+        let (wet, response) = (
+            keys.wet_db.or(Decibels(-8.0)).gain().0,
+            keys.response.given(),
+        );
+        let decay = response
+            .map(|_| Seconds::ZERO)
+            .or(keys.decay.get().copied());
         Some(Self {
             name: name.into(),
             corners: *keys.r#box.get()?,
@@ -64,13 +73,11 @@ impl Zone {
                 .blend
                 .get()
                 .map_or(2.0 * units_per_metre, |blend| blend.0),
-            reverb: keys.decay.get().map(|&decay| Reverb {
+            response: response
+                .and_then(|path| Some((linker.file(&path.value.0, &path.written.place)?, wet))),
+            reverb: decay.map(|decay| Reverb {
                 decay,
-                wet: if decay > Seconds::ZERO {
-                    keys.wet_db.or(Decibels(-8.0)).gain().0
-                } else {
-                    0.0
-                },
+                wet: if decay > Seconds::ZERO { wet } else { 0.0 },
                 damping: keys.damping.get().map_or(0.2, |damping| damping.0),
             }),
             tags: keys
@@ -157,7 +164,7 @@ pub(super) fn levels(
         let zones = keys
             .zone
             .iter()
-            .filter_map(|(name, _, keys)| Zone::new(name, keys, tables.units_per_metre()));
+            .filter_map(|(name, _, keys)| Zone::new(name, keys, tables.units_per_metre(), linker));
         let mut zones: Vec<_> = zones.collect();
         zones.sort_by(|a, b| b.volume().total_cmp(&a.volume()));
         let geometry = keys.geometry.given().and_then(|given| {

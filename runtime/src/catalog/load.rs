@@ -353,8 +353,15 @@ fn read_pack(
         advice.push(Diagnostic::warning(code::INVALID, message).at(place));
         tables.world.voices = Default::default();
     }
-    tables.fill_from(below);
+    // The keys of one type of effect mean nothing to another.
+    let mut kept = below.clone();
+    kept.effect.retain(|name, keys| {
+        let own = tables.effect.get(name).and_then(|own| own.r#type.get());
+        own.is_none() || own == keys.r#type.get()
+    });
+    tables.fill_from(&kept);
     if reading.errors.is_empty() {
+        validate::added_effects(&tables, below, &mut reading);
         validate::references(&tables, &mut reading);
     }
     match reading.errors.is_empty() {

@@ -7,6 +7,7 @@ mod buses;
 pub(crate) mod cascade;
 pub(crate) mod data;
 mod dialogue;
+mod effects;
 mod level;
 mod linker;
 mod load;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 pub(crate) use buses::{Bus, BusId};
 pub(crate) use dialogue::{Locales, Recordings, Speechless, Texts, line_key};
+pub(crate) use effects::EffectSettings;
 use foldhash::{HashMap, HashSet};
 pub(crate) use level::{Level, Pattern, Reverb, Speaker, Zone, level_key};
 pub use load::CatalogSource;
@@ -39,7 +41,7 @@ use tables::{Locale, RuleKeys, SiteName, Tables, TagSet};
 use tagtone_registry::dump::Weights;
 use tagtone_registry::{SiteId, Tag, hash};
 
-use crate::assets::files::Index;
+use crate::assets::files::{File, Index};
 use crate::diagnostic::{Diagnostic, Place, code};
 use crate::sys::log;
 
@@ -120,6 +122,9 @@ pub(crate) struct Catalog {
     pub levels: BTreeMap<String, Level>,
     /// The own keys of every level's speakers.
     pub speakers: HashMap<SiteId, Rule>,
+    /// Those of the effects and the zones. Some come several times.
+    pub responses: Vec<Arc<File>>,
+    pub has_rule_sends: bool,
     /// `world.locale`.
     pub locale: Locale,
     /// The files of each path with a placeholder.
@@ -175,6 +180,11 @@ impl Catalog {
 
         let (levels, speakers) = level::levels(&tables, &mut linker);
 
+        let effects = effects::effects(&tables, &weights, &mut linker);
+        let zones = levels.values().flat_map(|level| &level.zones);
+        let responses = (effects.values().flat_map(|effect| &effect.response))
+            .chain(zones.flat_map(|zone| zone.response.as_ref().map(|response| &response.0)));
+
         let all = rules
             .iter()
             .chain(overrides.values().map(|site| &site.rule))
@@ -185,7 +195,9 @@ impl Catalog {
             .flatten();
         Self {
             sources: sources.map(|source| (source.id, source.clone())).collect(),
-            buses: buses::tree(&tables),
+            buses: buses::tree(&tables, &effects),
+            responses: responses.cloned().collect(),
+            has_rule_sends: validate::has_rule_sends(&tables),
             playlists: music::playlists(&tables, &weights, &mut linker),
             recordings: linker.into_recordings(),
             locale,

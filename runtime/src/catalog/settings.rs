@@ -1,6 +1,8 @@
 //! What a cascade comes to: every key with its value or its default.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tagtone_registry::hash;
 
@@ -11,6 +13,8 @@ use super::tables::values::{Cone, Curve, Falloff, LimitPer, Random, Share, Side,
 use super::tables::{CurveKeys, SoundKeys, TagSet, VoiceKeys};
 use super::{BusId, Layer, RuleId, Source};
 use crate::catalog::data::Data;
+use crate::limits;
+use crate::sys::log;
 use crate::units::{Decibels, Gain, Hertz, Seconds, Semitones};
 
 /// How an event sounds.
@@ -67,6 +71,8 @@ pub(crate) struct VoiceSettings {
     pub is_occluded: bool,
     /// The reverb send.
     pub send: Gain,
+    /// To other buses.
+    pub sends: Vec<(BusId, Gain)>,
     pub curves: Vec<Curves>,
 }
 
@@ -85,6 +91,8 @@ pub(crate) struct Curves {
     pub lowpass: Option<Curve<Hertz>>,
     pub highpass: Option<Curve<Hertz>>,
     pub fade: Option<Curve<Share>>,
+    /// Each with the index of its send.
+    pub sends: Vec<(usize, Curve<Decibels>)>,
 }
 
 impl Settings {
@@ -215,6 +223,7 @@ impl Settings {
             .param
             .iter()
             .map(|(name, _, curves)| (CurveInput::Param(name.clone()), curves));
+        let sends = sends(&keys);
         Arc::new(VoiceSettings {
             volume: [self.volume, layer.keys.volume_db.or(Random::default())],
             pitch: [self.pitch, layer.keys.pitch_semitones.or(Random::default())],
@@ -248,10 +257,38 @@ impl Settings {
             curves: inputs
                 .into_iter()
                 .chain(params)
-                .filter_map(|(input, keys)| Curves::new(input, keys))
+                .filter_map(|(input, keys)| Curves::new(input, keys, &sends))
                 .collect(),
+            sends,
         })
     }
+}
+
+/// One that has only a curve starts from 0 dB.
+fn sends(keys: &VoiceKeys) -> Vec<(BusId, Gain)> {
+    static HAS_WARNED: AtomicBool = AtomicBool::new(false);
+    let curves = keys.by.curves().flat_map(|curves| curves.send.iter());
+    let curves = curves.filter(|(_, _, curve)| curve.get().is_some_and(Option::is_some));
+    let mut all = BTreeMap::from_iter(curves.map(|(bus, ..)| (bus, Some(Decibels(0.0)))));
+    all.extend(keys.send.iter().map(|(bus, _, gain)| (bus, gain.or(None))));
+    let mut all = all
+        .into_iter()
+        .filter_map(|(bus, gain)| Some((bus, gain?.gain())));
+    let sends = all
+        .by_ref()
+        .take(limits::SENDS)
+        .map(|(bus, gain)| (BusId::named(bus), gain))
+        .collect();
+    if let Some((bus, _)) = all
+        .next()
+        .filter(|_| !HAS_WARNED.swap(true, Ordering::Relaxed))
+    {
+        log::warn(format_args!(
+            "a sound's rules together send it to more than {} buses, so `{bus}` gets none of it",
+            limits::SENDS
+        ));
+    }
+    sends
 }
 
 fn bus_of(keys: &VoiceKeys, default: BusId) -> BusId {
@@ -269,7 +306,7 @@ impl VoiceSettings {
 }
 
 impl Curves {
-    fn new(input: CurveInput, keys: &CurveKeys) -> Option<Self> {
+    fn new(input: CurveInput, keys: &CurveKeys, sends: &[(BusId, Gain)]) -> Option<Self> {
         let curves = Self {
             input,
             volume: keys.volume_db.get().cloned().flatten(),
@@ -277,12 +314,19 @@ impl Curves {
             lowpass: keys.lowpass_hz.get().cloned().flatten(),
             highpass: keys.highpass_hz.get().cloned().flatten(),
             fade: keys.fade.get().cloned().flatten(),
+            sends: (keys.send.iter())
+                .filter_map(|(bus, _, curve)| {
+                    let index = sends.iter().position(|send| send.0 == BusId::named(bus))?;
+                    Some((index, curve.get()?.clone()?))
+                })
+                .collect(),
         };
         let any = curves.volume.is_some()
             || curves.pitch.is_some()
             || curves.lowpass.is_some()
             || curves.highpass.is_some()
-            || curves.fade.is_some();
+            || curves.fade.is_some()
+            || !curves.sends.is_empty();
         any.then_some(curves)
     }
 }

@@ -43,6 +43,12 @@ impl DelayLine {
         second.copy_from_slice(&self.samples[..second.len()]);
     }
 
+    /// The sample that is `back` before the next one.
+    #[inline(always)]
+    pub fn get(&self, back: usize) -> f32 {
+        self.samples[self.index(back)]
+    }
+
     pub fn clear(&mut self) {
         self.samples.fill(0.0);
     }

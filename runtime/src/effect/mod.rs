@@ -1,84 +1,44 @@
-//! Effects: what a node of the graph does to the sound in it. Made by the engine, and run on the
-//! audio thread.
+//! Effects: what a bus does to its sound. The engine makes them, and they run on the audio thread.
+//!
+//! Each built-in type is a file with its [`Kind`], listed in [`KINDS`]. The catalog's keys, messages and
+//! schema come from that.
 
-pub(crate) mod echoes;
-pub(crate) mod filter;
-pub(crate) mod limiter;
-pub(crate) mod reverb;
+mod chorus;
+mod compressor;
+mod convolution;
+mod delay;
+mod distortion;
+mod filter;
+mod guarded;
+mod kind;
+mod limiter;
+mod reverb;
+mod setup;
+pub(crate) mod stage;
+#[cfg(test)]
+mod tests;
+mod unit;
 
-use std::fmt;
+pub(crate) use delay::TEMPO;
+pub(crate) use guarded::{Guarded, Verdict};
+pub(crate) use kind::{Kind, MIX, Number, Supplies};
+pub use setup::Setup;
+pub use unit::Effect;
+pub(crate) use unit::Unit;
 
-use crate::dsp::{BLOCK, Buffer};
-use crate::spatial::Panner;
-use crate::units::Rate;
-
-/// The output that a [`Generator`](crate::Generator) is made for.
-#[derive(Clone, Copy)]
-pub struct Setup {
-    pub(crate) rate: Rate,
-    pub(crate) panner: &'static dyn Panner,
-}
-
-impl Setup {
-    /// Frames in a second.
-    pub fn rate(&self) -> u32 {
-        self.rate.get()
-    }
-
-    /// How many channels the output has.
-    pub fn channels(&self) -> usize {
-        self.panner.channels()
-    }
-}
-
-impl fmt::Debug for Setup {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("Setup").field("rate", &self.rate()))
-            .field("channels", &self.channels())
-            .finish()
-    }
-}
-
-/// One of an effect's numbers. Each effect names its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Param(pub u16);
-
-/// It need not be linear.
-pub(crate) trait Effect: Send {
-    /// Glides to a new value. Called between blocks.
-    fn set(&mut self, param: Param, value: f32);
-
-    /// Jumps to the values that were set, since nothing sounds through it.
-    fn settle(&mut self);
-
-    /// Whether it does anything to what goes in.
-    fn is_active(&self) -> bool;
-
-    /// Whether it would sound with no input. Its node sleeps once this is false.
-    fn is_ringing(&self) -> bool;
-
-    /// Works in place on the frames from `at` on of a block. A block may come in any number of
-    /// pieces, and that must change no sample.
-    fn process(&mut self, channels: &mut [&mut [f32]], at: usize);
-
-    /// What `process` would make of the next frames, as far as that can be told without a change of
-    /// state. The limiter goes by it, to see a peak coming.
-    fn preview(&self, _channels: &mut [&mut [f32]]) {}
-
-    /// A bound on what `preview` would give for so many frames of silence.
-    fn tail_peak(&self, _frames: usize) -> f32 {
-        0.0
-    }
-}
-
-/// No effect that only returns sound reads its input sooner than this. So it can work out a block
-/// before that block's input has come.
-const PRE_DELAY: usize = 2 * BLOCK;
-
-/// Hands over the input, which is mono in the first channel, and puts `wet` in its place.
-fn exchange(channels: &mut [&mut [f32]], wet: &[Buffer], at: usize, take: impl FnOnce(&[f32])) {
-    take(channels.first().map_or(&[], |input| input));
-    for (channel, wet) in channels.iter_mut().zip(wet) {
-        channel.copy_from_slice(&wet.0[at..at + channel.len()]);
-    }
-}
+pub(crate) const KINDS: &[Kind] = &[
+    filter::LOWPASS,
+    filter::HIGHPASS,
+    filter::BANDPASS,
+    filter::NOTCH,
+    filter::PEAK,
+    filter::LOW_SHELF,
+    filter::HIGH_SHELF,
+    compressor::KIND,
+    limiter::KIND,
+    delay::KIND,
+    reverb::KIND,
+    convolution::KIND,
+    distortion::KIND,
+    chorus::KIND,
+];

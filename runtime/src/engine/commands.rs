@@ -75,7 +75,7 @@ impl Engine {
             }
             Command::Suspend(is_suspended) => {
                 if self.routing.buses.is_suspended() {
-                    self.steer_buses();
+                    self.steer_buses(loader);
                 }
                 self.routing.set_suspended(is_suspended);
                 self.voices.touch_all();
@@ -304,6 +304,8 @@ impl Engine {
     /// After a change of level or of catalog.
     fn follow_level(&mut self, loader: &mut dyn Loader) {
         self.world.follow(&self.catalogs.current, loader);
+        self.routing
+            .set_level_responses(self.world.responses(&self.catalogs.current));
         let speakers = self.world.speakers(&self.catalogs.current);
         let requests = self
             .directors

@@ -71,7 +71,7 @@ impl Fixture {
                 lead: Seconds(0.03),
                 ..Timing::default()
             },
-            routing: Routing::new(&catalog, &setup(48_000, &Stereo)),
+            routing: Routing::new(&catalog, &setup(48_000, &Stereo), Vec::new()),
             catalog,
             world: World::default(),
             clips: Clips::new(usize::MAX, 1, Default::default()),

@@ -7,13 +7,13 @@ use super::ids::SoundId;
 use crate::assets::files::{File, FileId};
 use crate::assets::media::{
     Asset, AssetId, Clip, Decoding, Format, Loaded, Loading, Media, Region, StreamError,
-    StreamReader, StreamWriter,
+    StreamReader, StreamWriter, read_response,
 };
 use crate::assets::model;
 use crate::catalog::{Catalog, Recipe};
 use crate::command::Reloaded;
 use crate::diagnostic::{Diagnostic, code};
-use crate::dsp::{Level, StoredKnots};
+use crate::dsp::{Level, Response, StoredKnots};
 use crate::geometry::{Mesh, Reflection, Scene, Shares};
 use crate::sys::contain::contain;
 use crate::sys::log;
@@ -85,6 +85,8 @@ pub(crate) enum Job {
     Prepare(Arc<Scene>),
     Rays(Arc<Scene>, Vec<(SoundId, Vector, Vector)>),
     Echoes(Arc<Scene>, Vector),
+    /// Reads a response, and makes it ready for this rate.
+    Response(Arc<File>, Rate),
 }
 
 pub(crate) enum Done {
@@ -105,6 +107,7 @@ pub(crate) enum Done {
     Prepared,
     Rays(Vec<(SoundId, Shares)>),
     Echoes(Vec<Reflection>),
+    Response(FileId, Rate, Result<Arc<Response>, Diagnostic>),
 }
 
 /// What one slice of a job leaves.
@@ -144,6 +147,7 @@ impl Job {
                 Done::Rays(rays.iter().map(|&(id, ..)| (id, Shares::ALL)).collect())
             }
             Self::Echoes(..) => Done::Echoes(Vec::new()),
+            Self::Response(file, rate) => Done::Response(file.id, *rate, Err(crash(&file.path))),
             Self::Load(asset, _) | Self::Decode(asset, ..) => {
                 Done::Loaded(asset.id(), crash(&asset.name()).into())
             }
@@ -228,6 +232,12 @@ impl Job {
                     .map(|(id, from, to)| (id, scene.passing(from, to)))
                     .collect(),
             ),
+            Self::Response(file, rate) => {
+                let prepare = |(planes, own): ([Vec<f32>; 2], Rate)| {
+                    Arc::new(Response::new(&planes, rate.per_second() / own.per_second()))
+                };
+                Done::Response(file.id, rate, read_response(&file).map(prepare))
+            }
             Self::Echoes(scene, listener) => Done::Echoes(scene.reflections(listener)),
         })
     }

@@ -57,13 +57,15 @@ use report::Reporter;
 pub(crate) use report::Status;
 pub use report::{BusState, Music, Shape, Stats, Voice};
 use rng::Rng;
-use routing::Routing;
+pub(crate) use routing::EffectFactory;
+use routing::{Routing, Surroundings};
 pub(crate) use tick::Timing;
 use voices::{Ended, Voices};
 use world::{Room, World};
 
 use crate::capture::Capture;
 use crate::command::{Command, Queue};
+use crate::limits;
 use crate::mixer::{Gauges, Link};
 use crate::units::Seconds;
 
@@ -76,6 +78,7 @@ pub(crate) struct Config {
     pub seed: u64,
     pub clip_budget: usize,
     pub generators: Vec<Arc<Factory>>,
+    pub effects: Vec<Arc<EffectFactory>>,
     pub preloads_at_once: usize,
 }
 
@@ -98,6 +101,8 @@ pub(crate) enum Phase {
 pub(crate) struct Engine {
     timing: Timing,
     phase: Phase,
+    /// Since when it has waited for nothing but tails, to finish.
+    silent_since: Option<Seconds>,
     intake: Intake,
     pub catalogs: Catalogs,
     clips: Clips,
@@ -117,8 +122,13 @@ impl Engine {
         Self {
             timing: Timing::default(),
             phase: Phase::Running,
+            silent_since: None,
             intake: Intake::new(config.queue, config.capture),
-            routing: Routing::new(&config.catalogs.current, &config.link.setup()),
+            routing: Routing::new(
+                &config.catalogs.current,
+                &config.link.setup(),
+                config.effects,
+            ),
             catalogs: config.catalogs,
             clips: Clips::new(
                 config.clip_budget,
@@ -159,8 +169,16 @@ impl Engine {
         self.voices.follow_world(changes);
         // While the mixer has no room, messages would only pile up. What is touched stays so.
         if !self.link.is_behind() {
+            // A sound's send has the gains of the buses in it.
+            if self.catalogs.current.has_rule_sends {
+                self.steer_buses(loader);
+                if self.routing.buses.take_new_share() {
+                    self.voices.touch_sending();
+                }
+            }
             self.voices.place(tick!(self, loader));
-            self.steer_buses();
+            self.steer_buses(loader);
+            self.limit_tails();
         }
         self.pass_on_endings();
         self.report_music();
@@ -223,6 +241,9 @@ impl Engine {
                     self.world.take_model(number, meshes, problems)
                 }
                 Done::Echoes(reflections) => self.world.take_reflections(reflections),
+                Done::Response(file, rate, loaded) => {
+                    self.routing.take_response(file, rate, loaded)
+                }
                 Done::Prepared => {}
                 Done::Catalog(reloaded) => {
                     self.catalogs.packs_loaded();
@@ -266,22 +287,40 @@ impl Engine {
         self.direct_music(loader);
     }
 
-    fn steer_buses(&mut self) {
-        let room = match self.phase {
-            Phase::Closing => Room::default(),
-            _ => self.world.room(&self.catalogs.current),
-        };
-        self.routing.steer(
-            self.timing.now,
-            &self.world.space().context,
-            |name| {
-                self.world
-                    .space()
-                    .game_param(name, &self.catalogs.current, self.timing.now)
+    fn steer_buses(&mut self, loader: &mut dyn Loader) {
+        let (catalog, space, now) = (&*self.catalogs.current, self.world.space(), self.timing.now);
+        let around = Surroundings {
+            now,
+            catalog,
+            context: &space.context,
+            param: &|name| space.game_param(name, catalog, now),
+            room: match self.phase {
+                Phase::Closing => Room::default(),
+                _ => self.world.room(catalog),
             },
-            room,
-            self.voices.sounding(),
-        );
+        };
+        self.routing.steer(around, self.voices.sounding(), loader);
+    }
+
+    /// `finish` waits only so long for them, and closing not at all.
+    fn limit_tails(&mut self) {
+        /// Room for the fade.
+        const MARGIN: f64 = 0.05;
+        let patience = match self.phase {
+            Phase::Finishing => limits::TAIL_SECONDS as f64 - MARGIN,
+            Phase::Closing if self.has_effects() => 0.0,
+            _ => return,
+        };
+        if self.is_silent()
+            && (self.timing.now - *self.silent_since.get_or_insert(self.timing.now)).0 >= patience
+        {
+            self.routing.cut_tails();
+            self.silent_since = Some(Seconds(f64::MAX));
+        }
+    }
+
+    fn has_effects(&self) -> bool {
+        (self.catalogs.current.buses.iter()).any(|bus| !bus.effects.is_empty())
     }
 
     fn pass_on_endings(&mut self) {
@@ -367,7 +406,7 @@ impl Engine {
         match self.phase {
             Phase::Running => false,
             Phase::Finishing => self.is_silent() && !self.is_sounding(),
-            Phase::Closing => self.is_silent(),
+            Phase::Closing => self.is_silent() && !(self.has_effects() && self.is_sounding()),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::directors::{BarBeat, News, View};
 use super::jobs::Loader;
-use super::{Engine, Phase};
+use super::{Engine, Music, Phase};
 use crate::dsp::BLOCK;
 use crate::notice::Notice;
 use crate::units::{Frames, Seconds};
@@ -48,7 +48,12 @@ impl Engine {
         if !music.is_idle() {
             music.observe(view!(self));
         }
-        self.report.set_music(music.passages());
+        let passages = music.passages();
+        let tempo = Music::at(&passages, self.timing.now).and_then(|music| music.bpm());
+        tempo
+            .filter(|&tempo| tempo > 0.0)
+            .inspect(|&tempo| self.routing.set_tempo(tempo));
+        self.report.set_music(passages);
         for news in music.take_news() {
             match news {
                 News::Beat(time, id, BarBeat(bar, beat)) => {

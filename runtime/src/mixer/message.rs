@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::graph::{Change, NodeId, Schedule};
+use super::graph::{Change, NodeId, Rewiring, Schedule};
 use super::source::{Edge, Source};
-use super::voice::{Ended, Placement, Slot, Slots, Start};
+use super::voice::{Ended, Placement, SendGains, Slot, Slots, Start};
 use crate::dsp::Fading;
 use crate::units::Seconds;
 
@@ -13,6 +13,7 @@ pub(crate) enum Message {
     /// Boxed, so that the many messages that only place a voice stay small.
     Start(Slot, Box<Option<Start>>),
     Place(Slot, Placement),
+    Sends(Slot, SendGains),
     /// A voice that has faded out ends.
     Fade(Slot, Fading),
     /// Moves the onset of a voice that has not begun.
@@ -26,6 +27,7 @@ pub(crate) enum Message {
     Grow(Slots),
     Graph(Box<Schedule>),
     Node(NodeId, Change),
+    Rewire(NodeId, Box<Rewiring>),
     Suspend(bool),
 }
 
@@ -39,6 +41,7 @@ pub(crate) enum Reply {
     Located(Slot, Seconds, f64),
     Name(Arc<str>),
     Slots(Slots),
+    Rewired(Box<Rewiring>),
     Graph(Box<Schedule>),
 }
 

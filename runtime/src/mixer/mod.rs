@@ -21,7 +21,9 @@ use std::sync::atomic::Ordering;
 use clock::Clock;
 use gate::Gate;
 pub(crate) use gauges::Gauges;
-pub(crate) use graph::{Change, Meter, Node, NodeId, Schedule};
+pub(crate) use graph::{
+    ChainEdit, Change, Insert, InsertState, Meter, Node, NodeId, Rewiring, Schedule, Send,
+};
 use graph::{Graph, WINDOW};
 pub(crate) use link::{Link, Outbox};
 pub(crate) use message::{Message, Reply};
@@ -31,12 +33,13 @@ pub(crate) use source::{
     ClipSource, Edge, End, Home, InputReader, LiveSource, Resting, Running, Source, StreamSource,
     TrackSource,
 };
-pub(crate) use voice::{Entry, Inputs, Placement, Slot, Slots, Start};
+pub(crate) use voice::{Entry, Inputs, Placement, SendGains, Slot, Slots, Start};
 use voice::{MixerVoice, Pool};
 
 use crate::dsp::BLOCK;
-use crate::effect::limiter::{CEILING, Limiter};
-use crate::effect::{Effect, Setup};
+use crate::effect::Setup;
+use crate::effect::stage::Stage;
+use crate::effect::stage::limiter::{CEILING, Limiter};
 use crate::units::{Frames, Rate, Seconds};
 
 /// Messages, or replies, on their way.
@@ -197,6 +200,7 @@ impl Mixer {
                 return Some(Reply::Started(slot, slip, start));
             }
             Message::Place(slot, placement) => self.voices.place(slot, &placement),
+            Message::Sends(slot, gains) => self.voices.send(slot, &gains),
             Message::Fade(slot, fading) => self.voices.get(slot)?.fade(fading),
             Message::Move(slot, at) => self.voices.get(slot)?.move_onset(at, &self.clock, ahead),
             Message::Cut(slot, fall) => self.voices.get(slot)?.cut(fall),
@@ -210,6 +214,10 @@ impl Mixer {
             Message::Suspend(is_suspended) => self.set_suspended(is_suspended),
             Message::Grow(slots) => return Some(Reply::Slots(self.voices.grow(slots))),
             Message::Graph(schedule) => return Some(Reply::Graph(self.graph.replace(schedule))),
+            Message::Rewire(id, mut rewiring) => {
+                self.graph.rewire(id, &mut rewiring);
+                return Some(Reply::Rewired(rewiring));
+            }
             Message::Node(id, change) => {
                 let frame = self.clock.frame + ahead as Frames;
                 self.graph.change(id, change, frame, self.clock.rate);

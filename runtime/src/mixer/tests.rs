@@ -3,14 +3,14 @@
 use super::*;
 use crate::assets::media::{Clip, Depth, Region, Trim};
 use crate::dsp::Fader;
-use crate::effect::Param;
-use crate::effect::echoes::{self, Echoes};
+use crate::effect::stage::Param;
+use crate::effect::stage::echoes::{self, Echoes};
 use crate::spatial::{Direction, Gains, Panner, Stereo};
 use crate::units::vector::Vector;
 use crate::units::{Gain, Hertz, Speed};
 
 /// Gives channel `n` a gain of `n` tenths.
-struct Five;
+pub struct Five;
 
 impl Panner for Five {
     fn channels(&self) -> usize {
@@ -28,7 +28,7 @@ impl Panner for Five {
 /// As far from linear as can be, and the limiter's forecast does not know of it.
 struct Square;
 
-impl Effect for Square {
+impl Stage for Square {
     fn set(&mut self, _: Param, _: f32) {}
 
     fn settle(&mut self) {}
@@ -66,7 +66,7 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn new(setup: Setup, effects: Vec<Box<dyn Effect>>) -> Self {
+    pub fn new(setup: Setup, effects: Vec<Box<dyn Stage>>) -> Self {
         let (mixer, link) = Mixer::new(setup);
         let schedule = Schedule {
             nodes: vec![
@@ -127,6 +127,7 @@ impl Desk {
                     send: BUS,
                 },
             },
+            sends: Default::default(),
             fader: Fader::FULL,
             may_use_stored_knots: true,
         };
@@ -170,7 +171,7 @@ fn a_voice_and_a_bus_have_any_number_of_channels() {
     desk.outbox.push(Message::Node(
         BUS,
         Change::Gain {
-            send: 0,
+            to: NodeId::OUTPUT,
             gain: Gain(0.5),
         },
     ));

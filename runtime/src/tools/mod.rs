@@ -18,6 +18,7 @@ mod dump;
 mod edit;
 mod explain;
 mod init;
+mod loudness;
 mod map;
 mod pack;
 mod play;

@@ -143,6 +143,7 @@ impl Project {
         Ok(Outcome {
             done: vec![format!("wrote {name}: {}", counted(files.len(), "file"))],
             warnings: problems,
+            notes: Vec::new(),
         })
     }
 

@@ -32,6 +32,8 @@ pub struct Outcome {
     pub done: Vec<String>,
     /// What its user should look at.
     pub warnings: Vec<Diagnostic>,
+    /// What it has measured, a line each.
+    pub notes: Vec<String>,
 }
 
 impl Project {

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::edit::{Staged, is_same_file};
+use super::loudness::Loudness;
 use super::map::Map;
 
 use super::{Outcome, Project};
@@ -58,6 +59,7 @@ struct Take<'a> {
     renderer: Renderer,
     frames: Frames,
     wav: WavFile,
+    loudness: Loudness,
     log: Option<(BufWriter<File>, &'a Staged)>,
     map: Option<(Map, &'a Audio)>,
 }
@@ -101,6 +103,7 @@ impl Project {
             renderer,
             frames: 0,
             wav: WavFile::create(staged_wav.path(), wav, rate)?,
+            loudness: Loudness::new(rate),
             log: None,
             map: staged_map.as_ref().map(|_| (Map::new(), &audio)),
         };
@@ -165,6 +168,7 @@ impl Project {
             std::fs::write(staged.path(), map.finish(&audio, units_per_metre))
                 .map_err(|error| staged.refusal(error))?;
         }
+        let notes = vec![take.loudness.to_string()];
         let length = rate.time_of(take.close()?).0;
         staged_wav.commit()?;
         staged_log.map(Staged::commit).transpose()?;
@@ -172,6 +176,7 @@ impl Project {
         Ok(Outcome {
             done: vec![format!("wrote {}: {length:.2} s", wav.display())],
             warnings,
+            notes,
         })
     }
 
@@ -240,6 +245,7 @@ impl Take<'_> {
             }
         }
         self.wav.write(frames)?;
+        self.loudness.add(frames);
         self.write_log()
     }
 

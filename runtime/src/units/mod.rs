@@ -97,7 +97,7 @@ impl Sub for Seconds {
 pub(crate) type Frames = u64;
 
 /// Frames in a second.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rate(u32);
 
 impl Rate {

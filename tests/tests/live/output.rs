@@ -48,15 +48,30 @@ fn buffers_of_any_length_give_what_the_offline_renderer_does() {
 fn filling_neither_allocates_nor_frees() {
     isolated(|| {
         let folder = Folder::new(
-            r#"bus.game.lowpass_hz = 3000
-            on.HIT = { play = "500.wav", length = 0.03, pitch_semitones = [-5, 5], lowpass_hz = 900, bus = "game" }
+            r#"bus.game = { lowpass_hz = 3000, effects = ["tone", "tame", "grit"], send.hall = -9 }
+            bus.hall.effects = ["echo", "room", "cave", "sway", "lid"]
+            effect.tone = { type = "peak", hz = 900, by.param.heat.gain_db = [[0, 0], [1, 6]] }
+            effect.tame = { type = "compressor", threshold_db = -3, sidechain = "ui" }
+            effect.grit = { type = "distortion", mix = 0.5 }
+            effect.echo = { type = "delay", time = 0.01, feedback = 0.3 }
+            effect.room = { type = "reverb", decay = 0.1 }
+            effect.cave = { type = "convolution", response = "700.wav", mix = 0.001 }
+            effect.sway.type = "chorus"
+            effect.lid.type = "limiter"
+            bus.ui = {}
+            param.heat = {}
+            on.HIT = { play = "500.wav", length = 0.03, pitch_semitones = [-5, 5], lowpass_hz = 900, bus = "game", send.hall = -20 }
             on.BEAM = { play = "700.wav", stream = true, play_on_stop = "builtin:click" }"#,
         );
         folder.write(
             "levels/hall.toml",
             "zone.all = { box = [[-9, -9, -9], [9, 9, 9]], decay = 0.3 }",
         );
-        let pack = Folder::new("bus.top = {}\nbus.game.parent = 'top'");
+        let pack = Folder::new(
+            "bus.top = {}
+            bus.game = { parent = 'top', effects = ['grit', 'tone', 'echo'] }
+            effect.echo.time = 0.05",
+        );
         // With no budget, the mixer often holds the last reference to a clip.
         let (audio, mut output) = folder.builder().memory_budget(0).output(48_000).unwrap();
         let _monitor = audio.monitor();
@@ -75,6 +90,7 @@ fn filling_neither_allocates_nor_frees() {
             fill(4);
             audio.set_listener(Pose::at([round as f32 % 12.0, 0.0, 0.0]));
             audio.bus("game").set_paused(round % 5 == 3);
+            audio.set_param("heat", round as f32 % 2.0);
             audio.set_packs((round % 2 == 0).then_some(pack.path()));
             audio_event!(stop BEAM; to = &audio);
             fill(4);

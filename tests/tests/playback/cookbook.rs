@@ -36,7 +36,9 @@ fn each_recipes_catalog_loads_without_a_warning_and_plays_its_events() {
                 .split([' ', ',', '"'])
                 .filter(|word| word.starts_with(char::is_uppercase));
             let tags: Vec<_> = words.map(Tag::named).collect();
-            let mut rig = Folder::new(catalog).rig();
+            let folder = Folder::new(catalog);
+            folder.tone("spaces/church.wav", 500.0, 0.001);
+            let mut rig = folder.rig();
             rig.folder.tone("own.wav", 500.0, 1.0);
             for name in ["radio", "blip", "chat", "motor"] {
                 rig.audio.set_file(name, rig.folder.join("own.wav"));

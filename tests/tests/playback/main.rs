@@ -8,6 +8,7 @@ mod cookbook;
 mod decoding;
 mod determinism;
 mod dialogue;
+mod effects;
 mod fades;
 mod faults;
 mod filters;

@@ -8,6 +8,7 @@ mod input;
 mod load;
 mod loop_points;
 mod region;
+mod response;
 mod stream;
 mod supply;
 
@@ -21,6 +22,7 @@ pub(crate) use load::{Decoding, Loaded, Loading};
 pub(crate) use load::{scan, verify};
 pub(crate) use loop_points::LoopPoints;
 pub(crate) use region::{LoopRegion, Region, Trim};
+pub(crate) use response::read_response;
 pub(crate) use stream::{StreamError, StreamReader, StreamWriter};
 pub(crate) use supply::{Supply, downmix_weights};
 use tagtone_registry::hash;

@@ -91,16 +91,21 @@ impl<T> Clone for Key<T> {
     }
 }
 
-impl<T: Value> Part for Key<T> {
-    const SHAPE: Shape = T::SHAPE;
-
-    fn read(&mut self, node: &Node, reading: &mut Reading) {
+impl<T> Key<T> {
+    /// Reads a value whose shape is not its type's.
+    pub fn read_as(
+        &mut self,
+        shape: &Shape,
+        read: impl FnOnce(&Data) -> Result<T, Refusal>,
+        node: &Node,
+        reading: &mut Reading,
+    ) {
         let data = node.data();
         if let Some(earlier) = self.given().filter(|earlier| earlier.written.data != data) {
             let what = format!("`{}`", node.key);
             return reading.refuse(super::twice(&what, &node.place(), &earlier.written.place));
         }
-        match T::read(&data) {
+        match read(&data) {
             Ok(value) => {
                 let strings = data
                     .as_list()
@@ -116,8 +121,16 @@ impl<T: Value> Part for Key<T> {
                 };
                 self.0 = Some(Arc::new(Given { value, written }));
             }
-            Err(refusal) => reading.refuse(explain(refusal, node, &data, &T::SHAPE)),
+            Err(refusal) => reading.refuse(explain(refusal, node, &data, shape)),
         }
+    }
+}
+
+impl<T: Value> Part for Key<T> {
+    const SHAPE: Shape = T::SHAPE;
+
+    fn read(&mut self, node: &Node, reading: &mut Reading) {
+        self.read_as(&T::SHAPE, T::read, node, reading);
     }
 
     fn fill_from(&mut self, weaker: &Self) {

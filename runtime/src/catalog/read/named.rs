@@ -49,6 +49,10 @@ impl<N: Ord, P> Named<N, P> {
         self.0.insert(name, (place, part));
     }
 
+    pub fn retain(&mut self, mut keeps: impl FnMut(&N, &P) -> bool) {
+        self.0.retain(|name, (_, part)| keeps(name, part));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -1,6 +1,7 @@
 //! The keys of a level, `levels/NAME.toml`.
 
 use super::FORMAT;
+use super::effect::ResponsePath;
 use super::rule::RuleKeys;
 use super::spatial::{Corners, Path, Point, TagLists, Tags};
 use super::values::{Distance, Random, Share, Whole};
@@ -40,8 +41,10 @@ table! {
     struct ZoneKeys {
         /// Two opposite corners.
         r#box: Key<Corners>,
-        /// Seconds for the reverb to fall 60 dB; 0 for a dry zone. Without it, the zone only has tags.
+        /// Seconds for the reverb to fall 60 dB; 0 for a dry zone. Without it or `response`, the zone only has tags.
         decay: Key<Seconds>,
+        /// A recorded impulse response, in place of `decay`: a mono or stereo file.
+        response: Key<ResponsePath>,
         /// The reverb's level. At 0 it has the power of the dry sound.
         wet_db: Key<Decibels>,
         /// How much sooner the highs die away: not at all at 0, and ten times at 1.

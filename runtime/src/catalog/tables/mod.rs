@@ -1,15 +1,18 @@
 //! The catalog's format: every table and key, as they are written.
 
+pub(crate) mod effect;
 mod level;
 mod locale;
 pub(crate) mod music;
 mod names;
+mod numbers;
 mod rule;
 pub(crate) mod spatial;
 pub(crate) mod values;
 
 use std::sync::Arc;
 
+use effect::{EffectKeys, EffectNames};
 pub(crate) use level::{LevelKeys, ZoneKeys};
 pub(crate) use locale::Locale;
 use music::MusicKeys;
@@ -42,6 +45,8 @@ table! {
         site: Named<SiteName, SiteKeys>,
         /// Buses by name. "master" is always there.
         bus: Named<String, BusKeys>,
+        /// Effects by name, for buses to list.
+        effect: Named<String, EffectKeys>,
         /// Params that the game or an emitter has, by name.
         param: Named<String, ParamKeys>,
         /// Playlists by context tags, or `default`.
@@ -88,6 +93,10 @@ table! {
         lowpass_hz: Key<Option<Hertz>>,
         /// Thins out what is below this frequency.
         highpass_hz: Key<Option<Hertz>>,
+        /// The names of its effects, in order. They come before its filters and its volume.
+        effects: Key<EffectNames>,
+        /// Decibels of it that also go to the named bus, after its effects and its volume.
+        send: Named<String, Key<Option<Decibels>>>,
         /// Lowers this bus while something plays on the named one.
         duck: Named<String, DuckKeys>,
         /// Changes this bus while the named context tags hold.

@@ -68,6 +68,8 @@ table! {
         highpass_hz: Key<Option<Curve<Hertz>>>,
         /// From 0 (silent) to 1 (full), at equal power.
         fade: Key<Option<Curve<Share>>>,
+        /// Decibels to add to the send to the named bus.
+        send: Named<String, Key<Option<Curve<Decibels>>>>,
     }
 }
 
@@ -81,6 +83,15 @@ table! {
         count: CurveKeys,
         /// Curves over a param: the event's, else its emitter's, else the game's, else its `default`.
         param: Named<String, CurveKeys>,
+    }
+}
+
+impl InputKeys {
+    /// Those over each input.
+    pub fn curves(&self) -> impl Iterator<Item = &CurveKeys> {
+        [&self.distance, &self.speed, &self.count]
+            .into_iter()
+            .chain(self.param.iter().map(|param| param.2))
     }
 }
 
@@ -123,6 +134,8 @@ table! {
         occlusion: Key<bool>,
         /// The reverb send of a positioned sound.
         reverb_db: Key<Option<Decibels>>,
+        /// Decibels of it that also go to the named bus, after its volume and its pan.
+        send: Named<String, Key<Option<Decibels>>>,
         /// Curves: `by.INPUT.KEY = [[x, y], ..]`.
         by: InputKeys,
     }

@@ -253,6 +253,10 @@ impl<T: Number> Value for Curve<T> {
 }
 
 impl<T: Number> Curve<T> {
+    pub fn heights(&self) -> impl Iterator<Item = f64> {
+        self.0.iter().map(|point| point.1.number())
+    }
+
     pub fn at(&self, x: f32) -> f32 {
         let after = self.0.partition_point(|point| point.0.0 <= x);
         let (Input(x0), y0) = self.0[after.saturating_sub(1)];

@@ -1,5 +1,7 @@
 //! Speakers and zones that could not work.
 
+use std::collections::BTreeSet;
+
 use crate::catalog::read::Reading;
 use crate::catalog::tables::LevelKeys;
 use crate::diagnostic::{Diagnostic, Place};
@@ -67,7 +69,20 @@ pub(super) fn check(level: &LevelKeys, reading: &mut Reading) {
             _ => {}
         }
     }
+    let mut responses = BTreeSet::new();
     for (name, place, keys) in level.zone.iter() {
+        if keys
+            .response
+            .get()
+            .is_some_and(|path| responses.insert(&path.0))
+            && responses.len() == limits::CONVOLUTIONS + 1
+        {
+            let message = format!(
+                "a level's zones have at most {} different responses",
+                limits::CONVOLUTIONS
+            );
+            refuse(place, message, "let several share one");
+        }
         if !keys.r#box.is_given() {
             refuse(
                 place,
@@ -79,7 +94,7 @@ pub(super) fn check(level: &LevelKeys, reading: &mut Reading) {
             .wet_db
             .place()
             .or(keys.damping.place())
-            .filter(|_| !keys.decay.is_given())
+            .filter(|_| !keys.decay.is_given() && !keys.response.is_given())
         {
             refuse(
                 place,

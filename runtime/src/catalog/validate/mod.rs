@@ -1,5 +1,6 @@
 //! The mistakes that no single key shows.
 
+mod effects;
 mod level;
 mod music;
 mod paths;
@@ -8,6 +9,7 @@ mod sources;
 use std::borrow::Cow;
 use std::sync::Arc;
 
+pub(super) use effects::{added_effects, has_rule_sends};
 pub(super) use paths::{confinement, globs};
 pub(super) use sources::{idle_keys, sources};
 
@@ -64,6 +66,7 @@ pub(super) fn param_names(tables: &Tables) -> impl Iterator<Item = &str> {
     let of_voices = voices(tables).flat_map(|voice| voice.by.param.iter().map(|curves| curves.0));
     let buses = tables.bus.iter().map(|(_, _, keys)| &keys.by.param);
     let of_buses = buses.flat_map(|by| by.iter().map(|curves| curves.0));
+    let effects = (tables.effect.iter()).flat_map(|(_, _, keys)| keys.by.param.iter());
     let declared = tables.param.iter().map(|param| param.0);
     let playlists = tables
         .music
@@ -72,6 +75,7 @@ pub(super) fn param_names(tables: &Tables) -> impl Iterator<Item = &str> {
     declared
         .chain(playlists.map(|curves| curves.0))
         .chain(of_buses)
+        .chain(effects.map(|curves| curves.0))
         .chain(of_voices)
         .map(String::as_str)
 }
@@ -107,7 +111,10 @@ pub(super) fn references(tables: &Tables, reading: &mut Reading) {
         .filter_map(Key::<Arc<str>>::given)
         .map(|given| (given.value.trim(), &given.written.place));
     let ducks = tables.bus.iter().flat_map(|(_, _, keys)| keys.duck.iter());
-    for (name, place) in by_key.chain(ducks.map(|(name, place, _)| (&**name, place))) {
+    for (name, place) in by_key
+        .chain(ducks.map(|(name, place, _)| (&**name, place)))
+        .chain(effects::named_buses(tables))
+    {
         if !reading.has_had_enough() && !declared().any(|known| known == name) {
             let error = Diagnostic::invalid(format!("the bus `{name}` is not declared")).at(place);
             reading.refuse(
@@ -141,6 +148,7 @@ pub(super) fn references(tables: &Tables, reading: &mut Reading) {
         }
     }
     music::check(tables, reading);
+    effects::check(tables, reading);
 }
 
 /// The cycle through `start`, if that is its alphabetically first bus with a `parent`: so each

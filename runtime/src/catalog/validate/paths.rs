@@ -94,8 +94,20 @@ fn paths(tables: &Tables) -> impl Iterator<Item = (&str, &Place)> {
         .chain(tracks)
         .chain([&tables.world.lines])
         .filter_map(Key::<Paths>::given);
-    lists.flat_map(|given| {
-        let paths = given.value.0.iter().enumerate();
-        paths.map(|(index, path)| (&**path, given.written.item_place(index)))
-    })
+    let zones = tables
+        .levels
+        .0
+        .iter()
+        .flat_map(|(_, _, level)| level.zone.iter());
+    let responses = (tables.effect.iter().map(|(_, _, keys)| &keys.response))
+        .chain(zones.map(|(_, _, keys)| &keys.response));
+    let responses = responses
+        .filter_map(Key::given)
+        .map(|given| (&*given.value.0, &given.written.place));
+    lists
+        .flat_map(|given| {
+            let paths = given.value.0.iter().enumerate();
+            paths.map(|(index, path)| (&**path, given.written.item_place(index)))
+        })
+        .chain(responses)
 }

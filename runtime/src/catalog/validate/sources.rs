@@ -1,5 +1,6 @@
 //! Source keys that contradict each other, or do nothing where they stand.
 
+use super::effects::idle_effect_keys;
 use super::music::idle_music_keys;
 use super::{all_sources, rules};
 use crate::assets::media::LoopRegion;
@@ -35,6 +36,7 @@ pub(in crate::catalog) fn sources(tables: &Tables, reading: &mut Reading) {
 /// a pack's `pick` may join the catalog's `play`.
 pub(in crate::catalog) fn idle_keys(tables: &Tables) -> Vec<Diagnostic> {
     let mut warnings = idle_music_keys(tables);
+    warnings.extend(idle_effect_keys(tables));
     let mut warn = |place: &Place, message: String, mend: &str| {
         warnings.push(
             Diagnostic::warning(code::UNUSED_RULE, message)

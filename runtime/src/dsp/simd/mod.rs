@@ -13,6 +13,7 @@ mod portable;
 mod read_head;
 mod spline_run;
 mod sums;
+mod taps;
 #[cfg(test)]
 mod tests;
 mod vectors;
@@ -102,6 +103,35 @@ impl Simd {
     /// are 16 to [`FIR_TAPS`] taps in eights, `out` is whole [runs](FIR_RUN), and `frames` is as long as both.
     pub fn convolve(self, taps: &[f32], frames: &[f32], out: &mut [f32], adds: bool) {
         dispatch!(self, |v| convolve::convolve(v, taps, frames, out, adds))
+    }
+
+    /// Gives each of `out` the frames from its own place on, times `taps`. The places lie `stride` apart.
+    pub fn dot<const N: usize>(
+        self,
+        taps: &[[f32; 8]; N],
+        frames: &[f32],
+        stride: usize,
+        out: &mut [f32],
+    ) {
+        dispatch!(self, |v| taps::dot(v, taps, frames, stride, out))
+    }
+
+    /// Gives each of `out` the frames from its own place on, times eight filters.
+    pub fn raise<const N: usize>(self, taps: &[[f32; 8]; N], frames: &[f32], out: &mut [[f32; 8]]) {
+        dispatch!(self, |v| taps::raise(v, taps, frames, out))
+    }
+
+    /// [`Self::interpolate_and_pan`] into two buses.
+    #[inline]
+    pub fn interpolate_and_pan_twice(
+        self,
+        run: &SplineRun,
+        gains: [Slope; 4],
+        sides: [&mut [f32; BLOCK]; 4],
+    ) {
+        dispatch!(self, |v| sums::interpolate_and_pan_twice(
+            v, run, gains, sides
+        ))
     }
 
     /// Runs a block through the filters of all lanes.

@@ -156,3 +156,34 @@ pub(super) fn add_batch<V: Vectors, S: Sample>(
         at += 2;
     }
 }
+
+#[inline(always)]
+pub(super) fn interpolate_and_pan_twice<V: Vectors>(
+    v: V,
+    run: &SplineRun,
+    gains: [Slope; 4],
+    [a, b, c, d]: [&mut [f32; BLOCK]; 4],
+) {
+    let mut gains = [
+        Gains::new(v, gains[0], run.scale),
+        Gains::new(v, gains[1], run.scale),
+        Gains::new(v, gains[2], run.scale),
+        Gains::new(v, gains[3], run.scale),
+    ];
+    let sums = [
+        a.as_chunks_mut().0,
+        b.as_chunks_mut().0,
+        c.as_chunks_mut().0,
+        d.as_chunks_mut().0,
+    ];
+    v.follow(
+        run,
+        #[inline(always)]
+        |at, samples| {
+            gains[0].add(samples, &mut sums[0][at]);
+            gains[1].add(samples, &mut sums[1][at]);
+            gains[2].add(samples, &mut sums[2][at]);
+            gains[3].add(samples, &mut sums[3][at]);
+        },
+    );
+}

@@ -63,7 +63,13 @@ impl MusicStatus {
         if let Ok(told) = self.told.try_lock() {
             *seen = *told;
         }
-        let (passage, position) = seen.iter().flatten().rev().find_map(|passage| {
+        Music::at(&seen, heard)
+    }
+}
+
+impl Music {
+    pub(crate) fn at(passages: &Passages, heard: Seconds) -> Option<Self> {
+        let (passage, position) = passages.iter().flatten().rev().find_map(|passage| {
             let least = passage.least.min(passage.line.played);
             let position = passage.line.played_at(heard);
             let position = if passage.line.is_paused {

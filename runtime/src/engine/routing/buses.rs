@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::graph::{BusMix, GraphPlan};
+use super::fading::Presence;
+use super::graph::GraphPlan;
+use super::strip::BusMix;
 use crate::catalog::tables::{BusInputKeys, TagSet};
 use crate::catalog::{BusId, Catalog};
 use crate::command::{BusChange, Switch};
 use crate::diagnostic::did_you_mean;
 use crate::engine::report::BusState;
 
-use crate::mixer::Inputs;
+use crate::mixer::{Inputs, NodeId};
 use crate::sys::log;
 use crate::units::{Decibels, Gain, Hertz, Seconds};
 
@@ -49,9 +51,7 @@ struct Modifier {
     cutoffs: [Option<Hertz>; 2],
     /// How long it takes to go, and to come.
     fades: [Seconds; 2],
-    is_on: bool,
-    /// From 0 to 1.
-    level: f32,
+    presence: Presence,
 }
 
 struct Bus {
@@ -64,6 +64,10 @@ struct Bus {
     curves: BusInputKeys,
     /// From the player's controls and the catalog's volume, for this bus alone.
     gain: Gain,
+    /// With its ducks, snapshots and curves, as it was last steered.
+    mix: BusMix,
+    /// Whether the player has paused this very bus.
+    is_paused: bool,
     route: Route,
     /// Whether a solo elsewhere silences its own sounds. Those of a solo bus below it still pass.
     is_left_out: bool,
@@ -82,6 +86,7 @@ pub(crate) struct Buses {
 
     is_suspended: bool,
     has_new_speed: bool,
+    has_new_share: bool,
     as_of: Seconds,
 }
 
@@ -96,14 +101,12 @@ impl Buses {
                     .get(&id)
                     .map_or(&[][..], |&index| &self.tree[index].modifiers);
                 let old = old.iter().find(|old| old.trigger == trigger);
-                let (is_on, level) = old.map_or((false, 0.0), |old| (old.is_on, old.level));
                 Modifier {
                     trigger,
                     volume,
                     cutoffs,
                     fades,
-                    is_on,
-                    level,
+                    presence: old.map(|old| old.presence).unwrap_or_default(),
                 }
             };
             let ducks = keys.duck.iter().map(|(name, _, duck)| {
@@ -138,6 +141,12 @@ impl Buses {
                 modifiers: ducks.chain(snapshots).collect(),
                 curves: keys.by.clone(),
                 gain: Gain(1.0),
+                mix: BusMix {
+                    gain: Gain(1.0),
+                    lowpass: Hertz::OPEN,
+                    highpass: Hertz::LOWEST,
+                },
+                is_paused: false,
                 route: Route {
                     inputs,
                     gain: Gain(1.0),
@@ -253,6 +262,7 @@ impl Buses {
             // A chain of loud buses must not overflow.
             let gain_above = above.map_or(1.0, |above| above.gain.0);
             bus.gain = Gain(gain.min(1e5 / gain_above));
+            bus.is_paused = controls.is_paused;
             bus.route = Route {
                 inputs: bus.route.inputs,
                 gain: Gain(bus.gain.0 * gain_above),
@@ -293,6 +303,7 @@ impl Buses {
         &mut self,
         now: Seconds,
         context: &TagSet,
+        param: &dyn Fn(&str) -> f32,
         sounding: impl Iterator<Item = BusId>,
     ) {
         let elapsed = now - std::mem::replace(&mut self.as_of, now);
@@ -307,28 +318,60 @@ impl Buses {
         for index in 0..self.tree.len() {
             let mut modifiers = std::mem::take(&mut self.tree[index].modifiers);
             for modifier in &mut modifiers {
-                // The time that has passed counts for the state that held then.
-                modifier.advance(elapsed);
-                modifier.is_on = match &modifier.trigger {
+                let is_on = match &modifier.trigger {
                     Trigger::Bus(id) => self
                         .indices
                         .get(id)
                         .is_some_and(|&index| self.tree[index].is_sounding),
                     Trigger::Context(tags) => tags.is_within(context),
                 };
-                modifier.advance(Seconds::ZERO);
                 // What the game sets while suspended holds from the first sample after.
-                if self.is_suspended && matches!(modifier.trigger, Trigger::Context(_)) {
-                    modifier.level = modifier.is_on.into();
-                }
+                let at_once = self.is_suspended && matches!(modifier.trigger, Trigger::Context(_));
+                let fades = if at_once {
+                    [Seconds::ZERO; 2]
+                } else {
+                    modifier.fades
+                };
+                modifier.presence.advance(elapsed, is_on, fades);
             }
-            self.tree[index].modifiers = modifiers;
+            let bus = &mut self.tree[index];
+            bus.modifiers = modifiers;
+            let mix = bus.mix(param);
+            self.has_new_share |= std::mem::replace(&mut bus.mix, mix).gain != mix.gain;
         }
     }
 
-    /// In the catalog's order. `param` gives those of the game.
-    pub(super) fn mixes(&self, param: impl Fn(&str) -> f32) -> impl Iterator<Item = BusMix> {
-        self.tree.iter().map(move |bus| bus.mix(&param))
+    /// In the catalog's order.
+    pub(super) fn mixes(&self) -> impl Iterator<Item = BusMix> {
+        self.tree.iter().map(|bus| bus.mix)
+    }
+
+    /// The gain of the buses from `from` up to where its way joins that of `to`. A send obeys those.
+    pub(super) fn share(&self, mut from: usize, mut to: usize) -> Gain {
+        let mut gain = 1.0_f32;
+        while from != to {
+            let bus = &self.tree[from.max(to)];
+            if from > to {
+                gain = (gain * bus.mix.gain.0 * f32::from(!bus.is_paused)).min(1e5);
+            }
+            *(if from > to { &mut from } else { &mut to }) = bus.parent.unwrap_or(0);
+        }
+        Gain(gain)
+    }
+
+    /// Where a sound's send goes, and its [share](Self::share). None if that bus has gone with a reload.
+    #[inline]
+    pub fn send(&self, from: BusId, to: BusId) -> Option<(NodeId, Gain)> {
+        let (from, to) = (
+            self.indices.get(&from).copied().unwrap_or(0),
+            *self.indices.get(&to)?,
+        );
+        Some((self.tree[to].route.inputs.bus, self.share(from, to)))
+    }
+
+    /// Whether a share may have changed since the last call.
+    pub fn take_new_share(&mut self) -> bool {
+        std::mem::take(&mut self.has_new_share)
     }
 
     fn mark_sounding(&mut self, sounding: impl Iterator<Item = BusId>) {
@@ -345,34 +388,22 @@ impl Buses {
     }
 }
 
-impl Modifier {
-    fn advance(&mut self, elapsed: Seconds) {
-        let fade = self.fades[usize::from(self.is_on)];
-        let step = if fade > Seconds::ZERO {
-            (elapsed.0 / fade.0) as f32
-        } else {
-            1.0
-        };
-        self.level = (self.level + if self.is_on { step } else { -step }).clamp(0.0, 1.0);
-    }
-}
-
 impl Bus {
     fn mix(&self, param: impl Fn(&str) -> f32) -> BusMix {
         let active = || {
             self.modifiers
                 .iter()
-                .filter(|modifier| modifier.level > 0.0)
+                .filter(|modifier| modifier.presence.level > 0.0)
         };
         let mut volume: f32 = active()
-            .map(|modifier| modifier.volume.0 * modifier.level)
+            .map(|modifier| modifier.volume.0 * modifier.presence.level)
             .sum();
         // In octaves, as the ear goes.
         let snapshots = |pass: usize| {
             let base = self.cutoffs[pass].min(Hertz::OPEN).0;
             active().filter_map(move |modifier| {
                 Some(Hertz(
-                    base * (modifier.cutoffs[pass]?.0 / base).powf(modifier.level),
+                    base * (modifier.cutoffs[pass]?.0 / base).powf(modifier.presence.level),
                 ))
             })
         };

@@ -1,60 +1,16 @@
-//! Compiles the buses into the mixer's graph, and sends its nodes their values.
-//!
-//! Each bus is two nodes: its own, and a mono twin with the same gain and filter, through which the
-//! voices' sends go up the tree. The master's twin has neither. It feeds the reverb and the echoes,
-//! and they return into the master.
+//! Compiles the buses into the mixer's graph. A bus that is as it was keeps its nodes, and so their state.
 
 use std::sync::Arc;
 
+use super::nodes::Nodes;
+use super::order::Ways;
+use super::rack::Workshop;
+use super::strip::Strip;
+use crate::assets::files::File;
 use crate::catalog::{BusId, Catalog};
-use crate::effect::echoes::Echoes;
-use crate::effect::filter::{Filter, HIGHPASS, LOWPASS};
-use crate::effect::reverb::{DAMPING, DECAY, Reverb, WET};
-use crate::effect::{Effect, Param, Setup};
-use crate::engine::world::Room;
-use crate::mixer::{Change, Inputs, Message, Meter, Node, NodeId, Outbox, Schedule};
-use crate::units::{Gain, Hertz, Rate, Seconds};
-
-/// How long a strip that no bus has any more stays at least, for its voices to move out.
-const RETIREMENT: Seconds = Seconds(1.0);
-
-/// What a bus does to its sound now.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct BusMix {
-    pub gain: Gain,
-    pub lowpass: Hertz,
-    pub highpass: Hertz,
-}
-
-/// The nodes of a bus under one parent, at one rate. If either changes, the bus gets a new strip,
-/// and its voices fade across.
-struct Strip {
-    bus: BusId,
-    parent: Option<Inputs>,
-    rate: Rate,
-    inputs: Inputs,
-    /// Only a master has them: the reverb and the echoes.
-    returns: Vec<NodeId>,
-    /// Of all its nodes, the bus's own first.
-    meters: Vec<Arc<Meter>>,
-    retired_at: Option<Seconds>,
-    /// What the mixer was told last.
-    mix: Option<BusMix>,
-    room: Room,
-}
-
-impl Strip {
-    fn nodes(&self) -> impl Iterator<Item = NodeId> {
-        [self.inputs.bus, self.inputs.send]
-            .into_iter()
-            .chain(self.returns.iter().copied())
-    }
-
-    fn has_faded_out(&self, now: Seconds) -> bool {
-        self.retired_at.is_some_and(|at| now - at >= RETIREMENT)
-            && !self.meters.iter().any(|meter| meter.is_awake())
-    }
-}
+use crate::effect::Setup;
+use crate::mixer::{Inputs, Message, NodeId, Outbox, Rewiring};
+use crate::units::Seconds;
 
 /// The engine's picture of the mixer's graph.
 #[derive(Default)]
@@ -63,181 +19,173 @@ pub(super) struct GraphPlan {
     strips: Vec<Strip>,
     /// The strip of each of the catalog's buses, by its index here.
     current: Vec<usize>,
-    /// Nodes that the mixer does not have yet.
-    unsent: Vec<(NodeId, Box<Node>)>,
-    free: Vec<NodeId>,
-    highest: u32,
+    nodes: Nodes,
 }
 
 impl GraphPlan {
-    /// Sends the graph of this catalog, and returns the inputs of its buses. A bus that is as it
-    /// was keeps its nodes, and so their state.
-    pub fn compile(
-        &mut self,
-        catalog: &Catalog,
-        setup: &Setup,
-        now: Seconds,
-        outbox: &mut Outbox,
-    ) -> Vec<Inputs> {
+    /// Gives each of the catalog's buses its strip, and returns their inputs. [`Self::wire`] must come next.
+    pub fn follow(&mut self, catalog: &Catalog, setup: &Setup, now: Seconds) -> Vec<Inputs> {
         self.drop_faded_out(now);
         self.current.clear();
         for bus in &catalog.buses {
-            let (id, parent) = (
-                BusId::named(&bus.name),
-                bus.parent.map(|parent| self.strip(parent).inputs),
-            );
-            let known = self.strips.iter().position(|strip| {
+            let id = BusId::named(&bus.name);
+            let parent = bus
+                .parent
+                .map(|parent| self.strips[self.current[parent]].inputs);
+            let known = (self.strips.iter()).position(|strip| {
                 (strip.bus, strip.parent, strip.rate) == (id, parent, setup.rate)
             });
-            let index = known.unwrap_or_else(|| self.add_strip(id, parent, setup));
-            self.current.push(index);
+            self.current.push(known.unwrap_or(self.strips.len()));
+            if known.is_none() {
+                self.strips
+                    .push(Strip::new(id, parent, setup, &mut self.nodes));
+            }
         }
         for (index, strip) in self.strips.iter_mut().enumerate() {
             strip.retired_at =
                 (!self.current.contains(&index)).then(|| strip.retired_at.unwrap_or(now));
         }
-        outbox.push(Message::Graph(Box::new(self.schedule())));
-        (0..self.current.len())
-            .map(|bus| self.strip(bus).inputs)
+        self.current
+            .iter()
+            .map(|&strip| self.strips[strip].inputs)
             .collect()
     }
 
-    fn strip(&self, bus: usize) -> &Strip {
-        &self.strips[self.current[bus]]
-    }
-
-    /// Their IDs are free once the mixer has a schedule without them, so from the next one on.
     fn drop_faded_out(&mut self, now: Seconds) {
-        let used: Vec<_> = self.strips.iter().flat_map(Strip::nodes).collect();
-        self.free = (1..=self.highest)
-            .map(NodeId)
-            .filter(|id| !used.contains(id))
-            .collect();
         for index in (0..self.strips.len()).rev() {
-            let inputs = Some(self.strips[index].inputs);
-            if self.strips[index].has_faded_out(now)
-                && self.strips.iter().all(|strip| strip.parent != inputs)
-            {
+            let input = self.strips[index].inputs.bus;
+            let feeds = |strip: &Strip| {
+                strip.output() == input || strip.outlets.targets().any(|to| to == input)
+            };
+            if self.strips[index].has_faded_out(now) && !self.strips.iter().any(feeds) {
                 self.strips.remove(index);
             }
         }
     }
 
-    fn add_strip(&mut self, bus: BusId, parent: Option<Inputs>, setup: &Setup) -> usize {
-        let mut meters = Vec::new();
-        let mut add = |channels, effects: Vec<Box<dyn Effect>>, sends: &[NodeId]| {
-            let id = self.free.pop().unwrap_or_else(|| {
-                self.highest += 1;
-                NodeId(self.highest)
-            });
-            let node = Node::new(channels, effects, sends);
-            meters.push(node.meter().clone());
-            self.unsent.push((id, node));
-            id
-        };
-        let (channels, filter) = (setup.channels(), || Box::new(Filter::new(setup)));
-        let own = add(
-            channels,
-            vec![filter()],
-            &[parent.map_or(NodeId::OUTPUT, |parent| parent.bus)],
+    /// Sends the graph, with the effects, the sends and the level's `responses`.
+    pub fn wire(
+        &mut self,
+        catalog: &Catalog,
+        responses: &[Arc<File>],
+        workshop: &mut Workshop,
+        now: Seconds,
+        outbox: &mut Outbox,
+    ) {
+        let faded = Vec::from_iter(
+            self.strips
+                .iter_mut()
+                .map(|strip| strip.outlets.drop_faded(now)),
         );
-        let (returns, send) = match parent {
-            Some(parent) => (Vec::new(), add(1, vec![filter()], &[parent.send])),
-            None => {
-                let reverb = add(channels, vec![Box::new(Reverb::new(setup))], &[own]);
-                let echoes = add(channels, vec![Box::new(Echoes::new(setup))], &[own]);
-                (vec![reverb, echoes], add(1, Vec::new(), &[reverb, echoes]))
-            }
+        let mut rewirings = Vec::from_iter(self.strips.iter().map(|_| Rewiring::default()));
+        let mut ways = self.ways();
+        let index_of = |id| {
+            catalog
+                .buses
+                .iter()
+                .position(|bus| BusId::named(&bus.name) == id)
         };
-        self.strips.push(Strip {
-            bus,
-            parent,
-            rate: setup.rate,
-            inputs: Inputs { bus: own, send },
-            returns,
-            meters,
-            retired_at: None,
-            mix: None,
-            room: Room::default(),
-        });
-        self.strips.len() - 1
+        for (bus, &own) in catalog.buses.iter().zip(&self.current) {
+            let sends = bus.keys.send.iter().filter_map(|(name, _, gain)| {
+                let to = index_of(BusId::named(name))?;
+                let (node, gain) = (
+                    self.strips[self.current[to]].inputs.bus,
+                    gain.or(None)?.gain(),
+                );
+                let is_known = self.strips[own]
+                    .outlets
+                    .targets()
+                    .any(|known| known == node);
+                (is_known || ways.try_to_add(own, self.current[to])).then_some((node, to, gain))
+            });
+            self.strips[own].sends = sends.collect();
+        }
+        for (bus, &own) in catalog.buses.iter().zip(&self.current) {
+            let effects = bus.effects.iter().map(|effect| {
+                let sidechain = effect.sidechain.and_then(index_of).map(|from| {
+                    let from = self.current[from];
+                    ways.try_to_add(from, own);
+                    *(self.strips[from].key).get_or_insert_with(|| {
+                        self.nodes.add(workshop.setup.channels(), None, &[]).0
+                    })
+                });
+                (&**effect, sidechain)
+            });
+            let effects = Vec::from_iter(effects);
+            rewirings[own].chain = self.strips[own].rack.follow(effects.into_iter(), workshop);
+        }
+        let mut messages = Vec::new();
+        for (index, ((strip, mut rewiring), has_faded)) in
+            self.strips.iter_mut().zip(rewirings).zip(faded).enumerate()
+        {
+            // One that has retired rings out as it was. A send to the parent is part of the way there.
+            let sends = strip
+                .sends
+                .iter()
+                .map(|send| send.0)
+                .filter(|&to| to != strip.output());
+            let has_new = strip.retired_at.is_none()
+                && strip
+                    .outlets
+                    .follow(&Vec::from_iter(sends.chain(strip.key)), now);
+            rewiring.sends = (has_new || has_faded).then(|| strip.outlets.sends());
+            if rewiring.sends.is_some() || rewiring.chain.is_some() {
+                messages.push(Message::Rewire(strip.inputs.bus, Box::new(rewiring)));
+            }
+            if let Some(returns) = strip.returns.as_mut().filter(|_| index == self.current[0]) {
+                messages.extend(returns.follow(responses, workshop, &mut self.nodes, now));
+            }
+        }
+
+        let leaves_first = || self.strips.iter().rev();
+        let buses = ways.order().into_iter().map(|strip| &self.strips[strip]);
+        let order = (leaves_first().map(|strip| strip.inputs.send))
+            .chain(leaves_first().flat_map(Strip::returns))
+            .chain(buses.flat_map(|strip| [strip.inputs.bus].into_iter().chain(strip.key)))
+            .chain([NodeId::OUTPUT]);
+        let schedule = (self.nodes).schedule(
+            order.collect(),
+            self.strips[self.current[0]].returns().collect(),
+        );
+        outbox.push(Message::Graph(Box::new(schedule)));
+        outbox.extend(messages);
     }
 
-    fn schedule(&mut self) -> Schedule {
-        let mut nodes: Vec<_> = (0..=self.highest).map(|_| None).collect();
-        for (id, node) in self.unsent.drain(..) {
-            nodes[id.0 as usize] = Some(node);
+    /// Those that the mixer has, and those to the parents of new strips, into which none leads yet.
+    fn ways(&self) -> Ways {
+        let mut ways = Ways::new(self.strips.len());
+        for (from, strip) in self.strips.iter().enumerate() {
+            let nodes = [strip.output()].into_iter().chain(strip.outlets.targets());
+            let targets = nodes.filter_map(|node| {
+                self.strips
+                    .iter()
+                    .position(|strip| strip.inputs.bus == node)
+            });
+            targets.for_each(|to| ways.add(from, to));
         }
-        let leaves_first = || self.strips.iter().rev();
-        let order = leaves_first()
-            .map(|strip| strip.inputs.send)
-            .chain(leaves_first().flat_map(|strip| strip.returns.iter().copied()))
-            .chain(leaves_first().map(|strip| strip.inputs.bus))
-            .chain([NodeId::OUTPUT]);
-        Schedule {
-            nodes,
-            order: order.collect(),
-            returns: self.strip(0).returns.clone(),
-        }
+        ways
+    }
+
+    /// Whether wiring it anew would free something.
+    pub fn has_leftovers(&mut self, now: Seconds) -> bool {
+        self.current.iter().any(|&strip| {
+            let strip = &mut self.strips[strip];
+            strip.rack.has_spent()
+                || strip.outlets.has_faded(now)
+                || strip
+                    .returns
+                    .as_ref()
+                    .is_some_and(|returns| returns.has_faded(now))
+        })
     }
 
     /// `bus` is an index into the catalog's.
-    pub fn set_mix(&mut self, bus: usize, mix: BusMix, outbox: &mut Outbox) {
-        let strip = &mut self.strips[self.current[bus]];
-        let before = strip.mix.replace(mix);
-        let twin = strip.parent.map(|_| strip.inputs.send);
-        for node in [strip.inputs.bus].into_iter().chain(twin) {
-            if before.is_none_or(|before| before.gain != mix.gain) {
-                outbox.push(Message::Node(
-                    node,
-                    Change::Gain {
-                        send: 0,
-                        gain: mix.gain,
-                    },
-                ));
-            }
-            if before.is_none_or(|before| before.lowpass != mix.lowpass) {
-                outbox.push(set(node, 0, LOWPASS, mix.lowpass.0));
-            }
-            if before.map_or(Hertz::LOWEST, |before| before.highpass) != mix.highpass {
-                outbox.push(set(node, 0, HIGHPASS, mix.highpass.0));
-            }
-        }
-    }
-
-    pub fn set_room(&mut self, room: Room, outbox: &mut Outbox) {
-        let master = &mut self.strips[self.current[0]];
-        let before = std::mem::replace(&mut master.room, room);
-        let (reverb, echoes) = (master.returns[0], master.returns[1]);
-        let params = |room: &Room| {
-            room.reverb.map_or([0.0; 3], |reverb| {
-                [reverb.wet, reverb.decay.0 as f32, reverb.damping]
-            })
-        };
-        if params(&before) != params(&room) {
-            let values = [WET, DECAY, DAMPING].into_iter().zip(params(&room));
-            outbox.extend(values.map(|(param, value)| set(reverb, 0, param, value)));
-        }
-        if before.echoes != room.echoes {
-            let values = (0..).zip(room.echoes.as_flattened());
-            outbox.extend(values.map(|(param, &value)| set(echoes, 0, Param(param), value)));
-        }
+    pub fn strip(&mut self, bus: usize) -> &mut Strip {
+        &mut self.strips[self.current[bus]]
     }
 
     pub fn take_peaks(&self, inputs: Inputs) -> [f32; 2] {
         let strip = self.strips.iter().find(|strip| strip.inputs == inputs);
         strip.map_or([0.0; 2], |strip| strip.meters[0].take_peaks())
     }
-}
-
-/// `effect` is its place in the node's chain.
-fn set(node: NodeId, effect: u8, param: Param, value: f32) -> Message {
-    Message::Node(
-        node,
-        Change::Effect {
-            effect,
-            param,
-            value,
-        },
-    )
 }

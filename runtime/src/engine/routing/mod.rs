@@ -1,37 +1,78 @@
-//! The buses and their states, and the mixer's graph that is made from them. On the engine's thread.
+//! The buses with their effects and their states, and the mixer's graph that is made from them. On
+//! the engine's thread.
 
 mod buses;
+mod dials;
+mod factories;
+mod fading;
 mod graph;
+mod nodes;
+mod order;
+mod outlets;
+mod rack;
+mod responses;
+mod returns;
+mod strip;
 #[cfg(test)]
 mod tests;
 
-pub(super) use buses::{Buses, Route};
-use graph::GraphPlan;
+use std::sync::Arc;
 
+pub(super) use buses::{Buses, Route};
+pub(crate) use factories::EffectFactory;
+use factories::Factories;
+use graph::GraphPlan;
+use rack::Workshop;
+
+use super::jobs::Loader;
 use super::report::BusState;
 use super::world::Room;
+use crate::assets::files::{File, FileId};
 use crate::catalog::tables::TagSet;
 use crate::catalog::{BusId, Catalog};
+use crate::diagnostic::Diagnostic;
+use crate::dsp::Response;
 use crate::effect::Setup;
 use crate::mixer::{Message, Outbox};
-use crate::units::{Gain, Seconds};
+use crate::units::{Gain, Rate, Seconds};
 
 /// −60 dB at the listener: a quieter sound ducks nothing.
 const FAINTEST_DUCKER: Gain = Gain(1e-3);
 
+/// What the buses follow.
+pub(super) struct Surroundings<'a> {
+    pub now: Seconds,
+    pub catalog: &'a Catalog,
+    pub context: &'a TagSet,
+    /// Gives those of the game.
+    pub param: &'a dyn Fn(&str) -> f32,
+    pub room: Room,
+}
+
 pub(super) struct Routing {
     pub buses: Buses,
     graph: GraphPlan,
-    setup: Setup,
+    workshop: Workshop,
+    /// Those of the level's zones.
+    responses: Vec<Arc<File>>,
+    /// Whether the graph is to be wired anew when it is next steered.
+    is_stale: bool,
     outbox: Outbox,
 }
 
 impl Routing {
-    pub fn new(catalog: &Catalog, setup: &Setup) -> Self {
+    pub fn new(catalog: &Catalog, setup: &Setup, effects: Vec<Arc<EffectFactory>>) -> Self {
         let mut routing = Self {
             buses: Buses::default(),
             graph: GraphPlan::default(),
-            setup: *setup,
+            workshop: Workshop {
+                setup: *setup,
+                dials: Default::default(),
+                responses: Default::default(),
+                factories: Factories::new(effects),
+            },
+            responses: Vec::new(),
+            is_stale: true,
             outbox: Outbox::new(),
         };
         routing.follow(catalog, setup, Seconds::ZERO);
@@ -40,9 +81,31 @@ impl Routing {
 
     /// After a change of catalog or of rate. Every sound must then be placed anew.
     pub fn follow(&mut self, catalog: &Catalog, setup: &Setup, now: Seconds) {
-        self.setup = *setup;
-        let inputs = self.graph.compile(catalog, setup, now, &mut self.outbox);
-        self.buses.follow(catalog, inputs);
+        (self.workshop.setup, self.is_stale) = (*setup, true);
+        self.buses
+            .follow(catalog, self.graph.follow(catalog, setup, now));
+        self.workshop.dials.follow(catalog);
+    }
+
+    /// After a change of level or of catalog.
+    pub fn set_level_responses(&mut self, responses: Vec<Arc<File>>) {
+        self.is_stale |= !responses.is_empty() || !self.responses.is_empty();
+        self.responses = responses;
+    }
+
+    pub fn take_response(
+        &mut self,
+        file: FileId,
+        rate: Rate,
+        loaded: Result<Arc<Response>, Diagnostic>,
+    ) {
+        self.workshop.responses.take(file, rate, loaded);
+        self.is_stale = true;
+    }
+
+    /// The music's beats in a minute.
+    pub fn set_tempo(&mut self, tempo: f64) {
+        self.workshop.dials.tempo = tempo as f32;
     }
 
     /// Pauses every bus, and has the mixer's clock stand. Every sound must then be placed anew.
@@ -51,28 +114,61 @@ impl Routing {
         self.outbox.push(Message::Suspend(is_suspended));
     }
 
-    /// What the graph was made for.
-    pub fn setup(&self) -> Setup {
-        self.setup
+    /// Fades all out, tails too, for good.
+    pub fn cut_tails(&mut self) {
+        self.outbox.push(Message::Suspend(true));
     }
 
-    /// Moves ducks and snapshots on to `now`, and tells the graph what has changed. `voices` gives
-    /// the bus and the loudness of each voice in the mix.
+    /// What the graph was made for.
+    pub fn setup(&self) -> Setup {
+        self.workshop.setup
+    }
+
+    /// Moves ducks and snapshots on, and tells the graph what has changed. `voices` gives the bus and
+    /// the loudness of each voice in the mix.
     pub fn steer(
         &mut self,
-        now: Seconds,
-        context: &TagSet,
-        param: impl Fn(&str) -> f32,
-        room: Room,
+        around: Surroundings,
         voices: impl Iterator<Item = (BusId, Gain)>,
+        loader: &mut dyn Loader,
     ) {
+        let Surroundings {
+            now,
+            catalog,
+            context,
+            param,
+            room,
+        } = around;
         let sounding =
             voices.filter_map(|(bus, loudness)| (loudness >= FAINTEST_DUCKER).then_some(bus));
-        self.buses.advance(now, context, sounding);
-        for (bus, mix) in self.buses.mixes(param).enumerate() {
-            self.graph.set_mix(bus, mix, &mut self.outbox);
+        self.buses.advance(now, context, param, sounding);
+        (self.workshop.dials).advance(now, context, param, self.buses.is_suspended());
+        self.workshop.factories.hear_verdicts();
+        if std::mem::take(&mut self.is_stale) || self.graph.has_leftovers(now) {
+            let effects = catalog.buses.iter().flat_map(|bus| &bus.effects);
+            let wanted = effects
+                .flat_map(|effect| &effect.response)
+                .chain(&self.responses);
+            (self.workshop.responses).follow(wanted, self.workshop.setup.rate, loader);
+            (self.graph).wire(
+                catalog,
+                &self.responses,
+                &mut self.workshop,
+                now,
+                &mut self.outbox,
+            );
         }
-        self.graph.set_room(room, &mut self.outbox);
+        for (bus, mix) in self.buses.mixes().enumerate() {
+            let (strip, outbox) = (self.graph.strip(bus), &mut self.outbox);
+            strip.steer(mix, |to| self.buses.share(bus, to), outbox);
+            let node = strip.inputs.bus;
+            (strip.rack).steer(&self.workshop.dials, |change| {
+                outbox.push(Message::Node(node, change))
+            });
+        }
+        if let Some(returns) = &mut self.graph.strip(0).returns {
+            returns.steer(room, &mut self.outbox);
+        }
     }
 
     pub fn outbox(&mut self) -> &mut Outbox {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::fixture::catalog;
+use crate::engine::fixture::{Lazy, catalog};
 use crate::mixer::tests::setup;
 use crate::mixer::{Change, Inputs, Message};
 use crate::spatial::Stereo;
@@ -8,7 +8,23 @@ const FLAT: &str = "bus.game = {}\nbus.music.duck.game = { volume_db = -20, atta
 const NESTED: &str = "bus.top = {}\nbus.game.parent = 'top'\nbus.music = {}";
 
 fn routing(rules: &'static str) -> Routing {
-    Routing::new(&catalog(rules, ""), &setup(48_000, &Stereo))
+    let mut routing = Routing::new(&catalog(rules, ""), &setup(48_000, &Stereo), Vec::new());
+    steer(&mut routing, rules, 0.0, 1e-4);
+    routing
+}
+
+/// With one voice on the bus `game`. Returns what the mixer is told.
+fn steer(routing: &mut Routing, rules: &'static str, now: f64, loudness: f32) -> Outbox {
+    let around = Surroundings {
+        now: Seconds(now),
+        catalog: &catalog(rules, ""),
+        context: &TagSet::default(),
+        param: &|_| 0.0,
+        room: Room::default(),
+    };
+    let voices = [(BusId::named("game"), Gain(loudness))].into_iter();
+    routing.steer(around, voices, &mut Lazy::default());
+    std::mem::take(routing.outbox())
 }
 
 fn inputs(routing: &Routing) -> [Inputs; 3] {
@@ -18,7 +34,7 @@ fn inputs(routing: &Routing) -> [Inputs; 3] {
 /// How many nodes the new graph has, and how many of them are new.
 fn follow(routing: &mut Routing, rules: &'static str, rate: u32, now: f64) -> [usize; 2] {
     routing.follow(&catalog(rules, ""), &setup(rate, &Stereo), Seconds(now));
-    let Some(Message::Graph(schedule)) = routing.outbox().pop() else {
+    let Some(Message::Graph(schedule)) = steer(routing, rules, now, 0.0).into_iter().next() else {
         panic!()
     };
     [
@@ -53,21 +69,15 @@ fn a_new_rate_makes_every_node_anew_and_old_ones_do_not_pile_up() {
 fn only_what_has_changed_is_sent() {
     let mut routing = routing(FLAT);
     let mut gains = |now, loudness| {
-        let voices = [(BusId::named("game"), Gain(loudness))].into_iter();
-        routing.steer(
-            Seconds(now),
-            &TagSet::default(),
-            |_| 0.0,
-            Room::default(),
-            voices,
-        );
-        let gains = routing.outbox().drain(..).map(|message| match message {
-            Message::Node(_, Change::Gain { gain, .. }) => Some((gain.0 * 1e3).round()),
-            _ => None,
-        });
+        let gains =
+            steer(&mut routing, FLAT, now, loudness)
+                .into_iter()
+                .map(|message| match message {
+                    Message::Node(_, Change::Gain { gain, .. }) => Some((gain.0 * 1e3).round()),
+                    _ => None,
+                });
         gains.collect::<Vec<_>>()
     };
-    gains(0.0, 1e-4);
     assert_eq!(gains(1.0, 1.0), []);
     // Half of the attack is 10 dB, for the bus and for its sends.
     assert_eq!(gains(1.5, 1.0), [Some(316.0); 2]);

@@ -321,7 +321,7 @@ impl Voices {
                 }
             }
             Reply::Located(slot, time, played) => self.locate(slot, (time, played), tick.now()),
-            Reply::Name(_) | Reply::Slots(_) | Reply::Graph(_) => {}
+            Reply::Name(_) | Reply::Slots(_) | Reply::Graph(_) | Reply::Rewired(_) => {}
         }
     }
 
@@ -375,6 +375,15 @@ impl Voices {
 
     pub fn touch_inputs(&mut self) {
         self.sounds.touch_live(EngineVoice::is_input);
+    }
+
+    /// Those in the mix that have sends. The others are placed anew as they enter it.
+    pub fn touch_sending(&mut self) {
+        for (id, voice) in self.placer.slots.voices() {
+            if (self.sounds.get(id)).is_some_and(|sound| sound.voices[voice].sends.is_some()) {
+                self.sounds.touch(id);
+            }
+        }
     }
 
     pub fn touch_all(&mut self) {

@@ -1,23 +1,22 @@
 //! How a whole sound reaches the listener, through the geometry and its buses.
 
 use super::voice::EngineVoice;
-use crate::catalog::BusId;
-use crate::engine::routing::Route;
+use crate::engine::routing::Buses;
 use crate::engine::world::{self, Body, Emission};
 use crate::fire::firing::Firing;
 use crate::geometry::Shares;
-use crate::mixer::Placement;
+use crate::mixer::{Placement, SendGains};
 use crate::units::{Gain, Speed};
 
 /// Works out the gains, speed and filter of each voice. Their playheads are up to date.
-/// Returns the sound's loudness and its reach.
+/// With `is_held`, they are paused. Returns the sound's loudness and its reach.
 #[inline]
 pub(super) fn update(
     voices: &mut [EngineVoice],
     firing: &Firing,
     [body, listener]: [&Body; 2],
     passing: Shares,
-    route: impl Fn(BusId) -> Route,
+    (buses, is_held): (&Buses, bool),
     param: impl Fn(&str) -> f32,
 ) -> (Gain, Gain) {
     let (mut loudness, mut reach) = (0.0_f32, 0.0_f32);
@@ -30,10 +29,24 @@ pub(super) fn update(
             has_doppler: !voice.is_input(),
         };
         let is_stereo = format.is_some_and(|format| format.is_stereo);
-        let (heard, route) = (
+        let (heard, mut route) = (
             world::attenuate(emission, firing, body, listener, &param),
-            route(voice.settings.bus),
+            buses.route(voice.settings.bus),
         );
+        route.is_paused |= is_held;
+        let mut most = 1.0_f32;
+        if !voice.settings.sends.is_empty() || voice.sends.is_some() {
+            let (settings, mut sends) = (&voice.settings, SendGains::default());
+            let gains = world::send_gains(settings, heard.distance, firing, body, &param);
+            for ((send, &(to, _)), gain) in sends.iter_mut().zip(&settings.sends).zip(gains) {
+                *send = buses
+                    .send(settings.bus, to)
+                    .map_or(*send, |(node, share)| (node, gain * share.0));
+                most = most.max(gain);
+            }
+            let told = voice.sends.get_or_insert_default();
+            told.1 &= std::mem::replace(&mut told.0, sends) == sends;
+        }
         let passing = if heard.direction.is_some() && voice.settings.is_occluded {
             passing
         } else {
@@ -68,7 +81,7 @@ pub(super) fn update(
         voice.head.frames_per_second = format.map_or(0.0, |format| {
             f64::from(placement.speed.0) * format.rate.per_second()
         });
-        voice.loudness = Gain(voice.heard.0.max(send * passing.reverb) * route.gain.0);
+        voice.loudness = Gain((voice.heard.0 * most).max(send * passing.reverb) * route.gain.0);
         if !route.is_paused && !voice.is_lost() {
             loudness = loudness.max(voice.loudness.0);
             // A muted sound still shakes the view and has a caption, unless a wall is in the way.

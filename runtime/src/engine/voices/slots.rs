@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::dsp::Fading;
 use crate::engine::ids::SoundId;
-use crate::mixer::{Edge, Message, Outbox, Placement, Slot, Slots, Start};
+use crate::mixer::{Edge, Message, Outbox, Placement, SendGains, Slot, Slots, Start};
 use crate::units::Seconds;
 
 #[derive(Default)]
@@ -43,6 +43,10 @@ impl SlotTable {
     #[inline]
     pub fn place(&mut self, slot: Slot, placement: Placement) {
         self.outbox.push(Message::Place(slot, placement));
+    }
+
+    pub fn send(&mut self, slot: Slot, gains: SendGains) {
+        self.outbox.push(Message::Sends(slot, gains));
     }
 
     pub fn fade(&mut self, slot: Slot, fading: Fading) {

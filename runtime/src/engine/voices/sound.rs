@@ -16,7 +16,7 @@ use crate::dsp::{Fade, Fading};
 use crate::engine::ids::Kind;
 use crate::engine::report::Subject;
 use crate::engine::request::Launch;
-use crate::engine::routing::{Buses, Route};
+use crate::engine::routing::Buses;
 use crate::engine::tick::{Tick, Timing};
 use crate::engine::world::{self, Body, Params, Space, World};
 use crate::fire::firing::Firing;
@@ -191,13 +191,7 @@ impl Sound {
             &self.firing,
             [body, &space.listener],
             passing,
-            |bus| {
-                let route = tick.buses.route(bus);
-                Route {
-                    is_paused: route.is_paused || self.is_paused_alone || self.wait.is_some(),
-                    ..route
-                }
-            },
+            (tick.buses, self.is_paused_alone || self.wait.is_some()),
             param,
         );
     }

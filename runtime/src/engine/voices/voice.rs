@@ -13,7 +13,7 @@ use crate::engine::jobs::{Job, Pace, Ticket};
 use crate::engine::request::TrackStart;
 use crate::engine::rng::Draw;
 use crate::mixer::{
-    ClipSource, Edge, Entry, Placement, Slot, Source, Start, StreamSource, TrackSource,
+    ClipSource, Edge, Entry, Placement, SendGains, Slot, Source, Start, StreamSource, TrackSource,
 };
 use crate::units::{Decibels, Gain, Rate, Seconds, Semitones, Speed};
 
@@ -96,6 +96,8 @@ pub(crate) struct EngineVoice {
     pub state: VoiceState,
     /// How it should be mixed, and whether the mixer has been told.
     pub placement: Option<(Placement, bool)>,
+    /// The same for its sends, once it has had any.
+    pub sends: Option<Box<(SendGains, bool)>>,
     /// Its amplitude at the listener, before its bus.
     pub heard: Gain,
     /// The same after its buses, or that of its send if it is higher.
@@ -143,6 +145,7 @@ impl EngineVoice {
             edges: None,
             state: VoiceState::Virtual,
             placement: None,
+            sends: None,
             heard: Gain(0.0),
             loudness: Gain(0.0),
             fader: None,
@@ -399,6 +402,12 @@ impl EngineVoice {
         {
             slots.place(slot, *placement);
         }
+        if let (&VoiceState::Real(slot), Some((gains, is_told))) =
+            (&self.state, self.sends.as_deref_mut())
+            && !std::mem::replace(is_told, true)
+        {
+            slots.send(slot, *gains);
+        }
         if std::mem::take(&mut self.has_moved)
             && let Some(slot) = self.slot()
         {
@@ -453,6 +462,7 @@ impl EngineVoice {
                 },
             },
             placement: *placement,
+            sends: self.sends.as_ref().map(|sends| sends.0).unwrap_or_default(),
             fader: self.fader(),
             may_use_stored_knots,
         })

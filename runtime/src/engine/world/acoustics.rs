@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::attenuation::SPEED_OF_SOUND;
 use super::space::Body;
+use crate::assets::files::FileId;
 use crate::catalog::{Reverb, Zone};
-use crate::effect::echoes::{self, TAPS, Tap};
+use crate::effect::stage::echoes::{self, TAPS, Tap};
 use crate::engine::jobs::{Job, Loader};
 use crate::geometry::{Reflection, Scene};
 use crate::units::vector::Vector;
@@ -15,9 +16,11 @@ use crate::units::{Gain, Seconds};
 const PROBE_PERIOD: Seconds = Seconds(0.1);
 
 /// What the listener's surroundings add to positioned sounds.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(crate) struct Room {
     pub reverb: Option<Reverb>,
+    /// The zones' responses that are heard, with their gains.
+    pub responses: Vec<(FileId, f32)>,
     pub echoes: [Tap; TAPS],
 }
 
@@ -56,6 +59,23 @@ fn reverb_at(zones: &[Zone], listener: Vector) -> Option<Reverb> {
     )
 }
 
+/// They cover each other as the reverbs do.
+fn responses_at(zones: &[Zone], listener: Vector) -> Vec<(FileId, f32)> {
+    let mut heard = Vec::<(FileId, f32)>::new();
+    let zones = zones.iter().skip_while(|zone| zone.response.is_none());
+    for zone in zones.filter(|zone| zone.reverb.is_some()) {
+        let presence = zone.presence(listener);
+        heard.iter_mut().for_each(|below| below.1 *= 1.0 - presence);
+        if let Some((file, wet)) = zone.response.as_ref().filter(|_| presence > 0.0) {
+            match heard.iter_mut().find(|known| known.0 == file.id) {
+                Some(known) => known.1 += wet * presence,
+                None => heard.push((file.id, wet * presence)),
+            }
+        }
+    }
+    heard
+}
+
 impl Acoustics {
     /// Has the scene searched for reflecting surfaces, if the listener or its version is another.
     pub fn probe(
@@ -88,6 +108,7 @@ impl Acoustics {
     pub fn room(&self, zones: &[Zone], listener: &Body) -> Room {
         let mut room = Room {
             reverb: reverb_at(zones, listener.origin()).filter(|reverb| reverb.wet > 0.0),
+            responses: responses_at(zones, listener.origin()),
             ..Room::default()
         };
         for (tap, reflection) in room.echoes.iter_mut().zip(&self.reflections) {

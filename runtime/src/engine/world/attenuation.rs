@@ -6,6 +6,7 @@ use super::space::Body;
 use crate::catalog::tables::values::{Cone, Falloff};
 use crate::catalog::{CurveInput, VoiceSettings};
 use crate::fire::firing::Firing;
+use crate::limits;
 use crate::spatial::Direction;
 use crate::units::vector::Vector;
 use crate::units::{Decibels, Gain, Hertz, Semitones, Speed};
@@ -15,6 +16,7 @@ pub(crate) const SPEED_OF_SOUND: f32 = 343.0;
 
 pub(crate) struct Attenuation {
     pub gain: Gain,
+    pub distance: f32,
     /// None for an unpositioned sound.
     pub direction: Option<Direction>,
     pub speed: Speed,
@@ -61,12 +63,7 @@ pub(crate) fn attenuate(
 
     let (mut lowpass, mut highpass) = (settings.lowpass, settings.highpass);
     for curves in &settings.curves {
-        let x = match &curves.input {
-            CurveInput::Distance => distance,
-            CurveInput::Speed => body.velocity.length(),
-            CurveInput::Count => firing.anchor.map_or(1.0, |anchor| anchor.count),
-            CurveInput::Param(name) => param(name),
-        };
+        let x = input(&curves.input, distance, firing, body, &param);
         gain *= curves
             .volume
             .as_ref()
@@ -115,6 +112,7 @@ pub(crate) fn attenuate(
     }
     Attenuation {
         gain: Gain(gain),
+        distance,
         direction: offset.map(|_| Direction {
             towards,
             spread: settings.spread,
@@ -123,6 +121,42 @@ pub(crate) fn attenuate(
         lowpass,
         highpass,
     }
+}
+
+#[inline(always)]
+fn input(
+    input: &CurveInput,
+    distance: f32,
+    firing: &Firing,
+    body: &Body,
+    param: impl Fn(&str) -> f32,
+) -> f32 {
+    match input {
+        CurveInput::Distance => distance,
+        CurveInput::Speed => body.velocity.length(),
+        CurveInput::Count => firing.anchor.map_or(1.0, |anchor| anchor.count),
+        CurveInput::Param(name) => param(name),
+    }
+}
+
+/// Those of a layer's sends, with their curves.
+#[inline]
+pub(crate) fn send_gains(
+    settings: &VoiceSettings,
+    distance: f32,
+    firing: &Firing,
+    body: &Body,
+    param: impl Fn(&str) -> f32,
+) -> [f32; limits::SENDS] {
+    let mut gains = [0.0; _];
+    (gains.iter_mut().zip(&settings.sends)).for_each(|(gain, send)| *gain = send.1.0);
+    for curves in &settings.curves {
+        for (send, curve) in &curves.sends {
+            let x = input(&curves.input, distance, firing, body, &param);
+            gains[*send] = (gains[*send] * Decibels(curve.at(x)).gain().0).min(1e5);
+        }
+    }
+    gains
 }
 
 fn falloff(settings: &VoiceSettings, distance: f32) -> f32 {

@@ -18,7 +18,7 @@ use tagtone_registry::Tag;
 
 use acoustics::Acoustics;
 pub(super) use acoustics::Room;
-pub(super) use attenuation::{Emission, attenuate, occlusion_cutoff, position};
+pub(super) use attenuation::{Emission, attenuate, occlusion_cutoff, position, send_gains};
 use language::Language;
 use level::LoadedLevel;
 use meshes::Meshes;
@@ -29,6 +29,7 @@ pub(super) use space::{Body, Space};
 
 use super::jobs::{Job, Loader, NamedMesh};
 use super::report::Shape;
+use crate::assets::files::File;
 use crate::assets::media::Asset;
 use crate::catalog::tables::TagSet;
 use crate::catalog::{Catalog, Locales, Speaker, Zone};
@@ -141,6 +142,18 @@ impl World {
 
     fn zones<'a>(&self, catalog: &'a Catalog) -> &'a [Zone] {
         self.level.of(catalog).map_or(&[], |level| &level.zones)
+    }
+
+    /// Those of the level's zones, each once.
+    pub fn responses(&self, catalog: &Catalog) -> Vec<Arc<File>> {
+        let all = self
+            .zones(catalog)
+            .iter()
+            .filter_map(|zone| zone.response.as_ref());
+        let mut all = Vec::from_iter(all.map(|response| response.0.clone()));
+        all.sort_by_key(|file| file.id.0);
+        all.dedup_by_key(|file| file.id);
+        all
     }
 
     /// The files that the level preloads.

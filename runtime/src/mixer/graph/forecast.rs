@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::node::{Channels, Node, Send, channels};
 use super::{NodeId, Schedule};
-use crate::dsp::Slope;
+use crate::dsp::{Slope, tame};
 
 /// The output's forecast, or no channels if it cannot pass `level`. Most of the time it cannot, and
 /// to find that out is cheap.
@@ -16,17 +16,23 @@ pub(super) fn over(level: f32, schedule: &mut Schedule, frames: Range<usize>) ->
         |node| has_input(node) || node.bound > 0.0,
         |node, rest| {
             let tails: f32 = node
-                .effects
+                .stages
                 .iter()
-                .map(|effect| effect.tail_peak(frames.len()))
+                .map(|stage| stage.tail_peak(frames.len()))
                 .sum();
-            let own = std::mem::take(&mut node.bound) + node.input_peak(&frames) + tails;
+            let input = std::mem::take(&mut node.bound) + node.input_peak(&frames);
+            let inserts = node.chain.inserts.iter();
+            let own = inserts
+                .fold(input, |peak, insert| peak * insert.boost())
+                .min(1e9)
+                + tails;
             for send in &node.sends {
                 rest.get(send.to)
                     .into_iter()
                     .for_each(|to| to.bound += own * gain(send));
             }
-            if node.sends.is_empty() {
+            // The node that is visited is not among the rest.
+            if rest.get(NodeId::OUTPUT).is_none() {
                 bound += own;
             }
         },
@@ -45,9 +51,13 @@ pub(super) fn over(level: f32, schedule: &mut Schedule, frames: Range<usize>) ->
                 }
             }
             let mut output = channels(&mut node.forecast, &frames);
-            node.effects
-                .iter()
-                .for_each(|effect| effect.preview(&mut output));
+            for insert in &node.chain.inserts {
+                insert.preview(&mut output, &mut node.chain.dry);
+            }
+            if node.sends.len() > 1 {
+                output.iter_mut().for_each(|channel| _ = tame(channel));
+            }
+            (node.stages.iter()).for_each(|stage| stage.preview(&mut output));
             for send in &node.sends {
                 let Some(to) = rest.get(send.to) else {
                     continue;

@@ -1,17 +1,21 @@
 //! The signal graph. Voices add to its nodes' inputs a block ahead, but a node runs only on the
 //! frames that are being output. So a new voice can still join, and no effect need be linear.
 
+mod chain;
 mod forecast;
+mod insert;
 mod node;
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
+pub(crate) use chain::ChainEdit;
+pub(crate) use insert::{Insert, InsertState};
 use node::Channels;
-pub(crate) use node::{Meter, Node};
+pub(crate) use node::{Meter, Node, Rewiring, Send};
 
 use crate::dsp::{BLOCK, Buffer};
-use crate::effect::Param;
+use crate::effect::stage::Param;
 use crate::units::{Frames, Gain, Rate, Seconds};
 
 /// The frames of a node's input: the block that the voices mixed last, and the one before it.
@@ -22,7 +26,7 @@ const RAMP: Seconds = Seconds(0.01);
 const DEFERRED: usize = 2048;
 
 /// A node's place in the graph, which it keeps from one schedule to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct NodeId(pub u32);
 
 impl NodeId {
@@ -30,16 +34,22 @@ impl NodeId {
     pub const OUTPUT: Self = Self(0);
 }
 
-/// A new value for a node. Sends and effects go by their place in it.
+/// A new value for a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Change {
+    /// Of its send to this node.
     Gain {
-        send: u8,
+        to: NodeId,
         gain: Gain,
     },
-    Effect {
-        effect: u8,
+    Stage {
         param: Param,
+        value: f32,
+    },
+    /// `key` is an index into the insert's.
+    Insert {
+        id: u32,
+        key: u8,
         value: f32,
     },
 }
@@ -50,7 +60,7 @@ pub(crate) struct Schedule {
     pub nodes: Vec<Option<Box<Node>>>,
     /// Each node before those that it sends to, and so the output last.
     pub order: Vec<NodeId>,
-    /// The nodes at which the voices' sends end. While no effect there is active, voices send nothing.
+    /// The nodes at which the voices' sends end. While no stage there is active, voices send nothing.
     pub returns: Vec<NodeId>,
 }
 
@@ -114,6 +124,12 @@ impl Graph {
         std::mem::replace(&mut self.schedule, schedule)
     }
 
+    pub fn rewire(&mut self, id: NodeId, rewiring: &mut Rewiring) {
+        if let Some(node) = self.schedule.get(id) {
+            node.rewire(rewiring);
+        }
+    }
+
     /// The change holds from `frame`, in step with the voices. A node that sleeps takes it at once,
     /// so that a sound which wakes it finds it as it should be.
     pub fn change(&mut self, id: NodeId, change: Change, frame: Frames, rate: Rate) {
@@ -171,6 +187,20 @@ impl Graph {
         Some([left.0.last_chunk_mut()?, right.0.last_chunk_mut()?])
     }
 
+    /// The same for two nodes.
+    #[inline]
+    pub fn stereo_inputs(&mut self, ids: [NodeId; 2]) -> Option<[&mut [f32; BLOCK]; 4]> {
+        let [[a, b], [c, d]] = self.inputs(ids, &(BLOCK..WINDOW))? else {
+            return None;
+        };
+        Some([
+            a.0.last_chunk_mut()?,
+            b.0.last_chunk_mut()?,
+            c.0.last_chunk_mut()?,
+            d.0.last_chunk_mut()?,
+        ])
+    }
+
     /// Makes room in the window for the voices' next block.
     pub fn slide(&mut self, cursor: usize) {
         self.schedule.all_mut().for_each(|node| node.slide(cursor));
@@ -197,7 +227,12 @@ impl Graph {
         self.schedule.visit(
             |node| node.has_input[block],
             |node, rest| {
-                let done = node.run(block, frames.end, is_metered);
+                let key = |id: NodeId| {
+                    let node = rest.nodes.get(id.0 as usize).and_then(Option::as_ref);
+                    node.filter(|node| node.has_input[block])
+                        .map_or(&[][..], |node| &node.input)
+                };
+                let done = node.run((block, frames.end), key, is_metered);
                 for send in node.sends.iter().filter(|send| !send.slope.is_silent()) {
                     let sums = rest
                         .get(send.to)
@@ -228,8 +263,8 @@ impl Graph {
             .iter()
             .filter_map(|id| self.schedule.nodes.get(id.0 as usize)?.as_ref());
         nodes
-            .flat_map(|node| &node.effects)
-            .any(|effect| effect.is_active())
+            .flat_map(|node| &node.stages)
+            .any(|stage| stage.is_active())
     }
 
     /// Whether no tail rings, and the inputs are silent from `cursor` on.

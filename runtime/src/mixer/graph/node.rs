@@ -1,4 +1,4 @@
-//! A node: a sum of inputs, a chain of effects, and sends to other nodes.
+//! A node: a sum of inputs, a chain of effects, fixed stages, and sends to other nodes.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,10 +6,12 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use smallvec::SmallVec;
 
+use super::chain::{Chain, ChainEdit};
 use super::{Change, NodeId, WINDOW};
 use crate::dsp::simd::Simd;
-use crate::dsp::{BLOCK, Buffer, MAX_CHANNELS, Ramp, Slope, peak};
-use crate::effect::Effect;
+use crate::dsp::{BLOCK, Buffer, MAX_CHANNELS, Ramp, Slope, peak, tame};
+use crate::effect::stage::Stage;
+use crate::units::Gain;
 
 /// Some frames of each channel. It has room for all, so it never allocates.
 pub(in crate::mixer) type Channels<'a> = SmallVec<[&'a mut [f32]; MAX_CHANNELS]>;
@@ -47,11 +49,29 @@ impl Meter {
 }
 
 /// Each channel goes to the same channel of another node.
-pub(super) struct Send {
-    pub to: NodeId,
-    pub gain: Ramp<1>,
+pub(crate) struct Send {
+    pub(super) to: NodeId,
+    pub(super) gain: Ramp<1>,
     /// Over the present block.
-    pub slope: Slope,
+    pub(super) slope: Slope,
+}
+
+impl Send {
+    pub fn new(to: NodeId, gain: Gain) -> Self {
+        Self {
+            to,
+            gain: Ramp::at([gain.0]),
+            slope: Slope::default(),
+        }
+    }
+}
+
+/// New effects and sends for a node that may be sounding. The mixer hands it back with the old.
+#[derive(Default)]
+pub(crate) struct Rewiring {
+    pub chain: Option<ChainEdit>,
+    /// One to a node that it sends to already goes on as it is.
+    pub sends: Option<Vec<Send>>,
 }
 
 pub(crate) struct Node {
@@ -65,7 +85,8 @@ pub(crate) struct Node {
     is_awake: bool,
     /// How many changes wait for their block.
     pub(super) deferred: usize,
-    pub(super) effects: Vec<Box<dyn Effect>>,
+    pub(super) chain: Chain,
+    pub(super) stages: Vec<Box<dyn Stage>>,
     pub(super) sends: Vec<Send>,
     meter: Arc<Meter>,
     /// For the limiter: what its output is likely to be, whether that holds anything, and a bound on
@@ -77,13 +98,9 @@ pub(crate) struct Node {
 
 impl Node {
     /// Its sends start at a gain of 1.
-    pub fn new(channels: usize, effects: Vec<Box<dyn Effect>>, sends: &[NodeId]) -> Box<Self> {
+    pub fn new(channels: usize, stages: Vec<Box<dyn Stage>>, sends: &[NodeId]) -> Box<Self> {
         let buffers = || vec![Buffer::default(); channels.min(MAX_CHANNELS)].into();
-        let send = |&to| Send {
-            to,
-            gain: Ramp::at([1.0]),
-            slope: Slope::default(),
-        };
+        let send = |&to| Send::new(to, Gain(1.0));
         Box::new(Self {
             input: buffers(),
             has_input: [false; 2],
@@ -91,7 +108,8 @@ impl Node {
             has_run: false,
             is_awake: false,
             deferred: 0,
-            effects,
+            chain: Chain::default(),
+            stages,
             sends: sends.iter().map(send).collect(),
             meter: Arc::default(),
             forecast: buffers(),
@@ -109,7 +127,8 @@ impl Node {
     }
 
     pub(super) fn is_ringing(&self) -> bool {
-        self.is_awake && self.effects.iter().any(|effect| effect.is_ringing())
+        self.is_awake
+            && (self.chain.is_ringing() || self.stages.iter().any(|stage| stage.is_ringing()))
     }
 
     /// Makes one of the window's blocks ready to be added to.
@@ -168,20 +187,37 @@ impl Node {
         }
     }
 
+    pub(super) fn rewire(&mut self, rewiring: &mut Rewiring) {
+        if let Some(sends) = &mut rewiring.sends {
+            for send in sends.iter_mut() {
+                if let Some(old) = self.sends.iter().find(|old| old.to == send.to) {
+                    (send.gain, send.slope) = (old.gain, old.slope);
+                }
+            }
+            std::mem::swap(&mut self.sends, sends);
+        }
+        if let Some(edit) = &mut rewiring.chain {
+            self.chain.edit(edit);
+        }
+        if self.is_asleep() {
+            self.settle();
+        }
+    }
+
     pub(super) fn apply(&mut self, change: Change, ramp_frames: usize) {
         match change {
-            Change::Gain { send, gain } => {
-                if let Some(send) = self.sends.get_mut(usize::from(send)) {
+            Change::Gain { to, gain } => {
+                if let Some(send) = self.sends.iter_mut().find(|send| send.to == to) {
                     send.gain.set_target([gain.0], ramp_frames);
                 }
             }
-            Change::Effect {
-                effect,
-                param,
-                value,
-            } => {
-                if let Some(effect) = self.effects.get_mut(usize::from(effect)) {
-                    effect.set(param, value);
+            Change::Stage { param, value } => self
+                .stages
+                .iter_mut()
+                .for_each(|stage| stage.set(param, value)),
+            Change::Insert { id, key, value } => {
+                if let Some(insert) = self.chain.get(id) {
+                    insert.set(key.into(), value);
                 }
             }
         }
@@ -192,26 +228,41 @@ impl Node {
 
     fn settle(&mut self) {
         self.sends.iter_mut().for_each(|send| send.gain.finish());
-        self.effects.iter_mut().for_each(|effect| effect.settle());
+        self.stages.iter_mut().for_each(|stage| stage.settle());
+        self.chain.settle();
     }
 
-    /// Runs its effects up to `end`, and returns the frames that it has done. One that wakes within
-    /// a block does all of that, so effects always get whole blocks.
-    pub(super) fn run(&mut self, block: usize, end: usize, is_metered: bool) -> Range<usize> {
+    /// Runs it up to `end`, and returns the frames that it has done. One that wakes within a block does
+    /// all of that, so effects always get whole blocks. `key` gives the input of another node, if that has any.
+    pub(super) fn run<'a>(
+        &mut self,
+        (block, end): (usize, usize),
+        key: impl Fn(NodeId) -> &'a [Buffer<WINDOW>],
+        is_metered: bool,
+    ) -> Range<usize> {
         let frames = std::mem::replace(&mut self.done, end).max(block * BLOCK)..end;
         let at = frames.start - block * BLOCK;
         if at == 0 {
             (self.has_run, self.is_awake) = (true, true);
             self.meter.is_awake.store(true, Relaxed);
+            self.chain.arrange();
             for send in &mut self.sends {
                 let [[from], [to]] = send.gain.advance(BLOCK);
                 send.slope = Slope::between(from, to, BLOCK);
             }
         }
         let mut channels = channels(&mut self.input, &frames);
-        self.effects
-            .iter_mut()
-            .for_each(|effect| effect.process(&mut channels, at));
+        for insert in &mut self.chain.inserts {
+            let key = insert.key.map_or(&[][..], &key).iter();
+            let key: SmallVec<[_; MAX_CHANNELS]> =
+                key.map(|buffer| &buffer.0[frames.clone()]).collect();
+            insert.process(&mut channels, at, &key, &mut self.chain.dry);
+        }
+        // Sends may add gain from bus to bus without end.
+        if self.sends.len() > 1 {
+            channels.iter_mut().for_each(|channel| _ = tame(channel));
+        }
+        (self.stages.iter_mut()).for_each(|stage| stage.process(&mut channels, at));
         if let Some(send) = self.sends.first().filter(|_| is_metered) {
             let gain = send.slope.start.max(send.gain.value()[0]);
             for (meter, channel) in self.meter.peaks.iter().zip(&channels) {

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::Inputs;
+use super::sends::Lane;
 use crate::dsp::simd::Simd;
 use crate::dsp::{BLOCK, MAX_CHANNELS, Slope};
-use crate::mixer::graph::{Graph, WINDOW};
+use crate::mixer::graph::{Graph, NodeId, WINDOW};
 
-pub(super) struct Feed {
+pub(super) struct Feed<'a> {
     /// Of the graph's window, up to the end of a block.
     pub span: Range<usize>,
     /// To each of the output's channels, at the span's start and at its end.
@@ -17,9 +18,10 @@ pub(super) struct Feed {
     pub send: [f32; 2],
     /// If these differ, it crosses over from the first to the second.
     pub inputs: [Inputs; 2],
+    pub sends: &'a [Lane],
 }
 
-impl Feed {
+impl Feed<'_> {
     /// Takes whole blocks, of which the last frames count.
     #[inline]
     pub fn add(&self, simd: Simd, blocks: [&[f32; BLOCK]; 2], graph: &mut Graph) {
@@ -28,6 +30,10 @@ impl Feed {
             [old, new] if old == new && self.add_whole(new, simd, blocks, graph) => {}
             [old, new] if old == new => self.add_to(new, simd, [direct, sent], graph),
             _ => self.cross_over(simd, [direct, sent], graph),
+        }
+        for lane in self.sends {
+            let levels = [0, 1].map(|end| self.levels[end] * lane.span[end]);
+            self.pan(direct, levels, lane.to, simd, graph);
         }
     }
 
@@ -85,25 +91,44 @@ impl Feed {
 
     #[inline(always)]
     fn add_to(&self, inputs: Inputs, simd: Simd, [direct, sent]: [&[f32]; 2], graph: &mut Graph) {
-        let (span, per_frame) = (|| self.span.clone(), 1.0 / direct.len() as f32);
-        let slope = |start: f32, end: f32| Slope {
-            start,
-            step: (end - start) * per_frame,
-        };
         if self.send != [0.0; 2]
             && let [sum, ..] = graph.input(inputs.send, &self.span)
         {
-            simd.add(sent, slope(self.send[0], self.send[1]), &mut sum.0[span()]);
+            simd.add(
+                sent,
+                self.slope(self.send[0], self.send[1]),
+                &mut sum.0[self.span.clone()],
+            );
         }
-        let ([from, to], [before, after]) = (&self.gains, self.levels);
-        let gain = |channel: usize| slope(from[channel] * before, to[channel] * after);
-        let (pairs, odd) = graph.input(inputs.bus, &self.span).as_chunks_mut();
+        self.pan(direct, self.levels, inputs.bus, simd, graph);
+    }
+
+    #[inline(always)]
+    fn pan(
+        &self,
+        samples: &[f32],
+        [before, after]: [f32; 2],
+        bus: NodeId,
+        simd: Simd,
+        graph: &mut Graph,
+    ) {
+        let (span, [from, to]) = (|| self.span.clone(), &self.gains);
+        let gain = |channel: usize| self.slope(from[channel] * before, to[channel] * after);
+        let (pairs, odd) = graph.input(bus, &self.span).as_chunks_mut();
         for (pair, [left, right]) in pairs.iter_mut().enumerate() {
             let gains = [gain(2 * pair), gain(2 * pair + 1)];
-            simd.pan(direct, gains, [&mut left.0[span()], &mut right.0[span()]]);
+            simd.pan(samples, gains, [&mut left.0[span()], &mut right.0[span()]]);
         }
         if let [last] = odd {
-            simd.add(direct, gain(2 * pairs.len()), &mut last.0[span()]);
+            simd.add(samples, gain(2 * pairs.len()), &mut last.0[span()]);
+        }
+    }
+
+    #[inline(always)]
+    fn slope(&self, start: f32, end: f32) -> Slope {
+        Slope {
+            start,
+            step: (end - start) * (1.0 / self.span.len() as f32),
         }
     }
 }

@@ -13,7 +13,7 @@ const HIGH: usize = 2;
 /// Their samples are in the scratch's lanes.
 #[derive(Default)]
 pub(super) struct FilterBank<'a> {
-    waiting: [[Option<(&'a mut FilterState, Feed)>; LANES]; GROUPS],
+    waiting: [[Option<(&'a mut FilterState, Feed<'a>)>; LANES]; GROUPS],
     lens: [usize; GROUPS],
 }
 
@@ -32,7 +32,7 @@ impl<'a> FilterBank<'a> {
     pub fn push(
         &mut self,
         (tunings, state): (&Tunings, &'a mut FilterState),
-        feed: Feed,
+        feed: Feed<'a>,
         scratch: &mut Scratch,
         graph: &mut Graph,
     ) {

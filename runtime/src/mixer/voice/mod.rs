@@ -8,6 +8,7 @@ mod filter_bank;
 mod pool;
 mod reader;
 mod resampler;
+mod sends;
 mod start;
 
 use std::f32::consts::FRAC_PI_2;
@@ -20,7 +21,8 @@ pub(crate) use pool::Slots;
 pub(super) use pool::{Ended, Pool};
 use reader::{Channel, Reader};
 use resampler::Resampler;
-pub(crate) use start::{Entry, Inputs, Placement, Slot, Start};
+use sends::{Lane, Sends};
+pub(crate) use start::{Entry, Inputs, Placement, SendGains, Slot, Start};
 
 use super::clock::Clock;
 use super::graph::Graph;
@@ -99,7 +101,10 @@ pub(super) struct MixerVoice {
     step: u64,
     /// From each of its channels to each of the output's.
     gains: [Ramp<MAX_CHANNELS>; 2],
+    /// To the zone's reverb.
     send: Ramp<1>,
+    /// How many other buses it sends to.
+    sends: u8,
     filter: VoiceFilter,
     inputs: Inputs,
     /// Those that it crosses over to in its next block.
@@ -122,6 +127,7 @@ impl MixerVoice {
             source,
             entry,
             placement,
+            sends: _,
             mut fader,
             may_use_stored_knots,
         } = start;
@@ -165,6 +171,7 @@ impl MixerVoice {
             step,
             gains: scratch.gains(&placement, format.is_stereo).map(Ramp::at),
             send: Ramp::at([placement.send.0]),
+            sends: 0,
             filter: VoiceFilter::new(placement.cutoffs(), clock.rate),
             inputs: placement.inputs,
             next_inputs: placement.inputs,
@@ -207,6 +214,22 @@ impl MixerVoice {
         }
     }
 
+    fn send(&mut self, sends: &mut Sends, gains: &SendGains, scratch: &Scratch) {
+        sends.set(gains, self.has_begun.then_some(scratch.ramp_frames));
+        self.sends = sends.count();
+    }
+
+    #[inline(always)]
+    fn advance_sends<'a>(&mut self, sends: &'a mut Sends, frames: usize) -> &'a [Lane] {
+        let lanes = if self.sends > 0 {
+            sends.advance(frames)
+        } else {
+            &[]
+        };
+        self.sends = lanes.len() as u8;
+        lanes
+    }
+
     pub fn fade(&mut self, fading: Fading) {
         self.is_plain = false;
         self.envelope.fader.turn(fading);
@@ -247,12 +270,13 @@ impl MixerVoice {
     #[inline(never)]
     fn mix_first<'a>(
         &'a mut self,
+        sends: &'a mut Sends,
         scratch: &mut Scratch,
         graph: &mut Graph,
         bank: &mut FilterBank<'a>,
         span: Range<usize>,
     ) -> Mixed {
-        self.mix(scratch, graph, bank, span)
+        self.mix(sends, scratch, graph, bank, span)
     }
 
     /// Adds its next frames to these of its nodes' inputs, which end where a block does. A filtered
@@ -260,6 +284,7 @@ impl MixerVoice {
     #[inline(always)]
     fn mix<'a>(
         &'a mut self,
+        sends: &'a mut Sends,
         scratch: &mut Scratch,
         graph: &mut Graph,
         bank: &mut FilterBank<'a>,
@@ -305,6 +330,7 @@ impl MixerVoice {
         self.is_plain =
             self.envelope.is_open() && !self.filter.is_on() && scratch.setup.channels() == 2;
 
+        let sends = self.advance_sends(sends, frames);
         let parts = self.gains.iter_mut().zip(&mut self.filter.states);
         for (&channel, (gains, state)) in channels.iter().zip(parts) {
             let feed = Feed {
@@ -313,6 +339,7 @@ impl MixerVoice {
                 levels: levels.map(|level| level * share),
                 send: send.map(|send| send * share),
                 inputs,
+                sends,
             };
             if is_silent {
                 continue;

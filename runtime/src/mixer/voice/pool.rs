@@ -6,7 +6,8 @@ use rtrb::Producer;
 
 use super::batch::Batch;
 use super::filter_bank::FilterBank;
-use super::start::{Placement, Slot, Start};
+use super::sends::Sends;
+use super::start::{Placement, SendGains, Slot, Start};
 use super::{MixerVoice, Scratch};
 use crate::dsp::BLOCK;
 use crate::effect::Setup;
@@ -20,6 +21,7 @@ use crate::units::Seconds;
 /// Space for voices. Only the engine makes or frees one.
 pub(crate) struct Slots {
     voices: Vec<Option<MixerVoice>>,
+    sends: Vec<Sends>,
     /// Those that may have ended in this block. It has room for all.
     ending: Vec<Slot>,
     /// The pieces of music whose speed is changing. It has room for all.
@@ -30,6 +32,7 @@ impl Slots {
     pub fn new(count: usize) -> Self {
         Self {
             voices: std::iter::repeat_with(|| None).take(count).collect(),
+            sends: vec![Sends::none(); count],
             ending: Vec::with_capacity(count),
             moving: Vec::with_capacity(count),
         }
@@ -76,6 +79,7 @@ impl Pool {
             .iter_mut()
             .zip(&mut self.slots.voices)
             .for_each(|(new, old)| *new = old.take());
+        more.sends[..self.slots.sends.len()].clone_from_slice(&self.slots.sends);
         more.moving.append(&mut self.slots.moving);
         std::mem::replace(&mut self.slots, more)
     }
@@ -91,11 +95,13 @@ impl Pool {
         graph: &mut Graph,
     ) -> Seconds {
         self.scratch.is_sending = graph.takes_sends();
+        let (sends, gains) = (&mut self.slots.sends[slot.0 as usize], start.sends);
         let (mut voice, late, slip) = MixerVoice::new(start, clock, ahead, &self.scratch);
+        voice.send(sends, &gains, &self.scratch);
         let mut from = WINDOW - late;
         while from < WINDOW {
             let (mut bank, end) = (FilterBank::default(), (from + 1).next_multiple_of(BLOCK));
-            voice.mix_first(&mut self.scratch, graph, &mut bank, from..end);
+            voice.mix_first(sends, &mut self.scratch, graph, &mut bank, from..end);
             bank.flush(&mut self.scratch, graph);
             from = end;
         }
@@ -115,6 +121,12 @@ impl Pool {
             if voice.is_track && !voice.speed.is_still() && !self.slots.moving.contains(&slot) {
                 self.slots.moving.push(slot);
             }
+        }
+    }
+
+    pub fn send(&mut self, slot: Slot, gains: &SendGains) {
+        if let Some(voice) = &mut self.slots.voices[slot.0 as usize] {
+            voice.send(&mut self.slots.sends[slot.0 as usize], gains, &self.scratch);
         }
     }
 
@@ -143,12 +155,20 @@ impl Pool {
         replies: &mut Producer<impl From<Ended>>,
         gauges: &Gauges,
     ) {
-        let (scratch, Slots { voices, ending, .. }) = (&mut self.scratch, &mut self.slots);
+        let (
+            scratch,
+            Slots {
+                voices,
+                sends,
+                ending,
+                ..
+            },
+        ) = (&mut self.scratch, &mut self.slots);
         scratch.is_sending = graph.takes_sends();
-        let mut batches = (Batch::new(scratch.simd), Batch::new(scratch.simd));
+        let mut batches = [(); 2].map(|()| (Batch::new(scratch.simd), Batch::new(scratch.simd)));
         let mut bank = FilterBank::default();
         let (mut rest, mut left) = (voices.iter_mut(), self.playing);
-        for slot in (0..).map(Slot) {
+        for (slot, sends) in (0..).map(Slot).zip(sends) {
             let Some(place) = rest.next().filter(|_| left > 0) else {
                 break;
             };
@@ -159,16 +179,18 @@ impl Pool {
                 (later.next()).and_then(|next| next.reader.upcoming(next.step));
 
             if voice.has_fast_path(scratch) {
-                voice.mix_fast(scratch, graph, &mut batches);
+                voice.mix_fast(sends, scratch, graph, &mut batches);
                 continue;
             }
             later.next().inspect(|&next| prefetch(next));
-            if mix_generally(voice, scratch, graph, &mut bank, gauges) {
+            if mix_generally(voice, sends, scratch, graph, &mut bank, gauges) {
                 ending.push(slot);
             }
         }
-        batches.0.flush(graph);
-        batches.1.flush(graph);
+        for (floats, wholes) in &mut batches {
+            floats.flush(graph);
+            wholes.flush(graph);
+        }
         bank.flush(scratch, graph);
 
         for slot in ending.drain(..) {
@@ -186,6 +208,7 @@ impl Pool {
 #[inline(never)]
 fn mix_generally<'a>(
     voice: &'a mut MixerVoice,
+    sends: &'a mut Sends,
     scratch: &mut Scratch,
     graph: &mut Graph,
     bank: &mut FilterBank<'a>,
@@ -197,8 +220,8 @@ fn mix_generally<'a>(
         return is_over;
     }
     let mixed = match from {
-        0 => voice.mix(scratch, graph, bank, BLOCK..WINDOW),
-        _ => voice.mix_first(scratch, graph, bank, BLOCK + from..WINDOW),
+        0 => voice.mix(sends, scratch, graph, bank, BLOCK..WINDOW),
+        _ => voice.mix_first(sends, scratch, graph, bank, BLOCK + from..WINDOW),
     };
     if mixed.has_run_dry {
         gauges.dry_streams.fetch_add(1, Ordering::Relaxed);

@@ -1,6 +1,7 @@
 //! What the engine says of a voice. Every time is on the mixer's clock.
 
 use crate::dsp::{Cutoffs, Fader};
+use crate::limits;
 use crate::mixer::graph::NodeId;
 use crate::mixer::source::Source;
 use crate::spatial::Direction;
@@ -44,6 +45,9 @@ impl Placement {
     }
 }
 
+/// The buses that a voice sends to besides its own, each with its gain. The places that are left have none.
+pub(crate) type SendGains = [(NodeId, f32); limits::SENDS];
+
 /// When a voice begins, and where in its source.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Entry {
@@ -62,6 +66,7 @@ pub(crate) struct Start {
     pub source: Box<dyn Source>,
     pub entry: Entry,
     pub placement: Placement,
+    pub sends: SendGains,
     pub fader: Fader,
     /// False for one that must add up with a stream as their files would: both then get one filter.
     pub may_use_stored_knots: bool,

@@ -81,6 +81,11 @@ pub(super) fn broken(project: &Project, catalog: &Catalog) -> Vec<Diagnostic> {
         .collect();
     let format = |asset: &Asset| formats.get(&asset.name())?.as_ref().ok().copied();
     findings.extend(super::music::findings(catalog, &format));
+    let responses = BTreeMap::from_iter(catalog.responses.iter().map(|file| (&file.path, file)));
+    let decoded = responses
+        .values()
+        .filter(|file| formats[&file.path].is_ok());
+    findings.extend(decoded.filter_map(|file| media::read_response(file).err()));
     for rule in catalog
         .rules
         .iter()

@@ -233,7 +233,8 @@ fn offer<'a>(rule: &'a Rule, key: &str) -> Vec<(String, &'a Data)> {
 
 /// The param that a key is a curve over, and whether the curve is flat.
 fn curve_param<'a>((key, written): &'a (String, &Written)) -> Option<(&'a str, &'a Place, bool)> {
-    let (name, _) = key.split_once("by.param.")?.1.rsplit_once('.')?;
+    let curve = key.split_once("by.param.")?.1;
+    let (name, _) = curve.split_once(".send.").or(curve.rsplit_once('.'))?;
     let height = |point: &Data| point.as_list()?.last()?.as_f64();
     let points = written.data.as_list()?;
     let is_flat = points

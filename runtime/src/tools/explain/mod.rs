@@ -53,7 +53,7 @@ pub(super) fn table(rule: &Rule, catalog: &Catalog) -> Vec<String> {
     }
 }
 
-/// The parts of a dotted key. The names of layers and params may have dots of their own.
+/// The parts of a dotted key. The names of layers, params and buses may have dots of their own.
 fn key_path(mut key: &str, rule: &RuleKeys) -> Vec<String> {
     let mut path = Vec::new();
     let layers = rule.source.layer.iter().filter_map(|(name, ..)| {
@@ -63,6 +63,18 @@ fn key_path(mut key: &str, rule: &RuleKeys) -> Vec<String> {
     if let Some((name, inner)) = layers.last() {
         path.extend(["layer", name]);
         key = inner;
+    }
+    let send = (key.strip_prefix("send.").map(|bus| ("", bus))).or(key.split_once(".send."));
+    if let Some((input, bus)) = send {
+        match input.strip_prefix("by.param.") {
+            Some(param) => path.extend(["by", "param", param]),
+            None => path.extend(input.split_terminator('.')),
+        }
+        return path
+            .into_iter()
+            .chain(["send", bus])
+            .map(str::to_owned)
+            .collect();
     }
     match (key.strip_prefix("by.param.")).and_then(|curve| curve.rsplit_once('.')) {
         Some((param, curve)) => path.extend(["by", "param", param, curve]),

@@ -1,8 +1,9 @@
 //! Reflections from the geometry. It takes a send in its first channel, and returns only the echoes.
 
-use super::{Effect, PRE_DELAY, Param, Setup, exchange};
+use super::{PRE_DELAY, Param, Stage, exchange};
 use crate::dsp::simd::Simd;
 use crate::dsp::{BLOCK, Buffer, DelayLine, MAX_CHANNELS, Ramp, Slope, peak};
+use crate::effect::Setup;
 use crate::spatial::Direction;
 use crate::units::vector::Vector;
 use crate::units::{Gain, Seconds};
@@ -109,7 +110,7 @@ impl Echoes {
     }
 }
 
-impl Effect for Echoes {
+impl Stage for Echoes {
     fn set(&mut self, param: Param, value: f32) {
         if let Some(wanted) = self.wanted.as_flattened_mut().get_mut(usize::from(param.0)) {
             *wanted = value;

@@ -1,0 +1,33 @@
+//! What an effect or a generator is made for.
+
+use std::fmt;
+
+use crate::spatial::Panner;
+use crate::units::Rate;
+
+/// The output that a [`Generator`](crate::Generator) or an [`Effect`](crate::Effect) is made for.
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub(crate) rate: Rate,
+    pub(crate) panner: &'static dyn Panner,
+}
+
+impl Setup {
+    /// Frames in a second.
+    pub fn rate(&self) -> u32 {
+        self.rate.get()
+    }
+
+    /// How many channels the output has.
+    pub fn channels(&self) -> usize {
+        self.panner.channels()
+    }
+}
+
+impl fmt::Debug for Setup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Setup").field("rate", &self.rate()))
+            .field("channels", &self.channels())
+            .finish()
+    }
+}
