@@ -184,3 +184,34 @@ fn a_translation_is_packed() {
         .json();
     assert_eq!(json["files"], json!(["vo/de/halt.wav"]));
 }
+
+#[test]
+fn a_translators_slips_are_named() {
+    let desk = desk();
+    desk.tone("audio/vo/fr/hlat.wav", 900.0);
+    desk.fails("check --strict")
+        .prints("the line `hlat` has no row, and no recording in `en`")
+        .prints("did you mean `halt`?");
+    desk.write(
+        "audio/vo/lines.csv",
+        "line,en,German (de)\nhalt,Halt!,Halt!\n",
+    );
+    desk.ok("check --locale de")
+        .prints("the tables have `en`, `german (de)`");
+    desk.ok("explain VOICE --line halt --locale dr")
+        .prints("nothing is in `dr`, so this is `en`");
+    desk.write("german/de.csv", "line,de\nhalt,Halt!\n");
+    desk.ok("pack german -o german.zip")
+        .says("no line is read from this table");
+}
+
+#[test]
+fn a_subtitle_is_printed_in_its_own_script() {
+    let (desk, text) = (desk(), "रुको\u{a0}หยุดที่นี่");
+    desk.write(
+        "audio/vo/lines.csv",
+        format!("line,en\nhalt,{text}\u{202e}\n"),
+    );
+    desk.ok("explain VOICE --line halt")
+        .prints(&format!("\"{text}\\u{{202e}}\""));
+}

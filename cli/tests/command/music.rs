@@ -169,3 +169,21 @@ fn the_manuals_first_score_does_what_its_page_says() {
     let change = serde_json::from_str(block("json", 1)).unwrap();
     assert!(log(&desk, block("json", 0)).contains(&change));
 }
+
+#[test]
+fn a_composers_slips_are_named() {
+    for (slip, mend) in [
+        ("loop_region = [44100, 88200]", "seconds, not samples"),
+        ("quantize = '2 bars'", "that is `8`"),
+        ("tempo = 120", "did you mean `bpm`?"),
+        ("time_signature = 3", "did you mean `beats_per_bar`?"),
+        ("loop_start = 1", "did you mean `loop_region`?"),
+    ] {
+        desk(&format!("[music.COMBAT]\nplay = '2.wav'\n{slip}"))
+            .fails("check")
+            .prints(mend);
+    }
+    desk("music.COMBAT.play = '2.wav'")
+        .fails("play COMBAT")
+        .says("that is a playlist");
+}

@@ -6,8 +6,9 @@ use foldhash::HashSet;
 
 use super::Catalog;
 use super::buses::Bus;
+use super::dialogue::Texts;
 use super::read;
-use crate::assets::files::{Index, has_extension, is_geometry, is_sound};
+use crate::assets::files::{Index, has_extension, is_geometry, is_sound, is_table};
 use crate::diagnostic::{Diagnostic, Text, code};
 
 /// The rules and levels that lie where none are read. `is_in_pack` tells those that are another's.
@@ -36,6 +37,20 @@ pub(super) fn misplaced_rules(files: &Index, is_in_pack: impl Fn(&str) -> bool) 
         })
     });
     advice.collect()
+}
+
+/// The tables of a pack from which no text was read at all.
+pub(super) fn unread_tables(pack: &Index, texts: &Texts) -> Option<Diagnostic> {
+    let table = pack
+        .iter()
+        .find(|file| is_table(&file.path))
+        .filter(|_| texts.is_empty())?;
+    let warning = Diagnostic::warning(code::MISSING_LINE, "no line is read from this table");
+    let mend = format!(
+        "give it a path that the game's `world.lines` matches, or write `world.lines = {:?}` in the pack",
+        table.path
+    );
+    Some(warning.in_file(table.shown(), None).help(mend))
 }
 
 /// The paths of a pack that has no rules, unless it replaces one of the files `below`.

@@ -340,6 +340,7 @@ fn read_pack(
     }
     let has_rules = !tables.given().is_empty() || !tables.levels.0.is_empty() || !texts.is_empty();
     let mut advice = advice::misplaced_rules(&pack, |_| false);
+    advice.extend(advice::unread_tables(&pack, &texts));
     // What the game can afford to mix is not for a stranger to say.
     let most = below.voice_budget();
     if let Some(place) = tables

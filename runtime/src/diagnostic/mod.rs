@@ -225,6 +225,19 @@ impl fmt::Display for Diagnostic {
     }
 }
 
+/// A text that cannot steer a terminal. `escape_debug` would also take Hindi and Thai apart.
+pub(crate) fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for letter in text.chars() {
+        let turns_text = matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        match letter.is_control() || turns_text {
+            true => escaped.extend(letter.escape_default()),
+            false => escaped.push(letter),
+        }
+    }
+    escaped
+}
+
 /// The candidate that `word` is most likely a slip for.
 pub(crate) fn closest<'a>(
     word: &str,

@@ -10,7 +10,7 @@ use crate::audio::{Audio, Builder, live};
 use crate::catalog::Recipe;
 use crate::catalog::tables::spell;
 use crate::command::Command;
-use crate::diagnostic::{Diagnostic, Error, code};
+use crate::diagnostic::{Diagnostic, Error, code, escaped};
 use crate::fire::firing::Firing;
 use crate::host::output::Destination;
 use crate::notice::Notice;
@@ -68,8 +68,14 @@ impl Project {
         let cascade = question.cascade(&firing, &catalog);
         let tags = spell(&catalog.weights.heaviest_first(&cascade.own));
         let rule = cascade.source_rule().ok_or_else(|| {
+            let is_music = catalog.playlists.iter().any(|playlist| {
+                playlist.tags.len() == cascade.own.len() && playlist.tags.iter().all(|tag| cascade.own.contains(tag))
+            });
             Diagnostic::error(code::UNBOUND, format!("{tags} has no sound"))
-                .help("`tagtone explain` shows the rules that apply")
+                .help(match is_music {
+                    true => "that is a playlist: `tagtone render` plays it, from a capture that sets the context",
+                    false => "`tagtone explain` shows the rules that apply",
+                })
         })?;
 
         let mut builder = Audio::builder().hot_reload(false);
@@ -124,7 +130,7 @@ impl Project {
                     };
                     let text = subtitle
                         .filter(|_| firing.line.is_some())
-                        .map(|text| format!(": {text:?}"));
+                        .map(|text| format!(": \"{}\"", escaped(&text)));
                     Some(format!("{tags} played {file}{}", text.unwrap_or_default()))
                 }
                 _ => None,

@@ -1,13 +1,12 @@
 //! A folder on disk.
 
-use std::fs::Metadata;
+use std::fs::{DirEntry, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use tagtone_registry::hash;
-use walkdir::{DirEntry, WalkDir};
 
 use super::unchanged::Unchanged;
 use super::{Files, Listed, Reader, has_extension, is_hidden};
@@ -40,85 +39,81 @@ impl Folder {
         }
     }
 
-    fn relative(&self, path: &Path) -> String {
-        let parts = path.strip_prefix(&self.root).unwrap_or(path).iter();
-        parts
-            .map(|part| part.to_string_lossy())
-            .collect::<Vec<_>>()
-            .join("/")
-    }
-
     fn stays_inside(&self, path: &Path) -> bool {
         let real = path.canonicalize().ok().zip(self.root.canonicalize().ok());
         real.is_some_and(|(path, root)| path.starts_with(root))
     }
 
-    fn describe(&self, error: &walkdir::Error) -> String {
-        let name = self.relative(error.path().unwrap_or(&self.root));
-        match error.io_error() {
-            None => format!("the link `{name}` leads in a circle"),
-            Some(cause) if name.is_empty() => cause.to_string(),
-            Some(cause) => format!("`{name}` cannot be read: {cause}"),
+    /// What an entry is, or what it links to. `depth` is 1 directly in the root.
+    fn follow(&self, entry: &DirEntry, name: &str, depth: usize) -> Result<Metadata, String> {
+        let unreadable = |cause| format!("`{name}` cannot be read: {cause}");
+        let mut metadata = entry.metadata().map_err(unreadable)?;
+        if metadata.is_symlink() {
+            let link = entry.path();
+            metadata = link.metadata().map_err(unreadable)?;
+            let real = |path: &Path| path.canonicalize().ok();
+            let target = metadata.is_dir().then(|| real(&link)).flatten();
+            let mut above = link.ancestors().skip(1).take(depth);
+            if target.is_some() && above.any(|folder| real(folder) == target) {
+                return Err(format!("the link `{name}` leads in a circle"));
+            } else if self.confined && !self.stays_inside(&link) {
+                return Err(format!("the link `{name}` leads out of the pack"));
+            }
         }
-    }
-
-    fn check_confinement(&self, entry: &DirEntry) -> Result<(), String> {
-        let name = || self.relative(entry.path());
-        if entry.path_is_symlink() && !self.stays_inside(entry.path()) {
-            return Err(format!("the link `{}` leads out of the pack", name()));
+        match self.confined && !metadata.is_file() && !metadata.is_dir() {
+            true => Err(format!("`{name}` is neither a file nor a folder")),
+            false => Ok(metadata),
         }
-        if !entry.file_type().is_file() && !entry.file_type().is_dir() {
-            return Err(format!("`{}` is neither a file nor a folder", name()));
-        }
-        Ok(())
     }
 }
 
 impl Files for Folder {
+    // `walkdir` looks each file up by its whole path, which takes twice as long.
     fn list(&self) -> Result<Vec<Listed>, String> {
         let most = if self.confined {
             limits::PACK_ENTRIES
         } else {
             limits::CATALOG_ENTRIES
         };
-        let walk = WalkDir::new(&self.root)
-            .follow_links(true)
-            .max_depth(self.depth)
-            .into_iter();
-        let is_shown = |entry: &DirEntry| {
-            entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())
-        };
-        let mut listed = Vec::new();
-        for (count, entry) in walk.filter_entry(is_shown).enumerate() {
-            if count > most {
-                return Err(format!("it has more than {most} files"));
-            }
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) if error.depth() == 0 || self.confined => {
-                    return Err(self.describe(&error));
+        let (mut listed, mut count) = (Vec::new(), 0);
+        let mut folders = vec![(self.root.clone(), String::new(), 1)];
+        while let Some((folder, prefix, depth)) = folders.pop() {
+            let entries = match folder.read_dir() {
+                Ok(entries) => entries,
+                Err(cause) if depth == 1 => return Err(cause.to_string()),
+                Err(cause) if self.confined => {
+                    let name = prefix.trim_end_matches('/');
+                    return Err(format!("`{name}` cannot be read: {cause}"));
                 }
-                // A broken link or a closed folder is reported by the rule that needs it. No rule
-                // names a TOML file, so that is listed, and fails when it is read.
-                Err(error) => {
-                    let path = error.path().map(|path| self.relative(path));
-                    let rules = path.filter(|path| has_extension(path, "toml"));
-                    listed.extend(rules.map(|path| Listed {
-                        path,
-                        bytes: 0,
-                        version: 0,
-                    }));
+                // A closed folder or a broken link is reported by the rule that needs it.
+                Err(_) => continue,
+            };
+            for entry in entries.map_while(Result::ok) {
+                let name = entry.file_name();
+                let name = name.to_string_lossy();
+                if is_hidden(&name) {
                     continue;
                 }
-            };
-            if self.confined {
-                self.check_confinement(&entry)?;
-            }
-            if let Some(metadata) = entry.metadata().ok().filter(Metadata::is_file) {
+                count += 1;
+                if count > most {
+                    return Err(format!("it has more than {most} files"));
+                }
+                let path = [&*prefix, &name].concat();
+                let (bytes, version) = match self.follow(&entry, &path, depth) {
+                    Ok(found) if found.is_file() => (found.len(), version(&found)),
+                    Ok(found) if found.is_dir() && depth < self.depth => {
+                        folders.push((entry.path(), path + "/", depth + 1));
+                        continue;
+                    }
+                    Err(cause) if self.confined => return Err(cause),
+                    // No rule names a TOML file, so that is listed, and fails when it is read.
+                    Err(_) if has_extension(&path, "toml") => (0, 0),
+                    _ => continue,
+                };
                 listed.push(Listed {
-                    path: self.relative(entry.path()),
-                    bytes: metadata.len(),
-                    version: version(&metadata),
+                    path,
+                    bytes,
+                    version,
                 });
             }
         }

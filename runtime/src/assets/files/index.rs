@@ -6,6 +6,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
 use tagtone_registry::hash;
 use unicode_normalization::UnicodeNormalization;
 
@@ -26,8 +27,8 @@ pub(crate) struct File {
     pub path: String,
     /// When it was listed.
     pub bytes: u64,
-    /// As its tree spells it.
-    stored: String,
+    /// As its tree spells it, if that may differ.
+    stored: Option<String>,
     tree: Arc<dyn Files>,
 }
 
@@ -38,28 +39,32 @@ impl File {
             id,
             path: path.display().to_string(),
             bytes: 0,
-            stored: String::new(),
+            stored: None,
             tree: Arc::new(Lone(Folder::new(path))),
         }
     }
 
+    fn stored(&self) -> &str {
+        self.stored.as_ref().unwrap_or(&self.path)
+    }
+
     pub fn open(&self) -> io::Result<Box<dyn Reader>> {
-        self.tree.open(&self.stored)
+        self.tree.open(self.stored())
     }
 
     /// Differs once the file has been saved or removed.
     pub fn version(&self) -> Option<u64> {
-        self.tree.version(&self.stored)
+        self.tree.version(self.stored())
     }
 
     /// While the file is open, what it took to open it. To keep that makes the next opening quick.
     pub fn unpacked(&self) -> Option<Unpacked> {
-        self.tree.unpacked(&self.stored)
+        self.tree.unpacked(self.stored())
     }
 
     /// How messages name the file.
     pub fn shown(&self) -> String {
-        self.tree.show(&self.stored)
+        self.tree.show(self.stored())
     }
 
     /// All of the file, unless that is more than `most` bytes.
@@ -88,7 +93,7 @@ pub(crate) struct Found {
 #[derive(Clone)]
 pub(crate) struct Index {
     /// By lower-case path. Files of one tree may differ in case alone.
-    files: BTreeMap<String, Vec<Arc<File>>>,
+    files: BTreeMap<String, SmallVec<[Arc<File>; 1]>>,
     /// The tree at the bottom.
     base: Arc<dyn Files>,
 }
@@ -118,32 +123,51 @@ fn names_its_kind(pattern: &str) -> bool {
 
 impl Index {
     pub fn new(tree: &Arc<dyn Files>, listed: Vec<Listed>) -> Self {
-        Self::with_prefix(tree, listed, "")
+        Self::with_prefix(tree, listed, &tree.show(""), "")
     }
 
-    fn with_prefix(tree: &Arc<dyn Files>, mut listed: Vec<Listed>, prefix: &str) -> Self {
-        listed.sort_by(|a, b| a.path.cmp(&b.path));
-        let mut files = BTreeMap::<_, Vec<_>>::new();
-        for Listed {
-            path: stored,
-            bytes,
-            version,
-        } in listed
-        {
-            let path = prefix.to_owned() + &composed(&stored);
-            files
-                .entry(path.to_lowercase())
-                .or_default()
-                .push(Arc::new(File {
-                    id: FileId(hash::chain(hash::text(&tree.show(&stored)), version)),
+    /// `tree` is the folder at `prefix`, seen from the one that is shown as `root`.
+    fn with_prefix(tree: &Arc<dyn Files>, listed: Vec<Listed>, root: &str, prefix: &str) -> Self {
+        let root = hash::text(root);
+        let keyed = listed.into_iter().map(|listed| {
+            let (path, stored) = match prefix.is_empty() && listed.path.is_ascii() {
+                true => (listed.path, None),
+                false => (
+                    prefix.to_owned() + &composed(&listed.path),
+                    Some(listed.path),
+                ),
+            };
+            // Two names may differ in the coding of their accents alone.
+            let name = stored.as_ref().map_or_else(
+                || hash::text(&path),
+                |stored| hash::text(&[prefix, stored].concat()),
+            );
+            let (key, file) = (
+                path.to_lowercase(),
+                File {
+                    id: FileId(hash::chain(hash::chain(root, name), listed.version)),
                     path,
-                    bytes,
+                    bytes: listed.bytes,
                     stored,
                     tree: tree.clone(),
-                }));
-        }
+                },
+            );
+            (key, SmallVec::from_buf([Arc::new(file)]))
+        });
+        let mut keyed = Vec::from_iter(keyed);
+        keyed.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0)
+                .then_with(|| a.1[0].stored().cmp(b.1[0].stored()))
+        });
+        keyed.dedup_by(|later, first| {
+            let is_same = later.0 == first.0;
+            if is_same {
+                first.1.append(&mut later.1);
+            }
+            is_same
+        });
         Self {
-            files,
+            files: BTreeMap::from_iter(keyed),
             base: tree.clone(),
         }
     }
@@ -162,7 +186,7 @@ impl Index {
                             id: file.id,
                             path: below[at].path.clone(),
                             bytes: file.bytes,
-                            stored: file.stored.clone(),
+                            stored: Some(file.stored().to_owned()),
                             tree: file.tree.clone(),
                         })
                     }
@@ -279,6 +303,7 @@ impl Index {
         Some(Cow::Owned(Self::with_prefix(
             &tree,
             tree.list().ok()?,
+            &self.shown(),
             folder,
         )))
     }
@@ -286,7 +311,7 @@ impl Index {
     fn find_inside(&self, pattern: &str) -> Found {
         let folded = pattern.to_lowercase();
         let Some(wild) = folded.find(['*', '?']) else {
-            let files = self.files.get(&folded).map_or(&[][..], Vec::as_slice);
+            let files = self.files.get(&folded).map_or(&[][..], SmallVec::as_slice);
             let exact = files.iter().find(|file| file.path == pattern);
             return Found {
                 files: exact.or(files.first()).cloned().into_iter().collect(),

@@ -107,7 +107,6 @@ pub(crate) fn is_geometry(path: &str) -> bool {
 }
 
 /// Whether the name is that of a table of lines.
-#[cfg(feature = "tools")]
 pub(crate) fn is_table(path: &str) -> bool {
     has_extension(path, "csv") || has_extension(path, "tsv")
 }

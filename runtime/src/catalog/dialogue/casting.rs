@@ -9,7 +9,7 @@ use crate::assets::media::{Asset, Origin, Trim};
 use crate::catalog::Catalog;
 use crate::catalog::source::{Choice, Layer, Source};
 use crate::catalog::tables::Locale;
-use crate::diagnostic::{Diagnostic, code};
+use crate::diagnostic::{Diagnostic, code, escaped};
 use crate::fire::event::LINE_BYTES;
 use crate::limits;
 
@@ -53,7 +53,7 @@ pub(crate) enum Speechless {
 impl Speechless {
     pub fn problem(&self, line: Option<&str>) -> Option<Diagnostic> {
         let line = line.unwrap_or_default();
-        let line = line[..line.floor_char_boundary(LINE_BYTES)].escape_debug();
+        let line = escaped(&line[..line.floor_char_boundary(LINE_BYTES)]);
         let (cause, mend) = match self {
             Self::TooLong => (
                 format!("the line `{line}` goes on past {LINE_BYTES} bytes"),
@@ -89,6 +89,13 @@ impl Catalog {
             .iter()
             .flat_map(|recordings| &recordings.locales);
         recorded.chain(self.texts.locales())
+    }
+
+    /// Whether anything is in this locale, or in a broader one.
+    #[cfg(feature = "tools")]
+    pub fn knows(&self, locale: &Locale) -> bool {
+        let mut known = self.locales().chain([&self.locale]);
+        known.any(|known| locale.and_broader().any(|name| name == known.name()))
     }
 
     /// The text of a row.

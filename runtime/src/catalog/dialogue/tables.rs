@@ -12,7 +12,7 @@ use crate::assets::files::{File, Index, Template, decode_text, is_sound};
 use crate::catalog::Catalog;
 use crate::catalog::read::Reading;
 use crate::catalog::tables::{Locale, WorldKeys};
-use crate::diagnostic::{Diagnostic, code};
+use crate::diagnostic::{Diagnostic, code, escaped};
 use crate::limits;
 
 /// The texts of a catalog's or a pack's own `files`. A pack has its tables where its own `lines` says,
@@ -228,7 +228,7 @@ fn columns(
 }
 
 fn twice([first, second]: [&Row; 2]) -> Diagnostic {
-    let (name, number) = (second.name.escape_debug(), second.number);
+    let (name, number) = (escaped(&second.name), second.number);
     let message = match first.file == second.file {
         true => format!(
             "the line `{name}` stands twice: in row {} and in row {number}",

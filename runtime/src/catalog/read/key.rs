@@ -197,6 +197,10 @@ fn unquote(data: &Data) -> Option<String> {
             "times are seconds, without quotes or a unit: write `{}`",
             number / 1000.0
         ),
+        "bar" | "bars" => format!(
+            "write a number without quotes; `quantize` counts beats, so with 4 in a bar that is `{}`",
+            number * 4.0
+        ),
         "khz" => format!(
             "write the hertz without quotes or a unit: `{}`",
             number * 1000.0

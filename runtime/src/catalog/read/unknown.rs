@@ -18,6 +18,14 @@ const OTHER_WORDS: &[(&str, &[&str])] = &[
     ("lowpass_hz", &["low_pass", "cutoff", "lpf"]),
     ("highpass_hz", &["high_pass", "hpf"]),
     ("limit", &["max_instances", "max_voices", "polyphony"]),
+    ("bpm", &["tempo"]),
+    ("beats_per_bar", &["time_signature", "meter", "metre"]),
+    ("layer", &["stem", "stems"]),
+    ("loop_region", &["loop_start", "loop_end", "loop_points"]),
+    ("hz", &["freq", "frequency", "cutoff"]),
+    ("q", &["resonance"]),
+    ("mix", &["wet", "dry_wet"]),
+    ("response", &["ir", "impulse", "impulse_response", "file"]),
     ("on", &["event", "events", "rule", "rules"]),
 ];
 
@@ -89,11 +97,10 @@ fn is_table(key: &KeyShape) -> bool {
 
 fn meant(key: &str, keys: &[&'static KeyShape]) -> Option<&'static KeyShape> {
     let named = |name: &str| keys.iter().copied().find(|known| known.name() == name);
-    let other_word = OTHER_WORDS
+    OTHER_WORDS
         .iter()
-        .find(|(_, words)| words.contains(&&*key.to_lowercase()));
-    other_word
-        .and_then(|(name, _)| named(name))
+        .filter(|(_, words)| words.contains(&&*key.to_lowercase()))
+        .find_map(|(name, _)| named(name))
         .or_else(|| named(closest(key, keys.iter().map(|known| known.name()))?))
 }
 

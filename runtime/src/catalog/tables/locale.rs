@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::assets::files::folded;
 use crate::catalog::data::Data;
 use crate::catalog::read::{Refusal, Shape, Value};
+use crate::diagnostic::escaped;
 use crate::limits;
 
 /// In lower case, and with `-` for `_`.
@@ -51,7 +52,7 @@ impl std::borrow::Borrow<str> for Locale {
 
 impl fmt::Display for Locale {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.escape_debug().fmt(f)
+        escaped(&self.0).fmt(f)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::assets::files::{Filling, folded};
 use crate::assets::media::Asset;
 use crate::catalog::tables::Locale;
 use crate::catalog::{Catalog, Locales, Recordings, Speechless, line_key};
-use crate::diagnostic::{Diagnostic, code};
+use crate::diagnostic::{Diagnostic, code, did_you_mean, escaped};
 use crate::fire::event::LINE_BYTES;
 use crate::tools::program::{Listed, Program};
 
@@ -23,7 +23,7 @@ impl Named {
     fn lacks(&self, what: &str, locale: &Locale) -> Diagnostic {
         let message = format!(
             "the line `{}` has no {what} in `{locale}`",
-            self.name.escape_debug()
+            escaped(&self.name)
         );
         Diagnostic::warning(code::MISSING_LINE, message).in_file(&self.file, self.line)
     }
@@ -90,9 +90,8 @@ pub(super) fn missing_lines(
     let mut locales = Vec::from_iter(locales.iter().filter_map(|name| Locale::new(name)));
     locales.sort();
     locales.dedup();
-    if !locales.is_empty() {
-        dialogue.add_recorded(&mut lines);
-    }
+    dialogue.add_recorded(&mut lines);
+    findings.extend(dialogue.strays(&lines));
     for locale in &locales {
         findings.extend(dialogue.lacked_by(locale, &lines));
     }
@@ -105,12 +104,23 @@ fn is_recorded(paths: &[&Recordings], line: u64, locale: &Locale) -> bool {
         .any(|path| path.of(line, locale.and_broader()).next().is_some())
 }
 
+/// The lines that a file with this folded path may be a recording of.
+fn lines_of<'a>(path: &Recordings, file: &'a str) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    let _ = (path.template).fill(
+        file,
+        &mut { usize::MAX },
+        &mut |Filling { line, .. }| names.push(line),
+    );
+    names
+}
+
 fn expected(path: &Recordings, line: &Named, locale: &Locale) -> String {
     let path = path
         .pattern
         .replace("{locale}", locale.name())
         .replace("{line}", &line.name);
-    format!("its file would be `{}`", path.escape_debug())
+    format!("its file would be `{}`", escaped(&path))
 }
 
 impl<'a> Dialogue<'a> {
@@ -175,12 +185,8 @@ impl<'a> Dialogue<'a> {
     fn add_recorded(&self, lines: &mut BTreeMap<u64, Named>) {
         for path in &self.spoken {
             for file in path.of_all(self.catalog.locale.and_broader()) {
-                let (folded, mut names) = (folded(&file.path), Vec::new());
-                let _ = path.template.fill(
-                    &folded,
-                    &mut { usize::MAX },
-                    &mut |Filling { line, .. }| names.push(line),
-                );
+                let folded = folded(&file.path);
+                let names = lines_of(path, &folded);
                 let is_known = names
                     .iter()
                     .any(|name| lines.contains_key(&line_key(Some(name))));
@@ -202,9 +208,64 @@ impl<'a> Dialogue<'a> {
         }
     }
 
+    /// The translated recordings of lines that nothing else knows: most likely, they are misnamed.
+    fn strays(&self, lines: &BTreeMap<u64, Named>) -> Vec<Diagnostic> {
+        /// Each guess is compared with every line.
+        const GUESSES: usize = 20;
+        let (mut strays, mut known) = (BTreeMap::new(), HashSet::new());
+        let original = &self.catalog.locale;
+        for path in &self.spoken {
+            for file in &path.files {
+                let folded = folded(&file.path);
+                let names = lines_of(path, &folded);
+                let mut keys = names.iter().map(|name| line_key(Some(name)));
+                if keys
+                    .any(|key| lines.contains_key(&key) || is_recorded(&self.spoken, key, original))
+                {
+                    known.insert(file.id);
+                } else if let Some(name) = names.iter().max_by_key(|name| name.len()) {
+                    strays.entry(&file.path).or_insert((file, name.to_string()));
+                }
+            }
+        }
+        let strays = strays
+            .into_values()
+            .filter(|stray| !known.contains(&stray.0.id));
+        let findings = strays.enumerate().map(|(index, (file, name))| {
+            let message = format!(
+                "the line `{}` has no row, and no recording in `{original}`",
+                escaped(&name)
+            );
+            let meant = (index < GUESSES)
+                .then(|| did_you_mean(&name, lines.values().map(|line| &*line.name)));
+            Diagnostic::warning(code::UNUSED_FILE, message)
+                .in_file(file.shown(), None)
+                .help(
+                    meant
+                        .flatten()
+                        .map_or("rename the file, or add the row".into(), |meant| {
+                            escaped(&meant)
+                        }),
+                )
+        });
+        findings.collect()
+    }
+
     /// `fr-CA` lacks only what `fr` lacks too.
     fn lacked_by(&self, locale: &Locale, lines: &BTreeMap<u64, Named>) -> Vec<Diagnostic> {
         let (catalog, mut findings) = (self.catalog, Vec::new());
+        let mut columns = Vec::from_iter(catalog.texts.locales());
+        columns.sort();
+        let has_column = columns
+            .iter()
+            .any(|column| locale.and_broader().any(|name| name == column.name()));
+        let no_column = (!has_column).then(|| {
+            let names = Vec::from_iter(columns.iter().take(12).map(|column| format!("`{column}`")));
+            format!(
+                "head its column `{locale}`; the tables have {}",
+                names.join(", ")
+            )
+        });
         let has = |path: &Recordings, key, locale| is_recorded(&[path], key, locale);
         for (&key, line) in lines {
             let lacking =
@@ -231,7 +292,7 @@ impl<'a> Dialogue<'a> {
                     .get(&line.name, locale.and_broader())
                     .is_none()
             {
-                findings.push(line.lacks("text", locale));
+                findings.push(line.lacks("text", locale).maybe_help(no_column.as_ref()));
             }
         }
         for path in catalog

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
+use super::music::ends_before;
 use crate::assets::files::{File, FileId, is_sound};
 use crate::assets::media::{self, Asset, Format, LoopRegion, Origin};
 use crate::catalog::{Catalog, Recipe};
@@ -114,11 +115,9 @@ pub(super) fn broken(project: &Project, catalog: &Catalog) -> Vec<Diagnostic> {
                 let problem = layer.trim.loop_problem(asset, format).zip(place);
                 findings.extend(problem.map(|(problem, place)| problem.at(place)));
                 findings.extend(starts.iter().filter_map(|&(key, start, place)| {
-                    let (length, start) = (format.rate.time_of(format.frames).0, start?.0);
-                    let place = place.or(rule.place.as_ref()).filter(|_| start >= length)?;
-                    let message =
-                        format!("`{name}` ends at {length:.3} s, before its `{key}` at {start} s");
-                    Some(Diagnostic::error(code::BAD_FILE, message).at(place))
+                    let error =
+                        ends_before(&name, format.rate.time_of(format.frames), key, start?)?;
+                    Some(error.at(place.or(rule.place.as_ref())?))
                 }));
             }
         }

@@ -1,6 +1,6 @@
 //! The findings about playlists that need a look into their files.
 
-use crate::assets::media::{Asset, Format};
+use crate::assets::media::{Asset, Format, LoopRegion};
 use crate::catalog::tables::music::MusicKeys;
 use crate::catalog::{Catalog, Layer, Playlist};
 use crate::diagnostic::{Diagnostic, code};
@@ -33,10 +33,30 @@ pub(super) fn findings(
                 let problems = (layer.variations.iter())
                     .filter_map(|file| layer.trim.loop_problem(file, format(file)?));
                 findings.extend(problems.filter_map(|problem| Some(problem.at(place?))));
+                if let (Some(LoopRegion::Between(from, _)), Some(place)) =
+                    (layer.trim.loop_region, place)
+                {
+                    findings.extend(layer.variations.iter().filter_map(|file| {
+                        ends_before(&file.name(), length(file)?, "loop_region", from)
+                            .map(|error| error.at(place))
+                    }));
+                }
             }
         }
     }
     findings
+}
+
+pub(super) fn ends_before(
+    name: &str,
+    length: Seconds,
+    key: &str,
+    start: Seconds,
+) -> Option<Diagnostic> {
+    let (Seconds(length), Seconds(start)) = (length, start);
+    let message = format!("`{name}` ends at {length:.3} s, before its `{key}` at {start} s");
+    let error = Diagnostic::error(code::BAD_FILE, message);
+    (start >= length).then(|| error.help("it takes seconds, not samples or milliseconds"))
 }
 
 fn unequal_stems(playlist: &Playlist, keys: &MusicKeys, length: Length) -> Vec<Diagnostic> {
@@ -93,7 +113,7 @@ fn short_files(playlist: &Playlist, keys: &MusicKeys, length: Length) -> Vec<Dia
                     Some(
                         Diagnostic::warning(code::MUSIC, message)
                             .at(place)
-                            .help("it takes seconds, not beats"),
+                            .help("it takes seconds, not beats, samples or milliseconds"),
                     )
                 }
                 (_, Some((place, end))) => {

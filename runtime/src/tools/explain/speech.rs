@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::assets::media::Origin;
 use crate::catalog::{Catalog, Locales, Source};
+use crate::diagnostic::escaped;
 use crate::fire::firing::Firing;
 
 #[derive(Default)]
@@ -21,6 +22,12 @@ pub(super) fn of(
     catalog: &Catalog,
 ) -> Speech {
     let (line, mut speech) = (firing.line.as_deref(), Speech::default());
+    if let Some(locale) = &locales.voices
+        && !catalog.knows(locale)
+    {
+        let note = format!("nothing is in `{locale}`, so this is `{}`", catalog.locale);
+        speech.notes.push(note);
+    }
     let Some(source) = source else {
         return speech;
     };
@@ -62,12 +69,11 @@ pub(super) fn of(
         .iter()
         .filter_map(|layer| layer.variations.first());
     speech.subtitle = catalog.subtitle(firsts, line, locales).cloned();
-    // Quoted, so that a text cannot steer the terminal.
     speech.notes.extend(
         speech
             .subtitle
             .as_ref()
-            .map(|text| format!("its subtitle is {text:?}")),
+            .map(|text| format!("its subtitle is \"{}\"", escaped(text))),
     );
     speech
 }
