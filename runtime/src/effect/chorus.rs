@@ -1,8 +1,8 @@
 //! A copy whose delay sways, a quarter of a turn later in each further channel.
 
-use std::f64::consts::TAU;
+use std::f32::consts::TAU;
 
-use super::unit::frames;
+use super::unit::{frames, glide};
 use super::{Effect, Kind, Number, Setup, Unit};
 use crate::dsp::{BLOCK, DelayLine, Glide};
 
@@ -35,6 +35,8 @@ struct Chorus {
     /// The sway, as a point on a circle, and its turn in a frame.
     point: [f64; 2],
     turn: [f64; 2],
+    /// Radians in a frame.
+    pace: Glide,
     /// In frames.
     depth: Glide,
     lines: Vec<DelayLine>,
@@ -48,6 +50,7 @@ impl Chorus {
             rate,
             point: [0.0, 1.0],
             turn: [0.0, 1.0],
+            pace: glide(setup),
             // Slowly, since a moving delay bends the pitch.
             depth: Glide::new(0.0, (0.3 * rate) as usize),
             lines: Vec::from_iter(
@@ -60,7 +63,7 @@ impl Chorus {
 impl Effect for Chorus {
     fn set(&mut self, key: &str, value: f32) {
         match key == RATE.name {
-            true => self.turn = (TAU * f64::from(value / self.rate)).sin_cos().into(),
+            true => self.pace.set(TAU * value / self.rate),
             false => self.depth.set(value * self.rate),
         }
     }
@@ -73,6 +76,9 @@ impl Effect for Chorus {
         let (count, mut depths, mut sways) = (frames(channels), [0.0; BLOCK], [[0.0; 2]; BLOCK]);
         self.depth.fill(&mut depths[..count]);
         for sway in &mut sways[..count] {
+            if !self.pace.is_still() {
+                self.turn = f64::from(self.pace.advance(1)).sin_cos().into();
+            }
             let ([sin, cos], [by_sin, by_cos]) = (self.point, self.turn);
             (*sway, self.point) = (
                 self.point,
@@ -105,5 +111,7 @@ fn cubic([a, b, c, d]: [f32; 4], share: f32) -> f32 {
 impl Unit for Chorus {
     fn settle(&mut self) {
         self.depth.finish();
+        self.pace.finish();
+        self.turn = f64::from(self.pace.value()).sin_cos().into();
     }
 }

@@ -99,6 +99,14 @@ impl Filter {
         }
     }
 
+    /// A fast sweep would carry the filter's ringing along, as a chirp. This damping is enough to end
+    /// that on its way, and is next to nothing for a sweep that takes a second.
+    fn damp_sweep(&mut self) {
+        let [[from, ..], [to, damping, ..]] = &mut self.tunings;
+        let pace = (*to / *from).ln().abs() / STRIDE as f64;
+        *damping = damping.max((2.0 * pace / to.min(1.0 / *to)).min(2.0));
+    }
+
     #[inline(always)]
     fn run(
         &mut self,
@@ -163,6 +171,9 @@ impl Effect for Filter {
                 if !is_still {
                     self.keys.iter_mut().for_each(|key| _ = key.advance(STRIDE));
                     self.tunings[1] = self.tuning();
+                    if !self.keys[0].is_still() {
+                        self.damp_sweep();
+                    }
                 }
             }
             if self.at == 0 {

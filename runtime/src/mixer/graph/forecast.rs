@@ -70,9 +70,10 @@ pub(super) fn over(level: f32, schedule: &mut Schedule, frames: Range<usize>) ->
         },
     );
     let output = schedule.get(NodeId::OUTPUT);
+    let mut output =
+        output.map_or_else(Channels::new, |node| channels(&mut node.forecast, &frames));
+    output.iter_mut().for_each(|channel| _ = tame(channel));
     output
-        .map(|node| channels(&mut node.forecast, &frames))
-        .unwrap_or_default()
 }
 
 fn begin(node: &mut Node, frames: &Range<usize>) {

@@ -33,6 +33,7 @@ pub(crate) struct Insert {
     mix: Glide,
     /// How far it is in the chain. Its input fades too, or a delay would repeat the step.
     presence: Glide,
+    is_running: bool,
     rate: f32,
     /// Whether it has had sound in this block, and the frames from its last sound to that.
     has_sound: bool,
@@ -59,6 +60,7 @@ impl Insert {
             keys,
             mix: glide,
             presence: glide,
+            is_running: false,
             rate: setup.rate() as f32,
             has_sound: false,
             quiet_for: usize::MAX,
@@ -106,7 +108,7 @@ impl Insert {
 
     pub(super) fn is_ringing(&self) -> bool {
         let has_tail = || (self.quiet_for as f32) < self.unit.tail() * self.rate;
-        !self.is_absent() && (self.has_sound || has_tail())
+        !self.is_spent() && (self.has_sound || has_tail())
     }
 
     /// As for a [`Stage`](crate::effect::stage::Stage). `dry` is room to work in.
@@ -117,7 +119,11 @@ impl Insert {
         key: &[&[f32]],
         dry: &mut [Buffer<WINDOW>],
     ) {
-        if !self.is_absent() {
+        // It runs whole blocks, however they are split.
+        if at == 0 {
+            self.is_running = !self.is_absent();
+        }
+        if self.is_running {
             Simd::detect().widely(
                 #[inline(always)]
                 || self.run(channels, at, key, dry),
@@ -137,13 +143,14 @@ impl Insert {
         let is_all_wet = self.presence.is_at(1.0) && self.mix.is_at(1.0);
         let (mut presence, mut shares) = ([0.0; BLOCK], [0.0; BLOCK]);
         let (presence, shares) = (&mut presence[..frames], &mut shares[..frames]);
-        let is_fading = self.is_fading();
+        let is_fading = !self.presence.is_at(1.0);
         for (channel, dry) in channels.iter_mut().zip(&mut *dry) {
             self.has_sound |= tame(channel) > 0.0;
             dry.0[..frames].copy_from_slice(channel);
         }
         if is_fading {
             self.presence.fill(presence);
+            ease(presence);
             for channel in channels.iter_mut() {
                 (channel.iter_mut().zip(&*presence))
                     .for_each(|(sample, presence)| *sample *= presence);
@@ -163,6 +170,7 @@ impl Insert {
         if has_failed && !is_fading {
             self.presence.set(0.0);
             self.presence.fill(presence);
+            ease(presence);
         }
         if !is_all_wet || has_failed {
             self.mix.fill(shares);
@@ -198,6 +206,7 @@ impl Insert {
                 dry.0[..channel.len()].copy_from_slice(channel);
             }
             self.unit.preview(channels);
+            channels.iter_mut().for_each(|channel| _ = tame(channel));
             blend(channels, dry, &[share; WINDOW]);
         }
     }
@@ -210,4 +219,10 @@ fn blend(channels: &mut [&mut [f32]], dry: &[Buffer<WINDOW>], shares: &[f32]) {
             *sample = dry * (1.0 - share) + *sample * share;
         }
     }
+}
+
+/// A save may start many fades at once, and the corners of straight ones would add up.
+#[inline(always)]
+fn ease(fade: &mut [f32]) {
+    fade.iter_mut().for_each(|x| *x *= *x * (3.0 - 2.0 * *x));
 }
