@@ -173,7 +173,7 @@ fn the_manuals_first_score_does_what_its_page_says() {
 #[test]
 fn a_composers_slips_are_named() {
     for (slip, mend) in [
-        ("loop_region = [44100, 88200]", "seconds, not samples"),
+        ("loop_region = [11025, 44100]", "seconds, not samples"),
         ("quantize = '2 bars'", "that is `8`"),
         ("tempo = 120", "did you mean `bpm`?"),
         ("time_signature = 3", "did you mean `beats_per_bar`?"),

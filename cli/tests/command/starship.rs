@@ -40,7 +40,11 @@ fn a_capture_of_starship_renders_to_the_same_bytes_with_any_workers() {
     let render = |options: &str| {
         let mut render = in_starship(TAGTONE);
         render.arg("render").arg(&capture).arg("-o").arg(&wav);
-        assert_eq!(succeed(render.args(options.split_whitespace())).1, "");
+        let told = succeed(render.args(options.split_whitespace())).1;
+        assert!(
+            told.starts_with("loudness -") && told.lines().count() == 1,
+            "{told}"
+        );
         std::fs::read(&wav).unwrap()
     };
     let first = render("");

@@ -7,7 +7,9 @@ mod tags;
 use std::fmt;
 
 pub use emitter::{EmitterId, IntoEmitter};
-pub(crate) use line::{LINE_BYTES, Line};
+#[cfg(feature = "playback")]
+pub(crate) use line::LINE_BYTES;
+pub(crate) use line::Line;
 pub use tags::AsTags;
 use tagtone_registry::{MAX_TAGS, Mode, Site, Tag};
 

@@ -6,7 +6,8 @@ use symphonia::core::codecs::audio::well_known::{CODEC_ID_ADPCM_IMA_WAV, CODEC_I
 
 use super::bytes::Bytes;
 use super::codec::Codec;
-use super::part::{self, Packet, Packets, Part, Refusal, Track, undecodable};
+use super::part::{self, Packet, Packets, Part, Track};
+use super::refusal::{Refusal, undecodable};
 use crate::assets::media::Depth;
 use crate::units::Frames;
 
@@ -93,7 +94,9 @@ struct Blocks {
 impl Track for Blocks {
     fn codec(&self) -> Result<Codec, Refusal> {
         if self.params.channels.as_ref().map_or(0, Channels::count) > 2 {
-            return Err(part::unsupported("ADPCM of more than two channels"));
+            return Err(super::refusal::unsupported(
+                "ADPCM of more than two channels",
+            ));
         }
         Codec::new(&self.params).map_err(undecodable)
     }

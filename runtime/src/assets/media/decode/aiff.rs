@@ -2,7 +2,8 @@
 
 use super::bytes::Bytes;
 use super::feature::Feature;
-use super::part::{Layout, Refusal, undecodable};
+use super::part::Layout;
+use super::refusal::{Refusal, undecodable};
 use super::{mended, sampler};
 
 pub(super) fn is_at(bytes: &mut Bytes, at: u64) -> bool {

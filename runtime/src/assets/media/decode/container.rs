@@ -1,7 +1,8 @@
 //! Tells a file's format from its bytes.
 
 use super::bytes::Bytes;
-use super::part::{Layout, Refusal, undecodable, unsupported};
+use super::part::Layout;
+use super::refusal::{Refusal, undecodable, unsupported};
 use super::{aiff, flac, mpeg, ogg, tags, wav};
 
 /// How many bytes of something else may stand between a file's tags and its sound.

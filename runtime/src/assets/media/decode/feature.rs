@@ -1,6 +1,6 @@
 //! The features that formats need. Every build tells every format, to name the feature that it lacks.
 
-use super::part::Refusal;
+use super::refusal::Refusal;
 use crate::sys::feature::needs;
 
 #[derive(Clone, Copy)]

@@ -12,7 +12,8 @@ use symphonia::core::units::Timestamp;
 
 use super::bytes::Bytes;
 use super::codec::Codec;
-use super::part::{self, Packet, Packets, Part, Refusal, Track, undecodable};
+use super::part::{self, Packet, Packets, Part, Track};
+use super::refusal::{Refusal, undecodable};
 use crate::assets::media::Depth;
 use crate::units::Frames;
 

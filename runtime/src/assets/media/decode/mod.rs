@@ -19,6 +19,7 @@ mod ogg;
 #[cfg(feature = "opus")]
 mod opus;
 mod part;
+mod refusal;
 mod sampler;
 #[cfg(feature = "ogg")]
 mod surround;

@@ -1,23 +1,11 @@
 //! What every format is read into: parts, each a run of packets in one encoding. Most files have one
 //! part. A chained Ogg and joined MP3s have several.
 
-use std::fmt::Display;
-
 use super::codec::Codec;
 use super::feature::Feature;
+use super::refusal::{Refusal, undecodable};
 use crate::assets::media::{Depth, LoopPoints};
 use crate::units::{Frames, Rate};
-
-/// Why a file does not play, in words that follow its name.
-pub(super) type Refusal = String;
-
-pub(super) fn undecodable(cause: impl Display) -> Refusal {
-    format!("cannot be decoded: {cause}")
-}
-
-pub(super) fn unsupported(kind: &str) -> Refusal {
-    format!("is {kind}, which Tagtone does not play")
-}
 
 pub(super) fn rate(hertz: u32) -> Result<Rate, Refusal> {
     Rate::new(hertz).ok_or_else(|| undecodable("its sample rate is out of range"))

@@ -3,7 +3,8 @@
 
 use super::adpcm::{self, Adpcm};
 use super::bytes::Bytes;
-use super::part::{Flaw, Layout, Refusal, undecodable};
+use super::part::{Flaw, Layout};
+use super::refusal::{Refusal, undecodable};
 use super::{mended, mpeg, ogg, sampler, tags};
 use crate::assets::media::LoopPoints;
 

@@ -12,8 +12,9 @@ use self::summary::Summary;
 use super::bytes::Bytes;
 use super::codec::Codec;
 use super::feature::Feature;
-use super::part::{self, Flaw, Layout, Packet, Packets, Part, Refusal, Track};
-use super::part::{undecodable, unsupported};
+use super::part::{self, Flaw, Layout, Packet, Packets, Part, Track};
+use super::refusal::Refusal;
+use super::refusal::{undecodable, unsupported};
 use crate::assets::media::Depth;
 
 /// Every so many MPEG frames, the offset is kept for seeking.

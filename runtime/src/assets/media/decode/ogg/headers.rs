@@ -10,7 +10,7 @@ use crate::assets::media::decode::feature::Feature;
 use crate::assets::media::decode::flac::{self, StreamInfo};
 #[cfg(feature = "opus")]
 use crate::assets::media::decode::opus::{self, Opus};
-use crate::assets::media::decode::part::{Refusal, undecodable, unsupported};
+use crate::assets::media::decode::refusal::{Refusal, undecodable, unsupported};
 #[cfg(feature = "ogg")]
 use crate::assets::media::decode::surround::Surround;
 use crate::assets::media::decode::vorbis::Modes;

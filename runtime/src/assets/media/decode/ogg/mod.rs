@@ -15,7 +15,8 @@ use self::headers::Sound;
 use self::pages::Pages;
 use self::stream::Index;
 use super::bytes::Bytes;
-use super::part::{Flaw, Layout, Refusal, undecodable, unsupported};
+use super::part::{Flaw, Layout};
+use super::refusal::{Refusal, undecodable, unsupported};
 
 /// Streams that play at the same time.
 #[derive(Default)]

@@ -8,7 +8,8 @@ use super::pages::Page;
 use crate::assets::media::LoopPoints;
 use crate::assets::media::decode::bytes::Bytes;
 use crate::assets::media::decode::codec::Codec;
-use crate::assets::media::decode::part::{self, Packet, Packets, Part, Refusal, Track};
+use crate::assets::media::decode::part::{self, Packet, Packets, Part, Track};
+use crate::assets::media::decode::refusal::Refusal;
 use crate::units::Frames;
 
 /// How many damaged pages a seek tries, before it starts from the beginning.

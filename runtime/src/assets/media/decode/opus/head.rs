@@ -1,6 +1,6 @@
 //! The first packet of an Ogg Opus stream, by section 5.1 of RFC 7845.
 
-use crate::assets::media::decode::part::{Refusal, undecodable, unsupported};
+use crate::assets::media::decode::refusal::{Refusal, undecodable, unsupported};
 use crate::units::Decibels;
 
 /// In a mapping, a channel that is silent.
