@@ -30,6 +30,7 @@ is_met() {
         c-linker) has cc ;;
         chromium) has chromium || has chromium-browser || has google-chrome ;;
         ffmpeg) has_ffmpeg_encoders ;;
+        libmysofa1) [[ -e /usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa ]] ;;
         lld) has ld.lld ;;
         nodejs) node -e 'process.exit(+(parseInt(process.versions.node) < 18))' 2>/dev/null ;;
         pulseaudio-utils) has pactl && has parec ;;
@@ -59,6 +60,7 @@ packages() {
         pacman:chromedriver) echo chromium ;;
         pacman:pkg-config) echo pkgconf ;;
         pacman:pulseaudio-utils) echo libpulse ;;
+        dnf:libmysofa1 | pacman:libmysofa1) echo libmysofa ;;
         *:c-linker) echo gcc ;;
         *) echo "$2" ;;
     esac

@@ -69,6 +69,16 @@ fn draw(choice: Res<AudioGizmos>, audio: Res<Tagtone>, space: Res<Space>, mut gi
                 let cube = Transform::from_translation(low.midpoint(high)).with_scale(high - low);
                 gizmos.cube(cube, Color::srgb(0.3, 0.6, 1.0));
             }
+            Shape::Portal { at, occlusion, .. } => {
+                let cube = Transform::from_translation(at.into()).with_scale(Vec3::splat(0.3));
+                gizmos.cube(cube, Color::srgb(occlusion, 0.8, 0.8));
+            }
+            Shape::Way { points, .. } => {
+                gizmos.linestrip(
+                    points.into_iter().map(Vec3::from),
+                    Color::srgb(0.0, 0.8, 0.8),
+                );
+            }
             Shape::Triangle {
                 corners, occlusion, ..
             } => {

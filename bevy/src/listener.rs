@@ -1,4 +1,4 @@
-//! The listener follows an entity.
+//! The listeners follow entities.
 
 use bevy_ecs::prelude::*;
 #[cfg(feature = "reflect")]
@@ -8,7 +8,8 @@ use bevy_transform::components::{GlobalTransform, Transform};
 use crate::handle::Tagtone;
 use crate::track::{Clock, Space, Track};
 
-/// The ears, usually on the camera. Of several, the one that was added or enabled last hears.
+/// The ears, usually on the camera. Of several, the one that was added or enabled last hears,
+/// unless the plugin is for a [split screen](crate::TagtonePlugin::split_screen).
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[cfg_attr(
     feature = "reflect",
@@ -18,17 +19,21 @@ use crate::track::{Clock, Space, Track};
 #[require(Transform)]
 pub struct AudioListener;
 
+/// How many may hear at once.
+#[derive(Resource, Clone, Copy, Debug)]
+pub(crate) struct Seats(pub usize);
+
 #[derive(Default)]
 pub(crate) struct Listeners {
     /// Oldest first.
     all: Vec<Entity>,
-    current: Option<(Entity, Track)>,
+    current: Vec<(Entity, Track)>,
 }
 
 pub(crate) fn follow(
     listeners: Query<(Entity, &GlobalTransform), With<AudioListener>>,
     added: Query<Entity, Added<AudioListener>>,
-    (audio, space, clock): (Res<Tagtone>, Res<Space>, Clock),
+    (audio, space, seats, clock): (Res<Tagtone>, Res<Space>, Res<Seats>, Clock),
     mut known: Local<Listeners>,
 ) {
     let remains = |entity: &Entity| listeners.contains(*entity) && !added.contains(*entity);
@@ -39,27 +44,33 @@ pub(crate) fn follow(
             known.all.push(entity);
         }
     }
-    let newest = known
-        .all
-        .last()
-        .and_then(|&entity| Some((entity, space.of_listener(listeners.get(entity).ok()?.1))));
+    let Listeners { all, current } = &mut *known;
+    let newest = &all[all.len().saturating_sub(seats.0)..];
+    let mut has_changed = current.len() > newest.len().max(1);
+    current.truncate(newest.len().max(1));
+    for (seat, (entity, transform)) in listeners.iter_many(newest).enumerate() {
+        let place = space.of_listener(transform);
+        has_changed |= match current.get_mut(seat) {
+            Some((seated, track)) if *seated == entity => track.advance(Some(place), &clock),
+            // A cut to another listener is no motion.
+            _ => {
+                current.splice(
+                    seat..current.len().min(seat + 1),
+                    [(entity, Track::new(place))],
+                );
+                true
+            }
+        };
+    }
+    if let ([], [(_, track)]) = (newest, &mut current[..]) {
+        has_changed |= track.advance(None, &clock);
+    }
 
-    let has_changed = match (&mut known.current, newest) {
-        (Some((current, track)), Some((entity, place))) if *current == entity => {
-            track.advance(Some(place), &clock)
-        }
-        // A cut to another listener is no motion.
-        (current, Some((entity, place))) => {
-            *current = Some((entity, Track::new(place)));
-            true
-        }
-        (Some((_, track)), None) => track.advance(None, &clock),
-        (None, None) => false,
-    };
-
-    if let Some((_, track)) = &known.current
-        && has_changed
-    {
-        audio.set_listener(track.pose());
+    let poses = current.iter().map(|(_, track)| track.pose());
+    match seats.0 {
+        _ if !has_changed => {}
+        // Any others are the game's own.
+        1 => poses.for_each(|pose| audio.set_listener(pose)),
+        _ => audio.set_listeners(&Vec::from_iter(poses)),
     }
 }

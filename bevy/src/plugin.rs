@@ -30,6 +30,7 @@ pub struct TagtonePlugin {
     is_installed: bool,
     relay: Option<Relay>,
     space: Space,
+    seats: listener::Seats,
     timed_buses: BTreeMap<String, Follows>,
     #[cfg(feature = "lifecycle")]
     suspends_with_app: bool,
@@ -69,6 +70,7 @@ impl TagtonePlugin {
             is_installed: true,
             relay: None,
             space: Space::Solid,
+            seats: listener::Seats(1),
             timed_buses: BTreeMap::new(),
             #[cfg(feature = "lifecycle")]
             suspends_with_app: false,
@@ -100,6 +102,13 @@ impl TagtonePlugin {
     /// of the screen. The further that is, the more gently a sound pans.
     pub fn in_2d(mut self, distance: f32) -> Self {
         self.space = Space::Flat { distance };
+        self
+    }
+
+    /// Has the newest four [`AudioListener`](crate::AudioListener)s all hear, and not the newest alone. The
+    /// oldest of them gives the zone.
+    pub fn split_screen(mut self) -> Self {
+        self.seats = listener::Seats(4);
         self
     }
 
@@ -166,6 +175,7 @@ impl Plugin for TagtonePlugin {
             parting::forget_parents,
         );
         app.insert_resource(self.space)
+            .insert_resource(self.seats)
             .insert_resource(pace::Followers::new(&audio, &self.timed_buses))
             .insert_resource(notice::Notices(audio.subscribe(&self.notice_tags)))
             .insert_resource(audio)

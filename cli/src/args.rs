@@ -87,7 +87,8 @@ Examples:
 Examples:
   TAGTONE_CAPTURE=run.jsonl cargo run
   tagtone render run.jsonl -o run.wav --log decisions.jsonl
-  tagtone render run.jsonl -o run.wav --map run.svg")]
+  tagtone render run.jsonl -o run.wav --map run.svg
+  tagtone render run.jsonl -o run.wav --layout 5.1")]
     Render(Render),
     /// Open the editor in a browser, without a game
     #[command(
@@ -229,7 +230,7 @@ pub struct Play {
 pub struct Render {
     /// JSON Lines, recorded with TAGTONE_CAPTURE or written by hand
     pub capture: PathBuf,
-    /// The WAV file to write: stereo, 32-bit float
+    /// The WAV file to write, of 32-bit floats
     #[arg(short, long, value_name = "OUT.wav")]
     pub output: PathBuf,
     /// Frames a second
@@ -244,12 +245,18 @@ pub struct Render {
     /// Write a JSON line {t, what, tags, file} for each decision; a change of music adds its bar and beat
     #[arg(long, value_name = "FILE")]
     pub log: Option<PathBuf>,
-    /// Draw the geometry, the zones, the listener's path and the voices from above
+    /// Draw the geometry, the zones, the portals, the listeners' paths and the voices from above
     #[arg(long, value_name = "OUT.svg")]
     pub map: Option<PathBuf>,
     /// The language to start with
     #[arg(long)]
     pub locale: Option<String>,
+    /// What to render for; without it, the file is stereo and the capture chooses
+    #[arg(long, ignore_case = true, value_parser = ["stereo", "mono", "headphones", "quad", "5.1", "7.1"])]
+    pub layout: Option<String>,
+    /// A head for headphones, in place of the built-in one
+    #[arg(long, value_name = "FILE.sofa")]
+    pub hrtf: Option<PathBuf>,
 }
 
 fn number(text: &str) -> Option<f32> {

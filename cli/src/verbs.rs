@@ -197,6 +197,8 @@ fn render(project: &Project, options: Render) -> Ending {
     (rendering.rate, rendering.seed) = (options.rate, options.seed);
     (rendering.workers, rendering.log) = (options.workers, options.log);
     (rendering.map, rendering.locale) = (options.map, options.locale);
+    rendering.layout = options.layout.map(|name| name.parse()).transpose()?;
+    rendering.hrtf = options.hrtf;
     report(project.render(&options.capture, &options.output, &rendering)?)
 }
 

@@ -114,6 +114,7 @@ pub use {
     engine::{BusState, Music, Shape, Stats, Voice},
     mixer::Generator,
     notice::{Cause, Ending, Notice, Subscription},
+    spatial::Layout,
 };
 
 /// What the macros expand to. Nothing here is promised.

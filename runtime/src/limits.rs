@@ -145,3 +145,9 @@ pub(crate) const REMOTE_SHOTS: usize = 8_192;
 pub(crate) const REMOTE_TAGS: usize = 1_024;
 /// Relays whose packets are told apart.
 pub(crate) const RELAYS: usize = 256;
+
+pub(crate) const LISTENERS: usize = 4;
+/// The filters' work grows with the square of the rate.
+pub(crate) const HRTF_RATE: u32 = 192_000;
+#[cfg(feature = "sofa")]
+pub(crate) const SOFA_BYTES: u64 = 128 * MIB;

@@ -110,6 +110,7 @@ pages! {
     dialogue "docs/dialogue.md"
     packs "docs/packs.md"
     playback "docs/playback.md"
+    space "docs/space.md"
     watchers "docs/watchers.md"
     world "docs/world.md"
 }

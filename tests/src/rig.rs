@@ -108,6 +108,14 @@ impl Rig {
         Stereo::from_interleaved(&samples)
     }
 
+    /// The next so many seconds of each channel.
+    pub fn render_all(&mut self, seconds: f64) -> Vec<Vec<f32>> {
+        let channels = self.renderer.channels();
+        let mut samples = vec![f32::NAN; channels * signal::frames(seconds)];
+        self.renderer.render(&mut samples);
+        signal::deinterleave(&samples, channels)
+    }
+
     /// A tenth of a second, after as long for every ramp to end.
     pub fn settled(&mut self) -> Stereo {
         self.render(0.1);

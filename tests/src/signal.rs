@@ -37,6 +37,26 @@ pub fn write_wav(path: impl AsRef<Path>, rate: u32, channels: &[&[f32]]) {
     writer.finalize().unwrap();
 }
 
+/// Each channel by itself.
+pub fn deinterleave(samples: &[f32], channels: usize) -> Vec<Vec<f32>> {
+    let channel = |first| {
+        samples
+            .iter()
+            .skip(first)
+            .step_by(channels)
+            .copied()
+            .collect()
+    };
+    (0..channels).map(channel).collect()
+}
+
+/// The channels of a WAV file of floats.
+pub fn read_wav(path: impl AsRef<Path>) -> Vec<Vec<f32>> {
+    let mut reader = hound::WavReader::open(path).unwrap();
+    let samples = Vec::from_iter(reader.samples().map(Result::unwrap));
+    deinterleave(&samples, reader.spec().channels.into())
+}
+
 /// Rendered or recorded sound.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Stereo {

@@ -6,7 +6,7 @@ use cpu_time::ThreadTime;
 
 use crate::Result;
 use crate::peers::{Mixer, Peer};
-use crate::scenes::{BUFFER_FRAMES, Position, RATE, Scene, Voice};
+use crate::scenes::{BUFFER_FRAMES, Position, RADIUS, RATE, Scene, Voice};
 use crate::timing::Rounds;
 use crate::tone::{self, Windowed};
 
@@ -66,6 +66,36 @@ impl<'a> Take<'a> {
             (self.hertz(voice) - f64::from(meant)).abs() > 0.3
         });
         self.check_for(if is_coarse { 2 } else { 1 }).map(drop)
+    }
+
+    /// Fails unless every voice is in the mix, with about its power, and later in one ear than in the other.
+    pub fn check_binaural(&mut self) -> Result {
+        let path = self.advance(BUFFERS_IN_A_SECOND);
+        let mut frames = vec![[0.0; 2]; path.len() * BUFFER_FRAMES];
+        // At rest, since a head's delays bend a moving tone.
+        (0..2).for_each(|_| self.play(&vec![path[0].clone(); path.len()], &mut frames));
+        let (windowed, peer) = (Windowed::new(&frames), self.peer.name());
+        for voice in &self.scene.voices {
+            let [left, right] = windowed.amplitudes(self.hertz(voice));
+            let plain = self.scene.clips[voice.clip].amplitude * f64::from(voice.gain / RADIUS);
+            if !(0.05..4.0).contains(&(left.hypot(right) / plain)) {
+                return Err(
+                    format!("{peer} has lost the voice of {:.0} Hz", self.hertz(voice)).into(),
+                );
+            }
+        }
+        // A pan gives each tone the same phase on both sides, and then no side leads anywhere.
+        let sum = Vec::from_iter(frames.iter().map(|[left, right]| [left + right; 2]));
+        let (sum, mut tones) = (
+            Windowed::new(&sum),
+            self.scene.voices.iter().map(|voice| self.hertz(voice)),
+        );
+        let is_delayed =
+            |hertz| sum.amplitudes(hertz)[0] < 0.8 * windowed.amplitudes(hertz).iter().sum::<f64>();
+        match self.scene.voices.len() == 1 || tones.any(is_delayed) {
+            true => Ok(()),
+            false => Err(format!("{peer} plays no HRTF").into()),
+        }
     }
 
     /// Ends the take. Fails unless its reverb, if it has one, rings on.

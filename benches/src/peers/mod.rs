@@ -60,6 +60,11 @@ pub trait Peer {
     /// Starts all voices of the scene on the same frame, offline.
     fn mixer(&self, scene: &Scene) -> Result<Box<dyn Mixer>>;
 
+    /// The same through an HRTF, if it has one.
+    fn binaural(&self, _scene: &Scene) -> Result<Option<Box<dyn Mixer>>> {
+        Ok(None)
+    }
+
     /// Gets ready to play `one_shot`, while the voices of `background` loop.
     fn starter(&self, background: &Scene, one_shot: &Clip) -> Result<Box<dyn Starter>>;
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use tagtone::prelude::*;
-use tagtone::{Audio, Pose, Renderer, Tag};
+use tagtone::{Audio, Layout, Pose, Renderer, Tag};
 use tempfile::TempDir;
 
 use super::{Mixer, Peer, Starter};
@@ -40,6 +40,12 @@ impl Peer for Tagtone {
 
     fn mixer(&self, scene: &Scene) -> Result<Box<dyn Mixer>> {
         Ok(Box::new(Offline::new(scene)?))
+    }
+
+    fn binaural(&self, scene: &Scene) -> Result<Option<Box<dyn Mixer>>> {
+        let mixer = Offline::new(scene)?;
+        mixer.audio.set_layout(Layout::Headphones);
+        Ok(Some(Box::new(mixer)))
     }
 
     fn starter(&self, background: &Scene, one_shot: &Clip) -> Result<Box<dyn Starter>> {

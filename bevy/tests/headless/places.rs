@@ -143,3 +143,16 @@ fn more_emitters_than_the_queue_holds_all_get_their_place() {
     assert_eq!(game.audio.stats().dropped, 0);
     assert_eq!(game.audio.stats().emitters, 20_000);
 }
+
+#[test]
+fn on_a_split_screen_the_nearest_listener_hears_until_it_has_gone() {
+    let mut game = Game::with(|plugin| plugin.without_install().split_screen());
+    game.spawn((at_x(100.0), engine()));
+    let [near, nearer, _] = [60.0, 90.0, 20.0].map(|x| game.spawn((at_x(x), AudioListener)));
+    assert_on_the_right(&game.settled(), 1000.0, 10.0);
+    for (gone, distance) in [(nearer, 40.0), (near, 80.0)] {
+        game.entity(gone).despawn();
+        game.play(30);
+        assert_on_the_right(&game.settled(), 1000.0, distance);
+    }
+}

@@ -19,6 +19,7 @@ mod pack;
 mod play;
 mod render;
 mod shell;
+mod space;
 mod starship;
 mod succession;
 mod twins;

@@ -82,6 +82,7 @@ export const GROUPS = {
     global: { control: "switch", first: true },
     occlusion: { control: "switch", first: false },
     reverb_db: { ...number(0, DECIBELS, "dB", [-36, 12]), clears: true },
+    lfe_db: { ...number(-12, DECIBELS, "dB", [-36, 12]), clears: true },
     send: { ...number(-12, DECIBELS, "dB", [-36, 12]), clears: true },
   },
   "Whole sound": {

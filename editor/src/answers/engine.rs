@@ -143,7 +143,12 @@ pub fn map(session: &Session, _: Nothing) -> Answer {
     let (mut listener, mut ear, mut zones, mut circles) = (Value::Null, [0.0; 3], vec![], vec![]);
     for shape in &shapes {
         match shape {
-            Shape::Listener { at, facing, .. } => {
+            Shape::Listener {
+                index: 0,
+                at,
+                facing,
+                ..
+            } => {
                 (listener, ear) = (
                     json!({"at": at.map(rounded), "facing": facing.map(rounded)}),
                     *at,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tagtone::prelude::*;
-use tagtone::{Audio, Progress, Tag};
+use tagtone::{Audio, Layout, Progress, Tag};
 
 use crate::captions::Captions;
 use crate::deck::Deck;
@@ -24,6 +24,7 @@ pub struct App {
     pub captions: Captions,
     context: Vec<Tag>,
     is_french: bool,
+    pub has_headphones: bool,
     best_score: u32,
     random: fastrand::Rng,
     has_quit: bool,
@@ -40,6 +41,7 @@ impl App {
             captions: Captions::new(&audio),
             context: Vec::new(),
             is_french: false,
+            has_headphones: false,
             best_score: 0,
             random: fastrand::Rng::with_seed(seed),
             has_quit: false,
@@ -76,6 +78,7 @@ impl App {
                 Some(Item::Board) => self.board(),
                 Some(Item::Resume) => self.resume(),
                 Some(Item::Language) => self.change_language(),
+                Some(Item::Headphones) => self.change_layout(),
                 Some(Item::Quit) => self.quit(),
                 Some(Item::Slider(_)) | None => {}
             },
@@ -140,6 +143,14 @@ impl App {
         self.audio
             .set_locale(if self.is_french { "fr" } else { "en" });
         audio_event!(VOICE; line = "computer.language");
+    }
+
+    fn change_layout(&mut self) {
+        self.has_headphones = !self.has_headphones;
+        self.audio.set_layout(match self.has_headphones {
+            true => Layout::Headphones,
+            false => Layout::Stereo,
+        });
     }
 
     fn board(&mut self) {

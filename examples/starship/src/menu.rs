@@ -12,6 +12,7 @@ pub enum Item {
     /// An index into the sliders.
     Slider(usize),
     Language,
+    Headphones,
     Quit,
 }
 
@@ -47,7 +48,7 @@ impl Slider {
 
 pub struct Menu {
     pub title: &'static str,
-    pub items: [Item; 5],
+    pub items: [Item; 6],
     cursor: usize,
 }
 
@@ -61,6 +62,7 @@ impl Menu {
                 Item::Slider(0),
                 Item::Slider(1),
                 Item::Language,
+                Item::Headphones,
                 Item::Quit,
             ],
             cursor: 0,

@@ -18,7 +18,7 @@ use crate::host::{Assembly, polled};
 use crate::limits;
 use crate::mixer::{Generator, Mixer};
 use crate::reload::{self, Watcher};
-use crate::spatial::Stereo;
+use crate::spatial::{Head, Layout};
 use crate::units::Rate;
 
 /// The choices for an [`Audio`]. Each has a default that suits a game.
@@ -39,6 +39,9 @@ pub struct Builder {
     hot_reload: bool,
     is_suspended: bool,
     locale: Option<String>,
+    layout: Layout,
+    #[cfg(feature = "sofa")]
+    hrtf: Option<PathBuf>,
     pub(crate) capture: Option<PathBuf>,
     capture_waits: bool,
     device: Option<String>,
@@ -61,6 +64,9 @@ impl Builder {
                 .map(PathBuf::from),
             is_suspended: false,
             locale: None,
+            layout: Layout::Stereo,
+            #[cfg(feature = "sofa")]
+            hrtf: None,
             capture_waits: false,
             device: None,
             buffer: None,
@@ -126,6 +132,21 @@ impl Builder {
         self
     }
 
+    /// What the player listens on; see [`Audio::set_layout`]. This also fixes the channels of a
+    /// [`Renderer`], of an [`Output`] and of the file in `TAGTONE_OUTPUT`.
+    pub fn layout(mut self, layout: Layout) -> Self {
+        self.layout = layout;
+        self
+    }
+
+    /// A SOFA file with the player's own head, for [`Layout::Headphones`]. It is read as the engine is
+    /// built, which takes about a second. If it is missing or broken, that warns, and the built-in one plays.
+    #[cfg(feature = "sofa")]
+    pub fn hrtf(mut self, path: impl Into<PathBuf>) -> Self {
+        self.hrtf = Some(path.into());
+        self
+    }
+
     /// Has `game:NAME` play a [`Generator`]. `make` is called for each voice, on the engine's thread.
     /// A clip, a file or an input of the same name comes first.
     pub fn generator<G: Generator>(
@@ -138,7 +159,7 @@ impl Builder {
     }
 
     /// Has an effect of `type = "game:NAME"` be an [`Effect`]. `make` is called for each bus that lists
-    /// it, on the engine's thread, and again at a change of the device's rate.
+    /// it, on the engine's thread, and again at a change of the device's rate or channels.
     pub fn effect<E: Effect>(
         mut self,
         name: &str,
@@ -247,7 +268,7 @@ impl Builder {
         let mixer = || {
             Mixer::new(Setup {
                 rate,
-                panner: &Stereo,
+                speakers: self.layout.speakers().unwrap_or_default(),
             })
         };
         // The first mixer works out the resampler's filters, which takes some milliseconds.
@@ -267,6 +288,13 @@ impl Builder {
             mixer.set_suspended(true);
             queue.send(Command::Suspend(true));
         }
+        if self.layout == Layout::Mono {
+            mixer.make_mono();
+        }
+        if self.layout != Layout::Stereo {
+            queue.send(Command::Layout(self.layout));
+        }
+        let head = self.head();
         if self.locale.is_some() {
             let change = LocaleChange {
                 voices: self.locale,
@@ -287,6 +315,7 @@ impl Builder {
             clip_budget: self.clip_budget,
             generators: self.generators,
             effects: self.effects,
+            head,
             // The other workers are for the sounds that are needed now.
             preloads_at_once: workers.saturating_sub(3).max(1),
         });
@@ -294,8 +323,25 @@ impl Builder {
             engine: Arc::new(Mutex::new(engine)),
             mixer,
             queue,
+            layout: self.layout,
             workers,
         })
+    }
+
+    fn head(&self) -> Option<Arc<Head>> {
+        #[cfg(feature = "sofa")]
+        if let Some(path) = &self.hrtf {
+            let bytes = crate::assets::files::read_path(path, limits::SOFA_BYTES);
+            let bytes = bytes.map_err(|error| format!("cannot be read: {error}"));
+            match bytes.and_then(|bytes| Head::from_sofa(&bytes)) {
+                Ok(head) => return Some(head),
+                Err(cause) => crate::sys::log::warn(format_args!(
+                    "the built-in HRTF plays, because `{}` {cause}",
+                    path.display()
+                )),
+            }
+        }
+        Head::built_in()
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Audio, Shared, lock};
 use crate::command::Queue;
 use crate::diagnostic::Error;
 use crate::host::Assembly;
-use crate::host::callback::{Callback, HalfFrame};
+use crate::host::callback::{Callback, SplitFrame};
 use crate::host::output::{Control, Destination, OutputThread};
 use crate::host::threaded::Threaded;
 use crate::mixer::Mixer;
@@ -36,6 +36,7 @@ fn spawn<T>(
 ) -> Result<(Audio, T), Error> {
     let shared = Shared::new(&assembly);
     shared.gauges.go_live();
+    shared.output.set_layout(assembly.layout);
     let (output, rest) = play(assembly.mixer, &shared.output)?;
     let host = Threaded {
         engine: assembly.engine,
@@ -68,7 +69,7 @@ fn spawn<T>(
 /// ```
 pub struct Output {
     callback: Callback,
-    half_frame: HalfFrame,
+    split_frame: SplitFrame,
     control: Arc<Control>,
     queue: Arc<Queue>,
 }
@@ -78,8 +79,8 @@ impl Output {
         let queue = assembly.queue.clone();
         spawn(assembly, |mixer, control| {
             let output = Self {
+                split_frame: SplitFrame::new(mixer.channels()),
                 callback: Callback::new(mixer),
-                half_frame: HalfFrame::default(),
                 control: control.clone(),
                 queue,
             };
@@ -87,18 +88,25 @@ impl Output {
         })
     }
 
-    /// Overwrites `samples`, of any length, with the next of the sound: left, right, left, right.
+    /// The samples in a frame: 2, unless the builder had another [layout](crate::Builder::layout).
+    pub fn channels(&self) -> usize {
+        self.split_frame.channels
+    }
+
+    /// Overwrites `samples`, of any length, with the next of the sound, frame by frame: in stereo, left,
+    /// right, left, right.
     ///
     /// It never allocates, frees, locks, logs or panics, so it is safe on a real-time thread.
     pub fn fill(&mut self, samples: &mut [f32]) {
         // Before the clock moves, so that the engine knows why it has jumped.
         if let Some(mixer) = self.callback.mixer() {
-            let micros = samples.len() as u64 / 2 * 1_000_000 / u64::from(mixer.rate().get());
+            let micros = (samples.len() / self.channels()) as u64 * 1_000_000
+                / u64::from(mixer.rate().get());
             mixer.gauges().set_latency(Duration::from_micros(micros));
             // The buffer before this one has yet to play.
             mixer.gauges().note_delay(Duration::from_micros(micros));
         }
-        self.half_frame
+        self.split_frame
             .fill(samples, |frames| self.callback.fill(frames));
         if self.callback.mixer().is_none() {
             self.control.has_failed.store(true, Ordering::Release);

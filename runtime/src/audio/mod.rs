@@ -9,6 +9,7 @@ mod monitor;
 mod offline;
 mod playing;
 mod remote;
+mod space;
 mod supplying;
 #[cfg(test)]
 mod tests;
@@ -182,11 +183,6 @@ impl Audio {
     #[inline(always)]
     pub(crate) fn send(&self, command: Command) {
         self.0.queue.send(command);
-    }
-
-    /// Moves the listener, who starts at the origin facing −Z, so that +X is on the right.
-    pub fn set_listener(&self, pose: Pose) {
-        self.send(Command::Listener(pose));
     }
 
     /// Moves an emitter. Its sounds follow it.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Audio, Shared, lock};
-use crate::host::callback::HalfFrame;
+use crate::host::callback::SplitFrame;
 use crate::host::stepper::Stepper;
 use crate::host::{Assembly, offline};
 
@@ -28,7 +28,7 @@ use crate::host::{Assembly, offline};
 pub struct Renderer {
     /// The mutex only makes the renderer `Sync`, as an ECS wants its resources.
     stepper: Mutex<Stepper>,
-    half_frame: HalfFrame,
+    split_frame: SplitFrame,
 }
 
 impl Renderer {
@@ -44,19 +44,24 @@ impl Renderer {
         (
             audio,
             Self {
+                split_frame: SplitFrame::new(assembly.mixer.channels()),
                 stepper: Mutex::new(host(assembly)),
-                half_frame: HalfFrame::default(),
             },
         )
     }
 
-    /// Overwrites `samples` with the next of the sound: left, right, left, right.
+    /// The samples in a frame: 2, unless the builder had another [layout](crate::Builder::layout).
+    pub fn channels(&self) -> usize {
+        self.split_frame.channels
+    }
+
+    /// Overwrites `samples` with the next of the sound, frame by frame: in stereo, left, right, left, right.
     pub fn render(&mut self, samples: &mut [f32]) {
         let stepper = self
             .stepper
             .get_mut()
             .unwrap_or_else(PoisonError::into_inner);
-        self.half_frame
+        self.split_frame
             .fill(samples, |frames| stepper.render(frames));
     }
 

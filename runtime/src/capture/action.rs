@@ -9,6 +9,7 @@ use tagtone_registry::{Mode, Tag};
 use crate::command::{BlocksChange, Command, Pose};
 use crate::fire::firing::Firing;
 use crate::fire::sound::SoundChange;
+use crate::limits;
 
 type Point = Option<[f32; 3]>;
 
@@ -39,6 +40,14 @@ pub(crate) enum Subtitles {
     Own(bool),
 }
 
+/// A place, or `false` for none.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected `[x, y, z]`, or `false` for no focus")]
+pub(crate) enum Focus {
+    At([f32; 3]),
+    Has(bool),
+}
+
 /// Every field may be left out, and is left out when it is none.
 macro_rules! fields {
     ($($name:ident { $($field:ident: $Field:ty),* })*) => {$(
@@ -60,7 +69,10 @@ fields! {
         stop: Option<bool>
     }
     SuspendFields { suspended: Option<bool> }
-    ListenerFields { at: Point, facing: Point, up: Point, velocity: Point }
+    ListenerFields {
+        index: Option<u64>, at: Point, facing: Point, up: Point, velocity: Point, focus: Option<Focus>,
+        remove: Option<bool>
+    }
     EmitterFields { on: Option<Emitter>, at: Point, facing: Point, up: Point, velocity: Point, tags: Option<Words> }
     DespawnFields { on: Option<Emitter> }
     ContextFields { tags: Option<Words>, add: Option<Words>, remove: Option<Words> }
@@ -95,6 +107,7 @@ pub(crate) enum Action {
     Sound(SoundFields),
     Suspend(SuspendFields),
     Listener(ListenerFields),
+    Layout(NameFields),
     Emitter(EmitterFields),
     Despawn(DespawnFields),
     Context(ContextFields),
@@ -161,16 +174,26 @@ impl Action {
     pub fn of_command(command: &Command) -> Option<Self> {
         let number = |emitter: &crate::EmitterId| Some(Emitter::Unsigned(emitter.as_u64()));
         Some(match command {
-            &Command::Listener(Pose {
-                at,
-                facing,
-                up,
-                velocity,
-            }) => Self::Listener(ListenerFields {
-                at,
-                facing,
-                up,
-                velocity,
+            &Command::Listener(index, pose) => Self::Listener(ListenerFields {
+                index: (index > 0).then_some(index.into()),
+                at: pose.at,
+                facing: pose.facing,
+                up: pose.up,
+                velocity: pose.velocity,
+                focus: pose
+                    .focus
+                    .map(|focus| focus.map_or(Focus::Has(false), Focus::At)),
+                remove: None,
+            }),
+            &Command::Listeners(count) if count < limits::LISTENERS => {
+                Self::Listener(ListenerFields {
+                    index: Some(count.max(1) as u64),
+                    remove: Some(true),
+                    ..Default::default()
+                })
+            }
+            Command::Layout(layout) => Self::Layout(NameFields {
+                name: Some(layout.to_string()),
             }),
             Command::Emitter(
                 on,
@@ -179,6 +202,7 @@ impl Action {
                     facing,
                     up,
                     velocity,
+                    ..
                 },
             ) => Self::Emitter(EmitterFields {
                 on: number(on),

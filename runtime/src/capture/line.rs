@@ -7,12 +7,12 @@ use serde_json::{Map, Value};
 use tagtone_registry::dump::Dump;
 use tagtone_registry::{Mode, SiteId, Tag};
 
-use super::action::{Action, Emitter, EventFields, Subtitles, Words};
+use super::action::{Action, Emitter, EventFields, Focus, ListenerFields, Subtitles, Words};
 use crate::catalog::tables::TagSet;
 use crate::command::{
     BlocksChange, BusChange, Command, GeometryChange, LocaleChange, ParamChange, Pose, Progress,
 };
-use crate::diagnostic::did_you_mean;
+use crate::diagnostic::{Error, did_you_mean};
 use crate::fire::event::EmitterId;
 use crate::fire::firing::Firing;
 use crate::fire::sound::SoundChange;
@@ -39,6 +39,48 @@ impl Fault {
     }
 }
 
+fn listener(fields: ListenerFields) -> Result<Command, Fault> {
+    let (index, last) = (fields.index.unwrap_or(0), limits::LISTENERS as u64 - 1);
+    if index > last {
+        return Err(Fault::new(format!("`index` cannot be {index}"))
+            .help(format!("the listeners are 0 to {last}")));
+    } else if fields.remove == Some(true) {
+        let first = || {
+            Fault::new("the first listener cannot be removed").help("give the `index` of another")
+        };
+        return (index > 0)
+            .then_some(Command::Listeners(index as usize))
+            .ok_or_else(first);
+    }
+    let focus = match fields.focus {
+        Some(Focus::Has(true)) => {
+            return Err(
+                Fault::new("`focus` cannot be `true`").help("it takes `[x, y, z]`, or `false`")
+            );
+        }
+        Some(Focus::Has(false)) => Some(None),
+        Some(Focus::At(at)) => Some(Some(at)),
+        None => None,
+    };
+    let ListenerFields {
+        at,
+        facing,
+        up,
+        velocity,
+        ..
+    } = fields;
+    Ok(Command::Listener(
+        index as u8,
+        Pose {
+            at,
+            facing,
+            up,
+            velocity,
+            focus,
+        },
+    ))
+}
+
 pub(super) fn parse(mut fields: Map<String, Value>) -> Result<(Seconds, Action), Fault> {
     let time = match fields.remove("t") {
         None => Err(Fault::new("`t` is missing")),
@@ -57,7 +99,7 @@ pub(super) fn parse(mut fields: Map<String, Value>) -> Result<(Seconds, Action),
         }
     }
     // Some programs write every number with a point.
-    for key in ["on", "sub", "triangles", "handle"] {
+    for key in ["on", "sub", "triangles", "handle", "index"] {
         fields.get_mut(key).into_iter().for_each(drop_points);
     }
     match Action::deserialize(&fields) {
@@ -173,12 +215,14 @@ pub(super) fn commands(
         Action::Suspend(fields) => {
             Command::Suspend(fields.suspended.ok_or_else(|| needs("suspended"))?)
         }
-        Action::Listener(fields) => Command::Listener(Pose {
-            at: fields.at,
-            facing: fields.facing,
-            up: fields.up,
-            velocity: fields.velocity,
-        }),
+        Action::Listener(fields) => listener(fields)?,
+        Action::Layout(fields) => {
+            let layout = fields.name.ok_or_else(|| needs("name"))?.parse();
+            Command::Layout(layout.map_err(|error: Error| {
+                let error = &error.diagnostics()[0];
+                Fault::new(error.message()).help(error.mends().concat())
+            })?)
+        }
         Action::Emitter(fields) => {
             let on = fields.on.ok_or_else(|| needs("on"))?.into();
             let pose = Pose {
@@ -186,6 +230,7 @@ pub(super) fn commands(
                 facing: fields.facing,
                 up: fields.up,
                 velocity: fields.velocity,
+                focus: None,
             };
             let tags = fields.tags.map(tags).transpose()?;
             let pose =

@@ -16,7 +16,7 @@ pub(super) fn misplaced_rules(files: &Index, is_in_pack: impl Fn(&str) -> bool) 
     const LOOKED_AT: usize = 20;
     const TABLES: &[&str] = &[
         "on", "site", "bus", "effect", "music", "defaults", "material", "world", "speaker", "zone",
-        "geometry",
+        "portal", "geometry",
     ];
     let unread = files.iter().filter(|file| {
         let folder = file.path.rsplit_once('/').map(|(folder, _)| folder);

@@ -32,10 +32,8 @@ fn distinct_assets<'a>(
 impl Catalog {
     /// Every sound that a rule or a playlist can play, in any locale, and the responses. Some come several times.
     pub fn assets(&self) -> impl Iterator<Item = Asset> {
-        let responses = (self.responses.iter()).map(|file| Asset {
-            origin: Origin::File(file.clone()),
-            stream: None,
-        });
+        let responses =
+            (self.responses.iter()).map(|file| Asset::new(Origin::File(file.clone()), None));
         distinct_assets(self.all_sources(), |recordings| {
             recordings.files.iter().collect()
         })

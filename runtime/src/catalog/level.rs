@@ -1,4 +1,4 @@
-//! Levels: speakers, zones, and the file with the geometry.
+//! Levels: speakers, zones, portals, and the file with the geometry.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,9 +9,9 @@ use tagtone_registry::{SiteId, hash};
 use super::linker::Linker;
 use super::tables::spatial::Corners;
 use super::tables::values::Random;
-use super::tables::{SiteName, Tables, TagSet, ZoneKeys};
+use super::tables::{LevelKeys, SiteName, Tables, TagSet, ZoneKeys};
 use super::{Rule, Selector};
-use crate::assets::files::File;
+use crate::assets::files::{File, folded};
 use crate::units::vector::Vector;
 use crate::units::{Decibels, Seconds};
 
@@ -21,6 +21,45 @@ pub(crate) struct Level {
     pub speakers: Vec<Speaker>,
     /// The largest first, so that a zone inside another has the last word.
     pub zones: Vec<Zone>,
+    pub portals: Vec<Portal>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Portal {
+    pub name: String,
+    /// Indices into the level's zones. One past the last is what lies outside them all.
+    pub zones: [usize; 2],
+    pub at: Vector,
+    pub piece: Option<Arc<str>>,
+}
+
+/// A zone's name is its own, or else one that differs in case alone.
+pub(super) fn zone_finder<'a>(
+    names: impl Iterator<Item = &'a String> + Clone,
+) -> impl Fn(&str) -> Option<usize> {
+    let exact = HashMap::from_iter(names.clone().zip(0..).map(|(name, at)| (name.clone(), at)));
+    let any_case = HashMap::from_iter(names.zip(0..).map(|(name, at)| (folded(name), at)));
+    move |name| {
+        exact
+            .get(name)
+            .or_else(|| any_case.get(&folded(name.trim())))
+            .copied()
+    }
+}
+
+fn portals(keys: &LevelKeys, zones: &[Zone]) -> Vec<Portal> {
+    let find = zone_finder(zones.iter().map(|zone| &zone.name));
+    let portals = keys.portal.iter().filter_map(|(name, _, keys)| {
+        let between = &keys.between.get()?.0;
+        let side = |at: usize| between.get(at).map_or(Some(zones.len()), |name| find(name));
+        Some(Portal {
+            name: name.clone(),
+            zones: [side(0)?, side(1)?],
+            at: Vector(keys.at.get()?.0),
+            piece: keys.piece.get().cloned().flatten(),
+        })
+    });
+    portals.collect()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -181,6 +220,7 @@ pub(super) fn levels(
                 preload,
                 geometry,
                 speakers,
+                portals: portals(keys, &zones),
                 zones,
             },
         )

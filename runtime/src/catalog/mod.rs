@@ -28,7 +28,7 @@ pub(crate) use buses::{Bus, BusId};
 pub(crate) use dialogue::{Locales, Recordings, Speechless, Texts, line_key};
 pub(crate) use effects::EffectSettings;
 use foldhash::{HashMap, HashSet};
-pub(crate) use level::{Level, Pattern, Reverb, Speaker, Zone, level_key};
+pub(crate) use level::{Level, Pattern, Portal, Reverb, Speaker, Zone, level_key};
 pub use load::CatalogSource;
 pub(crate) use load::Recipe;
 #[cfg(feature = "tools")]

@@ -71,6 +71,7 @@ pub(crate) struct VoiceSettings {
     pub is_occluded: bool,
     /// The reverb send.
     pub send: Gain,
+    pub lfe: Gain,
     /// To other buses.
     pub sends: Vec<(BusId, Gain)>,
     pub curves: Vec<Curves>,
@@ -250,6 +251,7 @@ impl Settings {
             cone: keys.cone.or(None),
             global: keys.global.or(false),
             is_occluded: keys.occlusion.or(true),
+            lfe: keys.lfe_db.or(None).map_or(Gain(0.0), Decibels::gain),
             send: keys
                 .reverb_db
                 .or(Some(Decibels(0.0)))

@@ -26,10 +26,7 @@ impl Source {
     pub fn lone(origin: Origin) -> Self {
         let layer = Layer {
             id: 0,
-            variations: vec![Asset {
-                origin,
-                stream: None,
-            }],
+            variations: vec![Asset::new(origin, None)],
             choices: Vec::new(),
             stream: None,
             pick: Pick::default(),
@@ -115,10 +112,11 @@ impl Layer {
                 Vec::from_iter(choose(recordings).into_iter().cloned().map(Origin::File))
             }
         });
-        Vec::from_iter(origins.take(most).map(|origin| Asset {
-            origin,
-            stream: self.stream,
-        }))
+        Vec::from_iter(
+            origins
+                .take(most)
+                .map(|origin| Asset::new(origin, self.stream)),
+        )
     }
 }
 

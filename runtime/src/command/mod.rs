@@ -29,6 +29,7 @@ use crate::fire::event::{BareEvent, EmitterId, Event, Line};
 use crate::fire::firing::Firing;
 use crate::fire::sound::SoundChange;
 use crate::notice::Inbox;
+use crate::spatial::Layout;
 use crate::units::Decibels;
 
 /// Holds as many tags as a call is likely to have without allocating.
@@ -95,7 +96,11 @@ pub(crate) enum Command {
         expect(dead_code, reason = "only the tools make one")
     )]
     Dismiss(Box<Firing>),
-    Listener(Pose),
+    /// With its index. Those before it that are not there yet are put where it is.
+    Listener(u8, Pose),
+    /// Removes the listeners past this many.
+    Listeners(usize),
+    Layout(Layout),
     Emitter(EmitterId, Pose),
     EmitterTags(EmitterId, TagList),
     Despawn(EmitterId),
@@ -165,7 +170,7 @@ impl Command {
     pub fn sanitise(&mut self) -> u64 {
         match self {
             Self::Firing(firing) => firing.sanitise(),
-            Self::Listener(pose) | Self::Emitter(_, pose) => pose.sanitise(),
+            Self::Listener(_, pose) | Self::Emitter(_, pose) => pose.sanitise(),
             Self::Geometry(_, change) => change.sanitise(),
             Self::Blocks(_, _, change) | Self::BlocksAs(_, change) => change.sanitise(),
             Self::Bus(_, change) => {

@@ -4,23 +4,44 @@ use foldhash::HashMap;
 
 use super::{Command, Group};
 use crate::fire::event::EmitterId;
+use crate::limits;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Body {
+    Listener(u8),
+    Emitter(EmitterId),
+}
 
 /// Each body has one pose here, its latest, so moving bodies do not make it grow.
 #[derive(Default)]
 pub(super) struct Overflow {
     commands: Vec<(Command, Option<Group>)>,
-    /// The index of the pose of an emitter or, under none, of the listener.
-    poses: HashMap<Option<EmitterId>, usize>,
+    /// The index of each body's pose.
+    poses: HashMap<Body, usize>,
+    /// How many listeners the last command about that has left, if no other has come since.
+    listeners: Option<usize>,
 }
 
 impl Overflow {
     /// Returns whether it took the place of an older one.
     pub fn push(&mut self, mut command: Command, group: Option<Group>) -> bool {
         let posed = match &mut command {
-            Command::Listener(pose) => Some((None, pose)),
-            Command::Emitter(emitter, pose) => Some((Some(*emitter), pose)),
+            Command::Listener(index, pose) => {
+                self.listeners
+                    .take_if(|count| usize::from(*index) >= *count);
+                Some((Body::Listener(*index), pose))
+            }
+            Command::Listeners(count) if self.listeners == Some(*count) => return true,
+            &mut Command::Listeners(count) => {
+                self.listeners = Some(count);
+                for index in count.min(limits::LISTENERS)..limits::LISTENERS {
+                    self.poses.remove(&Body::Listener(index as u8));
+                }
+                None
+            }
+            Command::Emitter(emitter, pose) => Some((Body::Emitter(*emitter), pose)),
             // A later pose is another object's.
-            Command::Despawn(emitter) => self.poses.remove(&Some(*emitter)).and(None),
+            Command::Despawn(emitter) => self.poses.remove(&Body::Emitter(*emitter)).and(None),
             _ => None,
         };
         if let Some((body, newer)) = posed {
@@ -29,7 +50,8 @@ impl Overflow {
                 .poses
                 .get(&body)
                 .map(|&index| &mut self.commands[index]);
-            if let Some((Command::Listener(older) | Command::Emitter(_, older), its_group)) = older
+            if let Some((Command::Listener(_, older) | Command::Emitter(_, older), its_group)) =
+                older
                 && *its_group == group
             {
                 newer.sanitise();

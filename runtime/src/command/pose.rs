@@ -15,6 +15,8 @@ pub struct Pose {
     pub(crate) facing: Option<[f32; 3]>,
     pub(crate) up: Option<[f32; 3]>,
     pub(crate) velocity: Option<[f32; 3]>,
+    /// With none inside, it is cleared.
+    pub(crate) focus: Option<Option<[f32; 3]>>,
 }
 
 impl Pose {
@@ -44,6 +46,19 @@ impl Pose {
         self
     }
 
+    /// For a listener that is a camera: the place from which distance, walls and zones are heard, such as
+    /// the hero's. Direction is still the camera's. An emitter has no use for it.
+    pub fn focus(mut self, position: impl Into<[f32; 3]>) -> Self {
+        self.focus = Some(Some(position.into()));
+        self
+    }
+
+    /// Clears the [`focus`](Self::focus).
+    pub fn unfocused(mut self) -> Self {
+        self.focus = Some(None);
+        self
+    }
+
     /// With what it leaves out taken from `older`.
     pub(super) fn or(self, older: Self) -> Self {
         Self {
@@ -51,10 +66,13 @@ impl Pose {
             facing: self.facing.or(older.facing),
             up: self.up.or(older.up),
             velocity: self.velocity.or(older.velocity),
+            focus: self.focus.or(older.focus),
         }
     }
 
     pub(super) fn sanitise(&mut self) -> u64 {
+        let is_bad = |focus: &mut _| crate::units::vector::sanitise(focus) > 0;
+        let bad_focus = u64::from(self.focus.take_if(is_bad).is_some());
         [
             &mut self.at,
             &mut self.facing,
@@ -63,6 +81,7 @@ impl Pose {
         ]
         .into_iter()
         .map(crate::units::vector::sanitise)
-        .sum()
+        .sum::<u64>()
+            + bad_focus
     }
 }

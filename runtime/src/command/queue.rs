@@ -228,13 +228,13 @@ mod tests {
         let queue = Queue::new(2);
         for id in 0..5 {
             queue.send(Command::Despawn(EmitterId::new(id)));
-            queue.send(Command::Listener(Pose::default()));
+            queue.send(Command::Listener(0, Pose::default()));
         }
         assert_eq!(
             (despawned(&queue), queue.dropped()),
             (vec![0, 1, 2, 3, 4], 3)
         );
-        queue.send(Command::Listener(Pose::default()));
+        queue.send(Command::Listener(0, Pose::default()));
         assert_eq!(queue.dropped(), 3);
     }
 

@@ -33,6 +33,7 @@ pub(crate) mod code {
         pub const NEVER_STOPPED: &str = "never-stopped";
         pub const UNKNOWN_PARAM: &str = "unknown-param";
         pub const UNPINNED_TWIN: &str = "unpinned-twin";
+        pub const PORTAL: &str = "portal";
         pub const FLAGGED: &str = "flagged";
     }
 }

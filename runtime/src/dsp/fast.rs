@@ -27,13 +27,7 @@ pub(crate) fn exp2(x: f32) -> f32 {
 #[inline(always)]
 pub(crate) fn tanh(x: f32) -> f32 {
     const END: f32 = 4.97;
-    let x = if x > END {
-        END
-    } else if x < -END {
-        -END
-    } else {
-        x
-    };
+    let x = x.clamp(-END, END);
     let square = x * x;
     let over = x * (135_135.0 + square * (17_325.0 + square * (378.0 + square)));
     over / (135_135.0 + square * (62_370.0 + square * (3_150.0 + square * 28.0)))

@@ -115,12 +115,14 @@ impl Fdn {
             self.scale[0],
             (self.scale[1] - self.scale[0]) / BLOCK as f32,
         );
+        let mut dulled = self.dulled;
         for sample in input.iter_mut() {
             // The offset is far below hearing, and keeps every filter here clear of denormals.
-            self.dulled += (*sample + 1e-20 - self.dulled) * (1.0 - self.dullness);
+            dulled = (*sample + 1e-20) * (1.0 - self.dullness) + dulled * self.dullness;
             scale += step;
-            *sample = self.dulled * scale + 1e-20;
+            *sample = dulled * scale + 1e-20;
         }
+        self.dulled = dulled;
         for (line, length) in &mut self.diffusers {
             // Nothing comes round again within a run.
             for run in input.chunks_mut(*length) {
@@ -141,40 +143,28 @@ impl Fdn {
         }
         // Each channel has lines of its own, so that no two are related.
         out.fill(Buffer::default());
-        let level = (out.len() as f32 / 2.0).sqrt();
+        let (count, mut lines) = (out.len(), [0; LINES]);
+        let channel = |index: usize| (index ^ index >> 1) % count;
+        (0..LINES).for_each(|index| lines[channel(index)] += count);
         for (index, samples) in block.iter().enumerate() {
+            // All have one level, and together the same power, however many they are.
+            let level = (LINES as f32 / lines[channel(index)] as f32).sqrt();
             let gain = level * sign(index / 2, 0b0110_1001);
-            out[(index ^ index >> 1) % out.len()]
+            out[channel(index)]
                 .0
                 .iter_mut()
                 .zip(samples)
                 .for_each(|(out, sample)| *out += sample * gain);
         }
-        // Four filters at a time: each waits on its own last sample.
-        for (four, losses) in block
-            .as_chunks_mut::<4>()
-            .0
-            .iter_mut()
-            .zip(self.losses.as_chunks_mut::<4>().0)
-        {
-            let lanes = |value: fn(&Loss) -> f32| losses.each_ref().map(value);
-            let (feeds, poles) = (lanes(|loss| loss.now[0]), lanes(|loss| loss.now[1]));
-            let feed_changes = lanes(|loss| loss.target[0] - loss.now[0]);
-            let pole_changes = lanes(|loss| loss.target[1] - loss.now[1]);
-            let mut states = lanes(|loss| loss.state);
-            for at in 0..BLOCK {
+        match self.losses.iter().all(|loss| loss.now == loss.target) {
+            true => lose(block, &mut self.losses, |loss, _| loss.now),
+            false => lose(block, &mut self.losses, |Loss { now, target, .. }, at| {
                 let share = (at + 1) as f32 / BLOCK as f32;
-                for (lane, samples) in four.iter_mut().enumerate() {
-                    let feed = feeds[lane] + feed_changes[lane] * share;
-                    let pole = poles[lane] + pole_changes[lane] * share;
-                    states[lane] = samples[at] * feed + states[lane] * pole;
-                    samples[at] = states[lane];
-                }
-            }
-            losses
-                .iter_mut()
-                .zip(states)
-                .for_each(|(loss, state)| loss.state = state);
+                [
+                    now[0] + (target[0] - now[0]) * share,
+                    now[1] + (target[1] - now[1]) * share,
+                ]
+            }),
         }
         hadamard(block);
         for (index, samples) in block.iter_mut().enumerate() {
@@ -187,6 +177,31 @@ impl Fdn {
             self.lines[(5 * index + 3) % LINES].0.write(samples);
         }
         self.settle();
+    }
+}
+
+/// Runs each line's low-pass, four side by side: each waits on its own last sample.
+#[inline(always)]
+fn lose(
+    block: &mut [[f32; BLOCK]; LINES],
+    losses: &mut [Loss; LINES],
+    tuning: impl Fn(&Loss, usize) -> [f32; 2],
+) {
+    for (lines, kept) in block
+        .as_chunks_mut::<4>()
+        .0
+        .iter_mut()
+        .zip(losses.as_chunks_mut::<4>().0)
+    {
+        let mut losses = *kept;
+        for at in 0..BLOCK {
+            for (samples, loss) in lines.iter_mut().zip(&mut losses) {
+                let [feed, pole] = tuning(loss, at);
+                loss.state = samples[at] * feed + loss.state * pole;
+                samples[at] = loss.state;
+            }
+        }
+        *kept = losses;
     }
 }
 

@@ -38,7 +38,7 @@ pub(super) fn fit(reach: usize, wishes: impl Iterator<Item = Wish>) -> Vec<f64> 
 }
 
 /// Each row ends in its right-hand side. The matrix is positive definite, so no rows need swapping.
-fn solve(mut rows: Vec<Vec<f64>>) -> Vec<f64> {
+pub(crate) fn solve(mut rows: Vec<Vec<f64>>) -> Vec<f64> {
     let size = rows.len();
     for column in 0..size {
         let (done, rest) = rows.split_at_mut(column + 1);

@@ -27,9 +27,11 @@ pub(crate) use fdn::Fdn;
 pub(crate) use glide::Glide;
 pub(crate) use kaiser::windowed_sinc;
 pub(crate) use knots::{KnotMaker, Knots};
+#[cfg(feature = "sofa")]
+pub(crate) use least_squares::solve;
 pub(crate) use oversampler::Oversampler;
 pub(crate) use ramp::{Ramp, Slope};
-pub(crate) use response::Response;
+pub(crate) use response::{Response, resample};
 pub(crate) use spline::Spline;
 pub(crate) use stored_knots::{Level, StoredKnots};
 pub(crate) use two_pole::{Pass, TwoPole};

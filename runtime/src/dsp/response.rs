@@ -111,7 +111,7 @@ pub(super) fn split(bins: &[Complex<f32>], into: &mut [Bins]) {
 }
 
 /// To a response with the same gain at each frequency.
-fn resample(samples: &[f32], ratio: f64) -> Vec<f32> {
+pub(crate) fn resample(samples: &[f32], ratio: f64) -> Vec<f32> {
     /// The filter's reach to each side at the lower rate, and the steps of its table in a frame of that.
     const HALF: usize = 32;
     const STEPS: usize = 256;

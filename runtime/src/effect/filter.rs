@@ -115,22 +115,32 @@ impl Filter {
         matrix: impl Fn(usize) -> Matrix,
     ) {
         for (pair, kept) in channels.chunks_mut(2).zip(&mut self.states) {
-            let (mut states, spare) = (*kept, &mut [0.0; BLOCK]);
-            let (left, right) = match pair {
-                [left, right] => (&mut left[frames.clone()], &mut right[frames.clone()]),
-                one => (&mut one[0][frames.clone()], &mut spare[..frames.len()]),
-            };
+            let [left, right] = pair else { continue };
+            let (left, right) = (&mut left[frames.clone()], &mut right[frames.clone()]);
+            let mut states = *kept;
             for (at, (left, right)) in left.iter_mut().zip(right).enumerate() {
-                let input = [f64::from(*left), f64::from(*right)];
-                let row = |[a, b, c]: [f64; 3]| {
-                    [0, 1].map(|side| (c * input[side] + a * states[0][side]) + b * states[1][side])
-                };
-                let [first, second, output] = matrix(at).map(row);
-                (states, *left, *right) = ([first, second], output[0] as f32, output[1] as f32);
+                let (input, [first, second, output]) =
+                    ([f64::from(*left), f64::from(*right)], matrix(at));
+                let [band, low] = states;
+                let output = apply(output, band, low, input);
+                states = [
+                    apply(first, band, low, input),
+                    apply(second, band, low, input),
+                ];
+                (*left, *right) = (output[0] as f32, output[1] as f32);
             }
             *kept = states;
         }
     }
+}
+
+/// One row of a matrix, for a pair of channels.
+#[inline(always)]
+fn apply([a, b, c]: [f64; 3], band: [f64; 2], low: [f64; 2], input: [f64; 2]) -> [f64; 2] {
+    [
+        (c * input[0] + a * band[0]) + b * low[0],
+        (c * input[1] + a * band[1]) + b * low[1],
+    ]
 }
 
 #[inline(always)]

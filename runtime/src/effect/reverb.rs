@@ -5,6 +5,7 @@ use super::stage::reverb::{self, DAMPING, DECAY, WET};
 use super::unit::frames;
 use super::{Effect, Kind, Number, Setup, Unit};
 use crate::dsp::BLOCK;
+use crate::spatial::Speakers;
 
 const DECAY_KEY: Number = Number::new(
     "decay",
@@ -63,9 +64,13 @@ impl Effect for Reverb {
 
     fn process(&mut self, channels: &mut [&mut [f32]]) {
         // A sound in the middle then has a tail of its own power.
-        let share = (channels.len() as f32).sqrt().recip();
+        let (share, count) = (std::f32::consts::FRAC_1_SQRT_2, channels.len());
         if let [first, others @ ..] = channels {
-            for other in others {
+            for (other, _) in others
+                .iter()
+                .zip(1..)
+                .filter(|other| !Speakers::is_lfe(other.1, count))
+            {
                 (first.iter_mut().zip(&**other)).for_each(|(sum, sample)| *sum += sample);
             }
             first.iter_mut().for_each(|sum| *sum *= share);

@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use crate::spatial::Panner;
+use crate::spatial::Speakers;
 use crate::units::Rate;
 
 /// The output that a [`Generator`](crate::Generator) or an [`Effect`](crate::Effect) is made for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Setup {
     pub(crate) rate: Rate,
-    pub(crate) panner: &'static dyn Panner,
+    pub(crate) speakers: Speakers,
 }
 
 impl Setup {
@@ -18,9 +18,9 @@ impl Setup {
         self.rate.get()
     }
 
-    /// How many channels the output has.
+    /// How many channels the mix has: 2, 4, 6 or 8, in the order of a [`Layout`](crate::Layout)'s.
     pub fn channels(&self) -> usize {
-        self.panner.channels()
+        self.speakers.channels()
     }
 }
 

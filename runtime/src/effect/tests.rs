@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::dsp::{BLOCK, Response};
-use crate::mixer::tests::{Five, setup};
-use crate::spatial::Stereo;
+use crate::mixer::tests::setup;
+use crate::spatial::Speakers::{Stereo, Surround51};
 
 #[test]
 fn keys_of_one_name_are_alike_and_defaults_are_in_range() {
@@ -16,7 +16,7 @@ fn keys_of_one_name_are_alike_and_defaults_are_in_range() {
 }
 
 #[test]
-fn five_channels_each_get_what_two_do() {
+fn six_channels_each_get_what_two_do() {
     let wave = |at: usize| (at as f32 / 9.0).sin() * 0.9;
     let response = Response::new(
         &[Vec::from_iter((0..9_000).map(|at| wave(at * at) / 90.0))],
@@ -28,7 +28,7 @@ fn five_channels_each_get_what_two_do() {
         response: Some(response.into()),
     };
     for kind in KINDS {
-        let [two, five] = [setup(48_000, &Stereo), setup(48_000, &Five)].map(|setup| {
+        let [two, six] = [setup(48_000, Stereo), setup(48_000, Surround51)].map(|setup| {
             let mut unit = (kind.make)(&setup, &supplies);
             kind.numbers
                 .iter()
@@ -45,8 +45,8 @@ fn five_channels_each_get_what_two_do() {
         });
         match kind.name {
             // No two of its channels are related.
-            "reverb" => assert!(five.iter().all(|channel| crate::dsp::peak(channel) > 0.05)),
-            _ => assert!(five[..2] == two && five[4] == two[0], "{}", kind.name),
+            "reverb" => assert!((0..6).all(|at| (crate::dsp::peak(&six[at]) > 0.05) == (at != 3))),
+            _ => assert!(six[..2] == two && six[4] == two[0], "{}", kind.name),
         }
     }
 }

@@ -91,11 +91,22 @@ impl Engine {
                 let actions = self.events.disconnect();
                 self.act(actions, loader);
             }
-            Command::Listener(pose) => {
-                if self.world.set_listener(pose) {
+            Command::Listener(index, pose) => {
+                if self.world.set_listener(index.into(), pose) {
                     self.directors.blocks.note_listener_move();
-                    self.update_context(loader);
+                    if index == 0 {
+                        self.update_context(loader);
+                    }
                 }
+            }
+            Command::Listeners(count) => {
+                if self.world.keep_listeners(count) {
+                    self.directors.blocks.note_listener_move();
+                }
+            }
+            Command::Layout(layout) => {
+                self.routing.set_layout(layout);
+                self.voices.touch_all();
             }
             Command::Emitter(emitter, pose) => {
                 if self.world.set_emitter(emitter, pose) {

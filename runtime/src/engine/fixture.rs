@@ -12,7 +12,7 @@ use super::world::World;
 use crate::assets::files::Embedded;
 use crate::catalog::{Catalog, Recipe};
 use crate::mixer::tests::setup;
-use crate::spatial::Stereo;
+use crate::spatial::Speakers::Stereo;
 use crate::units::Seconds;
 
 /// A catalog of these rules, and of the level `cave`.
@@ -71,7 +71,7 @@ impl Fixture {
                 lead: Seconds(0.03),
                 ..Timing::default()
             },
-            routing: Routing::new(&catalog, &setup(48_000, &Stereo), Vec::new()),
+            routing: Routing::new(&catalog, &setup(48_000, Stereo), Vec::new(), None),
             catalog,
             world: World::default(),
             clips: Clips::new(usize::MAX, 1, Default::default()),
@@ -85,6 +85,7 @@ impl Fixture {
         Tick {
             timing: self.timing,
             setup: self.routing.setup(),
+            layout: self.routing.layout(),
             catalog: &self.catalog,
             world: &self.world,
             buses: &self.routing.buses,

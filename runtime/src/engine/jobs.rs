@@ -15,6 +15,7 @@ use crate::command::Reloaded;
 use crate::diagnostic::{Diagnostic, code};
 use crate::dsp::{Level, Response, StoredKnots};
 use crate::geometry::{Mesh, Reflection, Scene, Shares};
+use crate::limits;
 use crate::sys::contain::contain;
 use crate::sys::log;
 use crate::units::vector::Vector;
@@ -83,10 +84,26 @@ pub(crate) enum Job {
     },
     /// Builds the scene's trees before a ray has to wait for them.
     Prepare(Arc<Scene>),
-    Rays(Arc<Scene>, Vec<(SoundId, Vector, Vector)>),
+    /// From each sound to each of these places that listeners hear from.
+    Rays(Arc<Scene>, Vec<Sighting>, Ears),
     Echoes(Arc<Scene>, Vector),
     /// Reads a response, and makes it ready for this rate.
     Response(Arc<File>, Rate),
+}
+
+/// A sound, its place, and the distance from which it is silent.
+pub(crate) type Sighting = (SoundId, Vector, f32);
+pub(crate) type Ears = smallvec::SmallVec<[Vector; limits::LISTENERS]>;
+/// What gets through to each listener.
+pub(crate) type Passing = [Shares; limits::LISTENERS];
+
+/// A listener who is out of range, or is yet to come, has the first one's.
+fn passing(scene: &Scene, from: Vector, range: f32, ears: &[Vector]) -> Passing {
+    let first = scene.passing(from, ears[0]);
+    std::array::from_fn(|index| match ears.get(index) {
+        Some(&ear) if index > 0 && (ear - from).length() < range => scene.passing(from, ear),
+        _ => first,
+    })
 }
 
 pub(crate) enum Done {
@@ -105,7 +122,7 @@ pub(crate) enum Done {
     Catalog(Box<Reloaded>),
     Model(u64, Option<Vec<NamedMesh>>, Vec<Diagnostic>),
     Prepared,
-    Rays(Vec<(SoundId, Shares)>),
+    Rays(Vec<(SoundId, Passing)>),
     Echoes(Vec<Reflection>),
     Response(FileId, Rate, Result<Arc<Response>, Diagnostic>),
 }
@@ -143,9 +160,11 @@ impl Job {
         match self {
             Self::Model { number, file, .. } => Done::Model(*number, None, vec![crash(&file.path)]),
             Self::Prepare(_) | Self::Knots(..) => Done::Prepared,
-            Self::Rays(_, rays) => {
-                Done::Rays(rays.iter().map(|&(id, ..)| (id, Shares::ALL)).collect())
-            }
+            Self::Rays(_, rays, _) => Done::Rays(
+                rays.iter()
+                    .map(|&(id, ..)| (id, [Shares::ALL; _]))
+                    .collect(),
+            ),
             Self::Echoes(..) => Done::Echoes(Vec::new()),
             Self::Response(file, rate) => Done::Response(file.id, *rate, Err(crash(&file.path))),
             Self::Load(asset, _) | Self::Decode(asset, ..) => {
@@ -227,9 +246,9 @@ impl Job {
                 scene.prepare();
                 Done::Prepared
             }
-            Self::Rays(scene, rays) => Done::Rays(
+            Self::Rays(scene, rays, ears) => Done::Rays(
                 rays.into_iter()
-                    .map(|(id, from, to)| (id, scene.passing(from, to)))
+                    .map(|(id, from, range)| (id, passing(&scene, from, range, &ears)))
                     .collect(),
             ),
             Self::Response(file, rate) => {

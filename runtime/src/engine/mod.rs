@@ -11,6 +11,7 @@ macro_rules! tick {
         &mut $crate::engine::tick::Tick {
             timing: $engine.timing,
             setup: $engine.routing.setup(),
+            layout: $engine.routing.layout(),
             catalog: &$engine.catalogs.current,
             world: &$engine.world,
             buses: &$engine.routing.buses,
@@ -67,6 +68,7 @@ use crate::capture::Capture;
 use crate::command::{Command, Queue};
 use crate::limits;
 use crate::mixer::{Gauges, Link};
+use crate::spatial::Head;
 use crate::units::Seconds;
 
 /// What an engine is made from.
@@ -79,6 +81,7 @@ pub(crate) struct Config {
     pub clip_budget: usize,
     pub generators: Vec<Arc<Factory>>,
     pub effects: Vec<Arc<EffectFactory>>,
+    pub head: Option<Arc<Head>>,
     pub preloads_at_once: usize,
 }
 
@@ -128,6 +131,7 @@ impl Engine {
                 &config.catalogs.current,
                 &config.link.setup(),
                 config.effects,
+                config.head,
             ),
             catalogs: config.catalogs,
             clips: Clips::new(
@@ -200,7 +204,7 @@ impl Engine {
         while let Some(reply) = self.link.next_reply() {
             self.voices.take_reply(reply, tick!(self, loader));
         }
-        if self.link.gauges().rate() != self.routing.setup().rate {
+        if self.link.setup() != self.routing.setup() {
             self.compile_graph();
         }
     }
@@ -441,7 +445,7 @@ impl Engine {
     pub fn shapes(&mut self) -> Vec<Shape> {
         [
             self.world.shapes(&self.catalogs.current),
-            self.voices.shapes(self.world.space()),
+            self.voices.shapes(&self.world),
         ]
         .concat()
     }

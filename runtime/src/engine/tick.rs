@@ -10,6 +10,7 @@ use super::routing::Buses;
 use super::world::World;
 use crate::catalog::Catalog;
 use crate::effect::Setup;
+use crate::spatial::Layout;
 use crate::units::Seconds;
 
 /// What the host knows of the clock.
@@ -32,6 +33,7 @@ pub(crate) struct Timing {
 pub(crate) struct Tick<'a> {
     pub timing: Timing,
     pub setup: Setup,
+    pub layout: Layout,
     pub catalog: &'a Arc<Catalog>,
     pub world: &'a World,
     pub buses: &'a Buses,

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
+use crate::dsp::MAX_CHANNELS;
 use crate::mixer::Mixer;
 use crate::sys::contain::contain;
 
@@ -21,15 +22,15 @@ impl Callback {
         }
     }
 
-    /// Takes the messages that have arrived, and then mixes.
-    pub fn fill(&mut self, frames: &mut [[f32; 2]]) {
+    /// Takes the messages that have arrived, and then mixes whole frames.
+    pub fn fill(&mut self, frames: &mut [f32]) {
         let mix = |mixer: &mut Mixer| {
             mixer.receive();
-            mixer.fill(frames.as_flattened_mut());
+            mixer.fill(frames);
         };
         self.has_panicked = self.has_panicked || contain(|| timed(&mut self.mixer, mix)).is_err();
         if self.has_panicked {
-            frames.fill([0.0; 2]);
+            frames.fill(0.0);
         }
     }
 
@@ -58,24 +59,35 @@ pub(super) fn timed<T>(mixer: &mut Mixer, mix: impl FnOnce(&mut Mixer) -> T) -> 
     result
 }
 
-/// Lets a caller's buffer end between the two samples of a frame.
-#[derive(Default)]
-pub(crate) struct HalfFrame(Option<f32>);
+/// Lets a caller's buffer end within a frame.
+pub(crate) struct SplitFrame {
+    pub channels: usize,
+    frame: [f32; MAX_CHANNELS],
+    /// How many of its samples are still to come.
+    left: usize,
+}
 
-impl HalfFrame {
-    pub fn fill(&mut self, mut samples: &mut [f32], mut fill: impl FnMut(&mut [[f32; 2]])) {
-        if let Some(first) = samples.first_mut()
-            && let Some(right) = self.0.take()
-        {
-            *first = right;
-            samples = &mut samples[1..];
+impl SplitFrame {
+    pub fn new(channels: usize) -> Self {
+        Self {
+            channels,
+            frame: [0.0; _],
+            left: 0,
         }
-        let (frames, odd) = samples.as_chunks_mut();
-        fill(frames);
-        if let [left] = odd {
-            let mut frame = [[0.0; 2]];
-            fill(&mut frame);
-            (*left, self.0) = (frame[0][0], Some(frame[0][1]));
+    }
+
+    /// `fill` gets whole frames.
+    pub fn fill(&mut self, samples: &mut [f32], mut fill: impl FnMut(&mut [f32])) {
+        let frame = &mut self.frame[..self.channels];
+        let (first, samples) = samples.split_at_mut(self.left.min(samples.len()));
+        first.copy_from_slice(&frame[self.channels - self.left..][..first.len()]);
+        self.left -= first.len();
+        let (whole, last) = samples.split_at_mut(samples.len() - samples.len() % self.channels);
+        fill(whole);
+        if !last.is_empty() {
+            fill(frame);
+            last.copy_from_slice(&frame[..last.len()]);
+            self.left = self.channels - last.len();
         }
     }
 }

@@ -21,6 +21,7 @@ use crate::command::Queue;
 use crate::dsp::BLOCK;
 use crate::engine::Engine;
 use crate::mixer::Mixer;
+use crate::spatial::Layout;
 use crate::units::{Rate, Seconds};
 
 /// An engine with its mixer, before a host runs them.
@@ -28,6 +29,7 @@ pub(crate) struct Assembly {
     pub engine: Arc<Mutex<Engine>>,
     pub mixer: Box<Mixer>,
     pub queue: Arc<Queue>,
+    pub layout: Layout,
     /// How many threads may load.
     pub workers: usize,
 }

@@ -41,8 +41,8 @@ impl Stepper {
         }
     }
 
-    pub fn render(&mut self, frames: &mut [[f32; 2]]) {
-        let mut samples = frames.as_flattened_mut();
+    /// Takes whole frames.
+    pub fn render(&mut self, mut samples: &mut [f32]) {
         let is_about_to_step = self.mixer.needs_block() && !samples.is_empty();
         if !self.queue.is_empty() && !is_about_to_step {
             self.step();

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::spatial::Speakers;
 use crate::units::{Rate, Seconds};
 
 #[derive(Default)]
@@ -11,6 +12,8 @@ pub(crate) struct Gauges {
     /// The clock, as the bits of its time, and its rate.
     time: AtomicU64,
     rate: AtomicU32,
+    /// Of the mix.
+    channels: AtomicUsize,
     /// Whether a voice, a tail or what is mixed ahead has yet to be output.
     pub is_sounding: AtomicBool,
     /// Times that a stream ran dry.
@@ -44,6 +47,14 @@ impl Gauges {
 
     pub fn rate(&self) -> Rate {
         Rate::new(self.rate.load(Ordering::Relaxed)).unwrap_or(Rate::STANDARD)
+    }
+
+    pub(super) fn set_speakers(&self, speakers: Speakers) {
+        self.channels.store(speakers.channels(), Ordering::Relaxed);
+    }
+
+    pub fn speakers(&self) -> Speakers {
+        Speakers::within(self.channels.load(Ordering::Relaxed))
     }
 
     pub fn latency(&self) -> Duration {

@@ -7,7 +7,6 @@ use rtrb::{Consumer, Producer};
 use super::message::{Message, Reply};
 use super::{Gauges, RING};
 use crate::effect::Setup;
-use crate::spatial::Panner;
 
 /// Messages that are not yet handed over.
 pub(crate) type Outbox = Vec<Message>;
@@ -16,7 +15,6 @@ pub(crate) struct Link {
     pub(super) messages: Producer<Message>,
     pub(super) replies: Consumer<Reply>,
     pub(super) gauges: Arc<Gauges>,
-    pub(super) panner: &'static dyn Panner,
     pub(super) is_behind: bool,
 }
 
@@ -29,7 +27,7 @@ impl Link {
     pub fn setup(&self) -> Setup {
         Setup {
             rate: self.gauges.rate(),
-            panner: self.panner,
+            speakers: self.gauges.speakers(),
         }
     }
 

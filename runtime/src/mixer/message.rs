@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::graph::{Change, NodeId, Rewiring, Schedule};
+use super::graph::{Binaural, Change, NodeId, Rewiring, Schedule};
 use super::source::{Edge, Source};
 use super::voice::{Ended, Placement, SendGains, Slot, Slots, Start};
 use crate::dsp::Fading;
@@ -28,6 +28,7 @@ pub(crate) enum Message {
     Graph(Box<Schedule>),
     Node(NodeId, Change),
     Rewire(NodeId, Box<Rewiring>),
+    Binaural(Box<Binaural>),
     Suspend(bool),
 }
 
@@ -42,6 +43,7 @@ pub(crate) enum Reply {
     Name(Arc<str>),
     Slots(Slots),
     Rewired(Box<Rewiring>),
+    Binaural(Box<Binaural>),
     Graph(Box<Schedule>),
 }
 

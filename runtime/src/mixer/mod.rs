@@ -22,7 +22,7 @@ use clock::Clock;
 use gate::Gate;
 pub(crate) use gauges::Gauges;
 pub(crate) use graph::{
-    ChainEdit, Change, Insert, InsertState, Meter, Node, NodeId, Rewiring, Schedule, Send,
+    Binaural, ChainEdit, Change, Insert, InsertState, Meter, Node, NodeId, Rewiring, Schedule, Send,
 };
 use graph::{Graph, WINDOW};
 pub(crate) use link::{Link, Outbox};
@@ -40,6 +40,7 @@ use crate::dsp::BLOCK;
 use crate::effect::Setup;
 use crate::effect::stage::Stage;
 use crate::effect::stage::limiter::{CEILING, Limiter};
+use crate::spatial::Speakers;
 use crate::units::{Frames, Rate, Seconds};
 
 /// Messages, or replies, on their way.
@@ -50,6 +51,8 @@ pub(crate) struct Mixer {
     replies: Producer<Reply>,
     gauges: Arc<Gauges>,
     clock: Clock,
+    speakers: Speakers,
+    /// Of the output. With one, that gets the mean of the mix's two.
     channels: usize,
     voices: Pool,
     graph: Graph,
@@ -69,9 +72,10 @@ impl Mixer {
             replies,
             gauges: Arc::default(),
             clock: Clock::new(setup.rate),
+            speakers: setup.speakers,
             channels: setup.channels(),
             voices: Pool::new(setup),
-            graph: Graph::new(setup.channels()),
+            graph: Graph::new(&setup),
             limiter: Limiter::new(setup.rate),
             gate: Gate::OPEN,
             cursor: WINDOW,
@@ -81,7 +85,6 @@ impl Mixer {
             messages: to_mixer,
             replies: from_mixer,
             gauges: mixer.gauges.clone(),
-            panner: setup.panner,
             is_behind: false,
         };
         (Box::new(mixer), link)
@@ -89,6 +92,15 @@ impl Mixer {
 
     pub fn rate(&self) -> Rate {
         self.clock.rate
+    }
+
+    pub fn channels(&self) -> usize {
+        self.channels
+    }
+
+    /// Has a stereo mix give one channel.
+    pub fn make_mono(&mut self) {
+        self.channels = 1;
     }
 
     /// The time of the next frame that is output.
@@ -107,13 +119,22 @@ impl Mixer {
 
     /// For a change of device, off the audio thread. The engine then makes the graph anew.
     #[cfg(feature = "card")]
-    pub fn set_rate(&mut self, rate: Rate) {
-        // What was mixed at the old rate is dropped.
+    pub fn set_output(&mut self, rate: Rate, speakers: Speakers) {
+        if (rate, speakers, speakers.channels()) == (self.clock.rate, self.speakers, self.channels)
+        {
+            return;
+        }
+        // What was mixed for the old one is dropped.
         while self.ahead() > 0 {
             self.output(&mut vec![0.0; self.ahead() * self.channels]);
         }
         self.clock.resume(Seconds::ZERO, rate);
-        self.voices.set_rate(rate);
+        let setup = Setup { rate, speakers };
+        self.voices.set_output(setup);
+        if speakers != self.speakers {
+            self.graph.set_output(&setup);
+        }
+        (self.speakers, self.channels) = (speakers, speakers.channels());
         self.limiter = Limiter::new(rate);
         self.publish();
     }
@@ -214,6 +235,10 @@ impl Mixer {
             Message::Suspend(is_suspended) => self.set_suspended(is_suspended),
             Message::Grow(slots) => return Some(Reply::Slots(self.voices.grow(slots))),
             Message::Graph(schedule) => return Some(Reply::Graph(self.graph.replace(schedule))),
+            Message::Binaural(binaural) => {
+                self.graph.gather();
+                return self.graph.binaural.replace(binaural).map(Reply::Binaural);
+            }
             Message::Rewire(id, mut rewiring) => {
                 self.graph.rewire(id, &mut rewiring);
                 return Some(Reply::Rewired(rewiring));
@@ -260,7 +285,9 @@ impl Mixer {
         self.foresee();
     }
 
+    /// After voices have been mixed.
     fn foresee(&mut self) {
+        self.graph.gather();
         self.limiter
             .foresee(&self.graph.forecast(self.cursor, CEILING));
     }
@@ -284,7 +311,7 @@ impl Mixer {
             .run(frames, self.clock.frame, self.clock.rate, is_metered);
         self.limiter.process(&mut channels, self.cursor % BLOCK);
         self.gate.process(&mut channels, self.clock.rate);
-        interleave(&channels, out);
+        interleave(&channels, self.channels == 1, out);
         self.cursor += count;
         self.clock.frame += count as Frames;
         count * self.channels
@@ -295,11 +322,19 @@ impl Mixer {
             .is_sounding
             .store(self.is_sounding(), Ordering::Relaxed);
         (self.gauges.is_standing).store(self.is_standing(), Ordering::Relaxed);
+        self.gauges.set_speakers(self.speakers);
         self.gauges.set_clock(self.clock.now(), self.clock.rate);
     }
 }
 
-fn interleave(channels: &[&mut [f32]], out: &mut [f32]) {
+fn interleave(channels: &[&mut [f32]], is_mono: bool, out: &mut [f32]) {
+    if is_mono && let [left, right] = channels {
+        let means = left
+            .iter()
+            .zip(&**right)
+            .map(|(left, right)| 0.5 * (left + right));
+        return (out.iter_mut().zip(means)).for_each(|(out, mean)| *out = mean);
+    }
     // With a count that it knows, the compiler vectorises this.
     if let [left, right] = channels {
         for ((out, left), right) in out.as_chunks_mut().0.iter_mut().zip(&**left).zip(&**right) {

@@ -5,25 +5,10 @@ use crate::assets::media::{Clip, Depth, Region, Trim};
 use crate::dsp::Fader;
 use crate::effect::stage::Param;
 use crate::effect::stage::echoes::{self, Echoes};
-use crate::spatial::{Direction, Gains, Panner, Stereo};
+use crate::spatial::Pan;
+use crate::spatial::Speakers::{Stereo, Surround51};
 use crate::units::vector::Vector;
 use crate::units::{Gain, Hertz, Speed};
-
-/// Gives channel `n` a gain of `n` tenths.
-pub struct Five;
-
-impl Panner for Five {
-    fn channels(&self) -> usize {
-        5
-    }
-
-    fn gains(&self, _: Option<Direction>, gain: Gain, _: bool) -> Gains {
-        [
-            std::array::from_fn(|channel| channel as f32 / 10.0 * gain.0),
-            [0.0; 8],
-        ]
-    }
-}
 
 /// As far from linear as can be, and the limiter's forecast does not know of it.
 struct Square;
@@ -51,10 +36,10 @@ impl Stage for Square {
 
 const BUS: NodeId = NodeId(1);
 
-pub fn setup(rate: u32, panner: &'static dyn Panner) -> Setup {
+pub fn setup(rate: u32, speakers: Speakers) -> Setup {
     Setup {
         rate: Rate::new(rate).unwrap(),
-        panner,
+        speakers,
     }
 }
 
@@ -113,11 +98,10 @@ impl Desk {
                 leader: Some(leader),
             },
             placement: Placement {
-                pan: 0.0,
+                pan: Pan::default(),
                 pace: 1.0,
                 highpass: Hertz::LOWEST,
                 gain: Gain(1.0),
-                direction: None,
                 send: Gain(0.0),
                 speed: Speed(1.0),
                 lowpass: Hertz::OPEN,
@@ -147,7 +131,7 @@ impl Desk {
 
 #[test]
 fn a_new_voice_goes_through_an_effect_together_with_the_others_from_its_first_frame() {
-    let mut desk = Desk::new(setup(1_000, &Stereo), vec![Box::new(Square)]);
+    let mut desk = Desk::new(setup(1_000, Stereo), vec![Box::new(Square)]);
     desk.start(0.125, 0, 0);
     assert_eq!(desk.render(100), [0.0625; 200]);
     desk.start(0.25, 100, 100);
@@ -156,7 +140,7 @@ fn a_new_voice_goes_through_an_effect_together_with_the_others_from_its_first_fr
 
 #[test]
 fn a_peak_that_no_forecast_showed_stays_within_full_scale() {
-    let mut desk = Desk::new(setup(1_000, &Stereo), vec![Box::new(Square)]);
+    let mut desk = Desk::new(setup(1_000, Stereo), vec![Box::new(Square)]);
     desk.start(0.9, 10, 10);
     assert!(
         desk.render(500)[20..]
@@ -167,7 +151,7 @@ fn a_peak_that_no_forecast_showed_stays_within_full_scale() {
 
 #[test]
 fn a_voice_and_a_bus_have_any_number_of_channels() {
-    let mut desk = Desk::new(setup(1_000, &Five), Vec::new());
+    let mut desk = Desk::new(setup(1_000, Surround51), Vec::new());
     desk.outbox.push(Message::Node(
         BUS,
         Change::Gain {
@@ -176,12 +160,12 @@ fn a_voice_and_a_bus_have_any_number_of_channels() {
         },
     ));
     desk.start(1.0, 0, 0);
-    assert_eq!(desk.render(900), [0.0, 0.05, 0.1, 0.15, 0.2].repeat(900));
+    assert_eq!(desk.render(900), [0.5, 0.5, 0.0, 0.0, 0.0, 0.0].repeat(900));
 }
 
 #[test]
 fn voices_that_come_late_slip_together_and_the_engine_is_told() {
-    let mut desk = Desk::new(setup(1_000, &Stereo), Vec::new());
+    let mut desk = Desk::new(setup(1_000, Stereo), Vec::new());
     desk.render(40);
     desk.start(0.25, 30, 30);
     desk.start(0.5, 330, 30);
@@ -196,7 +180,7 @@ fn voices_that_come_late_slip_together_and_the_engine_is_told() {
 
 #[test]
 fn the_limiter_eases_down_before_an_echo() {
-    let setup = setup(48_000, &Stereo);
+    let setup = setup(48_000, Stereo);
     let mut echoes = Echoes::new(&setup);
     let tap = echoes::tap(Seconds(0.02), Gain(1.0), Vector([0.0, 0.0, -1.0]));
     (0..)
@@ -222,7 +206,7 @@ fn the_limiter_eases_down_before_an_echo() {
 
 #[test]
 fn messages_that_do_not_all_fit_wait_together() {
-    let mut desk = Desk::new(setup(1_000, &Stereo), Vec::new());
+    let mut desk = Desk::new(setup(1_000, Stereo), Vec::new());
     desk.outbox
         .resize_with(RING - 1, || Message::Remove(Slot(7)));
     assert!(desk.link.send([&mut desk.outbox, &mut Outbox::new()]));
@@ -241,7 +225,7 @@ fn a_voice_plays_on_through_any_change_of_rate() {
         (96_000, 8_000),
         (96_000, 192_000),
     ] {
-        let mut desk = Desk::new(setup(48_000, &Stereo), Vec::new());
+        let mut desk = Desk::new(setup(48_000, Stereo), Vec::new());
         desk.play(
             Clip::new(rate(file), [vec![0.5; 96_000], Vec::new()], Depth::Float),
             0,

@@ -2,28 +2,11 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use super::{Direction, Gains, Panner};
-use crate::units::Gain;
-
-pub(crate) struct Stereo;
-
-impl Panner for Stereo {
-    fn channels(&self) -> usize {
-        2
-    }
-
-    fn gains(&self, direction: Option<Direction>, Gain(gain): Gain, is_stereo: bool) -> Gains {
-        let sides = match direction {
-            Some(Direction { towards, spread }) => pan(towards.0[0], spread, is_stereo),
-            None if is_stereo => [[1.0, 0.0], [0.0, 1.0]],
-            None => [[1.0, 1.0], [0.0, 0.0]],
-        };
-        sides.map(|[left, right]| [left * gain, right * gain, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0])
-    }
-}
+/// From each of a sound's two channels to the left and the right.
+pub(super) type Sides = [[f32; 2]; 2];
 
 /// The gains to the left and the right. `side` is from −1 on the left to 1 on the right.
-fn equal_power(side: f32) -> [f32; 2] {
+pub(super) fn equal_power(side: f32) -> [f32; 2] {
     let right = 0.5 + 0.5 * side.clamp(-1.0, 1.0);
     [1.0 - right, right].map(quarter_sine)
 }
@@ -39,7 +22,7 @@ fn quarter_sine(share: f32) -> f32 {
 
 /// As the spread grows, a stereo sound's channels part from one point until each is on its own side.
 #[inline]
-fn pan(side: f32, spread: f32, is_stereo: bool) -> [[f32; 2]; 2] {
+pub(super) fn pan(side: f32, spread: f32, is_stereo: bool) -> Sides {
     let centre = side * (1.0 - spread);
     if !is_stereo {
         return [equal_power(centre), [0.0; 2]];

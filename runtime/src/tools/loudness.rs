@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ebur128::{EbuR128, Mode};
+use ebur128::{Channel, EbuR128, Mode};
 
 use crate::units::Rate;
 
@@ -10,16 +10,29 @@ use crate::units::Rate;
 pub(super) struct Loudness(Option<EbuR128>);
 
 impl Loudness {
-    pub fn new(rate: Rate) -> Self {
+    pub fn new(rate: Rate, channels: usize) -> Self {
         // The weighting has a shelf at 1.7 kHz.
-        let meter =
-            (rate.get() >= 8_000).then(|| EbuR128::new(2, rate.get(), Mode::I | Mode::TRUE_PEAK));
-        Self(meter.and_then(Result::ok))
+        let meter = (rate.get() >= 8_000)
+            .then(|| EbuR128::new(channels as u32, rate.get(), Mode::I | Mode::TRUE_PEAK));
+        let mut meter = meter.and_then(Result::ok);
+        // Its own map ends at 5.1, and takes the back pair for the sides.
+        if let Some(meter) = meter.as_mut().filter(|_| channels == 8) {
+            let places = [
+                Channel::Mp135,
+                Channel::Mm135,
+                Channel::Mp090,
+                Channel::Mm090,
+            ];
+            (4..)
+                .zip(places)
+                .for_each(|(at, place)| _ = meter.set_channel(at, place));
+        }
+        Self(meter)
     }
 
-    pub fn add(&mut self, frames: &[[f32; 2]]) {
+    pub fn add(&mut self, frames: &[f32]) {
         self.0
-            .take_if(|meter| meter.add_frames_f32(frames.as_flattened()).is_err());
+            .take_if(|meter| meter.add_frames_f32(frames).is_err());
     }
 }
 
@@ -28,7 +41,7 @@ impl fmt::Display for Loudness {
         let Some(meter) = &self.0 else {
             return f.write_str("the loudness is not measured below 8,000 frames a second");
         };
-        let peak = (0..2)
+        let peak = (0..meter.channels())
             .filter_map(|side| meter.true_peak(side).ok())
             .fold(0.0, f64::max);
         let loudness = meter.loudness_global().unwrap_or(f64::NEG_INFINITY);

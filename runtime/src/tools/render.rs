@@ -19,6 +19,7 @@ use crate::diagnostic::{Diagnostic, Error, code};
 use crate::dsp::BLOCK;
 use crate::host::output::WavFile;
 use crate::limits;
+use crate::spatial::Layout;
 use crate::sys::lock::lock;
 use crate::units::{Frames, Seconds};
 
@@ -39,6 +40,12 @@ pub struct Rendering {
     pub map: Option<PathBuf>,
     /// The language to start with, in place of the catalog's or of one that the capture sets at its start.
     pub locale: Option<String>,
+    /// The file's channels, and the layout in place of any that the capture sets. Without it, the file is
+    /// stereo, and the capture's layouts are mixed down to that.
+    pub layout: Option<Layout>,
+    /// A SOFA file with the head for headphones.
+    #[cfg(feature = "sofa")]
+    pub hrtf: Option<PathBuf>,
 }
 
 impl Default for Rendering {
@@ -50,6 +57,9 @@ impl Default for Rendering {
             log: None,
             map: None,
             locale: None,
+            layout: None,
+            #[cfg(feature = "sofa")]
+            hrtf: None,
         }
     }
 }
@@ -65,7 +75,7 @@ struct Take<'a> {
 }
 
 impl Project {
-    /// Plays a capture against the catalog, into a stereo WAV file of 32-bit floats.
+    /// Plays a capture against the catalog, into a WAV file of 32-bit floats.
     ///
     /// # Errors
     /// If the capture or the catalog is wrong, or a file cannot be written. Files that were there
@@ -85,9 +95,18 @@ impl Project {
             None => 1.0,
         };
         let sites = events.as_ref().map(|events| &events.dump);
-        let script = Script::read(capture, sites, rate.time_of(WavFile::MAX_FRAMES))?;
+        let layout = options.layout.unwrap_or_default();
+        let most = WavFile::MAX_SAMPLES / layout.speakers().unwrap_or_default().channels() as u64;
+        let script = Script::read(capture, sites, rate.time_of(most))?;
 
-        let mut builder = Audio::builder().seed(options.seed).hot_reload(false);
+        let mut builder = Audio::builder()
+            .seed(options.seed)
+            .hot_reload(false)
+            .layout(layout);
+        #[cfg(feature = "sofa")]
+        if let Some(hrtf) = &options.hrtf {
+            builder = builder.hrtf(hrtf);
+        }
         builder.capture = None;
         if let Some(workers) = options.workers {
             builder = builder.workers(workers);
@@ -100,10 +119,10 @@ impl Project {
         let staged_log = options.log.as_deref().map(Staged::new).transpose()?;
         let staged_map = options.map.as_deref().map(Staged::new).transpose()?;
         let mut take = Take {
+            wav: WavFile::create(staged_wav.path(), wav, rate, renderer.channels())?,
+            loudness: Loudness::new(rate, renderer.channels()),
             renderer,
             frames: 0,
-            wav: WavFile::create(staged_wav.path(), wav, rate)?,
-            loudness: Loudness::new(rate),
             log: None,
             map: staged_map.as_ref().map(|_| (Map::new(), &audio)),
         };
@@ -133,6 +152,7 @@ impl Project {
                 Command::Locale(change, _) if time == Seconds::ZERO && options.locale.is_some() => {
                     change.voices = None
                 }
+                Command::Layout(own) => *own = options.layout.unwrap_or(*own),
                 _ => {}
             }
             take.map
@@ -208,7 +228,9 @@ impl Project {
                     has_extension(&inner, "toml") || is_table(&inner) || is_geometry(&inner)
                 }),
             };
-            let cause = if is_same_file(output, capture) {
+            let cause = if has_extension(&name, "sofa") {
+                "that is a name for an HRTF"
+            } else if is_same_file(output, capture) {
                 "it is the capture"
             } else if is_in_catalog || self.packs.iter().any(|pack| is_same_file(output, pack)) {
                 "it is a part of the catalog"
@@ -229,15 +251,15 @@ impl Project {
 impl Take<'_> {
     /// Renders up to so many frames. With none, it only steps the engine.
     fn render(&mut self, most: Frames) -> Result<(), Diagnostic> {
-        let mut buffer = [[0.0; 2]; 1024];
-        let frames = &mut buffer[..most.min(1024) as usize];
+        let channels = self.renderer.channels();
+        let frames = &mut vec![0.0; most.min(1024) as usize * channels][..];
         let mut rest = &mut *frames;
         loop {
             // The engine steps once a block, and the map must see the world after each step.
             let room = BLOCK - (self.frames % BLOCK as Frames) as usize;
-            let (part, later) = rest.split_at_mut(room.min(rest.len()));
-            self.renderer.render(part.as_flattened_mut());
-            self.frames += part.len() as Frames;
+            let (part, later) = rest.split_at_mut((room * channels).min(rest.len()));
+            self.renderer.render(part);
+            self.frames += (part.len() / channels) as Frames;
             self.map.iter_mut().for_each(|(map, audio)| map.look(audio));
             rest = later;
             if rest.is_empty() {

@@ -4,6 +4,24 @@ pub(crate) mod vector;
 
 use std::ops::{Add, Sub};
 
+/// Two channels of a file that has more, which one voice plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Pair {
+    /// All, mixed down.
+    #[default]
+    All,
+    Front,
+    /// The centre and the LFE.
+    Middle,
+    Back,
+    Sides,
+}
+
+impl Pair {
+    /// Besides the front, in the order of a WAV file.
+    pub const OTHERS: [Self; 3] = [Self::Middle, Self::Back, Self::Sides];
+}
+
 /// A change of level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(crate) struct Decibels(pub f32);

@@ -17,6 +17,7 @@ mod music;
 mod output;
 mod panics;
 mod soak;
+mod surround;
 mod threads;
 
 use std::path::Path;

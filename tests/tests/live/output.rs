@@ -1,7 +1,7 @@
 //! A live engine in the game's own callback.
 
 use tagtone::prelude::*;
-use tagtone::{Audio, Output, Pose};
+use tagtone::{Audio, Layout, Output, Pose};
 use tagtone_tests::rig::Folder;
 use tagtone_tests::signal::*;
 use tagtone_tests::{wait_until, warnings};
@@ -90,6 +90,7 @@ fn filling_neither_allocates_nor_frees() {
             fill(4);
             audio.set_listener(Pose::at([round as f32 % 12.0, 0.0, 0.0]));
             audio.bus("game").set_paused(round % 5 == 3);
+            audio.set_layout([Layout::Headphones, Layout::Stereo, Layout::Mono][round % 3]);
             audio.set_param("heat", round as f32 % 2.0);
             audio.set_packs((round % 2 == 0).then_some(pack.path()));
             audio_event!(stop BEAM; to = &audio);

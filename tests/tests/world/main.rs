@@ -1,9 +1,13 @@
 //! Geometry, reverb, speakers and blocks, measured in samples that are rendered offline.
 
 mod blocks;
+mod headphones;
+mod layouts;
 mod levels;
+mod listeners;
 mod model;
 mod occlusion;
+mod portals;
 mod rooms;
 mod speakers;
 
@@ -37,6 +41,12 @@ fn cave(catalog: &str, level: &str) -> Folder {
     folder.write("levels/cave.toml", level);
     tagtone_tests::signal::write_wav(folder.join("click.wav"), 48_000, &[&[0.5]]);
     folder
+}
+
+/// Five metres away, so many degrees clockwise from ahead.
+fn around(degrees: f32) -> [f32; 3] {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    [5.0 * sin, 0.0, -5.0 * cos]
 }
 
 /// The frames at which the samples leave silence.

@@ -24,6 +24,7 @@ const SOURCE_RESAMPLER: i32 = 0x1212;
 const RESAMPLER_NAME: i32 = 0x1213;
 const DIRECT_FILTER: i32 = 0x20005;
 const SEND_FILTER: i32 = 0x20006;
+const HRTF: i32 = 0x1992;
 const MAX_SENDS: i32 = 0x20003;
 /// Each a parameter and its value.
 const LOWPASS: [i32; 2] = [0x8001, 1];
@@ -31,12 +32,11 @@ const REVERB: [i32; 2] = [0x8001, 1];
 const LOWPASS_HIGH_GAIN: i32 = 2;
 const SLOT_EFFECT: i32 = 1;
 const SLOT_GAIN: i32 = 2;
-const ATTRIBUTES: [[i32; 2]; 5] = [
+const ATTRIBUTES: [[i32; 2]; 4] = [
     [0x1990, 0x1501],      // channels: stereo
     [0x1991, 0x1406],      // samples: floats
     [0x1007, RATE as i32], // frequency
     [0x1010, 2_048],       // mono sources
-    [0x1992, 0],           // no HRTF
 ];
 
 type Handle = *mut c_void;
@@ -127,11 +127,11 @@ impl Device {
     pub fn open<'a>(
         api: &'static Api,
         clips: impl IntoIterator<Item = &'a Clip>,
-        has_reverb: bool,
+        [has_reverb, has_hrtf]: [bool; 2],
     ) -> Result<Self> {
         let attributes = [
             ATTRIBUTES.as_flattened(),
-            &[MAX_SENDS, has_reverb.into(), 0],
+            &[MAX_SENDS, has_reverb.into(), HRTF, has_hrtf.into(), 0],
         ]
         .concat();
         // SAFETY: the attributes end in 0, and a null device gives a null context.

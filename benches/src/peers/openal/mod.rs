@@ -55,7 +55,7 @@ pub fn load() -> Result<Vec<OpenAl>> {
             return Ok(Vec::new());
         }
     };
-    let device = Device::open(api, [], false)?;
+    let device = Device::open(api, [], [false; 2])?;
     let (version, (resamplers, default)) = (device.version(), device.resamplers()?);
     let bsinc12 = resamplers.iter().position(|name| name == BSINC12);
     let bsinc12 = bsinc12.ok_or("this OpenAL Soft has no `bsinc12`")? as i32;
@@ -76,7 +76,7 @@ pub fn load() -> Result<Vec<OpenAl>> {
 }
 
 fn lone_voice(api: &'static Api, clip: &Clip, pitch: f32, resampler: i32) -> Result<Device> {
-    let mut device = Device::open(api, [clip], false)?;
+    let mut device = Device::open(api, [clip], [false; 2])?;
     device.add(Source {
         clip: 0,
         gain: 1.0,
@@ -127,8 +127,12 @@ fn high_gain(cutoff: f32) -> f64 {
 }
 
 impl OpenAl {
-    fn play(&self, scene: &Scene, more: Option<&Clip>) -> Result<Device> {
-        let mut device = Device::open(self.api, scene.clips.iter().chain(more), scene.has_reverb)?;
+    fn play(&self, scene: &Scene, more: Option<&Clip>, has_hrtf: bool) -> Result<Device> {
+        let mut device = Device::open(
+            self.api,
+            scene.clips.iter().chain(more),
+            [scene.has_reverb, has_hrtf],
+        )?;
         for (voice, position) in scene.voices.iter().zip(scene.positions(0)) {
             device.add(Source {
                 clip: voice.clip,
@@ -176,11 +180,15 @@ impl Peer for OpenAl {
     }
 
     fn mixer(&self, scene: &Scene) -> Result<Box<dyn Mixer>> {
-        Ok(Box::new(self.play(scene, None)?))
+        Ok(Box::new(self.play(scene, None, false)?))
+    }
+
+    fn binaural(&self, scene: &Scene) -> Result<Option<Box<dyn Mixer>>> {
+        Ok(Some(Box::new(self.play(scene, None, true)?)))
     }
 
     fn starter(&self, background: &Scene, one_shot: &Clip) -> Result<Box<dyn Starter>> {
-        let mut device = self.play(background, Some(one_shot))?;
+        let mut device = self.play(background, Some(one_shot), false)?;
         for _ in 0..POOL {
             device.add(Source {
                 clip: background.clips.len(),

@@ -184,3 +184,16 @@ fn the_switch_starts_and_stops_the_siren() {
         );
     }
 }
+
+#[test]
+fn round_the_corner_the_reactor_comes_through_its_open_door() {
+    let mut visit = Visit::hearing("reactor");
+    visit.step_onto(13, 1);
+    let closed = visit.steady();
+    visit.deck.doors[0].toggle();
+    let open = visit.steady();
+    assert!(open > closed + 6.0, "{open} and {closed}");
+    let is_by_door =
+        |shape: &Shape| matches!(shape, Shape::Way { points, .. } if points[1] == [11.0, 1.6, 6.0]);
+    assert!(visit.deck.audio.debug_shapes().iter().any(is_by_door));
+}

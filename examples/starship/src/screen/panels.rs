@@ -63,11 +63,7 @@ fn window(app: &App) -> Canvas {
         canvas.centre(HEIGHT / 2, &text, Color::Reset);
     }
     if let Some(menu) = &app.menu {
-        canvas.paste(
-            WIDTH / 2 - 15,
-            HEIGHT / 2 - 5,
-            &dialogue(menu, &app.sliders),
-        );
+        canvas.paste(WIDTH / 2 - 15, HEIGHT / 2 - 5, &dialogue(menu, app));
     }
     canvas
 }
@@ -81,8 +77,8 @@ fn shake(app: &App) -> i32 {
     (app.audio.shake().min(3.0) * swing).round() as i32
 }
 
-fn dialogue(menu: &Menu, sliders: &[Slider]) -> Canvas {
-    let mut canvas = Canvas::new(30, 10);
+fn dialogue(menu: &Menu, app: &App) -> Canvas {
+    let mut canvas = Canvas::new(30, 11);
     canvas.frame(Color::Cyan);
     canvas.centre(2, menu.title, Color::Cyan);
     for (row, item) in (4..).zip(menu.items) {
@@ -90,9 +86,11 @@ fn dialogue(menu: &Menu, sliders: &[Slider]) -> Canvas {
             Item::Board => "Go aboard".to_owned(),
             Item::Resume => "Resume".to_owned(),
             Item::Language => "English / Français".to_owned(),
+            Item::Headphones if app.has_headphones => "Headphones: on".to_owned(),
+            Item::Headphones => "Headphones: off".to_owned(),
             Item::Quit => "Quit".to_owned(),
             Item::Slider(index) => {
-                let Slider { label, level, .. } = sliders[index];
+                let Slider { label, level, .. } = app.sliders[index];
                 let fraction = f32::from(level) / f32::from(Slider::TOP);
                 format!("{label:8} {}", bar(fraction, Slider::TOP.into()))
             }

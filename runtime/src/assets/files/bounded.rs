@@ -22,7 +22,7 @@ pub(crate) fn read_bounded<R: Read>(
 }
 
 /// As [`read_bounded`], for a file on disk.
-#[cfg(feature = "tools")]
+#[cfg(any(feature = "sofa", feature = "tools"))]
 pub(crate) fn read_path(path: &std::path::Path, most: u64) -> io::Result<Vec<u8>> {
     read_bounded(|| std::fs::File::open(path), path.metadata()?.len(), most)
 }

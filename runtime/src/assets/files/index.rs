@@ -90,10 +90,13 @@ pub(crate) struct Found {
     pub miscased: Option<Arc<File>>,
 }
 
+/// The files whose paths differ in case alone.
+type Same = SmallVec<[Arc<File>; 1]>;
+
 #[derive(Clone)]
 pub(crate) struct Index {
-    /// By lower-case path. Files of one tree may differ in case alone.
-    files: BTreeMap<String, SmallVec<[Arc<File>; 1]>>,
+    /// By lower-case path.
+    files: BTreeMap<String, Same>,
     /// The tree at the bottom.
     base: Arc<dyn Files>,
 }
@@ -155,10 +158,15 @@ impl Index {
             (key, SmallVec::from_buf([Arc::new(file)]))
         });
         let mut keyed = Vec::from_iter(keyed);
-        keyed.sort_unstable_by(|a, b| {
+        let order = |a: &(String, Same), b: &(String, Same)| {
             a.0.cmp(&b.0)
                 .then_with(|| a.1[0].stored().cmp(b.1[0].stored()))
-        });
+        };
+        // A listing goes folder by folder. A part of it fits the processor's cache, and all does not.
+        keyed
+            .chunks_mut(4_096)
+            .for_each(|part| part.sort_unstable_by(order));
+        keyed.sort_by(order);
         keyed.dedup_by(|later, first| {
             let is_same = later.0 == first.0;
             if is_same {
@@ -322,12 +330,12 @@ impl Index {
             return Found::default();
         };
         let names_its_kind = names_its_kind(pattern);
-        let candidates = self
-            .below(&folded[..wild])
-            .filter(|file| names_its_kind || is_sound(&file.path));
+        let end = folded.rsplit(['*', '?', '/']).next().unwrap_or_default();
+        let candidates = (self.keyed(folded[..wild].to_owned()))
+            .filter(|(key, _)| key.ends_with(end) && (names_its_kind || is_sound(key)));
         let mut files: Vec<_> = candidates
-            .filter(|file| any_case.matches(&file.path.to_lowercase()))
-            .cloned()
+            .filter(|(key, _)| any_case.matches(key))
+            .map(|(_, file)| file.clone())
             .collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         let miscased = files

@@ -18,7 +18,7 @@ mod zipped_pack;
 use std::io::{self, Read, Seek};
 use std::sync::Arc;
 
-#[cfg(feature = "tools")]
+#[cfg(any(feature = "sofa", feature = "tools"))]
 pub(crate) use bounded::read_path;
 pub use embedded::Embedded;
 pub(crate) use encoding::{decode_lossily, decode_text};
@@ -84,8 +84,11 @@ pub(crate) fn is_hidden(name: &str) -> bool {
 
 /// Whether the path ends in this extension, in any case.
 pub(crate) fn has_extension(path: &str, extension: &str) -> bool {
-    path.rsplit_once('.')
-        .is_some_and(|(_, found)| found.eq_ignore_ascii_case(extension))
+    let end = path
+        .len()
+        .checked_sub(extension.len() + 1)
+        .map(|at| &path.as_bytes()[at..]);
+    matches!(end, Some([b'.', found @ ..]) if found.eq_ignore_ascii_case(extension.as_bytes()))
 }
 
 /// Whether the name is that of a sound file, playable or not.

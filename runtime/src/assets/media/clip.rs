@@ -75,10 +75,8 @@ impl Clip {
         let peak = planes.iter().map(|plane| peak(plane)).fold(0.0, f32::max);
         let clip = Self {
             format: Format {
-                rate,
-                is_stereo: !planes[1].is_empty(),
                 frames: planes[0].len() as Frames,
-                loop_points: Default::default(),
+                ..Format::endless(rate, !planes[1].is_empty())
             },
             samples: Samples::new(planes, peak, depth),
             peak,

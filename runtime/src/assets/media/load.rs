@@ -37,7 +37,7 @@ impl Loading {
     pub fn begin(asset: &Asset) -> Self {
         match &asset.origin {
             Origin::File(file) => {
-                open(file, asset.stream).unwrap_or_else(|problem| Self::Done(problem.into()))
+                open(file, asset).unwrap_or_else(|problem| Self::Done(problem.into()))
             }
             // The cache puts what the game has supplied in its place.
             Origin::Game(_) => Self::Done(Loaded {
@@ -84,7 +84,11 @@ impl Decoding {
                 holds_no_sound(&self.file).into()
             } else {
                 let mut clip = Clip::new(self.format.rate, self.planes, self.decoder.depth);
-                clip.format.loop_points = self.format.loop_points;
+                clip.format = Format {
+                    frames: clip.format.frames,
+                    is_stereo: clip.format.is_stereo,
+                    ..self.format
+                };
                 Loaded {
                     problem: self.decoder.damage(true),
                     media: Some(Media::Clip(Arc::new(clip))),
@@ -124,10 +128,9 @@ fn decode_through(file: &Arc<File>, mut look: impl FnMut(&Planes)) -> Result<For
         return Err(holds_no_sound(file));
     }
     let format = Format {
-        rate: decoder.rate,
-        is_stereo: decoder.is_stereo,
         loop_points: decoder.loop_points,
         frames: decoder.position,
+        ..Format::endless(decoder.rate, decoder.is_stereo)
     };
     decoder.damage(true).map_or(Ok(format), Err)
 }
@@ -136,9 +139,12 @@ fn holds_no_sound(file: &File) -> Diagnostic {
     bad_file(file, "holds no sound that can be decoded")
 }
 
-fn open(file: &Arc<File>, stream: Option<bool>) -> Result<Loading, Diagnostic> {
-    let decoder = Decoder::open(file)?;
+fn open(file: &Arc<File>, asset: &Asset) -> Result<Loading, Diagnostic> {
+    let mut decoder = Decoder::open(file)?;
+    decoder.pair = asset.pair;
     let format = Format {
+        pair: asset.pair,
+        other_pairs: decoder.other_pairs(),
         rate: decoder.rate,
         is_stereo: decoder.is_stereo,
         loop_points: decoder.loop_points,
@@ -147,7 +153,9 @@ fn open(file: &Arc<File>, stream: Option<bool>) -> Result<Loading, Diagnostic> {
             None => decoder.count_frames()?,
         },
     };
-    let wants_stream = stream.unwrap_or(format.rate.time_of(format.frames) > LONG);
+    let wants_stream = asset
+        .stream
+        .unwrap_or(format.rate.time_of(format.frames) > LONG);
     let file = file.clone();
     if format.frames > Clip::room() / frame_bytes(format) || wants_stream && format.frames > 0 {
         return Ok(Loading::Done(Loaded {

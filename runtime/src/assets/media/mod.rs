@@ -30,7 +30,7 @@ use tagtone_registry::hash;
 use crate::assets::files::{File, FileId};
 use crate::diagnostic::{Diagnostic, code};
 
-use crate::units::{Frames, Rate};
+use crate::units::{Frames, Pair, Rate};
 
 /// Where a sound comes from.
 #[derive(Clone)]
@@ -54,19 +54,36 @@ pub(crate) struct Asset {
     pub origin: Origin,
     /// Left to the file's length if none.
     pub stream: Option<bool>,
+    pub pair: Pair,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct AssetId(pub FileId, Option<bool>);
+pub(crate) struct AssetId(pub FileId, Option<bool>, Pair);
+
+impl AssetId {
+    /// That of all its file's channels.
+    pub fn whole(self) -> Self {
+        Self(self.0, self.1, Pair::All)
+    }
+}
 
 impl Asset {
-    pub fn id(&self) -> AssetId {
-        match &self.origin {
-            Origin::Builtin(name) => AssetId(FileId(hash::text(name)), None),
-            Origin::File(file) => AssetId(file.id, self.stream),
-            Origin::Game(name) => AssetId(Supply::id(name), self.stream),
-            Origin::Silence(frames) => AssetId(FileId(hash::mix(*frames as u64)), None),
+    pub fn new(origin: Origin, stream: Option<bool>) -> Self {
+        Self {
+            origin,
+            stream,
+            pair: Pair::All,
         }
+    }
+
+    pub fn id(&self) -> AssetId {
+        let (file, stream) = match &self.origin {
+            Origin::Builtin(name) => (FileId(hash::text(name)), None),
+            Origin::File(file) => (file.id, self.stream),
+            Origin::Game(name) => (Supply::id(name), self.stream),
+            Origin::Silence(frames) => (FileId(hash::mix(*frames as u64)), None),
+        };
+        AssetId(file, stream, self.pair)
     }
 
     /// For the one warning about its loop points, which must not use up that about its damage.
@@ -85,7 +102,10 @@ impl Asset {
         };
         let mut ids = Vec::from([None, Some(false), Some(true)].map(with));
         ids.dedup();
-        ids
+        let pairs = [Pair::All, Pair::Front].into_iter().chain(Pair::OTHERS);
+        pairs
+            .flat_map(|pair| ids.iter().map(move |id| AssetId(id.0, id.1, pair)))
+            .collect()
     }
 
     pub fn is_silence(&self) -> bool {
@@ -95,8 +115,8 @@ impl Asset {
     /// The same sound, never streamed.
     pub fn as_clip(&self) -> Self {
         Self {
-            origin: self.origin.clone(),
             stream: Some(false),
+            ..self.clone()
         }
     }
 
@@ -135,6 +155,9 @@ pub(crate) struct Format {
     pub is_stereo: bool,
     pub frames: Frames,
     pub loop_points: LoopPoints,
+    /// Which channels these are, and which of [`Pair::OTHERS`] the file has.
+    pub pair: Pair,
+    pub other_pairs: [bool; 3],
 }
 
 impl Format {
@@ -145,6 +168,8 @@ impl Format {
             is_stereo,
             frames: 1 << 48,
             loop_points: LoopPoints::Unstated,
+            pair: Pair::All,
+            other_pairs: [false; 3],
         }
     }
 }

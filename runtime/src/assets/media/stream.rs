@@ -56,6 +56,7 @@ impl StreamWriter {
     ) -> Result<(Box<Self>, StreamReader), StreamError> {
         let version = file.version();
         let mut decoder = Decoder::open(file).map_err(StreamError::Failed)?;
+        decoder.pair = format.pair;
         seek(&mut decoder, format, region.frame_after(played))?;
         let (ring, reader) = RingBuffer::new(RING);
         let mut writer = Box::new(Self {

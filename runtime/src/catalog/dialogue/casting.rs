@@ -181,8 +181,5 @@ impl Layer {
 fn reading(text: &str) -> Asset {
     let [least, most] = READING_TIME.map(|seconds| seconds * READING);
     let frames = text.chars().count().clamp(least, most) * Origin::SILENCE_RATE as usize / READING;
-    Asset {
-        origin: Origin::Silence(frames),
-        stream: None,
-    }
+    Asset::new(Origin::Silence(frames), None)
 }

@@ -1,9 +1,11 @@
 //! The keys of a level, `levels/NAME.toml`.
 
+use std::sync::Arc;
+
 use super::FORMAT;
 use super::effect::ResponsePath;
 use super::rule::RuleKeys;
-use super::spatial::{Corners, Path, Point, TagLists, Tags};
+use super::spatial::{Between, Corners, Path, Point, TagLists, Tags};
 use super::values::{Distance, Random, Share, Whole};
 use crate::catalog::read::{Key, Named, table};
 use crate::units::{Decibels, Seconds};
@@ -20,6 +22,8 @@ table! {
         speaker: Named<String, SpeakerKeys>,
         /// Places with a reverb or tags of their own, by name.
         zone: Named<String, ZoneKeys>,
+        /// Openings through which sound goes from zone to zone, by name.
+        portal: Named<String, PortalKeys>,
     }
 }
 
@@ -53,5 +57,16 @@ table! {
         blend: Key<Distance>,
         /// Tags that join the context while the listener is inside.
         tags: Key<Tags>,
+    }
+}
+
+table! {
+    struct PortalKeys {
+        /// The two zones that it joins. With one alone, it leads outside all zones.
+        between: Key<Between>,
+        /// The middle of the opening.
+        at: Key<Point>,
+        /// The name of the geometry that closes it.
+        piece: Key<Option<Arc<str>>>,
     }
 }

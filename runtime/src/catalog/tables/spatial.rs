@@ -54,6 +54,30 @@ fn tags(text: &str) -> Result<TagSet, Refusal> {
     })
 }
 
+/// The names of one zone, or of two.
+#[derive(Clone, Debug)]
+pub(crate) struct Between(pub Vec<String>);
+
+impl Value for Between {
+    const SHAPE: Shape =
+        Shape::Either(&Shape::List(&Shape::Text("a zone")), &Shape::Text("a zone"));
+
+    fn read(data: &Data) -> Result<Self, Refusal> {
+        let names = Vec::from_iter(strings(data)?.iter().map(|name| name.to_string()));
+        match &names[..] {
+            [a, b] if a == b => Err(Refusal::because(
+                "names one zone twice",
+                "to lead outside, name it once",
+            )),
+            [_] | [_, _] => Ok(Self(names)),
+            _ => Err(Refusal::because(
+                "must name one zone, or two",
+                "write `[\"hall\", \"cellar\"]`",
+            )),
+        }
+    }
+}
+
 /// One set of tags, which may be empty.
 #[derive(Clone, Debug)]
 pub(crate) struct Tags(pub TagSet);

@@ -1,10 +1,11 @@
-//! Speakers and zones that could not work.
+//! Speakers, zones and portals that could not work.
 
 use std::collections::BTreeSet;
 
+use crate::catalog::level::zone_finder;
 use crate::catalog::read::Reading;
 use crate::catalog::tables::LevelKeys;
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Diagnostic, Place, did_you_mean};
 use crate::limits;
 use crate::units::Seconds;
 
@@ -25,6 +26,10 @@ pub(super) fn check(level: &LevelKeys, reading: &mut Reading) {
         (
             "zones",
             level.zone.iter().nth(most).map(|(_, place, _)| place),
+        ),
+        (
+            "portals",
+            level.portal.iter().nth(most).map(|(_, place, _)| place),
         ),
         (
             "sets in `preload`",
@@ -67,6 +72,44 @@ pub(super) fn check(level: &LevelKeys, reading: &mut Reading) {
                 );
             }
             _ => {}
+        }
+    }
+    let zones = Vec::from_iter(level.zone.iter().map(|zone| zone.0));
+    let (find, mut guesses) = (zone_finder(zones.iter().copied()), 0..20);
+    for (name, place, keys) in level.portal.iter() {
+        if !keys.at.is_given() {
+            refuse(
+                place,
+                format!("the portal `{name}` has no `at`"),
+                "give the middle of the opening: `at = [10, 1, 0]`",
+            );
+        }
+        let Some(between) = keys.between.given() else {
+            refuse(
+                place,
+                format!("the portal `{name}` has no `between`"),
+                "name its zones: `between = [\"hall\", \"cellar\"]`",
+            );
+            continue;
+        };
+        for (at, zone) in between
+            .value
+            .0
+            .iter()
+            .enumerate()
+            .filter(|zone| find(zone.1).is_none())
+        {
+            let meant = guesses
+                .next()
+                .and_then(|_| did_you_mean(zone, zones.iter().map(|known| known.as_str())));
+            let mend = meant.as_deref().unwrap_or(
+                "add the zone to this level; a portal that leads outside names one zone alone",
+            );
+            refuse(
+                between.written.item_place(at),
+                format!("the portal `{name}` names `{zone}`, which is no zone"),
+                mend,
+            );
         }
     }
     let mut responses = BTreeSet::new();

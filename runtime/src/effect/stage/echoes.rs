@@ -4,7 +4,7 @@ use super::{PRE_DELAY, Param, Stage, exchange};
 use crate::dsp::simd::Simd;
 use crate::dsp::{BLOCK, Buffer, DelayLine, MAX_CHANNELS, Ramp, Slope, peak};
 use crate::effect::Setup;
-use crate::spatial::Direction;
+use crate::spatial::{Direction, Layout, Pan};
 use crate::units::vector::Vector;
 use crate::units::{Gain, Seconds};
 
@@ -92,7 +92,12 @@ impl Echoes {
             towards: Vector([x, y, z]),
             spread: 0.0,
         };
-        self.setup.panner.gains(Some(direction), Gain(1.0), false)[0]
+        let pan = Pan {
+            layout: Layout::of(self.setup.speakers),
+            direction: Some(direction),
+            ..Pan::default()
+        };
+        pan.gains(Gain(1.0), false, self.setup.speakers)[0]
     }
 
     /// Visits each tap that sounds, with its gain now and its next frames.

@@ -1,6 +1,7 @@
 //! The fixed stages of the graph, which no designer lists: a bus's filters, the zones' reverbs, the
-//! echoes, and the output's limiter.
+//! echoes, and the output's downmix and limiter.
 
+pub(crate) mod downmix;
 pub(crate) mod echoes;
 pub(crate) mod filter;
 pub(crate) mod limiter;
@@ -8,6 +9,7 @@ pub(crate) mod reverb;
 pub(crate) mod room;
 
 use crate::dsp::{BLOCK, Buffer};
+use crate::spatial::Speakers;
 
 /// One of a stage's numbers. Each stage names its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,10 +47,25 @@ pub(crate) trait Stage: Send {
 /// before that block's input has come.
 const PRE_DELAY: usize = 2 * BLOCK;
 
-/// Hands over the input, which is mono in the first channel, and puts `wet` in its place.
+/// Hands over the input, which is mono in the first channel, and puts `wet` in its place. That may
+/// leave out the LFE.
 fn exchange(channels: &mut [&mut [f32]], wet: &[Buffer], at: usize, take: impl FnOnce(&[f32])) {
     take(channels.first().map_or(&[], |input| input));
-    for (channel, wet) in channels.iter_mut().zip(wet) {
-        channel.copy_from_slice(&wet.0[at..at + channel.len()]);
+    let (count, mut wet) = (channels.len(), wet.iter());
+    for (index, channel) in channels.iter_mut().enumerate() {
+        match Speakers::is_lfe(index, count) && wet.len() < count - index {
+            true => channel.fill(0.0),
+            false => wet
+                .next()
+                .into_iter()
+                .for_each(|wet| channel.copy_from_slice(&wet.0[at..at + channel.len()])),
+        }
     }
+}
+
+/// How many of so many channels a room is heard in: all but the LFE.
+fn surrounding(channels: usize) -> usize {
+    (0..channels)
+        .filter(|&channel| !Speakers::is_lfe(channel, channels))
+        .count()
 }

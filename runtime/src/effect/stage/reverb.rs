@@ -1,6 +1,6 @@
 //! A zone's reverb. It takes a send in its first channel, and returns only the tail.
 
-use super::{PRE_DELAY, Param, Stage, exchange};
+use super::{PRE_DELAY, Param, Stage, exchange, surrounding};
 use crate::dsp::{BLOCK, Buffer, DelayLine, Fdn, Ramp, Slope, peak};
 use crate::effect::Setup;
 use crate::units::Seconds;
@@ -38,7 +38,7 @@ impl Reverb {
             input: DelayLine::new(PRE_DELAY + BLOCK),
             network: Fdn::new(setup.rate),
             ringing_for: 0,
-            wet: vec![Buffer::default(); setup.channels()].into(),
+            wet: vec![Buffer::default(); surrounding(setup.channels())].into(),
         }
     }
 

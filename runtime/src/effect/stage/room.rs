@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Param, Stage};
+use super::{Param, Stage, surrounding};
 use crate::dsp::{BLOCK, Convolver, Glide, Response, peak};
 use crate::effect::Setup;
+use crate::spatial::Speakers;
 use crate::units::Seconds;
 
 const RAMP: Seconds = Seconds(0.05);
@@ -46,7 +47,8 @@ impl Stage for SampledRoom {
 
     fn process(&mut self, channels: &mut [&mut [f32]], at: usize) {
         // All channels together have the power of the send.
-        let share = (channels.len() as f32).sqrt().recip();
+        let count = channels.len();
+        let share = (surrounding(count) as f32).sqrt().recip();
         let [first, others @ ..] = channels else {
             return;
         };
@@ -62,7 +64,8 @@ impl Stage for SampledRoom {
             .for_each(|other| other.copy_from_slice(first));
         self.convolver.process(channels);
         self.wet.fill(gains);
-        for channel in channels {
+        for (index, channel) in channels.iter_mut().enumerate() {
+            let share = share * f32::from(!Speakers::is_lfe(index, count));
             (channel.iter_mut().zip(&*gains)).for_each(|(sample, gain)| *sample *= gain * share);
         }
     }

@@ -240,11 +240,7 @@ impl ClipCache {
 
     /// Sounds that play what the name had go on with that.
     pub(super) fn supply(&mut self, name: Arc<str>, supply: Result<Supply, String>) {
-        let ids = Asset {
-            origin: Origin::Game(name.clone()),
-            stream: None,
-        }
-        .all_ids();
+        let ids = Asset::new(Origin::Game(name.clone()), None).all_ids();
         if !self.supplies.set(name, supply) {
             return;
         }
@@ -379,7 +375,7 @@ impl ClipCache {
             .collect();
         self.entries.retain(|id, entry| match entry {
             Entry::Loading { .. } => true,
-            Entry::Ready { .. } if current.contains(id) => true,
+            Entry::Ready { .. } if current.contains(&id.whole()) => true,
             Entry::Ready { media, .. } => {
                 self.bytes -= bytes(media);
                 false

@@ -144,8 +144,9 @@ impl BlockLoops {
             let Some(blocks) = self.groups.get_mut(&group) else {
                 continue;
             };
+            let ship = space.body(Some(group.0));
             blocks.settle(
-                space.body(Some(group.0)).localise(space.listener.origin()),
+                ship.localise(space.nearest_ear(ship.origin())),
                 &mut requests,
             );
             if blocks.grid.is_empty() {

@@ -4,9 +4,11 @@
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
-    /// Where the listener is, and which way it looks.
+    /// Where a listener is, and which way it looks.
     #[non_exhaustive]
     Listener {
+        /// From 0. Only a split screen has more than one.
+        index: usize,
         /// Its place.
         at: [f32; 3],
         /// Of length 1.
@@ -47,5 +49,23 @@ pub enum Shape {
         corners: [[f32; 3]; 3],
         /// The share of a sound that its piece blocks, as far as that is closed.
         occlusion: f32,
+    },
+    /// An opening between zones.
+    #[non_exhaustive]
+    Portal {
+        /// Its name in the level.
+        name: String,
+        /// Its middle.
+        at: [f32; 3],
+        /// The share of a sound that its piece blocks, as far as that is closed.
+        occlusion: f32,
+    },
+    /// The line along which a sound is heard, if that goes through portals.
+    #[non_exhaustive]
+    Way {
+        /// The [`serial`](crate::Cause::serial) of its event.
+        serial: u64,
+        /// The sound's place, each portal's, and the listener's.
+        points: Vec<[f32; 3]>,
     },
 }

@@ -87,12 +87,14 @@ pub(crate) struct Buses {
     is_suspended: bool,
     has_new_speed: bool,
     has_new_share: bool,
+    shares_version: u64,
     as_of: Seconds,
 }
 
 impl Buses {
     /// `inputs` are those of the catalog's buses in the graph.
     pub(super) fn follow(&mut self, catalog: &Catalog, inputs: Vec<Inputs>) {
+        self.shares_version += 1;
         let tree = catalog.buses.iter().zip(inputs).map(|(bus, inputs)| {
             let (id, keys) = (BusId::named(&bus.name), &bus.keys);
             let modifier = |trigger, volume, cutoffs, fades| {
@@ -170,6 +172,7 @@ impl Buses {
 
     /// Returns whether anything changed.
     pub fn control(&mut self, name: &Arc<str>, change: BusChange, catalog: &Catalog) -> bool {
+        self.shares_version += 1;
         let id = BusId::named(name);
         if !self.indices.contains_key(&id) && !self.controls.contains_key(&id) {
             let mend = did_you_mean(name, catalog.buses.iter().map(|bus| &*bus.name));
@@ -203,6 +206,7 @@ impl Buses {
     }
 
     pub(super) fn set_suspended(&mut self, is_suspended: bool) {
+        self.shares_version += 1;
         self.is_suspended = is_suspended;
         self.reroute();
     }
@@ -371,7 +375,14 @@ impl Buses {
 
     /// Whether a share may have changed since the last call.
     pub fn take_new_share(&mut self) -> bool {
+        self.shares_version += u64::from(self.has_new_share);
         std::mem::take(&mut self.has_new_share)
+    }
+
+    /// While this stays, so does what [`Self::send`] gives. None while it has changed unseen.
+    #[inline]
+    pub fn shares_version(&self) -> Option<u64> {
+        (!self.has_new_share).then_some(self.shares_version)
     }
 
     fn mark_sounding(&mut self, sounding: impl Iterator<Item = BusId>) {

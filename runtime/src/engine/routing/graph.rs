@@ -32,9 +32,8 @@ impl GraphPlan {
             let parent = bus
                 .parent
                 .map(|parent| self.strips[self.current[parent]].inputs);
-            let known = (self.strips.iter()).position(|strip| {
-                (strip.bus, strip.parent, strip.rate) == (id, parent, setup.rate)
-            });
+            let known = (self.strips.iter())
+                .position(|strip| (strip.bus, strip.parent, strip.setup) == (id, parent, *setup));
             self.current.push(known.unwrap_or(self.strips.len()));
             if known.is_none() {
                 self.strips

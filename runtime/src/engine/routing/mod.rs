@@ -6,6 +6,7 @@ mod dials;
 mod factories;
 mod fading;
 mod graph;
+mod listening;
 mod nodes;
 mod order;
 mod outlets;
@@ -22,6 +23,7 @@ pub(super) use buses::{Buses, Route};
 pub(crate) use factories::EffectFactory;
 use factories::Factories;
 use graph::GraphPlan;
+use listening::Listening;
 use rack::Workshop;
 
 use super::jobs::Loader;
@@ -34,6 +36,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dsp::Response;
 use crate::effect::Setup;
 use crate::mixer::{Message, Outbox};
+use crate::spatial::{Head, Layout};
 use crate::units::{Gain, Rate, Seconds};
 
 /// −60 dB at the listener: a quieter sound ducks nothing.
@@ -52,6 +55,7 @@ pub(super) struct Surroundings<'a> {
 pub(super) struct Routing {
     pub buses: Buses,
     graph: GraphPlan,
+    listening: Listening,
     workshop: Workshop,
     /// Those of the level's zones.
     responses: Vec<Arc<File>>,
@@ -61,10 +65,16 @@ pub(super) struct Routing {
 }
 
 impl Routing {
-    pub fn new(catalog: &Catalog, setup: &Setup, effects: Vec<Arc<EffectFactory>>) -> Self {
+    pub fn new(
+        catalog: &Catalog,
+        setup: &Setup,
+        effects: Vec<Arc<EffectFactory>>,
+        head: Option<Arc<Head>>,
+    ) -> Self {
         let mut routing = Self {
             buses: Buses::default(),
             graph: GraphPlan::default(),
+            listening: Listening::new(head),
             workshop: Workshop {
                 setup: *setup,
                 dials: Default::default(),
@@ -79,12 +89,26 @@ impl Routing {
         routing
     }
 
-    /// After a change of catalog or of rate. Every sound must then be placed anew.
+    /// After a change of catalog or of output. Every sound must then be placed anew.
     pub fn follow(&mut self, catalog: &Catalog, setup: &Setup, now: Seconds) {
-        (self.workshop.setup, self.is_stale) = (*setup, true);
+        if std::mem::replace(&mut self.workshop.setup, *setup) != *setup {
+            self.listening.follow(setup, &mut self.outbox);
+        }
+        self.is_stale = true;
         self.buses
             .follow(catalog, self.graph.follow(catalog, setup, now));
         self.workshop.dials.follow(catalog);
+    }
+
+    /// Every sound must then be placed anew.
+    pub fn set_layout(&mut self, layout: Layout) {
+        self.listening.chosen = layout;
+        self.listening
+            .follow(&self.workshop.setup, &mut self.outbox);
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.listening.layout
     }
 
     /// After a change of level or of catalog.

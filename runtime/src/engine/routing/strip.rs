@@ -11,7 +11,7 @@ use crate::catalog::BusId;
 use crate::effect::Setup;
 use crate::effect::stage::filter::{Filter, HIGHPASS, LOWPASS};
 use crate::mixer::{Change, Inputs, Message, Meter, NodeId, Outbox};
-use crate::units::{Gain, Hertz, Rate, Seconds};
+use crate::units::{Gain, Hertz, Seconds};
 
 /// How long a strip that no bus has any more stays at least, for its voices to move out.
 const RETIREMENT: Seconds = Seconds(1.0);
@@ -24,11 +24,11 @@ pub(super) struct BusMix {
     pub highpass: Hertz,
 }
 
-/// It is for one parent and one rate. If either changes, the bus gets a new strip, and its voices fade across.
+/// It is for one parent and one output. If either changes, the bus gets a new strip, and its voices fade across.
 pub(super) struct Strip {
     pub bus: BusId,
     pub parent: Option<Inputs>,
-    pub rate: Rate,
+    pub setup: Setup,
     pub inputs: Inputs,
     pub rack: Rack,
     pub outlets: Outlets,
@@ -70,7 +70,7 @@ impl Strip {
         Self {
             bus,
             parent,
-            rate: setup.rate,
+            setup: *setup,
             inputs: Inputs { bus: own, send },
             rack: Rack::default(),
             outlets: Outlets::new(&[output]),

@@ -2,13 +2,18 @@ use super::*;
 use crate::engine::fixture::{Lazy, catalog};
 use crate::mixer::tests::setup;
 use crate::mixer::{Change, Inputs, Message};
-use crate::spatial::Stereo;
+use crate::spatial::Speakers::Stereo;
 
 const FLAT: &str = "bus.game = {}\nbus.music.duck.game = { volume_db = -20, attack = 1 }";
 const NESTED: &str = "bus.top = {}\nbus.game.parent = 'top'\nbus.music = {}";
 
 fn routing(rules: &'static str) -> Routing {
-    let mut routing = Routing::new(&catalog(rules, ""), &setup(48_000, &Stereo), Vec::new());
+    let mut routing = Routing::new(
+        &catalog(rules, ""),
+        &setup(48_000, Stereo),
+        Vec::new(),
+        None,
+    );
     steer(&mut routing, rules, 0.0, 1e-4);
     routing
 }
@@ -33,7 +38,7 @@ fn inputs(routing: &Routing) -> [Inputs; 3] {
 
 /// How many nodes the new graph has, and how many of them are new.
 fn follow(routing: &mut Routing, rules: &'static str, rate: u32, now: f64) -> [usize; 2] {
-    routing.follow(&catalog(rules, ""), &setup(rate, &Stereo), Seconds(now));
+    routing.follow(&catalog(rules, ""), &setup(rate, Stereo), Seconds(now));
     let Some(Message::Graph(schedule)) = steer(routing, rules, now, 0.0).into_iter().next() else {
         panic!()
     };

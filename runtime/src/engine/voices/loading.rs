@@ -6,14 +6,15 @@ use super::sound::{Sound, Stage};
 use super::voice::VoiceState;
 use crate::assets::files::FileId;
 use crate::assets::media::{
-    LoopPoints, LoopRegion, Media, Origin, StreamError, StreamReader, StreamWriter,
+    Format, LoopPoints, LoopRegion, Media, Origin, StreamError, StreamReader, StreamWriter,
 };
 
 use crate::engine::clips::{Fetched, Lease, RETRY};
 use crate::engine::ids::{Kind, SoundId};
 use crate::engine::jobs::{Job, Ticket};
 use crate::engine::tick::Tick;
-use crate::units::Seconds;
+use crate::spatial::Speakers;
+use crate::units::{Pair, Seconds};
 
 /// Brings a sound's voices up to now: ends the virtual ones that have run out, and fetches the files
 /// that are missing.
@@ -58,7 +59,22 @@ fn fetch(id: SoundId, sound: &mut Sound, index: usize, tick: &mut Tick) {
         None => tick.clips.fetch(&voice.asset, Some(id), pace, tick.loader),
     };
     match fetched {
+        Fetched::Ready((media, _)) if keeps_its_channels(sound, index, media.format(), tick) => {
+            let others = Pair::OTHERS.into_iter().zip(media.format().other_pairs);
+            let twins = Vec::from_iter(
+                others
+                    .filter(|other| other.1)
+                    .map(|(pair, _)| sound.voices[index].twin(pair)),
+            );
+            let added = sound.voices.len()..sound.voices.len() + twins.len();
+            sound.voices[index].asset.pair = Pair::Front;
+            sound.voices.extend(twins);
+            added
+                .chain([index])
+                .for_each(|index| fetch(id, sound, index, tick));
+        }
         Fetched::Ready(media) => {
+            let voice = &mut sound.voices[index];
             let layer = &sound.source.layers[voice.layer];
             if let Some(problem) = layer.trim.loop_problem(&voice.asset, media.0.format()) {
                 tick.clips.warn_once(voice.asset.loop_id(), Some(problem));
@@ -69,8 +85,8 @@ fn fetch(id: SoundId, sound: &mut Sound, index: usize, tick: &mut Tick) {
             }
         }
         Fetched::Pending => {}
-        Fetched::Failed if is_lost && voice.is_looping() => {
-            voice.state = VoiceState::Lost(tick.now() + RETRY)
+        Fetched::Failed if is_lost && sound.voices[index].is_looping() => {
+            sound.voices[index].state = VoiceState::Lost(tick.now() + RETRY)
         }
         Fetched::Failed if is_lost => sound.fail(index),
         Fetched::Failed => {
@@ -84,6 +100,15 @@ fn fetch(id: SoundId, sound: &mut Sound, index: usize, tick: &mut Tick) {
             );
         }
     }
+}
+
+/// An unpositioned surround file does, if it begins on surround speakers. A voice then plays each pair.
+fn keeps_its_channels(sound: &Sound, index: usize, format: Format, tick: &Tick) -> bool {
+    let voice = &sound.voices[index];
+    format.other_pairs != [false; 3]
+        && (voice.asset.pair, sound.stage) == (Pair::All, Stage::Preparing)
+        && tick.setup.speakers > Speakers::Stereo
+        && (voice.settings.global || sound.position(tick.world.space()).is_none())
 }
 
 /// A stem with no loop points of its own loops as its track does, or the two would part.

@@ -5,6 +5,7 @@ mod budget;
 mod buses;
 mod cued;
 mod handled;
+mod hearing;
 mod index;
 mod limits;
 mod live;
@@ -35,7 +36,7 @@ use sounds::Sounds;
 use voice::{EngineVoice, VoiceState};
 
 use super::ids::{Key, Kind, SoundId};
-use super::jobs::Ticket;
+use super::jobs::{Passing, Ticket};
 use super::tick::Tick;
 use super::world::{Body, Changes};
 use crate::assets::files::FileId;
@@ -45,7 +46,6 @@ use crate::catalog::{Catalog, Settings, Source};
 use crate::dsp::{Fade, Fading};
 use crate::fire::event::EmitterId;
 use crate::fire::firing::Firing;
-use crate::geometry::Shares;
 use crate::mixer::{Outbox, Reply};
 use crate::notice::Ending;
 use crate::units::Seconds;
@@ -268,7 +268,7 @@ impl Voices {
             return;
         };
         self.placer.withdraw(id);
-        self.shapes.keep_if_unseen(&sound, tick.world.space());
+        self.shapes.keep_if_unseen(&sound, tick.world);
         tick.clips.release();
         let why = sound.announce_end(tick);
         let is_loop = sound.may_loop && sound.voices.iter().any(|voice| voice.settings.loops);
@@ -321,7 +321,11 @@ impl Voices {
                 }
             }
             Reply::Located(slot, time, played) => self.locate(slot, (time, played), tick.now()),
-            Reply::Name(_) | Reply::Slots(_) | Reply::Graph(_) | Reply::Rewired(_) => {}
+            Reply::Name(_)
+            | Reply::Slots(_)
+            | Reply::Graph(_)
+            | Reply::Rewired(_)
+            | Reply::Binaural(_) => {}
         }
     }
 
@@ -355,7 +359,7 @@ impl Voices {
         }
     }
 
-    pub fn take_rays(&mut self, results: Vec<(SoundId, Shares)>, now: Seconds) {
+    pub fn take_rays(&mut self, results: Vec<(SoundId, Passing)>, now: Seconds) {
         self.placer
             .rays
             .take_results(results, &mut self.sounds, now);

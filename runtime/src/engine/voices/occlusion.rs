@@ -1,20 +1,23 @@
 //! How much of one sound gets through the geometry, smoothed from ray to ray.
 
+use crate::engine::jobs::Passing;
 use crate::geometry::Shares;
 use crate::units::Seconds;
 use crate::units::vector::Vector;
 
+pub(super) const CLEAR: Passing = [Shares::ALL; _];
+
 /// The time in which a change is two thirds done.
 const SMOOTHING: Seconds = Seconds(0.025);
 
-/// From the sound to the listener, and the version of the scene.
-type Sight = (Vector, Vector, u64);
+/// The sound's place, and the [view](crate::engine::world::World::view).
+type Sight = (Vector, [u64; 2]);
 
 #[derive(Default)]
 pub(crate) struct Occlusion {
     /// What gets through now, and what the last ray found. None before the first ray, and while the
     /// sound is out of earshot.
-    pub(super) known: Option<[Shares; 2]>,
+    pub(super) known: Option<[Passing; 2]>,
     pub(super) as_of: Seconds,
     /// What the latest ray was cast for, and what the next one must be.
     pub(super) cast: Option<Sight>,
@@ -24,10 +27,10 @@ pub(crate) struct Occlusion {
 
 impl Occlusion {
     /// None while the first ray is awaited.
-    pub fn passing(&self) -> Option<Shares> {
+    pub fn passing(&self) -> Option<Passing> {
         self.known
             .map(|[now, _]| now)
-            .or(self.wanted.is_none().then_some(Shares::ALL))
+            .or(self.wanted.is_none().then_some(CLEAR))
     }
 
     /// Returns whether it has further to go.
@@ -36,10 +39,13 @@ impl Occlusion {
         let Some([current, found]) = &mut self.known else {
             return false;
         };
-        for (current, found) in [
-            (&mut current.direct, found.direct),
-            (&mut current.reverb, found.reverb),
-        ] {
+        let pairs = current.iter_mut().zip(&*found);
+        for (current, found) in pairs.flat_map(|(current, found)| {
+            [
+                (&mut current.direct, found.direct),
+                (&mut current.reverb, found.reverb),
+            ]
+        }) {
             let left = (*current - found) * kept;
             *current = if left.abs() < 2e-3 {
                 found

@@ -67,8 +67,7 @@ impl Placer {
                 .live_voices()
                 .any(|voice| voice.settings.is_occluded && !voice.settings.global);
         let at = is_occluded.then(|| sound.position(space)).flatten();
-        self.rays
-            .watch(id, sound, at.map(|at| (at, space.listener.origin())), tick);
+        self.rays.watch(id, sound, at, tick);
         sound.was_in_earshot = sound.reach > Gain::FAINTEST;
 
         let is_steady = is_steady(sound);
@@ -304,7 +303,7 @@ fn slack(sound: &Sound, lead: Seconds) -> Seconds {
 /// is in range or, if it only lacks a voice, until its level may have changed by under a decibel.
 fn leeway(sound: &Sound, space: &Space, is_occluded: bool) -> f32 {
     let at = sound.position(space);
-    let distance = at.map_or(0.0, |at| (at - space.listener.origin()).length());
+    let distance = at.map_or(0.0, |at| (at - space.nearest_ear(at)).length());
     let leeway = |EngineVoice { settings, .. }: &EngineVoice| {
         let mut inputs = settings.curves.iter().map(|curves| &curves.input);
         let may_jump = is_occluded

@@ -6,7 +6,7 @@ use crate::catalog::tables::values::Steal;
 use crate::catalog::{BusId, Catalog};
 use crate::engine::ids::{Key, SoundId};
 use crate::engine::report::{Shape, Voice};
-use crate::engine::world::{Space, World};
+use crate::engine::world::World;
 use crate::fire::event::EmitterId;
 use crate::units::{Gain, Seconds};
 
@@ -102,7 +102,7 @@ impl Voices {
     }
 
     /// Also of the sounds that came and went since the last call.
-    pub fn shapes(&mut self, space: &Space) -> Vec<Shape> {
-        self.shapes.take(&mut self.sounds, space)
+    pub fn shapes(&mut self, world: &World) -> Vec<Shape> {
+        self.shapes.take(&mut self.sounds, world)
     }
 }

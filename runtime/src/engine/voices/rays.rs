@@ -1,12 +1,12 @@
 //! Casts the rays that tell each sound's occlusion: within a budget, the loudest first.
 
-use super::occlusion::Occlusion;
+use super::occlusion::{CLEAR, Occlusion};
 use super::sound::{Sound, Stage};
 use super::sounds::Sounds;
 use crate::engine::ids::SoundId;
-use crate::engine::jobs::Job;
+use crate::engine::jobs::{Ears, Job, Passing, Sighting};
 use crate::engine::tick::Tick;
-use crate::geometry::Shares;
+use crate::engine::world::Body;
 use crate::units::vector::Vector;
 use crate::units::{Gain, Seconds};
 
@@ -25,8 +25,8 @@ struct Stale {
 #[derive(Default)]
 pub(crate) struct Rays {
     stale: Vec<Stale>,
-    first: Vec<(SoundId, Vector, Vector)>,
-    /// Sounds that are on their way to what their last ray found.
+    first: Vec<Sighting>,
+    /// Sounds that are on their way to what their last ray found, or change over to another way.
     easing: Vec<SoundId>,
     last_batch: Option<Seconds>,
     /// Batches that are being cast. No budgeted one joins them, so none overtakes another.
@@ -38,41 +38,38 @@ impl Rays {
         !self.stale.is_empty() || !self.easing.is_empty()
     }
 
-    /// Notes that the sound needs a ray, if its line of sight has changed. `ends` is none if nothing
+    /// Notes that the sound needs a ray, if its line of sight has changed. `at` is none if nothing
     /// can be in its way.
-    pub fn watch(
-        &mut self,
-        id: SoundId,
-        sound: &mut Sound,
-        ends: Option<(Vector, Vector)>,
-        tick: &Tick,
-    ) {
+    pub fn watch(&mut self, id: SoundId, sound: &mut Sound, at: Option<Vector>, tick: &Tick) {
         let now = tick.now();
+        if sound.hearing.is_changing(now) {
+            self.easing.push(id);
+        }
         let occlusion = &mut sound.occlusion;
         if sound.reach <= Gain::FAINTEST {
             return *occlusion = Occlusion::default();
         }
         let was_clear =
             occlusion.wanted.is_none() && sound.stage > Stage::Preparing && sound.was_in_earshot;
-        occlusion.wanted = ends.map(|(from, to)| (from, to, tick.world.scene_version()));
-        match (&mut occlusion.known, ends) {
+        occlusion.wanted = at.map(|at| (at, tick.world.view()));
+        match (&mut occlusion.known, at) {
             (None, None) => {}
             (Some([_, found]), None) => {
-                if std::mem::replace(found, Shares::ALL) != Shares::ALL {
+                if std::mem::replace(found, CLEAR) != CLEAR {
                     occlusion.as_of = now;
                     self.easing.push(id);
                 }
                 occlusion.cast = None;
             }
-            (None, Some((from, to))) if !was_clear => {
+            (None, Some(at)) if !was_clear => {
                 if occlusion.cast.is_none() {
                     occlusion.cast = occlusion.wanted;
-                    self.first.push((id, from, to));
+                    self.first.push((id, at, range(sound)));
                 }
             }
             // A sound that is being heard when the first wall appears plays on until its ray is back.
             (known, Some(_)) => {
-                known.get_or_insert([Shares::ALL; 2]);
+                known.get_or_insert([CLEAR; 2]);
                 if occlusion.cast != occlusion.wanted
                     && !std::mem::replace(&mut occlusion.is_queued, true)
                 {
@@ -98,7 +95,7 @@ impl Rays {
             if sound.occlusion.as_of == now {
                 return true;
             }
-            let has_further = sound.occlusion.smooth(now);
+            let has_further = sound.occlusion.smooth(now) || sound.hearing.is_changing(now);
             sounds.touch(id);
             has_further
         });
@@ -130,25 +127,27 @@ impl Rays {
             self.stale
                 .drain(..most.min(self.stale.len()))
                 .filter_map(|Stale { id, .. }| {
-                    let occlusion = &mut sounds.get_mut(id)?.occlusion;
+                    let sound = sounds.get_mut(id)?;
+                    let (range, occlusion) = (range(sound), &mut sound.occlusion);
                     (occlusion.is_queued, occlusion.cast) = (false, occlusion.wanted);
-                    occlusion.wanted.map(|(from, to, _)| (id, from, to))
+                    occlusion.wanted.map(|(at, _)| (id, at, range))
                 });
         let rays = rays.collect();
         self.cast(rays, tick);
     }
 
-    fn cast(&mut self, rays: Vec<(SoundId, Vector, Vector)>, tick: &mut Tick) {
+    fn cast(&mut self, rays: Vec<Sighting>, tick: &mut Tick) {
         if let Some(scene) = tick.world.scene().filter(|_| !rays.is_empty()) {
-            tick.report.stats.rays += rays.len() as u64;
+            let ears = Ears::from_iter(tick.world.space().listeners().map(Body::ear));
+            tick.report.stats.rays += (rays.len() * ears.len()) as u64;
             self.outstanding += 1;
-            tick.loader.submit(Job::Rays(scene.clone(), rays));
+            tick.loader.submit(Job::Rays(scene.clone(), rays, ears));
         }
     }
 
     pub fn take_results(
         &mut self,
-        results: Vec<(SoundId, Shares)>,
+        results: Vec<(SoundId, Passing)>,
         sounds: &mut Sounds,
         now: Seconds,
     ) {
@@ -177,4 +176,12 @@ impl Rays {
             }
         }
     }
+}
+
+fn range(sound: &Sound) -> f32 {
+    sound
+        .voices
+        .iter()
+        .map(|voice| voice.settings.far)
+        .fold(0.0, f32::max)
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::hearing::Hearing;
 use super::limits::Limit;
-use super::occlusion::Occlusion;
+use super::occlusion::{CLEAR, Occlusion};
 use super::placement;
 use super::slots::SlotTable;
 use super::voice::{EngineVoice, VoiceState};
@@ -20,7 +21,6 @@ use crate::engine::routing::Buses;
 use crate::engine::tick::{Tick, Timing};
 use crate::engine::world::{self, Body, Params, Space, World};
 use crate::fire::firing::Firing;
-use crate::geometry::Shares;
 use crate::notice::{Ending, Notice};
 use crate::units::vector::Vector;
 use crate::units::{Frames, Gain, Seconds};
@@ -80,6 +80,7 @@ pub(crate) struct Sound {
     pub reach: Gain,
     pub was_in_earshot: bool,
     pub occlusion: Occlusion,
+    pub hearing: Hearing,
     /// Whether it was mixed when the journal last heard of it, and whether it ever was.
     pub was_mixed: Option<bool>,
     pub has_played: bool,
@@ -150,6 +151,7 @@ impl Sound {
             reach: Gain(0.0),
             was_in_earshot: false,
             occlusion: Occlusion::default(),
+            hearing: Hearing::default(),
             was_mixed: None,
             has_played: false,
             is_drawn: false,
@@ -184,13 +186,20 @@ impl Sound {
             .remains
             .as_deref()
             .unwrap_or_else(|| space.body(self.firing.on));
-        let passing = self.occlusion.passing().unwrap_or(Shares::ALL);
+        let passing = self.occlusion.known.as_ref().map_or(&CLEAR, |[now, _]| now);
         let param = |name: &str| param(name, &self.smoothed, &self.firing, body, tick);
+        let way = (self.hearing).way(
+            &self.voices,
+            (&self.firing, body),
+            (tick.world, passing),
+            tick.now(),
+            param,
+        );
         (self.loudness, self.reach) = placement::update(
             &mut self.voices,
             &self.firing,
-            [body, &space.listener],
-            passing,
+            [body, space.listener_at(way.listener)],
+            (&way, tick.layout),
             (tick.buses, self.is_paused_alone || self.wait.is_some()),
             param,
         );
@@ -233,7 +242,11 @@ impl Sound {
         let has_played = self.has_played;
         self.has_played |= is_mixed;
         let subject = self.subject(tick.world, tick.catalog);
-        let loaded = || self.voices.iter().filter(|voice| voice.media.is_some());
+        let loaded = || {
+            self.voices
+                .iter()
+                .filter(|voice| voice.media.is_some() && !voice.is_twin())
+        };
         if has_changed && !(is_mixed && has_played) {
             let time = if is_new {
                 tick.now() - self.age()

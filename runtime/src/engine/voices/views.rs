@@ -56,7 +56,10 @@ pub(super) fn describe(
 ) -> impl Iterator<Item = Voice> {
     let cause = sound.subject(world, catalog).cause();
     sound.live_voices().filter_map(move |voice| {
-        let (media, region) = voice.media.as_ref().filter(|_| !voice.is_lost())?;
+        let (media, region) = voice
+            .media
+            .as_ref()
+            .filter(|_| !voice.is_lost() && !voice.is_twin())?;
         let frame = region.frame_after(voice.head.at(now).played as u64);
         Some(Voice {
             cause: cause.clone(),
@@ -81,7 +84,7 @@ pub(super) struct Shapes {
 impl Shapes {
     const KEPT: usize = 1024;
 
-    pub fn take(&mut self, sounds: &mut Sounds, space: &Space) -> Vec<Shape> {
+    pub fn take(&mut self, sounds: &mut Sounds, world: &World) -> Vec<Shape> {
         let mut shapes = self.unseen.replace(Vec::new()).unwrap_or_default();
         for id in sounds.ids() {
             if let Some(sound) = sounds
@@ -89,22 +92,32 @@ impl Shapes {
                 .filter(|sound| sound.stage == Stage::Playing)
             {
                 sound.is_drawn = true;
-                shapes.extend(circles(sound, space, |voice| !voice.is_done()));
+                shapes.extend(circles(sound, world.space(), |voice| !voice.is_done()));
+                shapes.extend(way(sound, world));
             }
         }
         shapes
     }
 
-    pub fn keep_if_unseen(&mut self, ended: &Sound, space: &Space) {
+    pub fn keep_if_unseen(&mut self, ended: &Sound, world: &World) {
         let is_unseen = ended.stage == Stage::Playing && !ended.is_drawn;
         if let Some(unseen) = self
             .unseen
             .as_mut()
             .filter(|unseen| is_unseen && unseen.len() < Self::KEPT)
         {
-            unseen.extend(circles(ended, space, |voice| voice.media.is_some()));
+            unseen.extend(circles(ended, world.space(), |voice| voice.media.is_some()));
+            unseen.extend(way(ended, world));
         }
     }
+}
+
+fn way(sound: &Sound, world: &World) -> Option<Shape> {
+    let at = sound.hearing.detour.and(sound.position(world.space()))?;
+    Some(Shape::Way {
+        serial: sound.serial,
+        points: world.way(sound.hearing.listener, at)?,
+    })
 }
 
 fn circles(
@@ -122,7 +135,7 @@ fn circles(
             .occlusion
             .passing()
             .filter(|_| voice.settings.is_occluded);
-        let occlusion = passing.map_or(0.0, |passing| 1.0 - passing.direct);
+        let occlusion = passing.map_or(0.0, |passing| 1.0 - passing[sound.hearing.listener].direct);
         Some(Shape::Voice {
             serial: sound.serial,
             file: voice.asset.name(),

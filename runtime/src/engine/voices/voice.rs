@@ -12,10 +12,11 @@ use crate::engine::clips::{Lease, holders};
 use crate::engine::jobs::{Job, Pace, Ticket};
 use crate::engine::request::TrackStart;
 use crate::engine::rng::Draw;
+use crate::engine::world::Emission;
 use crate::mixer::{
     ClipSource, Edge, Entry, Placement, SendGains, Slot, Source, Start, StreamSource, TrackSource,
 };
-use crate::units::{Decibels, Gain, Rate, Seconds, Semitones, Speed};
+use crate::units::{Decibels, Gain, Pair, Rate, Seconds, Semitones, Speed};
 
 pub(crate) enum VoiceState {
     Virtual,
@@ -98,6 +99,8 @@ pub(crate) struct EngineVoice {
     pub placement: Option<(Placement, bool)>,
     /// The same for its sends, once it has had any.
     pub sends: Option<Box<(SendGains, bool)>>,
+    /// The version of the buses' shares that those hold for, unless curves move them; and the most that it sends.
+    pub sent: (Option<u64>, f32),
     /// Its amplitude at the listener, before its bus.
     pub heard: Gain,
     /// The same after its buses, or that of its send if it is higher.
@@ -146,6 +149,7 @@ impl EngineVoice {
             state: VoiceState::Virtual,
             placement: None,
             sends: None,
+            sent: (None, 1.0),
             heard: Gain(0.0),
             loudness: Gain(0.0),
             fader: None,
@@ -158,6 +162,43 @@ impl EngineVoice {
         voice.follow(settings);
         voice.head.age = Seconds::ZERO - voice.delay();
         voice
+    }
+
+    /// The same layer, for other channels of its file. Only before it has any.
+    pub fn twin(&self, pair: Pair) -> Self {
+        let asset = Asset {
+            pair,
+            ..self.asset.clone()
+        };
+        Self {
+            head: self.head,
+            edges: self.edges.clone(),
+            fader: self.fader,
+            sought: self.sought,
+            placement: self.placement,
+            ..Self::new(
+                self.layer,
+                asset,
+                self.settings.clone(),
+                self.draws,
+                self.head.as_of,
+            )
+        }
+    }
+
+    /// Whether it is such a twin, which the game is not told of.
+    pub fn is_twin(&self) -> bool {
+        Pair::OTHERS.contains(&self.asset.pair)
+    }
+
+    #[inline]
+    pub fn emission(&self, has_doppler: bool) -> Emission<'_> {
+        Emission {
+            settings: &self.settings,
+            gain: self.gain,
+            speed: self.speed,
+            has_doppler,
+        }
     }
 
     /// As its rules have it.
@@ -182,7 +223,7 @@ impl EngineVoice {
         self.pan = settings.pan.at(shared.pan()) as f32;
         self.gain = Decibels(volume as f32).gain();
         self.speed = Semitones(pitch.clamp(-120.0, 120.0) as f32).speed();
-        self.settings = settings;
+        (self.settings, self.sent.0) = (settings, None);
     }
 
     pub fn take_media(&mut self, (media, lease): (Media, Lease), trim: Trim, may_loop: bool) {

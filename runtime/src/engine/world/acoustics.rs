@@ -107,8 +107,8 @@ impl Acoustics {
 
     pub fn room(&self, zones: &[Zone], listener: &Body) -> Room {
         let mut room = Room {
-            reverb: reverb_at(zones, listener.origin()).filter(|reverb| reverb.wet > 0.0),
-            responses: responses_at(zones, listener.origin()),
+            reverb: reverb_at(zones, listener.ear()).filter(|reverb| reverb.wet > 0.0),
+            responses: responses_at(zones, listener.ear()),
             ..Room::default()
         };
         for (tap, reflection) in room.echoes.iter_mut().zip(&self.reflections) {

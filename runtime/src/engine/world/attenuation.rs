@@ -2,6 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use super::search::Detour;
 use super::space::Body;
 use crate::catalog::tables::values::{Cone, Falloff};
 use crate::catalog::{CurveInput, VoiceSettings};
@@ -47,7 +48,7 @@ pub(crate) fn attenuate(
     emission: Emission,
     firing: &Firing,
     body: &Body,
-    listener: &Body,
+    (listener, detour): (&Body, Option<&Detour>),
     param: impl Fn(&str) -> f32,
 ) -> Attenuation {
     let Emission {
@@ -56,10 +57,13 @@ pub(crate) fn attenuate(
         speed: Speed(mut speed),
         has_doppler,
     } = emission;
-    let offset = position(firing, body)
-        .filter(|_| !settings.global)
-        .map(|at| at - listener.origin());
-    let distance = offset.map_or(0.0, Vector::length);
+    let at = position(firing, body).filter(|_| !settings.global);
+    let detour = detour.zip(at);
+    let offset = (detour.map(|(detour, _)| detour.heard_at).or(at)).map(|at| at - listener.ear());
+    let distance = match detour {
+        Some((detour, _)) => detour.distance,
+        None => offset.map_or(0.0, Vector::length),
+    };
 
     let (mut lowpass, mut highpass) = (settings.lowpass, settings.highpass);
     for curves in &settings.curves {
@@ -91,9 +95,11 @@ pub(crate) fn attenuate(
         gain *= falloff(settings, distance);
 
         if let Some(direction) = offset.unit() {
+            let last = detour.and_then(|(detour, at)| (at - detour.exit).unit());
+            let last = last.unwrap_or(direction);
             gain *= settings
                 .cone
-                .map_or(1.0, |cone| cone_gain(cone, -body.facing.dot(direction)));
+                .map_or(1.0, |cone| cone_gain(cone, -body.facing.dot(last)));
             // A sound at a fixed place does not move with its emitter.
             let velocity = if firing.at.is_some() {
                 Vector::default()
@@ -103,11 +109,19 @@ pub(crate) fn attenuate(
             if has_doppler {
                 speed *= doppler(
                     settings,
-                    velocity.dot(direction),
+                    velocity.dot(last),
                     listener.velocity.dot(direction),
                 );
             }
             towards = listener.rotate_in(direction) * (distance / settings.near).min(1.0);
+        }
+        if let Some(focus) = listener.focus {
+            let seen = offset + focus - listener.origin();
+            let far = (seen.length().max(distance * f32::from(detour.is_some())) / settings.near)
+                .min(1.0);
+            towards = seen
+                .unit()
+                .map_or(Vector::default(), |seen| listener.rotate_in(seen) * far);
         }
     }
     Attenuation {
@@ -207,4 +221,9 @@ fn doppler(settings: &VoiceSettings, sound: f32, listener: f32) -> f32 {
 /// The frequency above which a sound is dulled, when a share of it gets through the geometry.
 pub(crate) fn occlusion_cutoff(passing: f32) -> Hertz {
     Hertz(1000.0 + (Hertz::OPEN.0 - 1000.0) * passing.powi(4))
+}
+
+/// The same for a sound that has gone round so many right angles.
+pub(crate) fn corner_cutoff(turns: f32) -> Hertz {
+    Hertz((Hertz::OPEN.0 * (-1.3 * turns).exp2()).max(1000.0))
 }

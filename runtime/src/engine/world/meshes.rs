@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::portals::Portals;
 use crate::catalog::Catalog;
 use crate::command::GeometryChange;
 use crate::diagnostic::did_you_mean;
 use crate::engine::jobs::NamedMesh;
-use crate::geometry::{Added, Mesh, Piece, Scene, SceneBuilder, Transform};
+use crate::geometry::{Added, Mesh, Piece, Scene, SceneBuilder, Shares, Transform};
 use crate::sys::log;
 
 /// Everything under one name.
@@ -55,6 +56,15 @@ impl Object {
         parts.map(|(own, _)| self.material.as_ref().unwrap_or(own).as_str())
     }
 
+    /// What gets through its thickest part.
+    fn passing(&self, catalog: &Catalog) -> Shares {
+        self.pieces(catalog)
+            .fold(Shares::ALL, |least, piece| Shares {
+                direct: least.direct.min(1.0 - piece.blocks.direct),
+                reverb: least.reverb.min(1.0 - piece.blocks.reverb),
+            })
+    }
+
     /// Those that block anything.
     fn pieces(&self, catalog: &Catalog) -> impl Iterator<Item = Piece> {
         self.materials()
@@ -75,7 +85,7 @@ impl Object {
 }
 
 #[derive(Default)]
-pub(crate) struct Meshes {
+pub(super) struct Meshes {
     objects: BTreeMap<Arc<str>, Object>,
     /// None if nothing blocks sound.
     scene: Option<Arc<Scene>>,
@@ -209,7 +219,7 @@ impl Meshes {
 
     /// Makes a new scene if anything has changed. Returns whether it did, and whether the new
     /// scene has a mesh that no ray has been through.
-    pub fn refresh(&mut self, catalog: &Catalog) -> (bool, bool) {
+    pub fn refresh(&mut self, catalog: &Catalog, portals: &mut Portals) -> (bool, bool) {
         if std::mem::take(&mut self.have_all_changed) {
             self.builder = SceneBuilder::default();
             self.changed = self.objects.keys().cloned().collect();
@@ -228,6 +238,11 @@ impl Meshes {
             .into_iter()
             .for_each(log::warn);
         for name in &changed {
+            portals.set_piece(name, || {
+                self.objects
+                    .get(name)
+                    .map_or(Shares::ALL, |object| object.passing(catalog))
+            });
             if let Some(object) = self.objects.get_mut(name) {
                 object.added = Some(self.builder.add(object.pieces(catalog)));
             }

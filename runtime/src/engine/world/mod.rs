@@ -8,6 +8,9 @@ mod level;
 mod meshes;
 mod param_changes;
 mod params;
+mod portals;
+mod rooms;
+mod search;
 mod space;
 #[cfg(test)]
 mod tests;
@@ -18,13 +21,17 @@ use tagtone_registry::Tag;
 
 use acoustics::Acoustics;
 pub(super) use acoustics::Room;
-pub(super) use attenuation::{Emission, attenuate, occlusion_cutoff, position, send_gains};
+pub(super) use attenuation::{
+    Emission, attenuate, corner_cutoff, occlusion_cutoff, position, send_gains,
+};
 use language::Language;
 use level::LoadedLevel;
 use meshes::Meshes;
 pub(super) use param_changes::ParamEntry;
 use param_changes::{Changed, ParamChanges};
 pub(super) use params::Params;
+use portals::Portals;
+pub(super) use search::Detour;
 pub(super) use space::{Body, Space};
 
 use super::jobs::{Job, Loader, NamedMesh};
@@ -37,13 +44,16 @@ use crate::command::{GeometryChange, ParamChange, Pose};
 use crate::diagnostic::Diagnostic;
 use crate::fire::event::EmitterId;
 use crate::geometry::{Reflection, Scene};
+use crate::limits;
 use crate::sys::log;
 use crate::units::Seconds;
+use crate::units::vector::Vector;
 
 /// What has changed for all sounds since the last [`World::update`].
 pub(crate) struct Changes {
-    /// How far the listener has moved, if its pose is another.
+    /// How far any listener may have moved, if a pose is another.
     pub listener_travel: Option<f64>,
+    /// Whether the geometry is another, or the ways through the portals are.
     pub has_new_scene: bool,
     pub params: Changed,
 }
@@ -51,7 +61,12 @@ pub(crate) struct Changes {
 #[derive(Default)]
 pub(crate) struct World {
     space: Space,
-    listener_travel: Option<f64>,
+    /// By listener.
+    listener_travel: Option<[f64; limits::LISTENERS]>,
+    /// Counts the changes of the places that are heard from.
+    ears_version: u64,
+    has_warned_of_listeners: bool,
+    portals: Portals,
     param_changes: ParamChanges,
     level: LoadedLevel,
     pub language: Language,
@@ -66,12 +81,39 @@ impl World {
     }
 
     /// Returns whether anything changed.
-    pub fn set_listener(&mut self, pose: Pose) -> bool {
-        let before = self.space.listener.origin();
-        let has_changed = self.space.set_listener(pose);
+    pub fn set_listener(&mut self, index: usize, pose: Pose) -> bool {
+        let before = self.space.listeners().nth(index).map(Body::ear);
+        let has_changed = self.space.set_listener(index, pose);
+        let ear = self.space.listener_at(index).ear();
         if has_changed {
-            let step = (self.space.listener.origin() - before).length();
-            *self.listener_travel.get_or_insert(0.0) += f64::from(step);
+            let step = before.map_or(f32::INFINITY, |before| (ear - before).length());
+            self.listener_travel.get_or_insert_default()[index] += f64::from(step);
+            self.ears_version += u64::from(before != Some(ear));
+        }
+        has_changed
+    }
+
+    /// Returns whether any has gone.
+    pub fn keep_listeners(&mut self, count: usize) -> bool {
+        let most = limits::LISTENERS;
+        if !(1..=most).contains(&count)
+            && !std::mem::replace(&mut self.has_warned_of_listeners, true)
+        {
+            let heard = if count == 0 {
+                "the first stays"
+            } else {
+                "the rest are left out"
+            };
+            log::warn(format_args!(
+                "`set_listeners` takes 1 to {most} poses, and got {count}: {heard}"
+            ));
+        }
+        let others = &mut self.space.other_listeners;
+        let has_changed = others.len() >= count.max(1);
+        if has_changed {
+            others.truncate(count.max(1) - 1);
+            self.listener_travel = Some([f64::INFINITY; _]);
+            self.ears_version += 1;
         }
         has_changed
     }
@@ -124,7 +166,7 @@ impl World {
     /// After a change of the game's context, the listener's place or the zones. Returns whether the
     /// context is another.
     pub fn update_context(&mut self, catalog: &Catalog) -> bool {
-        let listener = self.space.listener.origin();
+        let listener = self.space.listener.ear();
         let inside = self
             .zones(catalog)
             .iter()
@@ -186,6 +228,7 @@ impl World {
     /// After a change of level or of catalog.
     pub fn follow(&mut self, catalog: &Arc<Catalog>, loader: &mut dyn Loader) {
         self.meshes.follow_catalog();
+        self.portals = Portals::new(self.level.of(catalog), catalog.units_per_metre());
         if self.level.follow(catalog, loader) {
             self.meshes.set_level_meshes(Vec::new());
         }
@@ -228,18 +271,19 @@ impl World {
         if !self.level.is_loading() {
             self.meshes.check_names();
         }
-        let (has_new_scene, has_new_mesh) = self.meshes.refresh(catalog);
+        let (has_new_scene, has_new_mesh) = self.meshes.refresh(catalog, &mut self.portals);
         self.scene_version += u64::from(has_new_scene);
         let scene = self.meshes.scene();
         if let Some(scene) = scene.filter(|_| has_new_mesh) {
             loader.submit(Job::Prepare(scene.clone()));
         }
-        let view = (self.space.listener.origin(), self.scene_version);
+        let view = (self.space.listener.ear(), self.scene_version);
         self.acoustics
             .probe(scene.filter(|_| catalog.has_echoes()), view, now, loader);
         Changes {
-            listener_travel: self.listener_travel.take(),
-            has_new_scene,
+            listener_travel: (self.listener_travel.take())
+                .map(|all| all.into_iter().fold(0.0, f64::max)),
+            has_new_scene: self.portals.update(&self.space, now) || has_new_scene,
             params: self.param_changes.take(&self.space, now),
         }
     }
@@ -250,7 +294,7 @@ impl World {
 
     /// Whether it needs another tick soon.
     pub fn is_busy(&self) -> bool {
-        self.acoustics.is_waiting || self.param_changes.is_busy()
+        self.acoustics.is_waiting || self.portals.is_waiting || self.param_changes.is_busy()
     }
 
     pub fn room(&self, catalog: &Catalog) -> Room {
@@ -258,19 +302,57 @@ impl World {
             .room(self.zones(catalog), &self.space.listener)
     }
 
-    /// The listener and the zones.
+    #[inline]
+    pub fn has_portals(&self) -> bool {
+        !self.portals.is_empty()
+    }
+
+    /// The best way through portals from a sound to a listener.
+    #[inline]
+    pub fn detour(&self, listener: usize, sound: Vector) -> Option<Detour> {
+        (self.portals).detour(listener, self.space.listener_at(listener).ear(), sound)
+    }
+
+    /// The same as places, from the sound to the listener.
+    pub fn way(&self, listener: usize, sound: Vector) -> Option<Vec<[f32; 3]>> {
+        let detour = self.detour(listener, sound)?;
+        let places = [sound]
+            .into_iter()
+            .chain(self.portals.places(listener, &detour));
+        Some(
+            places
+                .chain([self.space.listener_at(listener).ear()])
+                .map(|place| place.0)
+                .collect(),
+        )
+    }
+
+    /// Changes whenever a ray to a listener may find something else.
+    #[inline]
+    pub fn view(&self) -> [u64; 2] {
+        [self.scene_version, self.ears_version]
+    }
+
+    /// The listeners, the zones and the portals.
     pub fn shapes(&self, catalog: &Catalog) -> Vec<Shape> {
-        let listener = &self.space.listener;
         let zones = self.zones(catalog).iter().map(|zone| Shape::Zone {
             name: zone.name.clone(),
             low: zone.corners.low.0,
             high: zone.corners.high.0,
         });
-        let listener = Shape::Listener {
-            at: listener.origin().0,
-            facing: listener.facing.0,
-        };
-        [listener].into_iter().chain(zones).collect()
+        let listeners =
+            self.space
+                .listeners()
+                .enumerate()
+                .map(|(index, listener)| Shape::Listener {
+                    index,
+                    at: listener.origin().0,
+                    facing: listener.facing.0,
+                });
+        listeners
+            .chain(zones)
+            .chain(self.portals.shapes())
+            .collect()
     }
 
     /// The scene is shared, so the caller can list its triangles without holding up the engine.

@@ -20,6 +20,8 @@ pub(crate) struct Body {
     /// Of length 1, and square to `facing`.
     right: Vector,
     pub velocity: Vector,
+    /// Of a listener: where it hears from, if that is not where it is.
+    pub focus: Option<Vector>,
     pub tags: TagSet,
     pub params: Params,
 }
@@ -32,6 +34,7 @@ impl Default for Body {
             up: Vector::UP,
             right: Vector::RIGHT,
             velocity: Vector::default(),
+            focus: None,
             tags: TagSet::default(),
             params: Params::default(),
         }
@@ -70,6 +73,12 @@ impl Body {
         self.at.unwrap_or_default()
     }
 
+    /// Where distance, walls and zones are heard from.
+    #[inline]
+    pub fn ear(&self) -> Vector {
+        self.focus.or(self.at).unwrap_or_default()
+    }
+
     /// From its own space to the world's.
     pub fn place(&self, Vector([x, y, z]): Vector) -> Option<Vector> {
         let [right, up, back] = self.axes();
@@ -90,7 +99,9 @@ impl Body {
 
 #[derive(Default)]
 pub(crate) struct Space {
+    /// The first, and those of a split screen.
     pub listener: Body,
+    pub other_listeners: Vec<Body>,
     emitters: HashMap<EmitterId, Body>,
     pub(super) game_params: Params,
     pub(super) game_context: TagSet,
@@ -125,8 +136,51 @@ impl Space {
     }
 
     /// Returns whether anything changed.
-    pub fn set_listener(&mut self, pose: Pose) -> bool {
-        self.listener.take_pose(pose)
+    pub fn set_listener(&mut self, index: usize, pose: Pose) -> bool {
+        let (others, mut has_changed) = (&mut self.other_listeners, false);
+        while others.len() < index {
+            others.push(Body::default());
+            has_changed = true;
+            others
+                .last_mut()
+                .into_iter()
+                .for_each(|new| _ = new.take_pose(pose));
+        }
+        let listener = index
+            .checked_sub(1)
+            .map_or(&mut self.listener, |at| &mut others[at]);
+        let focus = pose.focus.map_or(listener.focus, |focus| focus.map(Vector));
+        has_changed
+            | listener.take_pose(pose)
+            | (std::mem::replace(&mut listener.focus, focus) != focus)
+    }
+
+    #[inline]
+    pub fn listeners(&self) -> impl Iterator<Item = &Body> + Clone {
+        std::iter::once(&self.listener).chain(&self.other_listeners)
+    }
+
+    #[inline]
+    pub fn listener_at(&self, index: usize) -> &Body {
+        self.other_listeners
+            .get(index.wrapping_sub(1))
+            .unwrap_or(&self.listener)
+    }
+
+    /// The nearest place that is heard from.
+    #[inline]
+    pub fn nearest_ear(&self, to: Vector) -> Vector {
+        let nearer = |a: Vector, b: Vector| {
+            if (b - to).length() < (a - to).length() {
+                b
+            } else {
+                a
+            }
+        };
+        self.other_listeners
+            .iter()
+            .map(Body::ear)
+            .fold(self.listener.ear(), nearer)
     }
 
     /// Returns whether anything changed.

@@ -12,7 +12,7 @@ fn a_zone_gives_its_tags_and_its_reverb_to_a_listener_inside() {
     let mut world = World::default();
     world.change_level("cave");
     let mut visit = |x| {
-        world.set_listener(Pose::at([x, 0.0, 0.0]));
+        world.set_listener(0, Pose::at([x, 0.0, 0.0]));
         let has_changed = world.update_context(&catalog);
         let is_wet = world.space().context.contains(&Tag::named("WET"));
         (
@@ -30,7 +30,7 @@ fn a_zone_gives_its_tags_and_its_reverb_to_a_listener_inside() {
 fn an_update_tells_each_change_once() {
     let (catalog, mut world, mut loader) = (catalog("", ""), World::default(), Lazy::default());
     for x in [3.0, 1.0] {
-        world.set_listener(Pose::at([x, 0.0, 0.0]));
+        world.set_listener(0, Pose::at([x, 0.0, 0.0]));
     }
     let wall = GeometryChange {
         material: Some("stone".into()),

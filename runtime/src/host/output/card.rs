@@ -16,6 +16,7 @@ use super::source::MixerSource;
 use super::stream::Stream;
 use super::{Control, devices};
 use crate::mixer::{Gauges, Mixer};
+use crate::spatial::Speakers;
 use crate::sys::lock::lock;
 use crate::sys::log::{self, Level, report};
 
@@ -37,7 +38,7 @@ enum Outcome {
     Lost(Instant),
     /// It needs a buffer of another size.
     Resized,
-    /// Another device is the right one now.
+    /// Another device is the right one now, or other channels are.
     Replaced,
     Suspended,
 }
@@ -85,9 +86,11 @@ pub(super) fn run(
             report(Level::Info, "a sound device has appeared");
         }
         pacer.catch_up(&mut mixer);
-        if mixer.rate() != card.stream.rate {
-            mixer.set_rate(card.stream.rate);
-        }
+        let own = Speakers::within(card.stream.channels.get().into());
+        mixer.set_output(
+            card.stream.rate,
+            card.speakers.map_or(own, |wanted| wanted.min(own)),
+        );
         let (home, since) = (Arc::new(ArrayQueue::new(1)), Instant::now());
         let mut source = MixerSource::new(mixer, card.stream.channels, home.clone());
         if was_standing {
@@ -161,6 +164,8 @@ struct Card {
     stream: Stream,
     /// The ID of the device that was wanted when this one was opened, which it need not be.
     wanted: Option<String>,
+    /// Those that were wanted then.
+    speakers: Option<Speakers>,
     /// Whether that one would not open, so that this is the default.
     is_stand_in: bool,
     trouble: Arc<Trouble>,
@@ -205,16 +210,18 @@ impl Card {
                 }
             }
         };
-        let stream = Stream::open(&device, buffer, gauges, on_error.clone());
+        let speakers = *lock(&control.speakers);
+        let stream = Stream::open(&device, (buffer, speakers), gauges, on_error.clone());
         let is_stand_in = stream.is_err();
         let stream = stream.or_else(|cause| {
             let default = host.default_output_device();
             let default = default.filter(|default| devices::id_of(default) != wanted);
-            Stream::open(&default.ok_or(cause)?, buffer, gauges, on_error)
+            Stream::open(&default.ok_or(cause)?, (buffer, speakers), gauges, on_error)
         })?;
         Ok(Self {
             stream,
             wanted,
+            speakers,
             is_stand_in,
             trouble,
             gauges: gauges.clone(),
@@ -259,9 +266,18 @@ impl Card {
             let is_right = |device: cpal::Device| {
                 devices::id_of(&device) != self.wanted
                     || self.is_stand_in
-                        && Stream::open(&device, buffer.size(), &Arc::default(), drop).is_ok()
+                        && Stream::open(
+                            &device,
+                            (buffer.size(), self.speakers),
+                            &Arc::default(),
+                            drop,
+                        )
+                        .is_ok()
             };
-            if devices::host().is_ok_and(|host| wanted(&host, control).is_some_and(is_right)) {
+            let has_new_layout = *lock(&control.speakers) != self.speakers;
+            if has_new_layout
+                || devices::host().is_ok_and(|host| wanted(&host, control).is_some_and(is_right))
+            {
                 return Outcome::Replaced;
             }
             let is_idle = !self.gauges.is_sounding.load(Ordering::Relaxed);

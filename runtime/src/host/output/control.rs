@@ -6,6 +6,7 @@ use std::thread::Thread;
 use std::time::Instant;
 
 use crate::mixer::{Gauges, Mixer};
+use crate::spatial::{Layout, Speakers};
 use crate::sys::lock::lock;
 use crate::units::Seconds;
 
@@ -19,6 +20,8 @@ pub(crate) struct Control {
     pub(super) has_card: AtomicBool,
     /// The ID or the name of the device that the game chose.
     pub(super) choice: Mutex<Option<String>>,
+    /// Those of the game's layout. None for the device's own.
+    pub(super) speakers: Mutex<Option<Speakers>>,
     pub(super) thread: OnceLock<Thread>,
     /// Since when the output has slept, with nothing to play and nowhere to play it.
     asleep_since: Mutex<Option<Instant>>,
@@ -27,6 +30,11 @@ pub(crate) struct Control {
 impl Control {
     pub fn choose(&self, device: Option<String>) {
         *lock(&self.choice) = device;
+        self.wake();
+    }
+
+    pub fn set_layout(&self, layout: Layout) {
+        *lock(&self.speakers) = layout.speakers();
         self.wake();
     }
 

@@ -72,7 +72,9 @@ impl OutputThread {
         control: Arc<Control>,
     ) -> Result<Self, Diagnostic> {
         let file = match &destination {
-            Destination::Wav(path) => Some(WavFile::create(path, path, mixer.rate())?),
+            Destination::Wav(path) => {
+                Some(WavFile::create(path, path, mixer.rate(), mixer.channels())?)
+            }
             _ => None,
         };
         let (opened, has_opened) = mpsc::channel::<()>();

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{Control, WavFile};
-use crate::dsp::BLOCK;
+use crate::dsp::{BLOCK, MAX_CHANNELS};
 use crate::host::callback::timed;
 use crate::mixer::Mixer;
 use crate::sys::log;
@@ -85,11 +85,12 @@ impl Pacer {
 
     fn mix(&mut self, mixer: &mut Mixer, mut frames: Frames) {
         self.mixed += frames;
-        let (mut buffer, mut written) = ([[0.0; 2]; BLOCK], Ok(()));
+        let (mut buffer, mut written) = ([0.0; MAX_CHANNELS * BLOCK], Ok(()));
         while frames > 0 {
-            let buffer = &mut buffer[..frames.min(BLOCK as Frames) as usize];
-            timed(mixer, |mixer| mixer.fill(buffer.as_flattened_mut()));
-            frames -= buffer.len() as Frames;
+            let count = frames.min(BLOCK as Frames);
+            let buffer = &mut buffer[..count as usize * mixer.channels()];
+            timed(mixer, |mixer| mixer.fill(buffer));
+            frames -= count;
             written =
                 written.and_then(|()| self.file.as_mut().map_or(Ok(()), |file| file.write(buffer)));
         }

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use crossbeam_queue::ArrayQueue;
 
+use crate::dsp::MAX_CHANNELS;
 use crate::host::callback::Callback;
 use crate::mixer::Mixer;
+use crate::spatial::Speakers;
 
 /// Frames between two looks for new messages.
 const CHUNK: usize = 64;
@@ -19,7 +21,10 @@ pub(super) struct MixerSource {
     /// Where the mixer goes then, to outlive the device, unless it has panicked.
     home: Arc<ArrayQueue<Box<Mixer>>>,
     channels: NonZero<u16>,
-    chunk: [[f32; 2]; CHUNK],
+    /// The mix's channels, and which of them each of the device's plays.
+    mixed: usize,
+    order: [Option<usize>; MAX_CHANNELS],
+    chunk: [f32; MAX_CHANNELS * CHUNK],
     frame: usize,
     channel: u16,
     level: f32,
@@ -32,11 +37,16 @@ impl MixerSource {
         home: Arc<ArrayQueue<Box<Mixer>>>,
     ) -> Self {
         Self {
+            mixed: mixer.channels(),
+            order: order(
+                Speakers::within(mixer.channels()),
+                Speakers::within(channels.get().into()),
+            ),
             level: if mixer.is_idle() { 1.0 } else { 0.0 },
             callback: Some(Callback::new(mixer)),
             home,
             channels,
-            chunk: [[0.0; 2]; CHUNK],
+            chunk: [0.0; _],
             frame: CHUNK,
             channel: 0,
         }
@@ -49,32 +59,47 @@ impl MixerSource {
 
     fn refill(&mut self) {
         self.frame = 0;
+        let chunk = &mut self.chunk[..CHUNK * self.mixed];
         if let Some(callback) = &mut self.callback {
-            callback.fill(&mut self.chunk);
+            callback.fill(chunk);
         }
-        for frame in &mut self.chunk {
+        for frame in chunk.chunks_mut(self.mixed) {
             if self.level >= 1.0 {
                 break;
             }
-            *frame = frame.map(|sample| sample * self.level);
+            frame.iter_mut().for_each(|sample| *sample *= self.level);
             self.level += 1.0 / FADE_IN;
         }
     }
 }
 
+fn order(mix: Speakers, device: Speakers) -> [Option<usize>; MAX_CHANNELS] {
+    let mut places = device.places().to_vec();
+    // ALSA has the back pair before the centre and the LFE.
+    if cfg!(target_os = "linux")
+        && let Some(middle) = places.get_mut(2..6)
+    {
+        middle.rotate_left(2);
+    }
+    std::array::from_fn(|channel| {
+        mix.places()
+            .iter()
+            .position(|place| Some(place) == places.get(channel))
+    })
+}
+
 impl Iterator for MixerSource {
     type Item = f32;
 
-    /// A mono device gets the mix of both sides, and a surround one the front pair.
+    /// A mono device gets the mix of both sides.
     fn next(&mut self) -> Option<Self::Item> {
         if self.frame == CHUNK {
             self.refill();
         }
-        let [left, right] = self.chunk[self.frame];
-        let sample = match (self.channel, self.channels.get()) {
-            (_, 1) => 0.5 * (left + right),
-            (0, _) => left,
-            (1, _) => right,
+        let frame = &self.chunk[self.frame * self.mixed..];
+        let sample = match self.order.get(usize::from(self.channel)) {
+            _ if self.channels.get() == 1 => 0.5 * (frame[0] + frame[1]),
+            Some(&Some(channel)) => frame[channel],
             _ => 0.0,
         };
         self.channel += 1;
@@ -98,13 +123,13 @@ mod tests {
     use crate::assets::media::{Clip, Depth};
     use crate::mixer::tests::{Desk, setup};
     use crate::mixer::{Message, Slot};
-    use crate::spatial::Stereo;
+    use crate::spatial::Speakers::Stereo;
     use crate::units::Rate;
 
     /// What a device gets of half a second of 0.5 left and 0.25 right.
     fn played(rate: u32, channels: u16) -> Vec<f32> {
-        let mut desk = Desk::new(setup(48_000, &Stereo), Vec::new());
-        desk.mixer.set_rate(Rate::new(rate).unwrap());
+        let mut desk = Desk::new(setup(48_000, Stereo), Vec::new());
+        desk.mixer.set_output(Rate::new(rate).unwrap(), Stereo);
         let (home, channels) = (
             Arc::new(ArrayQueue::new(1)),
             NonZero::new(channels).unwrap(),
@@ -129,7 +154,7 @@ mod tests {
 
     #[test]
     fn a_panic_of_the_mixer_is_silence_and_does_not_reach_the_system() {
-        let (mixer, mut link) = Mixer::new(setup(48_000, &Stereo));
+        let (mixer, mut link) = Mixer::new(setup(48_000, Stereo));
         let home = Arc::new(ArrayQueue::new(1));
         let source = MixerSource::new(mixer, NonZero::<u16>::MIN, home.clone());
         // It has no such slot.

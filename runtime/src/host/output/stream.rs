@@ -13,6 +13,7 @@ use crossbeam_queue::ArrayQueue;
 
 use super::source::MixerSource;
 use crate::mixer::Gauges;
+use crate::spatial::Speakers;
 use crate::units::Rate;
 
 /// Over so much sound, a device shows whether it keeps time.
@@ -27,10 +28,10 @@ pub(super) struct Stream {
 }
 
 impl Stream {
-    /// Tries the buffer that is wanted, then the device's own, then any format that the device has.
+    /// Tries the speakers and the buffer that are wanted, then the device's own, then any format that the device has.
     pub fn open(
         device: &cpal::Device,
-        buffer: Duration,
+        (buffer, speakers): (Duration, Option<Speakers>),
         gauges: &Arc<Gauges>,
         on_error: impl FnMut(cpal::Error) + Clone + Send + 'static,
     ) -> Result<Self, String> {
@@ -38,8 +39,24 @@ impl Stream {
             .default_output_config()
             .map_err(|error| error.to_string())?;
         let open = |config: &_, size| Self::open_as(device, config, size, gauges, on_error.clone());
-        open(&usual, BufferSize::Fixed(period(&usual, buffer)))
-            .or_else(|_| open(&usual, BufferSize::Default))
+        let open_sized = |config: &_| {
+            open(config, BufferSize::Fixed(period(config, buffer)))
+                .or_else(|_| open(config, BufferSize::Default))
+        };
+        // ALSA's usual is stereo, whatever the device has.
+        let more = speakers
+            .map(|speakers| speakers.channels() as u16)
+            .filter(|&wanted| wanted > usual.channels().max(2));
+        let more = more.map(|channels| {
+            SupportedStreamConfig::new(
+                channels,
+                usual.sample_rate(),
+                *usual.buffer_size(),
+                usual.sample_format(),
+            )
+        });
+        more.and_then(|config| open_sized(&config).ok())
+            .map_or_else(|| open_sized(&usual), Ok)
             .or_else(|cause| {
                 all_configs(device)
                     .find_map(|config| open(&config, BufferSize::Default).ok())

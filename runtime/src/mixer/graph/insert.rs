@@ -224,5 +224,6 @@ fn blend(channels: &mut [&mut [f32]], dry: &[Buffer<WINDOW>], shares: &[f32]) {
 /// A save may start many fades at once, and the corners of straight ones would add up.
 #[inline(always)]
 fn ease(fade: &mut [f32]) {
-    fade.iter_mut().for_each(|x| *x *= *x * (3.0 - 2.0 * *x));
+    fade.iter_mut()
+        .for_each(|x| *x = x.powi(2) * (3.0 - 2.0 * *x));
 }

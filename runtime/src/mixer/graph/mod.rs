@@ -1,21 +1,29 @@
 //! The signal graph. Voices add to its nodes' inputs a block ahead, but a node runs only on the
 //! frames that are being output. So a new voice can still join, and no effect need be linear.
 
+mod binaural;
 mod chain;
 mod forecast;
+mod forks;
 mod insert;
 mod node;
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
+pub(crate) use binaural::Binaural;
+pub(super) use binaural::{Field, MARGIN};
 pub(crate) use chain::ChainEdit;
+use forks::{Forks, Ways};
 pub(crate) use insert::{Insert, InsertState};
 use node::Channels;
 pub(crate) use node::{Meter, Node, Rewiring, Send};
 
-use crate::dsp::{BLOCK, Buffer};
+use crate::dsp::simd::Simd;
+use crate::dsp::{BLOCK, Buffer, Slope};
+use crate::effect::Setup;
 use crate::effect::stage::Param;
+use crate::effect::stage::downmix::Downmix;
 use crate::units::{Frames, Gain, Rate, Seconds};
 
 /// The frames of a node's input: the block that the voices mixed last, and the one before it.
@@ -70,6 +78,12 @@ impl Schedule {
         self.nodes.get_mut(id.0 as usize)?.as_deref_mut()
     }
 
+    fn hear(&mut self, (id, block): (NodeId, usize), ears: [&[f32]; 2]) {
+        if let Some(node) = self.get(id) {
+            node.hear(block, ears);
+        }
+    }
+
     fn all(&self) -> impl Iterator<Item = &Node> {
         self.nodes.iter().flatten().map(|node| &**node)
     }
@@ -98,18 +112,72 @@ pub(super) struct Graph {
     schedule: Box<Schedule>,
     /// Each with the frame from which it holds, oldest first.
     deferred: VecDeque<(Frames, NodeId, Change)>,
+    forks: Forks,
+    /// Once there have been headphones.
+    pub binaural: Option<Box<Binaural>>,
 }
 
 impl Graph {
-    pub fn new(channels: usize) -> Self {
-        let nodes = vec![Some(Node::new(channels, Vec::new(), &[]))];
-        Self {
+    pub fn new(setup: &Setup) -> Self {
+        let mut graph = Self {
             schedule: Box::new(Schedule {
-                nodes,
+                nodes: vec![None],
                 order: vec![NodeId::OUTPUT],
                 returns: Vec::new(),
             }),
             deferred: VecDeque::with_capacity(DEFERRED),
+            forks: Forks::default(),
+            binaural: None,
+        };
+        graph.set_output(setup);
+        graph
+    }
+
+    /// Allocates, so not for the audio thread.
+    pub fn set_output(&mut self, setup: &Setup) {
+        let downmix = Box::new(Downmix::new(setup));
+        self.schedule.nodes[0] = Some(Node::new(setup.channels(), vec![downmix], &[]));
+    }
+
+    /// Where to add these frames of the window, to have them heard through the head. They reach the node
+    /// at [`Self::gather`].
+    #[inline]
+    pub fn field(&mut self, id: NodeId, frames: &Range<usize>) -> Option<&mut Field> {
+        let give = |owner, ears: [&[f32]; 2]| self.schedule.hear(owner, ears);
+        Some(
+            self.binaural
+                .as_mut()?
+                .field((id, frames.start / BLOCK), give),
+        )
+    }
+
+    /// Stands for a bus and a steady send from it, as a [stereo input](Self::stereo_input). What is added
+    /// there reaches them at [`Self::gather`].
+    #[inline]
+    pub fn fork(&mut self, ways: Ways) -> Option<NodeId> {
+        self.forks.find(ways)
+    }
+
+    /// After voices have been added.
+    pub fn gather(&mut self) {
+        let simd = Simd::detect();
+        self.forks.drain(|(bus, to, gain), sum| {
+            for (id, gain) in [(bus, 1.0), (to, gain)] {
+                let inputs = self
+                    .schedule
+                    .get(id)
+                    .map_or(&mut [][..], |node| node.input_block(1));
+                for (sum, input) in sum.iter().zip(inputs) {
+                    simd.add(
+                        &sum.0,
+                        Slope::between(gain, gain, BLOCK),
+                        &mut input.0[BLOCK..],
+                    );
+                }
+            }
+        });
+        if let Some(binaural) = &mut self.binaural {
+            binaural.decode(0, |owner, ears| self.schedule.hear(owner, ears));
         }
     }
 
@@ -181,7 +249,10 @@ impl Graph {
     /// The newer block of a node that has two channels.
     #[inline]
     pub fn stereo_input(&mut self, id: NodeId) -> Option<[&mut [f32; BLOCK]; 2]> {
-        let [left, right] = self.schedule.get(id)?.input_block(1) else {
+        let Some(node) = self.schedule.get(id) else {
+            return self.forks.sum(id);
+        };
+        let [left, right] = node.input_block(1) else {
             return None;
         };
         Some([left.0.last_chunk_mut()?, right.0.last_chunk_mut()?])
@@ -269,7 +340,10 @@ impl Graph {
 
     /// Whether no tail rings, and the inputs are silent from `cursor` on.
     pub fn is_drained(&self, cursor: usize) -> bool {
-        !self.schedule.all().any(Node::is_ringing)
+        !self
+            .schedule
+            .all()
+            .any(|node| node.is_ringing() || node.spilled > 0)
             && self
                 .schedule
                 .all()

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use smallvec::SmallVec;
 
+use super::binaural::RINGING;
 use super::chain::{Chain, ChainEdit};
 use super::{Change, NodeId, WINDOW};
 use crate::dsp::simd::Simd;
@@ -78,6 +79,9 @@ pub(crate) struct Node {
     pub(super) input: Box<[Buffer<WINDOW>]>,
     /// Which of the window's two blocks hold anything. The node sleeps through one that does not.
     pub(super) has_input: [bool; 2],
+    /// What the head's filters have given for the blocks after the window, and for how many.
+    spill: Box<[[Buffer; 2]; RINGING - 1]>,
+    pub(super) spilled: usize,
     /// Up to where in the window it has run.
     done: usize,
     /// Whether it has run in this block, and in this one or the last.
@@ -104,6 +108,8 @@ impl Node {
         Box::new(Self {
             input: buffers(),
             has_input: [false; 2],
+            spill: Box::default(),
+            spilled: 0,
             done: 0,
             has_run: false,
             is_awake: false,
@@ -142,6 +148,22 @@ impl Node {
         &mut self.input
     }
 
+    /// Adds to the front pair, from the start of one of the window's blocks, and on past its end.
+    pub(super) fn hear(&mut self, first: usize, ears: [&[f32]; 2]) {
+        for (side, ear) in ears.into_iter().enumerate() {
+            for (block, samples) in (first..).zip(ear.chunks(BLOCK)) {
+                let sums = match block.checked_sub(2) {
+                    None => &mut self.input_block(block)[side].0[block * BLOCK..],
+                    Some(later) => {
+                        self.spilled = self.spilled.max(later + 1);
+                        &mut self.spill[later][side].0[..]
+                    }
+                };
+                (sums.iter_mut().zip(samples)).for_each(|(sum, sample)| *sum += sample);
+            }
+        }
+    }
+
     /// The parts of these frames that hold anything.
     pub(super) fn filled(
         &self,
@@ -174,6 +196,12 @@ impl Node {
         }
         self.has_input = [self.has_input[1], false];
         self.done = self.done.saturating_sub(BLOCK);
+        if self.spilled > 0 {
+            let [left, right] = std::mem::take(&mut self.spill[0]);
+            self.spill.rotate_left(1);
+            self.spilled -= 1;
+            self.hear(1, [&left.0, &right.0]);
+        }
     }
 
     /// Before any node runs in a block: falls asleep, or stays awake for a tail.

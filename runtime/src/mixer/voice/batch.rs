@@ -51,5 +51,5 @@ impl<'a, S: Sample> Batch<'a, S> {
     }
 }
 
-/// For the voices' own buses and for their sends, one for each way in which clips keep their samples.
-pub(super) type Batches<'a> = [(Batch<'a, f32>, Batch<'a, i16>); 2];
+/// One for each way in which clips keep their samples.
+pub(super) type Batches<'a> = (Batch<'a, f32>, Batch<'a, i16>);

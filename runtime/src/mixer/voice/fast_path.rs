@@ -31,37 +31,39 @@ impl MixerVoice {
         sends: &mut Sends,
         scratch: &mut Scratch,
         graph: &mut Graph,
-        batches: &mut Batches<'a>,
+        (floats, wholes): &mut Batches<'a>,
     ) {
-        let (head, bus) = (self.read_head(BLOCK, self.drift), self.inputs.bus);
+        let (head, mut bus) = (self.read_head(BLOCK, self.drift), self.inputs.bus);
         self.send.finish();
         self.was_sending = Some(scratch.is_sending);
-        let send = self
+        let mut send = self
             .advance_sends(sends, BLOCK)
             .first()
             .map(|lane| (lane.to, lane.span));
 
-        let is_steady = send.is_none_or(|(_, [from, to])| from == to);
-        if head.is_plain() && is_steady && self.gains.iter().all(Ramp::is_still) {
+        if let Some((to, [before, gain])) = send
+            && before == gain
+            && let Some(fork) = graph.fork((bus, to, gain))
+        {
+            (bus, send) = (fork, None);
+        }
+        if head.is_plain() && send.is_none() && self.gains.iter().all(Ramp::is_still) {
             let frame = self.reader.frame() as usize;
             self.reader.advance(head, BLOCK);
             for (channel, gains) in (0..1 + usize::from(self.is_stereo)).zip(&self.gains) {
                 let [left, right, ..] = gains.value();
-                let mut push = |at: usize, bus, gain: f32| match self.reader.samples() {
-                    Some(Samples::Float(planes)) => (batches[at].0).push(
+                match self.reader.samples() {
+                    Some(Samples::Float(planes)) => {
+                        floats.push((&planes[channel], frame), [left, right], bus, graph)
+                    }
+                    Some(Samples::Whole(planes, unit)) => wholes.push(
                         (&planes[channel], frame),
-                        [left * gain, right * gain],
+                        [left * unit, right * unit],
                         bus,
                         graph,
                     ),
-                    Some(Samples::Whole(planes, unit)) => {
-                        let gains = [left * unit * gain, right * unit * gain];
-                        (batches[at].1).push((&planes[channel], frame), gains, bus, graph)
-                    }
                     None => {}
-                };
-                push(0, bus, 1.0);
-                send.inspect(|&(to, [gain, _])| push(1, to, gain));
+                }
             }
             return;
         }

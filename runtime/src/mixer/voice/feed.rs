@@ -6,13 +6,16 @@ use super::Inputs;
 use super::sends::Lane;
 use crate::dsp::simd::Simd;
 use crate::dsp::{BLOCK, MAX_CHANNELS, Slope};
-use crate::mixer::graph::{Graph, NodeId, WINDOW};
+use crate::mixer::graph::{Field, Graph, MARGIN, NodeId, WINDOW};
+use crate::spatial::{Aim, weights};
 
 pub(super) struct Feed<'a> {
     /// Of the graph's window, up to the end of a block.
     pub span: Range<usize>,
     /// To each of the output's channels, at the span's start and at its end.
     pub gains: [[f32; MAX_CHANNELS]; 2],
+    /// The same through the head.
+    pub aims: Option<[Aim; 2]>,
     /// The fades, by which those are multiplied.
     pub levels: [f32; 2],
     pub send: [f32; 2],
@@ -46,7 +49,7 @@ impl Feed<'_> {
         blocks: [&[f32; BLOCK]; 2],
         graph: &mut Graph,
     ) -> bool {
-        if self.send == [0.0; 2] || self.span != (BLOCK..WINDOW) {
+        if self.send == [0.0; 2] || self.span != (BLOCK..WINDOW) || self.aims.is_some() {
             return false;
         }
         let Some([[left, right], [send]]) = graph.inputs([inputs.bus, inputs.send], &self.span)
@@ -112,16 +115,43 @@ impl Feed<'_> {
         simd: Simd,
         graph: &mut Graph,
     ) {
+        if let Some(aims) = self.aims
+            && let Some(field) = graph.field(bus, &self.span)
+        {
+            self.encode(samples, aims, [before, after], simd, field);
+        }
         let (span, [from, to]) = (|| self.span.clone(), &self.gains);
         let gain = |channel: usize| self.slope(from[channel] * before, to[channel] * after);
-        let (pairs, odd) = graph.input(bus, &self.span).as_chunks_mut();
+        let (pairs, _) = graph.input(bus, &self.span).as_chunks_mut();
         for (pair, [left, right]) in pairs.iter_mut().enumerate() {
             let gains = [gain(2 * pair), gain(2 * pair + 1)];
-            simd.pan(samples, gains, [&mut left.0[span()], &mut right.0[span()]]);
+            if !gains.iter().all(Slope::is_silent) {
+                simd.pan(samples, gains, [&mut left.0[span()], &mut right.0[span()]]);
+            }
         }
-        if let [last] = odd {
-            simd.add(samples, gain(2 * pairs.len()), &mut last.0[span()]);
+    }
+
+    #[inline(never)]
+    fn encode(
+        &self,
+        samples: &[f32],
+        aims: [Aim; 2],
+        levels: [f32; 2],
+        simd: Simd,
+        field: &mut Field,
+    ) {
+        let [from, to] = aims.map(weights);
+        let gain = |at: usize| self.slope(from[at] * levels[0], to[at] * levels[1]);
+        let first = MARGIN + self.span.start % BLOCK;
+        let (pairs, rest) = field.as_chunks_mut();
+        for (pair, [a, b]) in pairs.iter_mut().enumerate() {
+            simd.pan(
+                samples,
+                [gain(2 * pair), gain(2 * pair + 1)],
+                [&mut a.0[first..], &mut b.0[first..]],
+            );
         }
+        simd.add(samples, gain(2 * pairs.len()), &mut rest[0].0[first..]);
     }
 
     #[inline(always)]

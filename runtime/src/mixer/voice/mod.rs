@@ -11,7 +11,6 @@ mod resampler;
 mod sends;
 mod start;
 
-use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 
 use envelope::Envelope;
@@ -31,7 +30,7 @@ use crate::dsp::prefilter::{MAX_REACH, MAX_STEP, Prefilters};
 use crate::dsp::simd::{FilterLanes, ONE, ReadHead, Simd};
 use crate::dsp::{BLOCK, Buffer, Fading, MAX_CHANNELS, Ramp, VoiceFilter};
 use crate::effect::Setup;
-use crate::spatial::Gains;
+use crate::spatial::{Aim, Gains};
 use crate::units::{Frames, Rate, Seconds};
 
 /// About a frame of a game, so that a value that is set each frame moves without stairs.
@@ -67,15 +66,7 @@ impl Scratch {
 
     #[inline]
     fn gains(&self, placement: &Placement, is_stereo: bool) -> Gains {
-        let mut gains = (self.setup.panner).gains(placement.direction, placement.gain, is_stereo);
-        if placement.pan != 0.0 && placement.direction.is_none() {
-            let (far, kept) = (
-                usize::from(placement.pan < 0.0),
-                (1.0 - placement.pan.abs()) * FRAC_PI_2,
-            );
-            gains.iter_mut().for_each(|gains| gains[far] *= kept.sin());
-        }
-        gains
+        (placement.pan).gains(placement.gain, is_stereo, self.setup.speakers)
     }
 }
 
@@ -101,6 +92,9 @@ pub(super) struct MixerVoice {
     step: u64,
     /// From each of its channels to each of the output's.
     gains: [Ramp<MAX_CHANNELS>; 2],
+    /// Of each of its channels, through the head; and whether either is anything.
+    aims: [Ramp<4>; 2],
+    is_aimed: bool,
     /// To the zone's reverb.
     send: Ramp<1>,
     /// How many other buses it sends to.
@@ -160,6 +154,7 @@ impl MixerVoice {
             }
             Entry::Onset { .. } | Entry::Midway { .. } => (delay as usize, 0.0),
         };
+        let aims = placement.pan.aims(placement.gain, format.is_stereo);
         let voice = Self {
             reader: Reader::new(source, played, may_use_stored_knots),
             wait: delay.saturating_sub(ahead),
@@ -170,6 +165,8 @@ impl MixerVoice {
             drift: 1.0,
             step,
             gains: scratch.gains(&placement, format.is_stereo).map(Ramp::at),
+            aims: aims.unwrap_or_default().map(Ramp::at),
+            is_aimed: aims.is_some(),
             send: Ramp::at([placement.send.0]),
             sends: 0,
             filter: VoiceFilter::new(placement.cutoffs(), clock.rate),
@@ -200,6 +197,10 @@ impl MixerVoice {
         if self.is_stereo {
             self.gains[1].set_target(*second, frames);
         }
+        let aims = placement.pan.aims(placement.gain, self.is_stereo);
+        if aims.is_some() || self.is_aimed {
+            self.aim(aims, frames);
+        }
         self.send.set_target([placement.send.0], frames);
         self.filter.set_target(placement.cutoffs(), rate, frames);
         (self.next_inputs, self.envelope.pace) = (placement.inputs, placement.pace);
@@ -212,6 +213,16 @@ impl MixerVoice {
             self.send.finish();
             self.filter.forget();
         }
+    }
+
+    fn aim(&mut self, aims: Option<[Aim; 2]>, frames: usize) {
+        for (ramp, aim) in self.aims.iter_mut().zip(aims.unwrap_or_default()) {
+            ramp.set_target(aim, frames);
+            if !self.has_begun {
+                ramp.finish();
+            }
+        }
+        (self.is_aimed, self.is_plain) = (true, false);
     }
 
     fn send(&mut self, sends: &mut Sends, gains: &SendGains, scratch: &Scratch) {
@@ -313,10 +324,12 @@ impl MixerVoice {
             std::mem::replace(&mut self.inputs, self.next_inputs),
             self.inputs,
         ];
-        let has_no_gain = self
-            .gains
-            .iter()
-            .all(|gains| gains.is_at([0.0; MAX_CHANNELS]));
+        self.is_aimed = self.is_aimed && !self.aims.iter().all(|aim| aim.is_at([0.0; 4]));
+        let has_no_gain = !self.is_aimed
+            && self
+                .gains
+                .iter()
+                .all(|gains| gains.is_at([0.0; MAX_CHANNELS]));
         let is_silent = levels == [0.0; 2] || send == [0.0; 2] && has_no_gain;
         let (channels, share) = self.channels();
         self.filter.set_merged(channels == [Channel::Mean]);
@@ -327,15 +340,22 @@ impl MixerVoice {
             .filter
             .is_on()
             .then(|| self.filter.advance(frames, rate));
-        self.is_plain =
-            self.envelope.is_open() && !self.filter.is_on() && scratch.setup.channels() == 2;
+        self.is_plain = self.envelope.is_open()
+            && !self.filter.is_on()
+            && !self.is_aimed
+            && scratch.setup.channels() == 2;
 
         let sends = self.advance_sends(sends, frames);
-        let parts = self.gains.iter_mut().zip(&mut self.filter.states);
-        for (&channel, (gains, state)) in channels.iter().zip(parts) {
+        let parts = self
+            .gains
+            .iter_mut()
+            .zip(&mut self.aims)
+            .zip(&mut self.filter.states);
+        for (&channel, ((gains, aim), state)) in channels.iter().zip(parts) {
             let feed = Feed {
                 span: span.clone(),
                 gains: gains.advance(frames),
+                aims: self.is_aimed.then(|| aim.advance(frames)),
                 levels: levels.map(|level| level * share),
                 send: send.map(|send| send * share),
                 inputs,
@@ -358,7 +378,7 @@ impl MixerVoice {
             }
         }
         if channels == [Channel::Mean] {
-            self.gains[1] = self.gains[0];
+            (self.gains[1], self.aims[1]) = (self.gains[0], self.aims[0]);
         }
         self.reader.advance(head, frames);
         Mixed {
@@ -373,7 +393,11 @@ impl MixerVoice {
     fn channels(&self) -> (&'static [Channel], f32) {
         match self.is_stereo {
             false => (&[Channel::Own(0)], 1.0),
-            true if self.gains[0] == self.gains[1] => (&[Channel::Mean], 2.0),
+            true if self.gains[0] == self.gains[1]
+                && (!self.is_aimed || self.aims[0] == self.aims[1]) =>
+            {
+                (&[Channel::Mean], 2.0)
+            }
             true => (&[Channel::Own(0), Channel::Own(1)], 1.0),
         }
     }

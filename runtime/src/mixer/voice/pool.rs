@@ -63,14 +63,14 @@ impl Pool {
 
     /// Allocates, so not for the audio thread.
     #[cfg(feature = "card")]
-    pub fn set_rate(&mut self, rate: crate::units::Rate) {
-        let setup = self.scratch.setup;
+    pub fn set_output(&mut self, setup: Setup) {
+        let before = self.scratch.setup.rate;
         self.slots
             .voices
             .iter_mut()
             .flatten()
-            .for_each(|voice| voice.change_rate(setup.rate, rate));
-        self.scratch = Scratch::new(Setup { rate, ..setup });
+            .for_each(|voice| voice.change_rate(before, setup.rate));
+        self.scratch = Scratch::new(setup);
     }
 
     /// Moves the voices to more space, and returns the old.
@@ -165,7 +165,7 @@ impl Pool {
             },
         ) = (&mut self.scratch, &mut self.slots);
         scratch.is_sending = graph.takes_sends();
-        let mut batches = [(); 2].map(|()| (Batch::new(scratch.simd), Batch::new(scratch.simd)));
+        let mut batches = (Batch::new(scratch.simd), Batch::new(scratch.simd));
         let mut bank = FilterBank::default();
         let (mut rest, mut left) = (voices.iter_mut(), self.playing);
         for (slot, sends) in (0..).map(Slot).zip(sends) {
@@ -187,10 +187,8 @@ impl Pool {
                 ending.push(slot);
             }
         }
-        for (floats, wholes) in &mut batches {
-            floats.flush(graph);
-            wholes.flush(graph);
-        }
+        batches.0.flush(graph);
+        batches.1.flush(graph);
         bank.flush(scratch, graph);
 
         for slot in ending.drain(..) {

@@ -4,7 +4,7 @@ use crate::dsp::{Cutoffs, Fader};
 use crate::limits;
 use crate::mixer::graph::NodeId;
 use crate::mixer::source::Source;
-use crate::spatial::Direction;
+use crate::spatial::Pan;
 use crate::units::{Gain, Hertz, Seconds, Speed};
 
 /// A voice's place in the mixer. The engine may use it again once the mixer has told of its end.
@@ -23,10 +23,7 @@ pub(crate) struct Inputs {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placement {
     pub gain: Gain,
-    /// None for an unpositioned sound.
-    pub direction: Option<Direction>,
-    /// Of an unpositioned sound, from −1 on the left to 1.
-    pub pan: f32,
+    pub pan: Pan,
     /// From each of the sound's channels.
     pub send: Gain,
     pub speed: Speed,

@@ -6,6 +6,7 @@ mod index;
 mod levels;
 mod music;
 mod overrides;
+mod portals;
 mod reach;
 mod rules;
 mod sites;
@@ -109,12 +110,15 @@ impl Project {
             .extend(overrides::flagged(&catalog, events.as_ref()));
         let (broken, unlisted) = levels::read_meshes(&catalog);
         report.findings.extend(broken);
+        let (misplaced, unknown) = portals::findings(&catalog);
+        report.findings.extend(misplaced);
         // These are no findings, because a catalog that has passed `--strict` must go on passing.
         report.notes.extend(
             catalog
                 .advice
                 .iter()
                 .chain(&unlisted)
+                .chain(&unknown)
                 .map(Diagnostic::one_line),
         );
         report.findings.extend(levels::unbound(&catalog));

@@ -41,7 +41,10 @@ struct VoiceTrail {
 }
 
 pub(super) struct Map {
-    listener: Option<(Trail, Spot)>,
+    listeners: Vec<(Trail, Spot)>,
+    portals: BTreeMap<String, Spot>,
+    /// By serial: the last way through portals that each sound took.
+    ways: BTreeMap<u64, Trail>,
     zones: Vec<(String, [Spot; 2])>,
     /// By serial, file, and the number of earlier layers with that file.
     voices: BTreeMap<(u64, String, usize), VoiceTrail>,
@@ -54,7 +57,9 @@ pub(super) struct Map {
 impl Map {
     pub fn new() -> Self {
         Self {
-            listener: None,
+            listeners: Vec::new(),
+            portals: BTreeMap::new(),
+            ways: BTreeMap::new(),
             zones: Vec::new(),
             voices: BTreeMap::new(),
             triangles: BTreeSet::new(),
@@ -89,9 +94,16 @@ impl Map {
         let mut layers = Vec::<(u64, String)>::new();
         for shape in shapes {
             match shape {
-                Shape::Listener { at, facing } => {
-                    let start = || (Trail(vec![spot(at)]), spot(facing));
-                    let listener = self.listener.get_or_insert_with(start);
+                Shape::Portal { name, at, .. } => drop(self.portals.insert(name, spot(at))),
+                Shape::Way { serial, points } => {
+                    self.ways
+                        .insert(serial, Trail(points.into_iter().map(spot).collect()));
+                }
+                Shape::Listener { index, at, facing } => {
+                    if index == self.listeners.len() {
+                        self.listeners.push((Trail(vec![spot(at)]), spot(facing)));
+                    }
+                    let listener = &mut self.listeners[index];
                     listener.0.go(spot(at));
                     listener.1 = spot(facing);
                 }

@@ -12,6 +12,7 @@ const GRAIN: f64 = 0.125;
 /// A circle that is so many times wider than all else would shrink that to a dot, and is cut off.
 const WIDEST_CIRCLE: f64 = 50.0;
 const BLUE: &str = "#1558d6";
+const TEAL: &str = "#00838f";
 
 struct Frame {
     low: Spot,
@@ -33,7 +34,7 @@ impl Frame {
     }
 
     fn around(map: &Map, metre: f64) -> Self {
-        let listener = map.listener.iter().map(|(trail, _)| trail);
+        let listener = map.listeners.iter().map(|(trail, _)| trail);
         let start = listener.clone().next().map_or([0.0; 2], Trail::end);
         let mut frame = Self {
             low: start,
@@ -45,6 +46,7 @@ impl Frame {
         corners
             .map(|corner| spot(corner.map(f32::from_bits)))
             .chain(map.zones.iter().flat_map(|(_, corners)| *corners))
+            .chain(map.portals.values().copied())
             .chain(trails.flat_map(|trail| trail.0.iter().copied()))
             .for_each(|spot| frame.hold(spot, 0.0));
         let widest = WIDEST_CIRCLE * frame.longer_side() / 2.0;
@@ -128,6 +130,24 @@ impl Pen {
         )
     }
 
+    fn portal(self, name: &str, at: Spot) -> String {
+        let mark = format!(
+            r#"<title>{}</title><path d="M0 -6L6 0L0 6L-6 0Z" fill="white" stroke="{TEAL}" stroke-width="2"/>"#,
+            escape(name)
+        );
+        format!(r#"<g class="portal">{}</g>"#, self.pinned(at, &mark))
+    }
+
+    fn way(self, way: &Trail) -> String {
+        let [width, dash] = [1.5, 5.0].map(|count| self.pixels(count));
+        self.trail(
+            way,
+            &format!(
+                r#"class="way" stroke="{TEAL}" stroke-width="{width}" stroke-dasharray="{dash}""#
+            ),
+        )
+    }
+
     fn listener(self, trail: &Trail, facing: Spot) -> String {
         let style = format!(r#"stroke="{BLUE}" stroke-width="{}""#, self.pixels(2.0));
         let turn = facing[0].atan2(0.0 - facing[1]).to_degrees();
@@ -191,8 +211,10 @@ pub(super) fn draw(map: &Map, metre: f64) -> String {
     let mut drawn = BTreeSet::new();
     let voices = map.voices.iter();
     let voices = voices.map(|((_, file, _), voice)| pen.voice(file, voice, map.voices.len()));
-    lines.extend(voices.filter(|voice| drawn.insert(voice.clone())));
-    let listener = map.listener.iter();
+    let ways = map.ways.values().map(|way| pen.way(way));
+    lines.extend(voices.chain(ways).filter(|line| drawn.insert(line.clone())));
+    lines.extend(map.portals.iter().map(|(name, at)| pen.portal(name, *at)));
+    let listener = map.listeners.iter();
     lines.extend(listener.map(|(trail, facing)| pen.listener(trail, *facing)));
     lines.push(pen.scale([frame.low[0], frame.high[1]], metre));
     lines.join("\n") + "\n</svg>\n"

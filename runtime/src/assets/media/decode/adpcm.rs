@@ -63,7 +63,7 @@ pub(super) fn part(
         .with_max_frames_per_packet(block_frames);
     Ok(Part {
         rate: part::rate(rate)?,
-        is_stereo: channels > 1,
+        channels: channels.into(),
         frames: Some(frames_in(size)),
         is_padded: true,
         depth: Depth::SixteenBits,

@@ -44,13 +44,13 @@ impl Codec {
                 let decoded = codec.decode_ref(&packet).ok()?;
                 decoded.copy_to_vecs_planar(&mut into.channels);
                 if into.channels.len() > 2 {
-                    into.weights = downmix::weights(decoded.spec().channels());
+                    into.places = downmix::places(decoded.spec().channels());
                 }
             }
             #[cfg(feature = "ogg")]
             Self::Surround(codec) => {
                 into.channels = codec.decode(data)?;
-                into.weights = downmix::ogg_weights(into.channels.len());
+                into.places = downmix::ogg_places(into.channels.len());
             }
             #[cfg(feature = "opus")]
             Self::Opus(codec) => codec.decode(data, frames as usize, into),

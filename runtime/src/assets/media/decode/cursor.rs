@@ -6,7 +6,7 @@ use super::downmix::Decoded;
 use super::part::{Packets, Part};
 use super::upsample::Upsampler;
 use crate::assets::media::Planes;
-use crate::units::{Frames, Rate};
+use crate::units::{Frames, Pair, Rate};
 
 /// How far before its target a seek lands: MP3, Vorbis and Opus need the packets before.
 const PRE_ROLL: Frames = 16_384;
@@ -62,21 +62,26 @@ impl Cursor {
     }
 
     /// Appends the next packet's frames. Returns false at the end.
-    pub fn read(&mut self, planes: &mut Planes) -> bool {
+    pub fn read(&mut self, pair: Pair, planes: &mut Planes) -> bool {
         if !self.decode() {
             let rest = self.upsampler.take();
             self.close();
             return rest.map(|rest| rest.finish(planes)).is_some();
         }
         let Decoded {
-            channels, weights, ..
+            channels, places, ..
         } = &mut self.decoded;
         match &mut self.upsampler {
             Some(upsampler) => {
-                downmix::append(channels, weights, self.is_stereo, &mut upsampler.input);
+                downmix::append(
+                    channels,
+                    (places, pair),
+                    self.is_stereo,
+                    &mut upsampler.input,
+                );
                 upsampler.drain(planes);
             }
-            None => downmix::append(channels, weights, self.is_stereo, planes),
+            None => downmix::append(channels, (places, pair), self.is_stereo, planes),
         }
         true
     }

@@ -1,20 +1,21 @@
-//! Brings a file's channels down to two, losing none but LFE.
+//! Brings a file's channels down to two, losing none but LFE; or takes one pair of them.
 
 use std::f32::consts::FRAC_1_SQRT_2 as HALF_POWER;
 
 use symphonia::core::audio::{Channels, Position};
 
 use crate::assets::media::Planes;
+use crate::units::Pair;
 
 /// What a channel gives to the left and to the right.
-pub(super) type Weights = [f32; 2];
+type Weights = [f32; 2];
 
 /// All the channels of a packet.
 #[derive(Default)]
 pub(super) struct Decoded {
     pub channels: Vec<Vec<f32>>,
     /// Of each channel, if there are more than two.
-    pub weights: Vec<Weights>,
+    pub places: Vec<Position>,
     /// Whether the packet was damaged, and these samples stand in for it.
     pub is_concealed: bool,
 }
@@ -41,16 +42,30 @@ fn weight(position: Position) -> Weights {
     }
 }
 
-pub(super) fn weights(channels: &Channels) -> Vec<Weights> {
+/// The pair that plays a channel when each has its own speaker, and what it gives to that.
+pub(super) fn pair_of(position: Position) -> (Pair, Weights) {
+    match position {
+        Position::FRONT_CENTER => (Pair::Middle, [1.0, 0.0]),
+        Position::LFE1 | Position::LFE2 => (Pair::Middle, [0.0, 1.0]),
+        Position::REAR_LEFT => (Pair::Back, [1.0, 0.0]),
+        Position::REAR_RIGHT => (Pair::Back, [0.0, 1.0]),
+        Position::REAR_CENTER => (Pair::Back, [HALF_POWER; 2]),
+        Position::SIDE_LEFT => (Pair::Sides, [1.0, 0.0]),
+        Position::SIDE_RIGHT => (Pair::Sides, [0.0, 1.0]),
+        _ => (Pair::Front, weight(position)),
+    }
+}
+
+pub(super) fn places(channels: &Channels) -> Vec<Position> {
     match channels {
-        Channels::Positioned(positions) => positions.iter().map(weight).collect(),
-        _ => vec![[0.5; 2]; channels.count()],
+        Channels::Positioned(positions) => positions.iter().collect(),
+        _ => vec![Position::empty(); channels.count()],
     }
 }
 
 /// Of three to eight channels of Vorbis or Opus, by section 4.3.9 of the Vorbis specification.
 #[cfg(any(feature = "ogg", feature = "opus"))]
-pub(super) fn ogg_weights(channels: usize) -> Vec<Weights> {
+pub(super) fn ogg_places(channels: usize) -> Vec<Position> {
     use Position as At;
     const FRONT: &[At] = &[At::FRONT_LEFT, At::FRONT_CENTER, At::FRONT_RIGHT];
     const SIDES: &[At] = &[At::SIDE_LEFT, At::SIDE_RIGHT];
@@ -63,7 +78,7 @@ pub(super) fn ogg_weights(channels: usize) -> Vec<Weights> {
         7 => &[FRONT, SIDES, &[At::REAR_CENTER, At::LFE1]],
         _ => &[FRONT, SIDES, REAR, &[At::LFE1]],
     };
-    groups.concat().into_iter().map(weight).collect()
+    groups.concat()
 }
 
 /// Of interleaved samples, whose channels are in the order of a WAV file that names none.
@@ -83,7 +98,7 @@ pub(in crate::assets::media) fn planes_of(samples: &[f32], channels: usize) -> P
     );
     append(
         &mut packet,
-        &weights(&Channels::Positioned(positions)),
+        (&places(&Channels::Positioned(positions)), Pair::All),
         channels > 1,
         &mut planes,
     );
@@ -93,7 +108,7 @@ pub(in crate::assets::media) fn planes_of(samples: &[f32], channels: usize) -> P
 /// Appends a packet's channels to `planes`, as two if `is_stereo` and else as one.
 pub(super) fn append(
     packet: &mut [Vec<f32>],
-    weights: &[Weights],
+    (places, pair): (&[Position], Pair),
     is_stereo: bool,
     planes: &mut Planes,
 ) {
@@ -108,7 +123,12 @@ pub(super) fn append(
     let (Some(first), Some(last)) = (packet.first(), packet.last()) else {
         return;
     };
-    if !is_stereo || packet.len() <= 2 {
+    if packet.len() <= 2 && Pair::OTHERS.contains(&pair) {
+        // A stereo part of a chained file.
+        return planes
+            .iter_mut()
+            .for_each(|plane| plane.resize(plane.len() + first.len(), 0.0));
+    } else if !is_stereo || packet.len() <= 2 {
         planes[0].extend_from_slice(first);
         planes[1].extend_from_slice(if is_stereo { last } else { &[] });
         return;
@@ -116,7 +136,12 @@ pub(super) fn append(
     for (side, plane) in planes.iter_mut().enumerate() {
         let start = plane.len();
         plane.resize(start + first.len(), 0.0);
-        for (channel, weight) in packet.iter().zip(weights) {
+        for (channel, &place) in packet.iter().zip(places) {
+            let weight = match pair_of(place) {
+                _ if pair == Pair::All => weight(place),
+                (own, weight) if own == pair => weight,
+                _ => continue,
+            };
             for (sum, sample) in plane[start..].iter_mut().zip(channel) {
                 *sum += sample * weight[side];
             }

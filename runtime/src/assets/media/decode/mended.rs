@@ -34,7 +34,7 @@ pub(super) fn part(header: Vec<u8>, bytes: Bytes, start: u64) -> Result<Part, Re
     let first = reader.next_packet().ok().flatten();
     Ok(Part {
         rate: part::rate(params.sample_rate.unwrap_or(0))?,
-        is_stereo: params.channels.as_ref().is_none_or(|all| all.count() > 1),
+        channels: params.channels.as_ref().map_or(2, |all| all.count()),
         frames,
         is_padded: false,
         depth: Depth::of_bits(params.bits_per_sample),

@@ -40,7 +40,7 @@ use super::{Depth, LoopPoints, Planes, bad_file};
 use crate::assets::files::File;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::units::{Frames, Rate};
+use crate::units::{Frames, Pair, Rate};
 
 /// It opens its file once, and keeps the handle.
 pub(super) struct Decoder {
@@ -55,6 +55,8 @@ pub(super) struct Decoder {
     pub rate: Rate,
     /// Whether any part has more than one channel.
     pub is_stereo: bool,
+    /// What it gives of a file with more than two.
+    pub pair: Pair,
     /// The finest of any part.
     pub depth: Depth,
     /// The length that the file states, if it does.
@@ -78,7 +80,7 @@ impl Decoder {
         let rate = rates
             .max_by_key(|rate| rate.get())
             .unwrap_or(Rate::STANDARD);
-        let is_stereo = parts.iter().any(|part| part.is_stereo);
+        let is_stereo = parts.iter().any(|part| part.channels > 1);
         let add = |sum: Frames, part| Some(sum.saturating_add(length(part, rate)?));
         let codec = parts[0].track.codec().map_err(refuse)?;
         let decoder = Self {
@@ -89,6 +91,7 @@ impl Decoder {
             flaw,
             rate,
             is_stereo,
+            pair: Pair::All,
             depth: parts
                 .iter()
                 .fold(Depth::Lossy, |depth, part| depth.max(part.depth)),
@@ -99,6 +102,21 @@ impl Decoder {
         };
         decoder.allow(decoder.declared.unwrap_or(0))?;
         Ok(decoder)
+    }
+
+    /// Which of [`Pair::OTHERS`] the file has. Only before the first `read`.
+    pub fn other_pairs(&mut self) -> [bool; 3] {
+        if self.parts[0].channels <= 2 {
+            return [false; 3];
+        }
+        self.cursor.read(Pair::All, &mut Planes::default());
+        self.cursor.seek(&self.parts[0], 0);
+        let places = &self.cursor.decoded.places;
+        Pair::OTHERS.map(|pair| {
+            places
+                .iter()
+                .any(|&place| downmix::pair_of(place).0 == pair)
+        })
     }
 
     /// The length of a file that states none, from the packets' headers alone.
@@ -125,7 +143,7 @@ impl Decoder {
     /// Appends the next packet's frames. Returns false at the end.
     pub fn read(&mut self, planes: &mut Planes) -> bool {
         let before = planes[0].len();
-        let has_read = self.cursor.read(planes);
+        let has_read = self.cursor.read(self.pair, planes);
         for plane in planes.iter_mut() {
             self.depth
                 .round(plane.get_mut(before..).unwrap_or_default());

@@ -32,7 +32,7 @@ pub(super) trait Track: Send + Sync {
 
 pub(super) struct Part {
     pub rate: Rate,
-    pub is_stereo: bool,
+    pub channels: usize,
     pub depth: Depth,
     /// The length that the file states. Only a file's sole part may lack one.
     pub frames: Option<Frames>,

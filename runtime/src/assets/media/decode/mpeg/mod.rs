@@ -114,7 +114,7 @@ impl Run {
         let frames = count * u64::from(self.encoding.length());
         Ok(Part {
             rate: part::rate(self.encoding.rate)?,
-            is_stereo: self.encoding.is_stereo,
+            channels: 1 + usize::from(self.encoding.is_stereo),
             frames: Some(frames.saturating_sub((delay + padding).into())),
             is_padded: true,
             depth: Depth::Lossy,

@@ -87,7 +87,7 @@ impl Index {
         };
         Ok(Part {
             rate: part::rate(headers.rate())?,
-            is_stereo: headers.channels() > 1,
+            channels: headers.channels().into(),
             frames: Some(stream.frames()),
             is_padded: true,
             depth: headers.depth(),

@@ -51,7 +51,7 @@ impl Opus {
             channel.resize(frames, 0.0);
         }
         if into.channels.len() > 2 {
-            into.weights = downmix::ogg_weights(into.channels.len());
+            into.places = downmix::ogg_places(into.channels.len());
         }
         let whole = contain(|| self.decode_streams(packet, frames, &mut into.channels));
         if whole.is_err() {
