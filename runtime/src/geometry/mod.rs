@@ -35,6 +35,17 @@ impl Shares {
     };
 }
 
+impl std::ops::Mul for Shares {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self {
+            direct: self.direct * other.direct,
+            reverb: self.reverb * other.reverb,
+        }
+    }
+}
+
 /// A mesh in its place.
 #[derive(Clone)]
 pub(crate) struct Piece {

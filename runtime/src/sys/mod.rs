@@ -6,5 +6,7 @@ pub(crate) mod feature;
 pub(crate) mod lock;
 pub(crate) mod log;
 #[cfg(feature = "playback")]
+pub(crate) mod parallel;
+#[cfg(feature = "playback")]
 pub(crate) mod prefetch;
 pub(crate) mod sync;

@@ -9,8 +9,9 @@ use std::time::UNIX_EPOCH;
 use tagtone_registry::hash;
 
 use super::unchanged::Unchanged;
-use super::{Files, Listed, Reader, has_extension, is_hidden};
+use super::{Files, Listed, PART, Reader, has_extension, is_hidden};
 use crate::limits;
+use crate::sys::parallel;
 
 pub(crate) struct Folder {
     /// Absolute, so that the game may change its working directory.
@@ -88,20 +89,29 @@ impl Files for Folder {
                 // A closed folder or a broken link is reported by the rule that needs it.
                 Err(_) => continue,
             };
-            for entry in entries.map_while(Result::ok) {
-                let name = entry.file_name();
-                let name = name.to_string_lossy();
-                if is_hidden(&name) {
-                    continue;
-                }
-                count += 1;
-                if count > most {
-                    return Err(format!("it has more than {most} files"));
-                }
-                let path = [&*prefix, &name].concat();
-                let (bytes, version) = match self.follow(&entry, &path, depth) {
-                    Ok(found) if found.is_file() => (found.len(), version(&found)),
-                    Ok(found) if found.is_dir() && depth < self.depth => {
+            let shown = entries
+                .map_while(Result::ok)
+                .filter(|entry| !is_hidden(&entry.file_name().to_string_lossy()));
+            let entries = Vec::from_iter(shown.take(most + 1 - count));
+            count += entries.len();
+            if count > most {
+                return Err(format!("it has more than {most} files"));
+            }
+            let look = |entry: &DirEntry| {
+                let path = [&*prefix, &entry.file_name().to_string_lossy()].concat();
+                let found = self.follow(entry, &path, depth);
+                (
+                    path,
+                    found.map(|found| (found.file_type(), found.len(), version(&found))),
+                )
+            };
+            let found = parallel::map(entries.chunks(PART), |part| {
+                Vec::from_iter(part.iter().map(look))
+            });
+            for (entry, (path, found)) in entries.iter().zip(found.into_iter().flatten()) {
+                let (bytes, version) = match found {
+                    Ok((kind, bytes, version)) if kind.is_file() => (bytes, version),
+                    Ok((kind, ..)) if kind.is_dir() && depth < self.depth => {
                         folders.push((entry.path(), path + "/", depth + 1));
                         continue;
                     }

@@ -13,9 +13,10 @@ use unicode_normalization::UnicodeNormalization;
 use super::bounded::read_bounded;
 use super::folder::{Folder, Lone};
 use super::glob::Glob;
-use super::{Files, Listed, Reader, Unpacked, decode_text, has_extension, is_sound};
+use super::{Files, Listed, PART, Reader, Unpacked, decode_text, is_sound};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
+use crate::sys::parallel;
 
 /// Tells files apart, and a file from what it was before it changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -130,15 +131,18 @@ impl Index {
     }
 
     /// `tree` is the folder at `prefix`, seen from the one that is shown as `root`.
-    fn with_prefix(tree: &Arc<dyn Files>, listed: Vec<Listed>, root: &str, prefix: &str) -> Self {
+    fn with_prefix(
+        tree: &Arc<dyn Files>,
+        mut listed: Vec<Listed>,
+        root: &str,
+        prefix: &str,
+    ) -> Self {
         let root = hash::text(root);
-        let keyed = listed.into_iter().map(|listed| {
-            let (path, stored) = match prefix.is_empty() && listed.path.is_ascii() {
-                true => (listed.path, None),
-                false => (
-                    prefix.to_owned() + &composed(&listed.path),
-                    Some(listed.path),
-                ),
+        let entry = |listed: &mut Listed| {
+            let written = std::mem::take(&mut listed.path);
+            let (path, stored) = match prefix.is_empty() && written.is_ascii() {
+                true => (written, None),
+                false => (prefix.to_owned() + &composed(&written), Some(written)),
             };
             // Two names may differ in the coding of their accents alone.
             let name = stored.as_ref().map_or_else(
@@ -156,16 +160,18 @@ impl Index {
                 },
             );
             (key, SmallVec::from_buf([Arc::new(file)]))
-        });
-        let mut keyed = Vec::from_iter(keyed);
+        };
         let order = |a: &(String, Same), b: &(String, Same)| {
             a.0.cmp(&b.0)
                 .then_with(|| a.1[0].stored().cmp(b.1[0].stored()))
         };
-        // A listing goes folder by folder. A part of it fits the processor's cache, and all does not.
-        keyed
-            .chunks_mut(4_096)
-            .for_each(|part| part.sort_unstable_by(order));
+        let parts = parallel::map(listed.chunks_mut(PART), |part| {
+            let mut part = Vec::from_iter(part.iter_mut().map(entry));
+            part.sort_unstable_by(order);
+            part
+        });
+        let mut keyed = Vec::with_capacity(listed.len());
+        parts.into_iter().for_each(|part| keyed.extend(part));
         keyed.sort_by(order);
         keyed.dedup_by(|later, first| {
             let is_same = later.0 == first.0;
@@ -212,12 +218,14 @@ impl Index {
         self.files.values().flatten()
     }
 
-    /// The `*.toml` directly in the tree, but for those named.
+    /// The `*.toml` directly in the tree, but for those named, in lower case.
     pub fn documents<'a>(&'a self, but: &'a [&str]) -> impl Iterator<Item = &'a Arc<File>> {
-        self.iter().filter(|file| {
-            let is_excepted = but.iter().any(|name| file.path.eq_ignore_ascii_case(name));
-            has_extension(&file.path, "toml") && !file.path.contains('/') && !is_excepted
-        })
+        let top = self
+            .files
+            .iter()
+            .filter(|(key, _)| key.ends_with(".toml") && !key.contains('/'));
+        let kept = top.filter(|(key, _)| !but.contains(&key.as_str()));
+        kept.flat_map(|(_, files)| files)
     }
 
     /// The file at a path, in any case.

@@ -27,6 +27,9 @@ pub(crate) use index::{File, FileId, Index, folded};
 pub(crate) use pack::open_pack;
 pub(crate) use template::{Filling, Template, TooSlow};
 
+/// So many files of a listing are worth a thread, and fit a processor's cache.
+const PART: usize = 2_048;
+
 /// An open file.
 pub(crate) trait Reader: Read + Seek + Send + Sync {}
 

@@ -8,7 +8,9 @@ use crate::engine::jobs::Passing;
 use crate::engine::world::{self, Body, Detour, World};
 use crate::fire::firing::Firing;
 use crate::geometry::Shares;
+use crate::limits;
 use crate::mixer::Placement;
+use crate::units::vector::Vector;
 use crate::units::{Gain, Hertz, Seconds};
 
 /// The time in which a change of way is two thirds done, and that after which it is over.
@@ -34,7 +36,7 @@ impl Way {
         let mut passing = detour.map_or(straight, |detour| detour.passing);
         let mut cutoff = world::occlusion_cutoff(passing.direct);
         if let Some(Detour { turns, .. }) = detour {
-            let left = (-turns).exp2();
+            let left = fast::exp2(-turns.min(99.0));
             passing = Shares {
                 direct: passing.direct * left,
                 reverb: passing.reverb * left,
@@ -68,6 +70,25 @@ impl Way {
     }
 }
 
+/// A detour, with the places of the listener and of the sound that it was found for.
+struct Known {
+    detour: Detour,
+    ends: [Vector; 2],
+    version: u64,
+}
+
+impl Known {
+    /// Until either end has turned by 2° about its portal, or has gone as far towards it.
+    #[inline]
+    fn holds(&self, ends: [Vector; 2], version: u64) -> bool {
+        let square = |vector: Vector| vector.dot(vector);
+        let is_near = |end: usize| {
+            square(ends[end] - self.ends[end]) <= 1e-3 * square(self.detour.doors[end] - ends[end])
+        };
+        version == self.version && is_near(0) && is_near(1)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Hearing {
     pub listener: usize,
@@ -75,6 +96,8 @@ pub(crate) struct Hearing {
     pub detour: Option<u64>,
     /// During a change: when it was last placed, and when that is over.
     change: Option<[Seconds; 2]>,
+    /// By listener, once it has had a wall in its way in a level with portals.
+    known: Option<Box<[Option<Known>; limits::LISTENERS]>>,
 }
 
 impl Hearing {
@@ -124,10 +147,29 @@ impl Hearing {
         way
     }
 
+    #[inline]
+    fn best_detour(&mut self, listener: usize, ends: [Vector; 2], world: &World) -> Option<Detour> {
+        let (known, version) = (
+            &mut self.known.get_or_insert_default()[listener],
+            world.ways_version(),
+        );
+        if !known
+            .as_ref()
+            .is_some_and(|known| known.holds(ends, version))
+        {
+            *known = world.detour(listener, ends[1]).map(|detour| Known {
+                detour,
+                ends,
+                version,
+            });
+        }
+        known.as_ref().map(|known| known.detour)
+    }
+
     /// The loudest, and of two alike the shorter.
     #[inline(never)]
     fn choose(
-        &self,
+        &mut self,
         voices: &[EngineVoice],
         (firing, body): (&Firing, &Body),
         (world, passing): (&World, &Passing),
@@ -136,50 +178,64 @@ impl Hearing {
         let Some(at) = world::position(firing, body) else {
             return Way::new(0, None, passing[0]);
         };
-        let (mut best, mut reach) = ((f32::MIN, Way::new(0, None, passing[0])), 0.0_f32);
+        let (mut best, mut reach) = ((f32::MIN, 0, None), 0.0_f32);
         for (index, listener) in world.space().listeners().enumerate() {
-            let detour = (passing[index].direct < 1.0)
-                .then(|| world.detour(index, at))
-                .flatten();
-            for detour in std::iter::once(None).chain(detour.map(Some)) {
-                let (way, mut level, mut distance) =
-                    (Way::new(index, detour, passing[index]), 0.0_f32, 0.0);
-                for voice in voices
-                    .iter()
-                    .filter(|voice| !voice.is_done() && !voice.settings.global)
-                {
-                    if detour.is_none() || voice.settings.is_occluded {
-                        let heard = world::attenuate(
-                            voice.emission(false),
-                            firing,
-                            body,
-                            (listener, detour.as_ref()),
-                            &param,
-                        );
-                        let share = if voice.settings.is_occluded {
-                            way.passing.direct
-                        } else {
-                            1.0
-                        };
-                        (level, reach, distance) = (
-                            level.max(heard.gain.0 * share),
-                            reach.max(heard.gain.0),
-                            heard.distance,
-                        );
-                    }
+            let (straight, ear) = (passing[index].direct, listener.ear());
+            let mut weigh = |detour: Option<Detour>, is_present: bool| {
+                let (distance, passed) = match &detour {
+                    Some(detour) => (
+                        detour.distance,
+                        detour.passing.direct * fast::exp2(-detour.turns.min(99.0)),
+                    ),
+                    None => ((at - ear).length(), straight),
+                };
+                let mut level = 0.0_f32;
+                for voice in voices.iter().filter(|voice| !voice.is_done()) {
+                    let settings = &*voice.settings;
+                    let gain = match settings.cone.is_none() && settings.curves.is_empty() {
+                        _ if settings.global || detour.is_some() && !settings.is_occluded => {
+                            continue;
+                        }
+                        true => voice.gain.0 * world::falloff(settings, distance),
+                        false => {
+                            world::attenuate(
+                                voice.emission(false),
+                                firing,
+                                body,
+                                (listener, detour.as_ref()),
+                                &param,
+                            )
+                            .gain
+                            .0
+                        }
+                    };
+                    reach = reach.max(gain);
+                    level = level.max(gain * if settings.is_occluded { passed } else { 1.0 });
                 }
                 // Twice the distance counts as 0.1 dB, which tells only where both hear it in full.
-                let is_present =
-                    (index, detour.is_some()) == (self.listener, self.detour.is_some());
                 let nearness = 1.0 - 0.012 * fast::log2(distance + 1e-3);
                 let score = (level + 1e-9 * f32::from(detour.is_none()))
                     * nearness
                     * if is_present { MARGIN } else { 1.0 };
                 if score > best.0 {
-                    best = (score, way);
+                    best = (score, index, detour);
                 }
+            };
+            weigh(None, index == self.listener && self.detour.is_none());
+            if straight < 1.0
+                && world.has_portals()
+                && let Some(detour) = self.best_detour(index, [ear, at], world)
+            {
+                weigh(
+                    Some(detour),
+                    index == self.listener && self.detour.is_some(),
+                );
             }
         }
-        Way { reach, ..best.1 }
+        let (_, index, detour) = best;
+        Way {
+            reach,
+            ..Way::new(index, detour, passing[index])
+        }
     }
 }

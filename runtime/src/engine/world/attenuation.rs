@@ -6,6 +6,7 @@ use super::search::Detour;
 use super::space::Body;
 use crate::catalog::tables::values::{Cone, Falloff};
 use crate::catalog::{CurveInput, VoiceSettings};
+use crate::dsp::fast;
 use crate::fire::firing::Firing;
 use crate::limits;
 use crate::spatial::Direction;
@@ -95,7 +96,7 @@ pub(crate) fn attenuate(
         gain *= falloff(settings, distance);
 
         if let Some(direction) = offset.unit() {
-            let last = detour.and_then(|(detour, at)| (at - detour.exit).unit());
+            let last = detour.and_then(|(detour, at)| (at - detour.doors[1]).unit());
             let last = last.unwrap_or(direction);
             gain *= settings
                 .cone
@@ -173,7 +174,8 @@ pub(crate) fn send_gains(
     gains
 }
 
-fn falloff(settings: &VoiceSettings, distance: f32) -> f32 {
+#[inline]
+pub(crate) fn falloff(settings: &VoiceSettings, distance: f32) -> f32 {
     let (near, far) = (settings.near, settings.far);
     if distance <= near {
         return 1.0;
@@ -225,5 +227,5 @@ pub(crate) fn occlusion_cutoff(passing: f32) -> Hertz {
 
 /// The same for a sound that has gone round so many right angles.
 pub(crate) fn corner_cutoff(turns: f32) -> Hertz {
-    Hertz((Hertz::OPEN.0 * (-1.3 * turns).exp2()).max(1000.0))
+    Hertz((Hertz::OPEN.0 * fast::exp2(-1.3 * turns.min(9.0))).max(1000.0))
 }

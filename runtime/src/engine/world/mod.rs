@@ -22,7 +22,7 @@ use tagtone_registry::Tag;
 use acoustics::Acoustics;
 pub(super) use acoustics::Room;
 pub(super) use attenuation::{
-    Emission, attenuate, corner_cutoff, occlusion_cutoff, position, send_gains,
+    Emission, attenuate, corner_cutoff, falloff, occlusion_cutoff, position, send_gains,
 };
 use language::Language;
 use level::LoadedLevel;
@@ -67,6 +67,8 @@ pub(crate) struct World {
     ears_version: u64,
     has_warned_of_listeners: bool,
     portals: Portals,
+    /// Counts the changes of the ways through them.
+    ways_version: u64,
     param_changes: ParamChanges,
     level: LoadedLevel,
     pub language: Language,
@@ -228,6 +230,7 @@ impl World {
     /// After a change of level or of catalog.
     pub fn follow(&mut self, catalog: &Arc<Catalog>, loader: &mut dyn Loader) {
         self.meshes.follow_catalog();
+        self.ways_version += 1;
         self.portals = Portals::new(self.level.of(catalog), catalog.units_per_metre());
         if self.level.follow(catalog, loader) {
             self.meshes.set_level_meshes(Vec::new());
@@ -280,10 +283,12 @@ impl World {
         let view = (self.space.listener.ear(), self.scene_version);
         self.acoustics
             .probe(scene.filter(|_| catalog.has_echoes()), view, now, loader);
+        let has_new_ways = self.portals.update(&self.space, now);
+        self.ways_version += u64::from(has_new_ways);
         Changes {
             listener_travel: (self.listener_travel.take())
                 .map(|all| all.into_iter().fold(0.0, f64::max)),
-            has_new_scene: self.portals.update(&self.space, now) || has_new_scene,
+            has_new_scene: has_new_scene || has_new_ways,
             params: self.param_changes.take(&self.space, now),
         }
     }
@@ -305,6 +310,11 @@ impl World {
     #[inline]
     pub fn has_portals(&self) -> bool {
         !self.portals.is_empty()
+    }
+
+    #[inline]
+    pub fn ways_version(&self) -> u64 {
+        self.ways_version
     }
 
     /// The best way through portals from a sound to a listener.

@@ -14,9 +14,9 @@ use crate::units::Seconds;
 use crate::units::vector::Vector;
 
 /// Metres that a listener may go before another way may be the best. Each way follows every step.
-const STRIDE: f32 = 1.0;
+const STRIDE: f32 = 1.5;
 /// The least time between two searches, but for a change of room.
-const PERIOD: Seconds = Seconds(0.04);
+const PERIOD: Seconds = Seconds(0.2);
 
 #[derive(Default)]
 pub(super) struct Portals {
@@ -28,7 +28,9 @@ pub(super) struct Portals {
     /// By listener.
     searches: Vec<Search>,
     searched_at: Seconds,
+    /// Whether a piece has changed since the last update, and since the last search.
     has_new_piece: bool,
+    is_stale: bool,
     /// Whether a search is due, but must wait its turn.
     pub is_waiting: bool,
 }
@@ -77,7 +79,7 @@ impl Portals {
         }
     }
 
-    /// Returns whether it has searched.
+    /// Returns whether a way may have changed.
     pub fn update(&mut self, space: &Space, now: Seconds) -> bool {
         if self.is_empty() {
             return false;
@@ -85,23 +87,27 @@ impl Portals {
         let (mut searches, mut has_searched) = (std::mem::take(&mut self.searches), false);
         let (known, is_time) = (searches.len(), now - self.searched_at >= PERIOD);
         searches.resize_with(space.listeners().count(), Search::default);
-        self.is_waiting = false;
+        let has_new_piece = std::mem::take(&mut self.has_new_piece);
+        (self.is_stale, self.is_waiting) = (self.is_stale || has_new_piece, false);
         for (index, (search, listener)) in searches.iter_mut().zip(space.listeners()).enumerate() {
             let (ear, room) = (listener.ear(), self.rooms.at(listener.ear()));
-            let is_stale = self.has_new_piece || (ear - search.from).length() > STRIDE * self.metre;
+            let is_stale = self.is_stale || (ear - search.from).length() > STRIDE * self.metre;
             if index >= known || room != search.room || is_stale && is_time {
                 search.run(ear, room, self.plan());
                 has_searched = true;
             } else {
                 self.is_waiting |= is_stale;
+                if has_new_piece {
+                    search.follow_doors(&self.passing);
+                }
             }
         }
-        self.has_new_piece &= self.is_waiting;
+        self.is_stale &= self.is_waiting;
         if has_searched {
             self.searched_at = now;
         }
         self.searches = searches;
-        has_searched
+        has_searched || has_new_piece
     }
 
     /// None if the sound is in the listener's room, or no way leads to it.

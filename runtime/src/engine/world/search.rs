@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::f32::consts::FRAC_2_PI;
 
 use super::rooms::Rooms;
 use crate::catalog::Portal;
@@ -60,9 +59,9 @@ struct Step {
 /// How a sound comes through portals.
 #[derive(Clone, Copy)]
 pub(crate) struct Detour {
-    /// Where it is heard from, and where it goes first.
     pub heard_at: Vector,
-    pub exit: Vector,
+    /// The portals that are next to the listener and to the sound.
+    pub doors: [Vector; 2],
     pub distance: f32,
     /// What the portals pass.
     pub passing: Shares,
@@ -91,8 +90,11 @@ fn stretch(from: Vector, to: Vector) -> (Vector, f32) {
 
 /// In right angles. Where a stretch has no length, there is none.
 fn turn(before: Vector, after: Vector) -> f32 {
-    let cosine = 1.0 - 0.5 * (after - before).dot(after - before);
-    cosine.clamp(-1.0, 1.0).acos() * FRAC_2_PI * before.dot(before) * after.dot(after)
+    let cosine = before.dot(after);
+    // An arc cosine that is right to a hundredth of a degree.
+    let x = cosine.abs().min(1.0);
+    let acute = (1.0 - x).sqrt() * (1.0 - x * (0.135_1 - x * (0.047_3 - x * 0.011_9)));
+    (if cosine < 0.0 { 2.0 - acute } else { acute }) * before.dot(before) * after.dot(after)
 }
 
 impl Search {
@@ -115,8 +117,7 @@ impl Search {
                     continue;
                 }
                 let mut step = self.extend(before, at, plan);
-                step.passing.direct *= plan.passing[portal].direct;
-                step.passing.reverb *= plan.passing[portal].reverb;
+                step.passing = step.passing * plan.passing[portal];
                 step.portal = portal;
                 step.first = match before {
                     Some(_) => (step.first.0, step.first.1.or(Some(portal))),
@@ -146,7 +147,16 @@ impl Search {
         }
     }
 
-    #[inline]
+    /// After a door has moved. The ways stay as they are until the next search.
+    pub fn follow_doors(&mut self, passing: &[Shares]) {
+        for index in 0..self.steps.len() {
+            let Step { portal, before, .. } = self.steps[index];
+            let before = before.map_or(Shares::ALL, |before| self.steps[before].passing);
+            self.steps[index].passing = before * passing[portal];
+        }
+    }
+
+    #[inline(always)]
     fn extend(&self, before: Option<usize>, to: Vector, plan: Plan) -> Step {
         let Some(last) = before.map(|before| &self.steps[before]) else {
             let (heading, distance) = stretch(self.from, to);
@@ -209,7 +219,7 @@ impl Search {
         }
         Some(Detour {
             heard_at,
-            exit: plan.portals[way.portal].at,
+            doors: [first, plan.portals[way.portal].at],
             distance,
             passing: way.passing,
             turns: (way.turns - way.first_turn).max(0.0)

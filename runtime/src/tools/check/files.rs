@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
-use std::thread;
 
 use super::music::ends_before;
 use crate::assets::files::{File, FileId, is_sound};
@@ -11,6 +10,7 @@ use crate::assets::media::{self, Asset, Format, LoopRegion, Origin};
 use crate::catalog::{Catalog, Recipe};
 use crate::diagnostic::{Diagnostic, Error, code};
 use crate::sys::lock::lock;
+use crate::sys::parallel;
 use crate::tools::Project;
 
 type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
@@ -20,32 +20,14 @@ pub(in crate::tools) fn decode_all(
     files: &[Arc<File>],
     progress: Progress,
 ) -> Vec<Result<Format, Diagnostic>> {
-    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let work = || {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let results = indices.map_while(|index| {
-            let format = media::verify(files.get(index)?);
-            progress(
-                done.fetch_add(1, Ordering::Relaxed) as u64 + 1,
-                files.len() as u64,
-            );
-            Some((index, format))
-        });
-        results.collect::<BTreeMap<_, _>>()
-    };
-    thread::scope(|scope| {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-        let others: Vec<_> = (1..cores.min(files.len())).filter_map(spawn).collect();
-        let mut results = work();
-        for other in others {
-            results.extend(
-                other
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
-        }
-        results.into_values().collect()
+    let done = AtomicUsize::new(0);
+    parallel::map(files.iter(), |file| {
+        let format = media::verify(file);
+        progress(
+            done.fetch_add(1, Ordering::Relaxed) as u64 + 1,
+            files.len() as u64,
+        );
+        format
     })
 }
 
