@@ -133,10 +133,8 @@ fn a_render_has_its_layouts_speakers_and_ffmpegs_loudness() {
                 .parse::<f64>()
                 .unwrap()
         };
-        // BS.1770 gives speakers past 120° no more weight than those ahead, and ffmpeg 1.5 dB.
-        let slack = if layout == "7.1" { 1.5 } else { 0.11 };
         assert!(
-            (number(&told, "loudness") - number(&theirs, " I:")).abs() < slack,
+            (number(&told, "loudness") - number(&theirs, " I:")).abs() < 0.11,
             "{layout}: {told}"
         );
     }

@@ -108,8 +108,9 @@ impl Output {
         }
         self.split_frame
             .fill(samples, |frames| self.callback.fill(frames));
-        if self.callback.mixer().is_none() {
-            self.control.has_failed.store(true, Ordering::Release);
+        match self.callback.mixer() {
+            Some(_) => self.callback.end_if_abandoned(),
+            None => self.control.has_failed.store(true, Ordering::Release),
         }
     }
 }

@@ -47,7 +47,8 @@ struct Delay {
     crossfade: Glide,
     /// Frames into the present block.
     at: usize,
-    has_recorded: bool,
+    /// The frames since its bus last slept. What is older must not come back, and would take long to clear.
+    recorded: usize,
 }
 
 impl Delay {
@@ -65,7 +66,7 @@ impl Delay {
             taps: [1; 2],
             crossfade: glide(setup),
             at: 0,
-            has_recorded: false,
+            recorded: 0,
         }
     }
 
@@ -90,9 +91,9 @@ impl Delay {
             self.feedback.fill(feedback);
             self.crossfade.fill(shares);
             for (channel, line) in channels.iter_mut().zip(&mut self.lines) {
-                line.read(self.taps[1], echo);
+                read(line, self.taps[1], self.recorded, echo);
                 if self.taps[0] != self.taps[1] {
-                    line.read(self.taps[0], old);
+                    read(line, self.taps[0], self.recorded, old);
                     for ((echo, old), share) in echo.iter_mut().zip(&*old).zip(&*shares) {
                         *echo = old + (*echo - old) * share;
                     }
@@ -104,8 +105,16 @@ impl Delay {
                 line.write(samples);
                 samples.copy_from_slice(echo);
             }
+            self.recorded = self.recorded.saturating_add(count);
         }
     }
+}
+
+#[inline(always)]
+fn read(line: &DelayLine, back: usize, recorded: usize, out: &mut [f32]) {
+    line.read(back, out);
+    let older = back.saturating_sub(recorded).min(out.len());
+    out[..older].fill(0.0);
 }
 
 impl Effect for Delay {
@@ -131,7 +140,7 @@ impl Effect for Delay {
                 self.crossfade.set(1.0);
             }
         }
-        (self.at, self.has_recorded) = ((self.at + frames(channels)) % BLOCK, true);
+        self.at = (self.at + frames(channels)) % BLOCK;
         Simd::detect().widely(
             #[inline(always)]
             || self.run(channels),
@@ -148,9 +157,6 @@ impl Unit for Delay {
         self.feedback.finish();
         self.crossfade.finish();
         self.taps = [self.wanted(); 2];
-        // An old sound must not come back with a longer delay.
-        if std::mem::take(&mut self.has_recorded) {
-            self.lines.iter_mut().for_each(DelayLine::clear);
-        }
+        self.recorded = 0;
     }
 }

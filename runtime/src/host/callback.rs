@@ -34,6 +34,11 @@ impl Callback {
         }
     }
 
+    /// For a callback that nothing stops when the engine goes.
+    pub fn end_if_abandoned(&mut self) {
+        self.mixer.end_if_abandoned();
+    }
+
     /// None once it has panicked.
     pub fn mixer(&self) -> Option<&Mixer> {
         (!self.has_panicked).then_some(&self.mixer)

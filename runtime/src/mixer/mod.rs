@@ -151,6 +151,13 @@ impl Mixer {
         self.publish();
     }
 
+    /// Fades all out for good, tails too, once the engine has gone.
+    pub fn end_if_abandoned(&mut self) {
+        if self.messages.is_abandoned() && self.messages.is_empty() && !self.is_standing() {
+            self.set_suspended(true);
+        }
+    }
+
     /// Whether it is suspended and has faded out. It then outputs silence, and its clock stands.
     pub fn is_standing(&self) -> bool {
         self.gate.room() == 0

@@ -15,17 +15,10 @@ impl Loudness {
         let meter = (rate.get() >= 8_000)
             .then(|| EbuR128::new(channels as u32, rate.get(), Mode::I | Mode::TRUE_PEAK));
         let mut meter = meter.and_then(Result::ok);
-        // Its own map ends at 5.1, and takes the back pair for the sides.
+        // Its own map ends at 5.1. As in ffmpeg, the sides count as the back pair does.
         if let Some(meter) = meter.as_mut().filter(|_| channels == 8) {
-            let places = [
-                Channel::Mp135,
-                Channel::Mm135,
-                Channel::Mp090,
-                Channel::Mm090,
-            ];
-            (4..)
-                .zip(places)
-                .for_each(|(at, place)| _ = meter.set_channel(at, place));
+            let _ = meter.set_channel(6, Channel::LeftSurround);
+            let _ = meter.set_channel(7, Channel::RightSurround);
         }
         Self(meter)
     }

@@ -116,6 +116,26 @@ fn with_a_loop() -> (Folder, Audio, Output) {
 }
 
 #[test]
+fn no_tail_outlives_the_audio() {
+    isolated(|| {
+        let folder = Folder::new(
+            "on.BEAM.play = \"500.wav\"
+            bus.master.effects = ['echo']
+            effect.echo = { type = 'delay', time = 0.01, feedback = 0.999, mix = 0.01 }",
+        );
+        let (audio, mut output) = folder.builder().output(48_000).unwrap();
+        audio_event!(start BEAM; to = &audio);
+        fill_until(&mut output, || {
+            audio.voices().iter().any(|voice| voice.time > 0.05)
+        });
+        drop(audio);
+        let mut end = [f32::NAN; 4_800];
+        (0..3).for_each(|_| output.fill(&mut end));
+        assert_eq!(peak(&end), 0.0);
+    });
+}
+
+#[test]
 fn dropping_the_audio_waits_for_no_callback_and_the_sound_fades_out() {
     isolated(|| {
         let (_folder, audio, mut output) = with_a_loop();

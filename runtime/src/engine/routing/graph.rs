@@ -9,6 +9,7 @@ use super::strip::Strip;
 use crate::assets::files::File;
 use crate::catalog::{BusId, Catalog};
 use crate::effect::Setup;
+use crate::engine::world::Room;
 use crate::mixer::{Inputs, Message, NodeId, Outbox, Rewiring};
 use crate::units::Seconds;
 
@@ -117,7 +118,15 @@ impl GraphPlan {
         for (index, ((strip, mut rewiring), has_faded)) in
             self.strips.iter_mut().zip(rewirings).zip(faded).enumerate()
         {
-            // One that has retired rings out as it was. A send to the parent is part of the way there.
+            if strip.retired_at.is_some() {
+                // Nothing steers it any more, so no tail of its own may go on.
+                rewiring.chain = strip.rack.follow(std::iter::empty(), workshop);
+                strip
+                    .returns
+                    .iter_mut()
+                    .for_each(|returns| returns.steer(Room::default(), &mut messages));
+            }
+            // A send to the parent is part of the way there.
             let sends = strip
                 .sends
                 .iter()

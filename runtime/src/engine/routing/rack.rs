@@ -36,11 +36,9 @@ struct Mounted {
 #[derive(Default)]
 pub(super) struct Rack {
     mounted: Vec<Mounted>,
-    /// Of the inserts that the mixer may have.
+    /// Of the inserts that the mixer may keep through the next edit.
     states: Vec<Arc<InsertState>>,
     last_id: u32,
-    /// Whether the mixer has an edit that will take the spent ones back.
-    is_sweeping: bool,
 }
 
 impl Rack {
@@ -52,8 +50,12 @@ impl Rack {
     ) -> Option<ChainEdit> {
         let (mut before, mut inserts) = (std::mem::take(&mut self.mounted), Vec::new());
         let old_order = Vec::from_iter(before.iter().map(|mounted| mounted.id));
-        let has_spent = self.has_spent();
         self.states.retain(|state| Arc::strong_count(state) > 1);
+        let has_spent = self
+            .states
+            .extract_if(.., |state| state.is_spent.load(Relaxed))
+            .count()
+            > 0;
         for (settings, sidechain) in wanted {
             let (mut new, is_loading) = Mounted::new(settings, sidechain, workshop);
             if let Some(at) = before.iter().position(|old| old.serves(&new, is_loading)) {
@@ -73,7 +75,6 @@ impl Rack {
             return None;
         }
         inserts.reserve(self.states.len());
-        self.is_sweeping = has_spent;
         Some(ChainEdit {
             order,
             inserts,
@@ -82,12 +83,8 @@ impl Rack {
     }
 
     /// Whether the mixer has effects that it is done with, and has not been asked for them.
-    pub fn has_spent(&mut self) -> bool {
-        let is_spent =
-            |state: &Arc<InsertState>| state.is_spent.load(Relaxed) && Arc::strong_count(state) > 1;
-        let has_spent = self.states.iter().any(is_spent);
-        self.is_sweeping &= has_spent;
-        has_spent && !self.is_sweeping
+    pub fn has_spent(&self) -> bool {
+        self.states.iter().any(|state| state.is_spent.load(Relaxed))
     }
 
     pub fn steer(&mut self, dials: &Dials, mut tell: impl FnMut(Change)) {

@@ -15,6 +15,7 @@ use crate::units::{Gain, Hertz, Seconds};
 
 /// The time in which a change of way is two thirds done, and that after which it is over.
 const SMOOTHING: [Seconds; 2] = [Seconds(0.04), Seconds(0.25)];
+const STEP: Seconds = Seconds(0.008);
 /// How much louder another way must be, so that two alike do not take turns.
 const MARGIN: f32 = 1.01;
 
@@ -106,6 +107,13 @@ impl Hearing {
         self.change.is_some_and(|[_, until]| now < until)
     }
 
+    /// Whether a change is under way, but need not go on yet: the mixer is still on its last step.
+    #[inline]
+    pub fn can_wait(&self, now: Seconds) -> bool {
+        self.change
+            .is_some_and(|[since, until]| now < until && now - since < STEP)
+    }
+
     #[inline]
     pub(super) fn way(
         &mut self,
@@ -178,6 +186,7 @@ impl Hearing {
         let Some(at) = world::position(firing, body) else {
             return Way::new(0, None, passing[0]);
         };
+        let is_alone = world.space().other_listeners.is_empty();
         let (mut best, mut reach) = ((f32::MIN, 0, None), 0.0_f32);
         for (index, listener) in world.space().listeners().enumerate() {
             let (straight, ear) = (passing[index].direct, listener.ear());
@@ -213,7 +222,11 @@ impl Hearing {
                     level = level.max(gain * if settings.is_occluded { passed } else { 1.0 });
                 }
                 // Twice the distance counts as 0.1 dB, which tells only where both hear it in full.
-                let nearness = 1.0 - 0.012 * fast::log2(distance + 1e-3);
+                let nearness = if is_alone {
+                    1.0
+                } else {
+                    1.0 - 0.012 * fast::log2(distance + 1e-3)
+                };
                 let score = (level + 1e-9 * f32::from(detour.is_none()))
                     * nearness
                     * if is_present { MARGIN } else { 1.0 };

@@ -92,7 +92,7 @@ impl Rays {
             let Some(sound) = sounds.get_mut(id) else {
                 return false;
             };
-            if sound.occlusion.as_of == now {
+            if sound.occlusion.as_of == now || sound.hearing.can_wait(now) {
                 return true;
             }
             let has_further = sound.occlusion.smooth(now) || sound.hearing.is_changing(now);

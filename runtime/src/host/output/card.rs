@@ -92,7 +92,8 @@ pub(super) fn run(
             card.speakers.map_or(own, |wanted| wanted.min(own)),
         );
         let (home, since) = (Arc::new(ArrayQueue::new(1)), Instant::now());
-        let mut source = MixerSource::new(mixer, card.stream.channels, home.clone());
+        let mut source =
+            MixerSource::new(mixer, (card.stream.channels, card.is_alsa), home.clone());
         if was_standing {
             source.skip_fade();
         }
@@ -164,6 +165,7 @@ struct Card {
     stream: Stream,
     /// The ID of the device that was wanted when this one was opened, which it need not be.
     wanted: Option<String>,
+    is_alsa: bool,
     /// Those that were wanted then.
     speakers: Option<Speakers>,
     /// Whether that one would not open, so that this is the default.
@@ -222,6 +224,7 @@ impl Card {
             stream,
             wanted,
             speakers,
+            is_alsa: host.id().name().eq_ignore_ascii_case("alsa"),
             is_stand_in,
             trouble,
             gauges: gauges.clone(),

@@ -33,7 +33,7 @@ pub(super) struct MixerSource {
 impl MixerSource {
     pub fn new(
         mixer: Box<Mixer>,
-        channels: NonZero<u16>,
+        (channels, is_alsa): (NonZero<u16>, bool),
         home: Arc<ArrayQueue<Box<Mixer>>>,
     ) -> Self {
         Self {
@@ -41,6 +41,7 @@ impl MixerSource {
             order: order(
                 Speakers::within(mixer.channels()),
                 Speakers::within(channels.get().into()),
+                is_alsa,
             ),
             level: if mixer.is_idle() { 1.0 } else { 0.0 },
             callback: Some(Callback::new(mixer)),
@@ -73,12 +74,10 @@ impl MixerSource {
     }
 }
 
-fn order(mix: Speakers, device: Speakers) -> [Option<usize>; MAX_CHANNELS] {
+fn order(mix: Speakers, device: Speakers, is_alsa: bool) -> [Option<usize>; MAX_CHANNELS] {
     let mut places = device.places().to_vec();
     // ALSA has the back pair before the centre and the LFE.
-    if cfg!(target_os = "linux")
-        && let Some(middle) = places.get_mut(2..6)
-    {
+    if is_alsa && let Some(middle) = places.get_mut(2..6) {
         middle.rotate_left(2);
     }
     std::array::from_fn(|channel| {
@@ -143,7 +142,7 @@ mod tests {
             0,
             0,
         );
-        let output = MixerSource::new(desk.mixer, channels, home.clone());
+        let output = MixerSource::new(desk.mixer, (channels, true), home.clone());
         desk.link.send([&mut desk.outbox, &mut Default::default()]);
         let samples = output
             .take(rate as usize * usize::from(channels.get()))
@@ -156,7 +155,7 @@ mod tests {
     fn a_panic_of_the_mixer_is_silence_and_does_not_reach_the_system() {
         let (mixer, mut link) = Mixer::new(setup(48_000, Stereo));
         let home = Arc::new(ArrayQueue::new(1));
-        let source = MixerSource::new(mixer, NonZero::<u16>::MIN, home.clone());
+        let source = MixerSource::new(mixer, (NonZero::<u16>::MIN, true), home.clone());
         // It has no such slot.
         link.send([
             &mut [Message::Remove(Slot(7))].into(),

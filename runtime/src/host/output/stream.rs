@@ -43,10 +43,10 @@ impl Stream {
             open(config, BufferSize::Fixed(period(config, buffer)))
                 .or_else(|_| open(config, BufferSize::Default))
         };
-        // ALSA's usual is stereo, whatever the device has.
+        // ALSA's usual is stereo, whatever the device has. Other systems would take more, and drop them.
         let more = speakers
             .map(|speakers| speakers.channels() as u16)
-            .filter(|&wanted| wanted > usual.channels().max(2));
+            .filter(|&wanted| cfg!(target_os = "linux") && wanted > usual.channels().max(2));
         let more = more.map(|channels| {
             SupportedStreamConfig::new(
                 channels,

@@ -3,6 +3,7 @@
 use super::WINDOW;
 use super::insert::Insert;
 use crate::dsp::Buffer;
+use crate::limits;
 
 /// A new order for a chain. The mixer hands it back with what is to be freed.
 #[expect(
@@ -59,7 +60,8 @@ impl Chain {
         if !self.is_changing {
             return;
         }
-        for rank in 0..self.inserts.len() {
+        // An effect that the game lacks has a rank, and no insert.
+        for rank in 0..limits::CHAIN {
             let is_free = |insert: &Insert| insert.rank == Some(rank) && insert.is_absent();
             if let Some(from) = self.inserts.iter().position(|insert| is_free(insert)) {
                 let insert = self.inserts.remove(from);

@@ -167,3 +167,23 @@ fn an_effect_keeps_its_tail_through_a_save_that_changes_all_around_it() {
     }
     assert!(rig.renderer.is_silent());
 }
+
+#[test]
+fn a_tail_ends_with_its_bus() {
+    let mut rig = playing(&rules("type = 'delay'\ntime = 0.1\nfeedback = 0.999"));
+    audio_event!(stop ALARM; to = &rig);
+    save(&rig, "");
+    let heard = rig.render(0.5);
+    assert!(rig.renderer.is_silent() && roughness(&heard.left) < 10.0 * CLICK);
+}
+
+#[test]
+fn effects_find_their_places_behind_those_that_the_game_lacks() {
+    let chain = |order| {
+        rules("type = 'peak'\nhz = 100\ngain_db = -6\n[effect.lacked]\ntype = 'game:lacked'\n[effect.new]\ntype = 'notch'\nhz = 9000")
+            .replace("['it']", &format!("['lacked', 'lacked', {order}]"))
+    };
+    let mut rig = playing(&chain("'it'"));
+    save(&rig, &chain("'it', 'new'"));
+    assert_level(amplitude(&rig.settled().left, 100.0), 0.0501, 0.1);
+}

@@ -14,6 +14,9 @@ const CATALOG: &str = r#"
     defaults.bus = "game"
     param.heat.smooth = 0.05
     bus.game.when.COMBAT = { lowpass_hz = 2000, fade = 0.05 }
+    bus.game.effects = ["echo"]
+    bus.game.send.music = -20
+    effect.echo = { type = "delay", time = 0.002, feedback = 0.3, mix = 0.5, when.COMBAT.mix = 0 }
     bus.music.duck.game = { volume_db = -6 }
     on.BEAM = { play = "beam.wav", fade_out = 0.03, play_on_stop = "shot.wav", by.param.heat.pitch_semitones = [[0, 0], [8, 12]] }
     on."BEAM METAL".play = "metal.wav"
@@ -39,6 +42,9 @@ const CAVE: &str = r#"
     speaker.siren = { play = "siren.wav", loop = true, triggered = true }
     speaker.drip = { play = "shot.wav", every = [0.02, 0.1], at = [0, 0, 2] }
     zone.hall = { box = [[-4, -4, -4], [4, 4, 4]], decay = 0.1, tags = ["INDOORS"] }
+    zone.yard.box = [[4, -4, -4], [7, 4, 4]]
+    portal.gate = { between = ["hall", "yard"], at = [4, 0, 0], piece = "wall" }
+    portal.out = { between = "yard", at = [7, 0, 3] }
 "#;
 
 pub fn folder() -> Folder {
@@ -196,6 +202,13 @@ impl<'a> Game<'a> {
             Step::Repeat(index) => audio.receive(index.get(&self.packets).bytes()).unwrap(),
             Step::Disconnect => audio.stop_remote(),
             Step::Listener(x) => audio.set_listener(Pose::at([x, 0.0, 0.0]).facing([x, 0.0, -1.0])),
+            Step::Others(ref places) => {
+                let others = places
+                    .iter()
+                    .map(|&x| Pose::at([x, 0.0, 1.0]).focus([0.0, x, x]));
+                audio.set_listeners(&Vec::from_iter([Pose::default()].into_iter().chain(others)));
+            }
+            Step::Layout(name) => audio.set_layout(name.parse().unwrap()),
             Step::Emitter(ship, x) => {
                 audio.set_emitter(ship, Pose::at([x, 0.0, 2.0]).velocity([x, x, 0.0]))
             }

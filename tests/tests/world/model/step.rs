@@ -71,6 +71,9 @@ pub enum Step {
     Repeat(prop::sample::Index),
     Disconnect,
     Listener(f32),
+    /// The listeners after the first.
+    Others(Vec<f32>),
+    Layout(&'static str),
     Emitter(u8, f32),
     EmitterTags(u8, bool),
     Despawn(u8),
@@ -138,6 +141,8 @@ fn command() -> impl Strategy<Value = Step> {
         2 => any::<prop::sample::Index>().prop_map(Step::Repeat),
         1 => Just(Step::Disconnect),
         2 => number().prop_map(Step::Listener),
+        1 => prop::collection::vec(number(), 0..5).prop_map(Step::Others),
+        1 => select(&["stereo", "headphones", "headphones", "mono", "7.1"]).prop_map(Step::Layout),
         3 => (ship(), number()).prop_map(|(ship, x)| Step::Emitter(ship, x)),
         1 => (ship(), flag()).prop_map(|(ship, is_wood)| Step::EmitterTags(ship, is_wood)),
         2 => ship().prop_map(Step::Despawn),
