@@ -76,3 +76,25 @@ fn check_reads_each_response_and_tells_of_an_effect_that_no_bus_has() {
     desk.fails("check --strict")
         .prints("no bus has the effect `own`");
 }
+
+#[test]
+fn a_designers_slips_are_named() {
+    for (slip, mend) in [
+        ("effect.a.beats = 3/4", "= 0.75`"),
+        ("effect.a.ratio = 4:1", "= 4`"),
+        ("effect.a.mix = 50%", "= 0.5`"),
+        ("effect.a.hz = '1.8k'", "`1800`"),
+        ("bus.b.effects = ['a, c']", "its own quotes"),
+        ("on.GUI.send.a = -9", "that is an effect"),
+        ("on.GUI.effects = ['a']", "effects go on a bus"),
+        (
+            "effect.a.by.distance.mix = [[0, 0], [1, 1]]",
+            "only a param of the game",
+        ),
+        ("[portal.a]", "belongs in a level"),
+    ] {
+        Desk::with_catalog(&format!("effect.a.type = 'reverb'\n{slip}"))
+            .fails("check")
+            .prints(mend);
+    }
+}

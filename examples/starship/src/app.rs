@@ -217,7 +217,7 @@ pub mod tests {
     #[test]
     fn the_menu_changes_the_computers_language() {
         let (mut app, mut renderer) = loaded();
-        for input in [Input::Up, Input::Up, Input::Confirm] {
+        for input in [Input::Up, Input::Up, Input::Up, Input::Confirm] {
             tagtone::scoped(&app.audio.clone(), || app.handle(input));
         }
         renderer.render(&mut [0.0; 2048]);

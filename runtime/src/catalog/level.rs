@@ -132,17 +132,8 @@ impl Zone {
     }
 
     /// 0 inside.
-    pub fn distance(&self, Vector(point): Vector) -> f32 {
-        let Corners {
-            low: Vector(low),
-            high: Vector(high),
-        } = self.corners;
-        Vector([0, 1, 2].map(|axis| {
-            (low[axis] - point[axis])
-                .max(point[axis] - high[axis])
-                .max(0.0)
-        }))
-        .length()
+    pub fn distance(&self, point: Vector) -> f32 {
+        self.corners.distance(point)
     }
 
     /// 1 inside, falling to 0 over `blend`.

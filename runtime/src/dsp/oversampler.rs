@@ -1,5 +1,5 @@
 //! Runs a curve at eight times the rate, so that its overtones do not fold back. The filters have
-//! minimum phase, which delays the sound by 5 frames and not by 24.
+//! minimum phase, which delays the sound by 4 frames and not by 24.
 
 use std::sync::OnceLock;
 

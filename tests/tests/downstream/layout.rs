@@ -18,6 +18,8 @@ fn scan(path: &Path, module: &[&str], imports: &mut Imports) {
             }
         }
         return;
+    } else if path.extension().is_none_or(|extension| extension != "rs") {
+        return;
     }
     let text = std::fs::read_to_string(path).unwrap();
     let lines = text.split("\nmod tests {").next().unwrap().lines();

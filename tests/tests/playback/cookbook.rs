@@ -58,7 +58,7 @@ fn each_recipes_catalog_loads_without_a_warning_and_plays_its_events() {
 fn the_worlds_level_loads_and_its_speakers_play() {
     let page = page("world.md");
     let (levels, rules): (Vec<_>, Vec<_>) =
-        blocks(&page, "toml").partition(|block| block.contains("[speaker."));
+        blocks(&page, "toml").partition(|block| block.contains("[zone."));
     let folder = Folder::new(&rules.concat());
     folder.write("levels/cave.toml", levels.concat());
     folder.write("levels/cave.obj", "v 0 -9 0\nv 1 -9 0\nv 0 -9 1\nf 1 2 3");

@@ -213,3 +213,36 @@ fn buffers_of_any_length_give_the_same_samples() {
         assert!(whole == pieces && peak(&whole) > 0.1, "{layout}");
     }
 }
+
+#[test]
+fn a_wav_that_names_no_speakers_has_those_of_a_flac() {
+    for places in [
+        &[0, 1, 4, 5][..],
+        &[0, 1, 2, 4, 5],
+        &[0, 1, 2, 3, 4, 5],
+        &[0, 1, 2, 3, 4, 5, 6, 7],
+    ] {
+        let hertz = Vec::from_iter((0..places.len()).map(|channel| 200.0 * (channel + 1) as f64));
+        let tones = Vec::from_iter(hertz.iter().map(|&hertz| sine(hertz, TONE, 1.0, RATE)));
+        let folder = Folder::new(RULES);
+        write_wav(
+            folder.join("bed.wav"),
+            RATE,
+            &Vec::from_iter(tones.iter().map(Vec::as_slice)),
+        );
+        let named = std::fs::read(folder.join("bed.wav")).unwrap();
+        let plain = [
+            &named[..16],
+            &[16, 0, 0, 0, 3, 0],
+            &named[22..36],
+            &named[60..],
+        ]
+        .concat();
+        folder.write("bed.wav", plain);
+        let mut rig = folder.rig_with(|builder| builder.layout(Layout::Surround71));
+        audio_event!(start AMBIENCE; to = &rig);
+        assert_gains(&mut rig, &hertz, |own| {
+            Vec::from_iter((0..8).map(|at| f64::from(at == places[own])))
+        });
+    }
+}

@@ -238,3 +238,19 @@ fn a_portal_that_cannot_work_is_refused_with_its_line() {
         );
     }
 }
+
+#[test]
+fn zones_may_end_at_the_faces_of_a_wall_and_a_sound_lie_in_the_floor() {
+    let mut rig = house(PORTALS);
+    let apart = ZONES
+        .replace("[0, 5, 20]]", "[-0.3, 5, 20]]")
+        .replace("[[0, -5, -20]", "[[0.3, -5, -20]");
+    rig.folder.write("pack/levels/cave.toml", apart);
+    rig.audio.set_packs([rig.folder.join("pack")]);
+    audio_event!(start ENGINE; at = [30.0, -5.05, 10.0], to = &rig);
+    assert_smooth(&mut rig, 240, |rig, seconds| {
+        rig.audio
+            .set_listener(Pose::at([seconds - 2.0, 0.0, 0.3]).facing([1.0, 0.0, 0.0]));
+    });
+    assert!(settled(&mut rig, 100.0)[0] > 0.015);
+}

@@ -201,7 +201,7 @@ fn unquote(data: &Data) -> Option<String> {
             "write a number without quotes; `quantize` counts beats, so with 4 in a bar that is `{}`",
             number * 4.0
         ),
-        "khz" => format!(
+        "k" | "khz" => format!(
             "write the hertz without quotes or a unit: `{}`",
             number * 1000.0
         ),

@@ -123,14 +123,25 @@ fn in_bare_value(key: &str, value: &str) -> Option<Slip> {
             "times are seconds, with no unit",
             (number / 1e3).to_string(),
         ),
-        (Ok(number), "khz", _) => ("a number with a unit", (number * 1e3).to_string()),
+        (Ok(number), "%", _) => ("a number with a unit", (number / 100.0).to_string()),
+        (Ok(number), "k" | "khz", _) => ("a number with a unit", (number * 1e3).to_string()),
         (Ok(number), ..) => ("a number with a unit", number.to_string()),
         (_, _, "") => return Some(("a key without a value", format!("`{key}` needs a value"))),
         (_, _, "true" | "yes" | "on") => ("neither `true` nor `false`", "true".into()),
         (_, _, "false" | "no" | "off") => ("neither `true` nor `false`", "false".into()),
+        _ if quotient(value).is_some() => ("a fraction", quotient(value)?.to_string()),
         _ => ("a text without quotes", format!("\"{value}\"")),
     };
     Some((cause, format!("write `{key} = {value}`")))
+}
+
+/// Of `3/4` or `4:1`.
+fn quotient(value: &str) -> Option<f64> {
+    let parts = value
+        .split_once('/')
+        .or(value.strip_suffix(":1").zip(Some("1")))?;
+    let [over, under] = [parts.0, parts.1].map(|part| part.trim().parse::<f64>().ok());
+    Some(over? / under?).filter(|number| number.is_finite())
 }
 
 /// Whether a comma stands between two digits.

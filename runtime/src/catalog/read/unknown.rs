@@ -65,6 +65,17 @@ pub(super) fn unknown_key(table: &Node, entry: &Node, shape: &Shape) -> Diagnost
         _ if has("speaker") && is_of_the_catalog => {
             format!("`{key}` belongs in a file directly in the catalog's folder, not in a level")
         }
+        _ if has("bus") && has("on") && ["portal", "zone", "speaker"].contains(&key) => {
+            format!("`{key}` belongs in a level: `levels/NAME.toml`")
+        }
+        _ if key == "effects" && has("play") => {
+            "effects go on a bus: list them there, and give this its `bus`".into()
+        }
+        (_, None) if table.key == "by" && !has("distance") => {
+            format!(
+                "only a param of the game is followed here: write `by.param.{key}`, and have the game set that"
+            )
+        }
         (_, None) if table.key == "by" => {
             format!(
                 "{}; for a param of the event, write `by.param.{key}`",

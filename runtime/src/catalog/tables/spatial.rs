@@ -30,6 +30,22 @@ pub(crate) struct Corners {
     pub high: Vector,
 }
 
+impl Corners {
+    /// 0 inside.
+    pub fn distance(&self, Vector(point): Vector) -> f32 {
+        let Corners {
+            low: Vector(low),
+            high: Vector(high),
+        } = *self;
+        Vector([0, 1, 2].map(|axis| {
+            (low[axis] - point[axis])
+                .max(point[axis] - high[axis])
+                .max(0.0)
+        }))
+        .length()
+    }
+}
+
 impl Value for Corners {
     const SHAPE: Shape = Shape::Tuple("[[x, y, z], [x, y, z]]", &[Point::SHAPE, Point::SHAPE]);
 

@@ -27,9 +27,10 @@ pub(super) fn check(tables: &Tables, reading: &mut Reading) {
                 .then(|| did_you_mean(name, tables.effect.iter().map(|effect| &**effect.0)));
             refuse(
                 format!("the effect `{name}` is not declared"),
-                meant
-                    .flatten()
-                    .unwrap_or(format!("to declare it, add `[effect.{name}]`")),
+                meant.flatten().unwrap_or(match name.contains(',') {
+                    true => "give each name its own quotes: `[\"a\", \"b\"]`".into(),
+                    false => format!("to declare it, add `[effect.{name}]`"),
+                }),
             );
             count += 1;
             continue;

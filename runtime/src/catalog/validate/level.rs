@@ -102,6 +102,9 @@ pub(super) fn check(level: &LevelKeys, reading: &mut Reading) {
             let meant = guesses
                 .next()
                 .and_then(|_| did_you_mean(zone, zones.iter().map(|known| known.as_str())));
+            let meant = meant.or(zone
+                .contains(',')
+                .then(|| "give each name its own quotes".into()));
             let mend = meant.as_deref().unwrap_or(
                 "add the zone to this level; a portal that leads outside names one zone alone",
             );

@@ -120,6 +120,11 @@ pub(super) fn references(tables: &Tables, reading: &mut Reading) {
             reading.refuse(
                 error
                     .maybe_help(did_you_mean(name, declared()))
+                    .maybe_help(
+                        tables.effect.get(name).map(
+                            |_| "that is an effect: name a bus that lists it in its `effects`",
+                        ),
+                    )
                     .help(format!("to declare it, add `[bus.{name}]`")),
             );
         }

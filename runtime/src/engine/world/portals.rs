@@ -50,7 +50,7 @@ impl Portals {
         }
         Self {
             all: level.portals.clone(),
-            rooms: Rooms::new(&level.zones, &level.portals),
+            rooms: Rooms::new(&level.zones, &level.portals, metre),
             passing: vec![Shares::ALL; level.portals.len()],
             by_piece,
             metre,

@@ -81,6 +81,17 @@ pub(super) fn ogg_places(channels: usize) -> Vec<Position> {
     groups.concat()
 }
 
+/// The speakers of so many channels that name none, as a WAV's mask. They are FLAC's.
+pub(super) fn usual_mask(channels: usize) -> u32 {
+    match channels {
+        4 => 0x33,
+        5 => 0x37,
+        7 => 0x70f,
+        8 => 0x63f,
+        _ => (1 << channels) - 1,
+    }
+}
+
 /// Of interleaved samples, whose channels are in the order of a WAV file that names none.
 pub(in crate::assets::media) fn planes_of(samples: &[f32], channels: usize) -> Planes {
     let channel = |first| {
@@ -91,7 +102,7 @@ pub(in crate::assets::media) fn planes_of(samples: &[f32], channels: usize) -> P
             .copied()
             .collect()
     };
-    let positions = Position::from_count(channels as u32).unwrap_or(Position::empty());
+    let positions = Position::from_bits_truncate(usual_mask(channels).into());
     let (mut packet, mut planes) = (
         Vec::from_iter((0..channels).map(channel)),
         Planes::default(),

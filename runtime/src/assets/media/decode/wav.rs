@@ -3,6 +3,7 @@
 
 use super::adpcm::{self, Adpcm};
 use super::bytes::Bytes;
+use super::downmix::usual_mask;
 use super::part::{Flaw, Layout};
 use super::refusal::{Refusal, undecodable};
 use super::{mended, mpeg, ogg, sampler, tags};
@@ -135,5 +136,22 @@ fn clean_format(mut format: Vec<u8>) -> Option<Vec<u8>> {
         ([0xfe, 0xff], Some(_)) => format[23] &= (1 << (CHANNELS - 24)) - 1,
         _ => {}
     }
+    if matches!(format[2], 4 | 5 | 7 | 8) {
+        name_speakers(&mut format);
+    }
     Some(format)
+}
+
+/// With no mask, symphonia takes the first speakers of its list: four channels would end in an LFE.
+fn name_speakers(format: &mut Vec<u8>) {
+    const GUID_END: &[u8] = b"\0\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71";
+    if let [tag @ (1 | 3), 0, ..] = format[..] {
+        let extension = [22, 0, format[14], 0, 0, 0, 0, 0, tag];
+        format.splice(16.., [&extension, GUID_END].concat());
+        format[..2].copy_from_slice(&EXTENSIBLE.to_le_bytes());
+    }
+    if format[..2] == EXTENSIBLE.to_le_bytes() && format.get(20..24) == Some(&[0; 4]) {
+        let mask = usual_mask(format[2].into());
+        format[20..24].copy_from_slice(&mask.to_le_bytes());
+    }
 }
