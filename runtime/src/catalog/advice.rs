@@ -19,9 +19,9 @@ pub(super) fn misplaced_rules(files: &Index, is_in_pack: impl Fn(&str) -> bool) 
         "portal", "geometry",
     ];
     let unread = files.iter().filter(|file| {
-        let folder = file.path.rsplit_once('/').map(|(folder, _)| folder);
         has_extension(&file.path, "toml")
-            && folder.is_some_and(|folder| !folder.eq_ignore_ascii_case("levels"))
+            && (file.path.rsplit_once('/'))
+                .is_some_and(|(folder, _)| !folder.eq_ignore_ascii_case("levels"))
             && !is_in_pack(&file.path)
     });
     let advice = unread.take(LOOKED_AT).filter_map(|file| {

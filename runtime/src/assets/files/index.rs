@@ -165,12 +165,24 @@ impl Index {
             a.0.cmp(&b.0)
                 .then_with(|| a.1[0].stored().cmp(b.1[0].stored()))
         };
-        let parts = parallel::map(listed.chunks_mut(PART), |part| {
+        // A listing goes folder by folder. Once each is sorted, and they are, little is left to merge.
+        let (count, mut length) = (listed.len(), 0);
+        let parts = listed.chunk_by_mut(|a, b| {
+            length += 1;
+            let goes_on = length < PART
+                || a.path
+                    .rfind('/')
+                    .is_some_and(|end| b.path.starts_with(&a.path[..=end]));
+            length *= usize::from(goes_on);
+            goes_on
+        });
+        let mut parts = parallel::map(Vec::from_iter(parts).into_iter(), |part| {
             let mut part = Vec::from_iter(part.iter_mut().map(entry));
             part.sort_unstable_by(order);
             part
         });
-        let mut keyed = Vec::with_capacity(listed.len());
+        parts.sort_by(|a, b| order(&a[0], &b[0]));
+        let mut keyed = Vec::with_capacity(count);
         parts.into_iter().for_each(|part| keyed.extend(part));
         keyed.sort_by(order);
         keyed.dedup_by(|later, first| {

@@ -26,6 +26,12 @@ impl Recordings {
         let (mut files, mut locales, mut lines) =
             (Vec::new(), HashSet::default(), HashSet::default());
         let mut takes = HashMap::<_, SmallVec<_>>::default();
+        // Most of the files that such a path is tried on are its own.
+        takes.reserve(if template.has_line() && template.has_locale() {
+            index.tries(pattern)
+        } else {
+            0
+        });
         // Files come folder by folder, so a locale is mostly the one before.
         let mut last = (String::new(), hash::text(""));
         index.try_each(pattern, |path, file| {
@@ -50,6 +56,7 @@ impl Recordings {
             files.extend(is_taken.then(|| file.clone()));
             Ok(())
         })?;
+        takes.shrink_to_fit();
         // As a glob's files, which `pick = "sequence"` shows.
         for known in takes.values_mut().filter(|known| known.len() > 1) {
             known.sort_by_key(|&at| &files[at as usize].path);

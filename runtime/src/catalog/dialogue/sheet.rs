@@ -137,17 +137,24 @@ impl<'a> Sheet<'a> {
     fn misquoting(&self) -> Option<Flaw> {
         let mut rest = Some(&self.text[self.span.clone()]).filter(|row| row.contains('"'))?;
         for cell in &self.cells {
-            let written = match rest.starts_with('"') {
-                true => &format!("\"{}\"", cell.replace('"', "\"\"")),
-                false if self.separator != b'\t' && cell.trim_start().starts_with('"') => {
+            let after = match rest.strip_prefix('"') {
+                Some(inside) => {
+                    let mut parts = cell.split('"').enumerate();
+                    let end = parts.try_fold(inside, |rest, (at, part)| {
+                        rest.strip_prefix(if at > 0 { "\"\"" } else { "" })?
+                            .strip_prefix(part)
+                    });
+                    end.and_then(|end| end.strip_prefix('"'))
+                }
+                None if self.separator != b'\t' && cell.trim_start().starts_with('"') => {
                     return Some(self.flaw(
                         "has a space before a quote",
                         "delete the space: the quote must follow the separator",
                     ));
                 }
-                false => cell,
+                None => rest.strip_prefix(cell),
             };
-            let Some(after) = rest.strip_prefix(written) else {
+            let Some(after) = after else {
                 return Some(self.flaw(
                     "has a quote that is not closed at the end of its cell",
                     r#"put the whole cell in quotes, and double those inside it: "Say ""halt""!""#,
