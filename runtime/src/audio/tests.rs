@@ -80,9 +80,9 @@ impl Scene {
             ("slow2.wav", [0.0, 0.25]),
             ("slow3.wav", [0.0, 0.25]),
         ] {
-            WavFile::create(&folder.path().join(name), name.as_ref(), Rate::STANDARD)
+            WavFile::create(&folder.path().join(name), name.as_ref(), Rate::STANDARD, 2)
                 .unwrap()
-                .write(&[frame; 24_000])
+                .write(&frame.repeat(24_000))
                 .unwrap();
         }
         let mut recipe = Recipe::new(folder.path().into(), Default::default()).unwrap();

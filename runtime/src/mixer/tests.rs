@@ -232,7 +232,7 @@ fn a_voice_plays_on_through_any_change_of_rate() {
             0,
         );
         desk.render(1_000);
-        desk.mixer.set_rate(rate(to));
+        desk.mixer.set_output(rate(to), Stereo);
         let samples = desk.render(1_000);
         assert!(
             samples.iter().all(|sample| (sample - 0.5).abs() < 1e-3),

@@ -86,8 +86,9 @@ impl Field {
                 &field.folder.path().join(&name),
                 name.as_ref(),
                 Rate::STANDARD,
+                2,
             );
-            file.unwrap().write(&vec![frame; 24_000]).unwrap();
+            file.unwrap().write(&frame.repeat(24_000)).unwrap();
         }
         field
     }
