@@ -76,6 +76,8 @@ pub(crate) const BUSES: usize = 128;
 pub(crate) const CHAIN: usize = 16;
 pub(crate) const EFFECTS: usize = 256;
 pub(crate) const PACK_EFFECTS: usize = 32;
+/// A long one takes several percent of a core.
+pub(crate) const PACK_CONVOLUTIONS: usize = 4;
 /// The effects among those that are convolutions, and also the responses of one level's zones.
 pub(crate) const CONVOLUTIONS: usize = 16;
 /// The numbers of one effect of the game's.

@@ -12,6 +12,7 @@ mod world;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 pub(crate) use handle::{Handle, Timeline, Whereabouts};
 pub(crate) use monitoring::{Monitoring, Switch};
@@ -138,6 +139,19 @@ pub(crate) enum Command {
     Finish,
     /// Stops everything at once.
     Close,
+}
+
+impl Queue {
+    /// Sends an event with its line.
+    #[inline(never)]
+    pub fn send_spoken(&self, event: &BareEvent, line: &Line) {
+        /// Odd, and so never 0.
+        static TICKET: AtomicU32 = AtomicU32::new(1);
+        let mut event = event.clone();
+        event.line_ticket = TICKET.fetch_add(2, Ordering::Relaxed);
+        self.send(Command::Line(event.line_ticket, *line, event.mode));
+        self.send(Command::Event(event));
+    }
 }
 
 impl Command {

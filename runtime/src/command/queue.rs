@@ -7,7 +7,6 @@ use std::time::Duration;
 use super::Command;
 use super::batches::Batches;
 use super::overflow::Overflow;
-use crate::fire::event::{BareEvent, Line};
 use crate::sys::lock::lock;
 use crate::sys::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering, fence};
 use crate::sys::sync::thread::{self, Thread};
@@ -36,7 +35,6 @@ pub(crate) struct Queue {
     engine: OnceLock<Thread>,
     dropped: AtomicU64,
     groups: AtomicU32,
-    line_tickets: AtomicU32,
 }
 
 impl Queue {
@@ -51,7 +49,6 @@ impl Queue {
             engine: OnceLock::new(),
             dropped: AtomicU64::new(0),
             groups: AtomicU32::new(0),
-            line_tickets: AtomicU32::new(0),
         }
     }
 
@@ -76,16 +73,6 @@ impl Queue {
             self.spill(make());
         }
         self.wake();
-    }
-
-    /// Sends an event with its line.
-    #[inline(never)]
-    pub fn send_spoken(&self, event: &BareEvent, line: &Line) {
-        let mut event = event.clone();
-        // Odd, and so never 0.
-        event.line_ticket = self.line_tickets.fetch_add(2, Ordering::Relaxed) + 1;
-        self.send(Command::Line(event.line_ticket, *line, event.mode));
-        self.send(Command::Event(event));
     }
 
     #[cold]

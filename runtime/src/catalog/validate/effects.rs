@@ -89,16 +89,32 @@ fn listed(tables: &Tables) -> impl Iterator<Item = (usize, &str, &Place)> {
 
 /// Refuses a pack that has put too many on the buses.
 pub(in crate::catalog) fn added_effects(merged: &Tables, below: &Tables, reading: &mut Reading) {
-    if let Some((.., place)) = listed(merged).nth(listed(below).count() + limits::PACK_EFFECTS) {
-        let message = format!(
-            "a pack adds at most {} effects to the buses",
-            limits::PACK_EFFECTS
-        );
-        reading.refuse(
-            Diagnostic::invalid(message)
-                .at(place)
-                .help("let several buses send to one that has them"),
-        );
+    let convolves = |tables: &Tables, name: &str| {
+        tables
+            .effect
+            .get(name)
+            .is_some_and(|keys| keys.response.is_given())
+    };
+    for (most, what, is_costly) in [
+        (limits::PACK_EFFECTS, "effects", false),
+        (limits::PACK_CONVOLUTIONS, "convolutions", true),
+    ] {
+        let counts = |tables, name: &str| !is_costly || convolves(tables, name);
+        let known = listed(below)
+            .filter(|listed| counts(below, listed.1))
+            .count();
+        if let Some((.., place)) = listed(merged)
+            .filter(|listed| counts(merged, listed.1))
+            .nth(known + most)
+        {
+            let error =
+                Diagnostic::invalid(format!("a pack adds at most {most} {what} to the buses"));
+            return reading.refuse(
+                error
+                    .at(place)
+                    .help("let several buses send to one that has them"),
+            );
+        }
     }
 }
 

@@ -95,6 +95,14 @@ fn a_pack_merges_with_an_effect_or_changes_its_type_and_adds_only_so_many() {
             Some("a pack adds at most 32 effects"),
         ),
         (
+            format!(
+                "bus.b.effects = [{}]\neffect.c = {{ type = 'convolution', response = 'room.wav' }}",
+                "'c',".repeat(5)
+            ),
+            -6.0,
+            Some("a pack adds at most 4 convolutions"),
+        ),
+        (
             "effect.it = { type = 'convolution', response = '../x.wav' }".into(),
             -6.0,
             Some("leads out of the pack"),
