@@ -39,7 +39,7 @@ pub struct TagtonePlugin {
 
 #[derive(Debug)]
 enum Source {
-    Builder(Builder),
+    Builder(Box<Builder>),
     Audio(Audio),
 }
 
@@ -56,7 +56,7 @@ impl TagtonePlugin {
 
     /// Plays with these choices, such as packs or a device.
     pub fn from_builder(builder: Builder) -> Self {
-        Self::of(Source::Builder(builder))
+        Self::of(Source::Builder(Box::new(builder)))
     }
 
     /// Plays through an `Audio` that is already built, such as an offline one.
@@ -151,7 +151,7 @@ impl Default for TagtonePlugin {
 impl Plugin for TagtonePlugin {
     fn build(&self, app: &mut App) {
         let audio = match &self.source {
-            Source::Builder(builder) => builder.clone().build().inspect_err(report),
+            Source::Builder(builder) => Builder::clone(builder).build().inspect_err(report),
             Source::Audio(audio) => Ok(audio.clone()),
         };
         let audio = Tagtone::new(audio, self.is_installed, self.relay.clone());
