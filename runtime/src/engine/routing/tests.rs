@@ -39,7 +39,9 @@ fn inputs(routing: &Routing) -> [Inputs; 3] {
 /// How many nodes the new graph has, and how many of them are new.
 fn follow(routing: &mut Routing, rules: &'static str, rate: u32, now: f64) -> [usize; 2] {
     routing.follow(&catalog(rules, ""), &setup(rate, Stereo), Seconds(now));
-    let Some(Message::Graph(schedule)) = steer(routing, rules, now, 0.0).into_iter().next() else {
+    let mut told = steer(routing, rules, now, 0.0).into_iter();
+    let Some(Message::Graph(schedule)) = told.find(|message| matches!(message, Message::Graph(_)))
+    else {
         panic!()
     };
     [
