@@ -6,8 +6,8 @@ use foldhash::{HashMap, HashSet};
 use tagtone_registry::hash;
 
 use super::RuleId;
-use super::dialogue::Recordings;
 use super::read::{Key, Part};
+use super::recordings::Recordings;
 use super::source::{Choice, Layer, Source, layer_id};
 use super::tables::values::{Paths, Pick};
 use super::tables::{FileKeys, Locale, SourceKeys, VoiceKeys};

@@ -9,7 +9,8 @@ use tagtone_registry::hash;
 
 use super::linker::Linker;
 use super::read::Part;
-use super::tables::music::{MusicKeys, Quantize, Resume, SectionKeys, TransitionKeys};
+use super::tables::music::{MusicKeys, Resume, SectionKeys, TransitionKeys};
+use super::tables::values::Quantize;
 use super::tables::values::Random;
 use super::tables::{SoundKeys, SourceKeys, Tables, TagSet, VoiceKeys};
 use super::{BusId, RuleId, Settings, cascade};

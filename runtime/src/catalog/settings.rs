@@ -8,7 +8,7 @@ use tagtone_registry::hash;
 
 use super::cascade::Cascade;
 use super::read::Part;
-use super::tables::music::Quantize;
+use super::tables::values::Quantize;
 use super::tables::values::{Cone, Curve, Falloff, LimitPer, Random, Share, Side, Span, Steal};
 use super::tables::{CurveKeys, SoundKeys, TagSet, VoiceKeys};
 use super::{BusId, Layer, RuleId, Source};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tagtone_registry::hash;
 
 use super::RuleId;
-use super::dialogue::Recordings;
+use super::recordings::Recordings;
 use super::tables::VoiceKeys;
 use super::tables::values::Pick;
 use crate::assets::files::File;

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use tagtone_registry::hash;
-
-use crate::assets::files::folded;
 use crate::assets::media::{Asset, Origin, Trim};
 use crate::catalog::Catalog;
+use crate::catalog::recordings::{Recordings, line_key};
 use crate::catalog::source::{Choice, Layer, Source};
 use crate::catalog::tables::Locale;
 use crate::diagnostic::{Diagnostic, code, escaped};
@@ -25,19 +23,6 @@ pub(crate) struct Locales {
     pub voices: Option<Locale>,
     /// Else as the voices.
     pub subtitles: Option<Locale>,
-}
-
-/// What tells lines apart: neither case nor the coding of accents does, as in the names of files.
-pub(crate) fn line_key(line: Option<&str>) -> u64 {
-    line.map_or(0, |line| folded_key(&folded(line.trim())))
-}
-
-/// A capital sigma has another lower case at a word's end, and an extension moves that end.
-pub(super) fn folded_key(line: &str) -> u64 {
-    match line.contains('ς') {
-        true => hash::text(&line.replace('ς', "σ")),
-        false => hash::text(line),
-    }
 }
 
 /// Why there is nothing to play.
@@ -169,7 +154,7 @@ impl Catalog {
 
 impl Layer {
     /// Its paths with `{line}`.
-    pub fn spoken(&self) -> impl Iterator<Item = &super::Recordings> {
+    pub fn spoken(&self) -> impl Iterator<Item = &Recordings> {
         self.choices
             .iter()
             .filter_map(Choice::recordings)

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::line_key;
 use super::sheet::{Flaw, Sheet};
 use super::texts::{Row, Texts};
 use crate::assets::files::{File, Index, Template, decode_text, is_sound};
 use crate::catalog::Catalog;
 use crate::catalog::read::Reading;
+use crate::catalog::recordings::line_key;
 use crate::catalog::tables::{Locale, WorldKeys};
 use crate::diagnostic::{Diagnostic, code, escaped};
 use crate::limits;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::line_key;
+use crate::catalog::recordings::line_key;
 use crate::catalog::tables::Locale;
 
 /// Where a line stands in a table.

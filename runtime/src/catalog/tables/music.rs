@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::PlaylistName;
 use super::rule::{InputKeys, LayerKeys, SourceKeys};
-use super::values::{Bars, Beats, Bpm, Paths, Pick, Random, Whole};
+use super::values::{Bars, Bpm, Paths, Pick, Quantize, Random, Whole};
 use crate::assets::media::LoopRegion;
 use crate::catalog::data::Data;
 use crate::catalog::read::{
@@ -142,31 +142,6 @@ impl Part for PlayOrTable {
 
     fn list<'a>(&'a self, path: &str, into: &mut Vec<(String, &'a Written)>) {
         self.0.list(path, into);
-    }
-}
-
-/// The points of the music that something waits for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Quantize {
-    Beats(f64),
-    Bar,
-    End,
-}
-
-impl Value for Quantize {
-    const SHAPE: Shape = Shape::Either(&Shape::Choice(&["beat", "bar", "end"]), &Beats::SHAPE);
-
-    fn read(data: &Data) -> Result<Self, Refusal> {
-        match data
-            .as_str()
-            .map(|word| word.trim().to_lowercase())
-            .as_deref()
-        {
-            Some("beat") => Ok(Self::Beats(1.0)),
-            Some("bar") => Ok(Self::Bar),
-            Some("end") => Ok(Self::End),
-            _ => Beats::read(data).map(|beats| Self::Beats(beats.0)),
-        }
     }
 }
 

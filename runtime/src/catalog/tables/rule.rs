@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::music::Quantize;
+use super::values::Quantize;
 use super::values::{
     Cone, Curve, Degrees, Distance, Factor, Falloff, LimitPer, Paths, Pick, Random, Retag, Share,
     Side, Span, Steal, Whole,

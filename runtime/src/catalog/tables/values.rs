@@ -370,3 +370,28 @@ choices! {
     /// Among which sounds a limit counts.
     LimitPer { Rule = "rule", Emitter = "emitter" }
 }
+
+/// The points of the music that something waits for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Quantize {
+    Beats(f64),
+    Bar,
+    End,
+}
+
+impl Value for Quantize {
+    const SHAPE: Shape = Shape::Either(&Shape::Choice(&["beat", "bar", "end"]), &Beats::SHAPE);
+
+    fn read(data: &Data) -> Result<Self, Refusal> {
+        match data
+            .as_str()
+            .map(|word| word.trim().to_lowercase())
+            .as_deref()
+        {
+            Some("beat") => Ok(Self::Beats(1.0)),
+            Some("bar") => Ok(Self::Bar),
+            Some("end") => Ok(Self::End),
+            _ => Beats::read(data).map(|beats| Self::Beats(beats.0)),
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use super::rules;
 use crate::catalog::read::{Part, Reading};
 use crate::catalog::tables::Tables;
-use crate::catalog::tables::music::Quantize;
+use crate::catalog::tables::values::Quantize;
 use crate::diagnostic::{Diagnostic, Place, code, did_you_mean};
 
 pub(super) fn check(tables: &Tables, reading: &mut Reading) {

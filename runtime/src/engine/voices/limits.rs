@@ -3,14 +3,11 @@
 use std::cmp::Reverse;
 
 use super::budget::INCUMBENCY;
-use super::sound::Sound;
+use super::sound::{Limit, Sound};
 use super::sounds::Sounds;
 use crate::catalog::RuleId;
 use crate::catalog::tables::values::Steal;
 use crate::engine::ids::SoundId;
-
-/// The most sounds at once, and the group that they are counted in.
-pub(crate) type Limit = (usize, RuleId);
 
 /// The sounds that would have to go for one more to fit, the first to go first.
 pub(super) fn rivals(sounds: &Sounds, (most, rule): Limit, steal: Steal) -> Vec<SoundId> {

@@ -41,7 +41,7 @@ use super::tick::Tick;
 use super::world::{Body, Changes};
 use crate::assets::files::FileId;
 use crate::assets::media::{Asset, StreamError, StreamReader, StreamWriter};
-use crate::catalog::tables::music::Quantize;
+use crate::catalog::tables::values::Quantize;
 use crate::catalog::{Catalog, Settings, Source};
 use crate::dsp::{Fade, Fading};
 use crate::fire::event::EmitterId;

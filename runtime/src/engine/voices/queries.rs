@@ -37,7 +37,7 @@ impl Voices {
     }
 
     /// The sounds that would have to go for one more to fit, the first to go first.
-    pub fn rivals(&self, limit: Option<limits::Limit>, steal: Steal) -> Vec<SoundId> {
+    pub fn rivals(&self, limit: Option<super::sound::Limit>, steal: Steal) -> Vec<SoundId> {
         let rivals = |limit| limits::rivals(&self.sounds, limit, steal);
         limit.map(rivals).unwrap_or_default()
     }

@@ -5,13 +5,11 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::hearing::Hearing;
-use super::limits::Limit;
 use super::occlusion::{CLEAR, Occlusion};
 use super::placement;
 use super::slots::SlotTable;
 use super::voice::{EngineVoice, VoiceState};
-use super::waiting::Wait;
-use crate::catalog::{Catalog, Settings, Source, line_key};
+use crate::catalog::{Catalog, RuleId, Settings, Source, line_key};
 use crate::command::Timeline;
 use crate::dsp::{Fade, Fading};
 use crate::engine::ids::Kind;
@@ -35,6 +33,17 @@ pub(crate) enum Stage {
     /// Its onset is fixed.
     Scheduled,
     Playing,
+}
+
+/// The most sounds at once, and the group that they are counted in.
+pub(crate) type Limit = (usize, RuleId);
+
+/// How long a sound has waited. That goes at the pace of its bus, as does the sound that it waits for.
+#[derive(Clone, Copy)]
+pub(crate) struct Wait {
+    pub(super) waited: Seconds,
+    pub(super) as_of: Seconds,
+    pub(super) pace: f64,
 }
 
 pub(crate) struct Sound {

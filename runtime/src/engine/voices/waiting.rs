@@ -2,21 +2,13 @@
 
 use std::sync::Arc;
 
-use super::sound::Sound;
-use super::{Voices, limits};
+use super::Voices;
+use super::sound::{Limit, Sound, Wait};
 use crate::catalog::Source;
 use crate::engine::ids::SoundId;
 use crate::engine::request::Launch;
 use crate::engine::tick::Tick;
 use crate::units::Seconds;
-
-/// How long a sound has waited. That goes at the pace of its bus, as does the sound that it waits for.
-#[derive(Clone, Copy)]
-pub(crate) struct Wait {
-    waited: Seconds,
-    as_of: Seconds,
-    pace: f64,
-}
 
 impl Sound {
     pub fn begin_to_wait(&mut self, tick: &Tick) {
@@ -106,7 +98,7 @@ impl Voices {
     }
 
     /// Whether others are ahead of a new sound in the queue of this limit.
-    pub fn has_queue(&self, limit: limits::Limit) -> bool {
+    pub fn has_queue(&self, limit: Limit) -> bool {
         !self.sounds.over_limit.get(limit.1).is_empty()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::orders::{Orders, View};
 use super::piece::Piece;
 use super::program::{Program, Role};
-use crate::catalog::tables::music::Quantize;
+use crate::catalog::tables::values::Quantize;
 use crate::dsp::Fade;
 use crate::engine::ids::SoundId;
 use crate::engine::report::Passage;

@@ -5,7 +5,7 @@ use super::grid::NEAR;
 use super::orders::{Orders, View};
 use super::piece::{Launched, Piece};
 use super::program::{Program, Role, Spot};
-use crate::catalog::tables::music::Quantize;
+use crate::catalog::tables::values::Quantize;
 use crate::dsp::Fade;
 use crate::engine::ids::Kind;
 use crate::engine::request::Launch;

@@ -1,7 +1,7 @@
 //! Where a piece's beats, bars and end lie. A position is a time in its file, with every loop counted.
 
 use crate::catalog::Meter;
-use crate::catalog::tables::music::Quantize;
+use crate::catalog::tables::values::Quantize;
 use crate::command::Timeline;
 
 /// A file is cut to whole frames, so a beat that is this near to its end or to its loop's is meant to lie there.

@@ -26,7 +26,7 @@ use program::{Program, Spot};
 use stingers::Stingers;
 
 use crate::catalog::Playlist;
-use crate::catalog::tables::music::Quantize;
+use crate::catalog::tables::values::Quantize;
 use crate::engine::ids::SoundId;
 use crate::engine::report::Passage;
 use crate::engine::request::Request;

@@ -4,7 +4,7 @@ use super::grid::{Grid, NEAR};
 use super::orders::{News, Orders, View};
 use super::program::{Item, Role, Spot};
 use crate::assets::media::Region;
-use crate::catalog::tables::music::Quantize;
+use crate::catalog::tables::values::Quantize;
 use crate::command::Timeline;
 use crate::dsp::{Fade, Fader};
 use crate::engine::ids::{Kind, SoundId};

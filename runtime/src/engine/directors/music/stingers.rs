@@ -4,7 +4,7 @@ use super::chain::{Chain, point_in};
 use super::change::Change;
 use super::orders::{Orders, View};
 use super::piece::Piece;
-use crate::catalog::tables::music::Quantize;
+use crate::catalog::tables::values::Quantize;
 use crate::engine::ids::SoundId;
 use crate::engine::request::{Request, Track};
 use crate::units::Seconds;

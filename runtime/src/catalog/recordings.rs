@@ -6,9 +6,21 @@ use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 use tagtone_registry::hash;
 
-use super::casting::folded_key;
-use crate::assets::files::{File, Filling, Index, Template, TooSlow};
+use crate::assets::files::{File, Filling, Index, Template, TooSlow, folded};
 use crate::catalog::tables::Locale;
+
+/// What tells lines apart: neither case nor the coding of accents does, as in the names of files.
+pub(crate) fn line_key(line: Option<&str>) -> u64 {
+    line.map_or(0, |line| folded_key(&folded(line.trim())))
+}
+
+/// A capital sigma has another lower case at a word's end, and an extension moves that end.
+fn folded_key(line: &str) -> u64 {
+    match line.contains('ς') {
+        true => hash::text(&line.replace('ς', "σ")),
+        false => hash::text(line),
+    }
+}
 
 pub(crate) struct Recordings {
     pub pattern: String,
@@ -71,7 +83,7 @@ impl Recordings {
         })
     }
 
-    /// Those of the first of the locales that has any. `line` is a [`line_key`](super::line_key).
+    /// Those of the first of the locales that has any. `line` is a [`line_key`].
     pub fn of<'a>(
         &self,
         line: u64,
