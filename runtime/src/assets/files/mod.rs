@@ -2,6 +2,8 @@
 //! on workers, never on a game thread while it plays.
 
 mod bounded;
+#[cfg(any(feature = "tools", target_family = "wasm"))]
+pub(crate) mod bundle;
 mod embedded;
 mod encoding;
 mod folder;
