@@ -38,7 +38,7 @@ use_web() {
     if [[ $(PATH=$tools/bin:$PATH wasm-bindgen --version 2>/dev/null) != "wasm-bindgen $version" ]]; then
         say "installing what is missing: wasm-bindgen $version"
         # Unoptimised, it builds in a third of the time, and is quick enough.
-        CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --locked --debug --root "$tools" \
+        CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --debug --root "$tools" \
             --bin wasm-bindgen "wasm-bindgen-cli@$version"
     fi
     rust_for wasm32-unknown-unknown 1.96.0
