@@ -1,5 +1,8 @@
 //! `tags!`: a constant and a registered weight for each declaration.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::ParseStream;
@@ -42,18 +45,30 @@ fn declaration(root: &TokenStream, input: ParseStream) -> Result<TokenStream> {
     let weight = weight.map_err(|_| expected)?;
 
     let summary = format!(" A tag of weight {weight}.");
-    // `tagtone_registry::record` reads this text.
+    // `tagtone_registry::record` reads this text, and in wasm the name of the export.
     let rest = format!("\u{1f}{name}\u{1f}{weight}\u{1e}");
+    let export = format!("__tagtone_tag_{:x}_{weight}_{name}", unique_number());
     Ok(quote! {
         #(#attributes)*
         #[doc = ""]
         #[doc = #summary]
         #visibility const #constant: #root::Tag = {
             #root::__private::register! {
-                tag __TAGTONE_TAG =
+                tag __TAGTONE_TAG as #export =
                     ::core::concat!("\u{1d}tagtone-tag-1\u{1f}", ::core::module_path!(), #rest)
             }
             #root::__private::TagName::tag(&#root::__private::TagName::new(#name))
         };
     })
+}
+
+/// Any number of modules and crates may declare one tag, and the linker wants each export once.
+fn unique_number() -> u64 {
+    static DECLARED: AtomicU32 = AtomicU32::new(0);
+    let mut hasher = DefaultHasher::new();
+    DECLARED.fetch_add(1, Ordering::Relaxed).hash(&mut hasher);
+    for key in ["PKG_NAME", "PKG_VERSION", "CRATE_NAME", "BIN_NAME"] {
+        std::env::var_os(format!("CARGO_{key}")).hash(&mut hasher);
+    }
+    hasher.finish()
 }

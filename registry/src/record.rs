@@ -106,6 +106,13 @@ impl<'a> TagText<'a> {
     }
 }
 
+/// In wasm, a declaration is an export named `__tagtone_tag_UNIQUE_WEIGHT_NAME`. Reads such a name.
+pub fn exported_tag(export: &str) -> Option<(Tag, u32)> {
+    let (_unique, rest) = export.strip_prefix("__tagtone_tag_")?.split_once('_')?;
+    let (weight, name) = rest.split_once('_')?;
+    Some((name.parse().ok()?, weight.parse().ok()?))
+}
+
 /// A site's ID and tags as little-endian words, with no pointer that a tool would have to follow.
 #[repr(transparent)]
 pub struct Stamp([[u8; 8]; 3 + MAX_TAGS]);

@@ -26,7 +26,7 @@ mod linked {
             #[cfg(all(windows, target_env = "gnu"))]
             $crate::register!(root $name: $crate::Site);
         };
-        (tag $name:ident = $value:expr) => {
+        (tag $name:ident as $export:literal = $value:expr) => {
             $crate::slices::TAGTONE_TAGS! {
                 #![linkme_macro = $crate::slices::TAGTONE_TAGS]
                 static $name: &::core::primitive::str = $value;
@@ -55,13 +55,17 @@ mod linked {
     /// No tag.
     pub static TAGTONE_TAGS: [&str; 0] = [];
 
-    /// Declares a site's `static`, and nothing for a tag.
+    /// Declares a site's `static`, and an export for a tag. Unlike a section or a constructor, an
+    /// export is linked even if nothing else in its module is.
     #[macro_export]
     macro_rules! register {
         (site $name:ident = $value:expr) => {
             static $name: $crate::Site = $value;
         };
-        (tag $name:ident = $value:expr) => {};
+        (tag $name:ident as $export:literal = $value:expr) => {
+            #[unsafe(export_name = $export)]
+            extern "C" fn __tagtone_tag() {}
+        };
     }
 }
 

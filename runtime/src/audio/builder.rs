@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
+use tagtone_registry::dump::Weights;
+
 use super::{Audio, Output, Renderer, live};
 use crate::capture::Capture;
 use crate::catalog::{CatalogSource, Recipe};
@@ -58,7 +60,11 @@ impl Builder {
             seed: None,
             workers: None,
             clip_budget: 256 << 20,
-            hot_reload: cfg!(all(debug_assertions, feature = "reload")),
+            hot_reload: cfg!(all(
+                debug_assertions,
+                feature = "reload",
+                not(target_family = "wasm")
+            )),
             capture: std::env::var_os("TAGTONE_CAPTURE")
                 .filter(|path| !path.is_empty())
                 .map(PathBuf::from),
@@ -233,15 +239,12 @@ impl Builder {
         let (rate, recipe) = (checked_rate(rate)?, self.recipe()?);
         let assembly = self.assemble_offline(recipe, rate)?;
         Ok(Renderer::with_host(assembly, |assembly| {
-            polled::host(assembly, slices.max(1))
+            polled::host(assembly, polled::Slices::new(slices))
         }))
     }
 
     fn recipe(&self) -> Result<Recipe, Error> {
-        let mut recipe = Recipe::new(
-            self.catalog.clone(),
-            tagtone_registry::registry().weights().clone(),
-        )?;
+        let mut recipe = Recipe::new(self.catalog.clone(), declared_weights())?;
         recipe.packs.clone_from(&self.packs);
         Ok(recipe)
     }
@@ -343,6 +346,16 @@ impl Builder {
         }
         Head::built_in()
     }
+}
+
+/// Those of the program's `tags!`.
+fn declared_weights() -> Weights {
+    #[cfg(target_family = "wasm")]
+    return crate::sys::browser::exported_names()
+        .filter_map(|name| tagtone_registry::record::exported_tag(&name))
+        .collect();
+    #[cfg(not(target_family = "wasm"))]
+    tagtone_registry::registry().weights().clone()
 }
 
 pub(crate) fn checked_rate(rate: u32) -> Result<Rate, Diagnostic> {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Audio, Shared, lock};
 use crate::catalog::{BusId, Recipe};
@@ -12,6 +12,7 @@ use crate::command::{Command, Monitoring, Queue, Switch};
 use crate::engine::{BusState, Engine, Voice};
 use crate::mixer::Gauges;
 use crate::reload::Watcher;
+use crate::sys::time::Instant;
 
 /// A mixing desk for an editor or a debug overlay, from [`Audio::monitor`]: meters, mute and solo.
 ///

@@ -1,11 +1,12 @@
 //! An impulse response, cut into the parts that a [`Convolver`](super::Convolver) works with.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use realfft::num_complex::Complex;
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 
 use super::{BLOCK, windowed_sinc};
+use crate::sys::slices::pause;
 
 /// The frames of a long part. Longer ones are less work, but their transforms would stand out in a block.
 pub(super) const LONG: usize = 8 * BLOCK;
@@ -46,35 +47,36 @@ pub(crate) struct Response {
 
 impl Response {
     /// `ratio` is the output's rate over that of the samples.
-    pub fn new(channels: &[Vec<f32>], ratio: f64) -> Self {
+    pub async fn new(channels: &[Vec<f32>], ratio: f64) -> Self {
         let mut planner = RealFftPlanner::new();
         let transforms = [BLOCK, LONG].map(|frames| Transform {
             frames,
             forward: planner.plan_fft_forward(2 * frames),
             inverse: planner.plan_fft_inverse(2 * frames),
         });
-        let channels = channels.iter().filter(|samples| !samples.is_empty());
-        let channels = Vec::from_iter(channels.map(|samples| resample(samples, ratio)));
-        let parts = channels.iter().map(|samples| {
+        let (mut parts, mut frames) = (Vec::new(), 0);
+        for samples in channels.iter().filter(|samples| !samples.is_empty()) {
+            let samples = resample(samples, ratio).await;
             let (early, late) = samples.split_at(samples.len().min(2 * LONG));
             let tap = |at: usize| early.get(BLOCK - 1 - at).copied().unwrap_or(0.0);
-            Parts {
+            parts.push(Parts {
                 head: std::array::from_fn(|eight| std::array::from_fn(|at| tap(8 * eight + at))),
                 spectra: [
-                    spectra(early.get(BLOCK..).unwrap_or_default(), &transforms[0]),
-                    spectra(late, &transforms[1]),
+                    spectra(early.get(BLOCK..).unwrap_or_default(), &transforms[0]).await,
+                    spectra(late, &transforms[1]).await,
                 ],
-            }
-        });
+            });
+            frames = samples.len();
+        }
         Self {
-            channels: parts.collect(),
-            frames: channels.first().map_or(0, Vec::len),
+            channels: parts,
+            frames,
             transforms,
         }
     }
 }
 
-fn spectra(samples: &[f32], transform: &Transform) -> Vec<Bins> {
+async fn spectra(samples: &[f32], transform: &Transform) -> Vec<Bins> {
     let (mut time, mut bins) = (
         transform.forward.make_input_vec(),
         transform.forward.make_output_vec(),
@@ -91,6 +93,7 @@ fn spectra(samples: &[f32], transform: &Transform) -> Vec<Bins> {
         (time.iter_mut().zip(part)).for_each(|(time, sample)| *time = faint(*sample) * scale);
         let _ = transform.forward.process(&mut time, &mut bins);
         split(&bins, spectrum);
+        pause().await;
     }
     all
 }
@@ -111,16 +114,20 @@ pub(super) fn split(bins: &[Complex<f32>], into: &mut [Bins]) {
 }
 
 /// To a response with the same gain at each frequency.
-pub(crate) fn resample(samples: &[f32], ratio: f64) -> Vec<f32> {
+pub(crate) async fn resample(samples: &[f32], ratio: f64) -> Vec<f32> {
     /// The filter's reach to each side at the lower rate, and the steps of its table in a frame of that.
     const HALF: usize = 32;
     const STEPS: usize = 256;
+    const SLICE: usize = 1_024;
+    static TABLE: LazyLock<Vec<f64>> = LazyLock::new(|| {
+        let value = |step: usize| windowed_sinc(step as f64 / STEPS as f64, 1.0, HALF as f64);
+        let middle = value(0);
+        Vec::from_iter((0..HALF * STEPS + 2).map(|step| value(step) / middle))
+    });
     if ratio == 1.0 {
         return samples.to_vec();
     }
-    let value = |step: usize| windowed_sinc(step as f64 / STEPS as f64, 1.0, HALF as f64);
-    let middle = value(0);
-    let table = Vec::from_iter((0..HALF * STEPS + 2).map(|step| value(step) / middle));
+    let table = &*TABLE;
     let (narrowing, reach) = (ratio.min(1.0), HALF as f64 / ratio.min(1.0));
     let frame = |at: i64| {
         let centre = at as f64 / ratio;
@@ -134,7 +141,12 @@ pub(crate) fn resample(samples: &[f32], ratio: f64) -> Vec<f32> {
         (sum.sum::<f64>() * narrowing / ratio) as f32
     };
     let edge = (reach * ratio) as i64;
-    let mut all = Vec::from_iter((0..(samples.len() as f64 * ratio) as i64 + edge).map(frame));
+    let length = (samples.len() as f64 * ratio) as i64 + edge;
+    let mut all = Vec::with_capacity(length as usize);
+    for from in (0..length).step_by(SLICE) {
+        all.extend((from..length).take(SLICE).map(frame));
+        pause().await;
+    }
     // The filter rings before the first frame, and to keep that would delay all.
     all[0] += (-edge..0).map(frame).sum::<f32>();
     all

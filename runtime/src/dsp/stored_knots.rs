@@ -9,6 +9,7 @@ use super::prefilter::{Prefilter, Prefilters, UNFILTERED_STEP};
 use super::simd::{ONE, ReadHead, Simd, Upcoming};
 use super::spline::Spline;
 use super::{Knots, Slope, prefilter, unit_for};
+use crate::sys::slices::pause;
 use crate::units::Rate;
 
 /// A range of steps. Its filter is so steep that it keeps 18 kHz at the lowest, and lets nothing fold
@@ -85,7 +86,7 @@ impl StoredKnots {
     pub const MOST_BYTES: u64 = 3;
 
     /// `read` fills a slice with a channel's frames from one on, and with zeros where there are none.
-    pub fn new(
+    pub async fn new(
         (level, file): (Level, Rate),
         [channels, frames]: [usize; 2],
         read: impl Fn(usize, i64, &mut [f32]),
@@ -96,8 +97,10 @@ impl StoredKnots {
             0 => (Spline::Dense, &DENSE[..]),
             _ => (Spline::Sparse, std::slice::from_ref(prefilter.last)),
         };
-        let channel = |channel| filter(simd, filters, frames, |from, out| read(channel, from, out));
-        let mut exact = Vec::from_iter((0..channels).map(channel));
+        let mut exact = Vec::new();
+        for channel in 0..channels {
+            exact.push(filter(simd, filters, frames, |from, out| read(channel, from, out)).await);
+        }
         let loudest = exact
             .iter()
             .map(|knots| simd.peak(knots))
@@ -109,7 +112,10 @@ impl StoredKnots {
                 simd.add(right, Slope::between(sign, sign, 1), &mut sum);
                 sum
             };
-            exact = vec![halves(0.5), halves(-0.5)];
+            let mean = halves(0.5);
+            pause().await;
+            exact = vec![mean, halves(-0.5)];
+            pause().await;
         }
         let (unit, per_channel) = (unit_for(loudest), exact[0].len());
         let mut values = vec![0; channels * per_channel];
@@ -174,12 +180,20 @@ impl StoredKnots {
 }
 
 /// The results of filters that take turns. All have one reach and decimation.
-fn filter(simd: Simd, filters: &[Fir], frames: usize, read: impl Fn(i64, &mut [f32])) -> Vec<f32> {
+async fn filter(
+    simd: Simd,
+    filters: &[Fir],
+    frames: usize,
+    read: impl Fn(i64, &mut [f32]),
+) -> Vec<f32> {
     const RUN: usize = 1_024;
     let first = &filters[0];
     let [mut window, mut results, mut spare] = [(); 3].map(|()| vec![0.0; first.frames_for(RUN)]);
     let mut all = vec![0.0; frames / first.decimation() * filters.len()];
     for (index, run) in all.chunks_mut(RUN * filters.len()).enumerate() {
+        if index % 4 == 3 {
+            pause().await;
+        }
         read(
             (index * RUN * first.decimation()) as i64 - first.reach as i64,
             &mut window,

@@ -18,10 +18,10 @@ fn keys_of_one_name_are_alike_and_defaults_are_in_range() {
 #[test]
 fn six_channels_each_get_what_two_do() {
     let wave = |at: usize| (at as f32 / 9.0).sin() * 0.9;
-    let response = Response::new(
+    let response = crate::sys::slices::finish(Response::new(
         &[Vec::from_iter((0..9_000).map(|at| wave(at * at) / 90.0))],
         1.0,
-    );
+    ));
     let supplies = Supplies {
         longest: 0.0,
         has_sidechain: false,

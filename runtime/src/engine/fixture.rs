@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::clips::Clips;
-use super::jobs::{Done, Job, Loader, Step};
+use super::jobs::{Done, Job, Loader};
 use super::report::Reporter;
 use super::rng::Rng;
 use super::routing::Routing;
@@ -42,13 +42,7 @@ impl Loader for Lazy {
     }
 
     fn take_results(&mut self) -> Vec<Done> {
-        let run = |mut job: Job| loop {
-            match job.step() {
-                Step::More(rest) => job = rest,
-                Step::Done(done) => return done,
-            }
-        };
-        self.0.drain(..).map(run).collect()
+        self.0.drain(..).map(|job| job.start().finish()).collect()
     }
 }
 

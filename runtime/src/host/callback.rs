@@ -1,11 +1,11 @@
 //! The mixer as a callback runs it. On the audio thread.
 
 use std::sync::atomic::Ordering;
-use std::time::Instant;
 
 use crate::dsp::MAX_CHANNELS;
 use crate::mixer::Mixer;
 use crate::sys::contain::contain;
+use crate::sys::time::Instant;
 
 /// A mixer whose panic is silence. It never should panic, but in the system's callback that would
 /// abort the game.
@@ -44,7 +44,7 @@ impl Callback {
         (!self.has_panicked).then_some(&self.mixer)
     }
 
-    #[cfg(feature = "card")]
+    #[cfg(all(feature = "card", not(target_family = "wasm")))]
     pub fn into_mixer(self) -> Option<Box<Mixer>> {
         (!self.has_panicked).then_some(self.mixer)
     }

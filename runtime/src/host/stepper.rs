@@ -10,10 +10,20 @@ use crate::engine::jobs::Loader;
 use crate::engine::{Engine, Timing};
 use crate::mixer::Mixer;
 use crate::sys::lock::lock;
+use crate::units::Seconds;
 
 pub(crate) trait BlockLoader: Loader + Send {
     /// Before the engine's step for each block.
     fn begin_block(&mut self) {}
+
+    /// Whether a further block would get more done.
+    #[cfg_attr(
+        not(all(feature = "card", target_family = "wasm")),
+        expect(dead_code, reason = "only a browser asks")
+    )]
+    fn has_work(&self) -> bool {
+        false
+    }
 }
 
 pub(crate) struct Stepper {
@@ -73,6 +83,7 @@ impl Stepper {
             Timing {
                 now: self.mixer.now(),
                 lead,
+                delay: Seconds(self.mixer.gauges().latency().as_secs_f64()),
                 ..Timing::default()
             },
         );
@@ -87,6 +98,22 @@ impl Stepper {
 
     pub fn is_silent(&self) -> bool {
         self.queue.is_empty() && lock(&self.engine).is_silent() && self.mixer.is_drained()
+    }
+}
+
+#[cfg(all(feature = "card", target_family = "wasm"))]
+impl Stepper {
+    pub fn mixer(&mut self) -> &mut Mixer {
+        &mut self.mixer
+    }
+
+    /// Takes commands and loads for one block's budget, while no frames are asked for. Returns whether
+    /// there is more to do.
+    pub fn work(&mut self) -> bool {
+        self.loader.begin_block();
+        self.step();
+        self.mixer.publish();
+        self.loader.has_work()
     }
 }
 

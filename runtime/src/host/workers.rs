@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::engine::jobs::{self, Done, Job, Step};
+use crate::engine::jobs::{Done, Job};
+use crate::sys::time::Instant;
 
 /// How long closing waits for a worker that is stuck on a disk.
 const CLOSING: Duration = Duration::from_secs(1);
@@ -145,21 +146,16 @@ impl Workers {
 }
 
 /// After `patience`, `early` gets what the job has to go on with.
-fn run(mut job: Job, patience: Option<Duration>, early: &dyn Fn(Done)) -> Done {
-    let (failure, mut deadline) = (job.failure(), patience.map(|time| Instant::now() + time));
-    let slices = || loop {
-        job = match job.step() {
-            Step::More(job) => job,
-            Step::Done(done) => return done,
-        };
-        if deadline
-            .take_if(|deadline| Instant::now() > *deadline)
-            .is_some()
-        {
-            job.meanwhile().into_iter().for_each(early);
+fn run(job: Job, patience: Option<Duration>, early: &dyn Fn(Done)) -> Done {
+    let (mut task, deadline) = (job.start(), patience.map(|time| Instant::now() + time));
+    loop {
+        if let Some(done) = task.step() {
+            return done;
         }
-    };
-    jobs::guarded(slices).unwrap_or(failure)
+        if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            task.take_stand_in().into_iter().for_each(early);
+        }
+    }
 }
 
 fn work(shared: &Shared, reports: &Sender<Report>, on_result: &dyn Fn()) {

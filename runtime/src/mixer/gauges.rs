@@ -2,9 +2,10 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::spatial::Speakers;
+use crate::sys::time::Instant;
 use crate::units::{Rate, Seconds};
 
 #[derive(Default)]

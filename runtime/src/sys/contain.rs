@@ -10,6 +10,12 @@ pub(crate) struct Panic(Option<Box<dyn Any + Send>>);
 /// The caller sees to it that nothing relies on what `body` left half done.
 #[inline]
 pub(crate) fn contain<T>(body: impl FnOnce() -> T) -> Result<T, Panic> {
+    #[cfg(all(feature = "playback", target_family = "wasm"))]
+    if super::browser::is_worklet() {
+        let (mut body, mut result) = (Some(body), None);
+        let caught = super::browser::catch_trap(&mut || result = body.take().map(|body| body()));
+        return result.ok_or_else(|| Panic(caught.err().map(|message| Box::new(message) as _)));
+    }
     catch_unwind(AssertUnwindSafe(body)).map_err(|payload| Panic(Some(payload)))
 }
 

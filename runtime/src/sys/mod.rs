@@ -1,5 +1,7 @@
-//! Panics, locks, atomics, caches and the log, as a library inside someone else's game must use them.
+//! Panics, locks, atomics, caches, clocks and the log, as a library inside someone else's game must use them.
 
+#[cfg(all(feature = "playback", target_family = "wasm"))]
+pub(crate) mod browser;
 pub(crate) mod contain;
 #[cfg(feature = "playback")]
 pub(crate) mod feature;
@@ -9,4 +11,8 @@ pub(crate) mod log;
 pub(crate) mod parallel;
 #[cfg(feature = "playback")]
 pub(crate) mod prefetch;
+#[cfg(feature = "playback")]
+pub(crate) mod slices;
 pub(crate) mod sync;
+#[cfg(feature = "playback")]
+pub(crate) mod time;

@@ -181,7 +181,7 @@ impl Clip {
     }
 
     /// On a worker.
-    pub fn make_knots(&self, level: Level) -> StoredKnots {
+    pub async fn make_knots(&self, level: Level) -> StoredKnots {
         let frames = self.format.frames as i64;
         StoredKnots::new(
             (level, self.format.rate),
@@ -193,6 +193,7 @@ impl Clip {
                 self.copy(channel, first as usize, inside);
             },
         )
+        .await
     }
 
     /// Returns by how many bytes the clip has grown.

@@ -7,6 +7,7 @@ use super::{Asset, Clip, Depth, Format, Media, Origin, Planes, bad_file, builtin
 use crate::assets::files::File;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
+use crate::sys::slices::pause;
 use crate::units::{Rate, Seconds};
 
 /// A longer file is streamed, unless its rule says otherwise.
@@ -27,75 +28,47 @@ impl From<Diagnostic> for Loaded {
     }
 }
 
-/// A load goes in steps, so that a host with no threads can spread it over time.
-pub(crate) enum Loading {
-    Decoding(Box<Decoding>),
-    Done(Loaded),
-}
-
-impl Loading {
-    pub fn begin(asset: &Asset) -> Self {
-        match &asset.origin {
-            Origin::File(file) => {
-                open(file, asset).unwrap_or_else(|problem| Self::Done(problem.into()))
-            }
-            // The cache puts what the game has supplied in its place.
-            Origin::Game(_) => Self::Done(Loaded {
-                media: None,
-                problem: None,
-            }),
-            Origin::Builtin(name) => Self::made(builtin::synthesise(name), builtin::RATE),
-            Origin::Silence(frames) => Self::made(Some(vec![0.0; *frames]), Origin::SILENCE_RATE),
-        }
-    }
-
-    fn made(samples: Option<Vec<f32>>, rate: u32) -> Self {
+/// `offer` gets a stream that can play while a clip is being decoded.
+pub(crate) async fn load(asset: &Asset, offer: impl FnOnce(Media)) -> Loaded {
+    let made = |samples: Option<Vec<f32>>, rate| {
         let clip = samples.zip(Rate::new(rate));
         let clip = clip.map(|(samples, rate)| Clip::new(rate, [samples, Vec::new()], Depth::Float));
-        Self::Done(Loaded {
+        Loaded {
             media: clip.map(Arc::new).map(Media::Clip),
             problem: None,
-        })
+        }
+    };
+    match &asset.origin {
+        Origin::File(file) => (load_file(file, asset, offer).await).unwrap_or_else(Loaded::from),
+        // The cache puts what the game has supplied in its place.
+        Origin::Game(_) => made(None, 0),
+        Origin::Builtin(name) => made(builtin::synthesise(name), builtin::RATE),
+        Origin::Silence(frames) => made(Some(vec![0.0; *frames]), Origin::SILENCE_RATE),
     }
 }
 
-/// A clip that is partly decoded.
-pub(crate) struct Decoding {
-    file: Arc<File>,
-    format: Format,
-    decoder: Decoder,
-    planes: Planes,
-}
-
-impl Decoding {
-    pub fn as_stream(&self) -> Media {
-        Media::Streamed(self.file.clone(), self.format)
+async fn decode(file: &File, mut decoder: Decoder, format: Format) -> Result<Loaded, Diagnostic> {
+    let (mut planes, mut has_more) = (Planes::default(), true);
+    while has_more {
+        pause().await;
+        has_more = decoder.read(&mut planes);
+        if decoder.position > limits::CLIP_BYTES / frame_bytes(format) {
+            return Err(bad_file(file, "is far longer than its header says"));
+        }
     }
-
-    /// Decodes one packet.
-    pub fn step(mut self: Box<Self>) -> Loading {
-        let has_more = self.decoder.read(&mut self.planes);
-        Loading::Done(
-            if self.decoder.position > limits::CLIP_BYTES / frame_bytes(self.format) {
-                bad_file(&self.file, "is far longer than its header says").into()
-            } else if has_more {
-                return Loading::Decoding(self);
-            } else if self.planes[0].is_empty() {
-                holds_no_sound(&self.file).into()
-            } else {
-                let mut clip = Clip::new(self.format.rate, self.planes, self.decoder.depth);
-                clip.format = Format {
-                    frames: clip.format.frames,
-                    is_stereo: clip.format.is_stereo,
-                    ..self.format
-                };
-                Loaded {
-                    problem: self.decoder.damage(true),
-                    media: Some(Media::Clip(Arc::new(clip))),
-                }
-            },
-        )
+    if planes[0].is_empty() {
+        return Err(holds_no_sound(file));
     }
+    let mut clip = Clip::new(format.rate, planes, decoder.depth);
+    clip.format = Format {
+        frames: clip.format.frames,
+        is_stereo: clip.format.is_stereo,
+        ..format
+    };
+    Ok(Loaded {
+        problem: decoder.damage(true),
+        media: Some(Media::Clip(Arc::new(clip))),
+    })
 }
 
 fn frame_bytes(format: Format) -> u64 {
@@ -139,7 +112,11 @@ fn holds_no_sound(file: &File) -> Diagnostic {
     bad_file(file, "holds no sound that can be decoded")
 }
 
-fn open(file: &Arc<File>, asset: &Asset) -> Result<Loading, Diagnostic> {
+async fn load_file(
+    file: &Arc<File>,
+    asset: &Asset,
+    offer: impl FnOnce(Media),
+) -> Result<Loaded, Diagnostic> {
     let mut decoder = Decoder::open(file)?;
     decoder.pair = asset.pair;
     let format = Format {
@@ -156,17 +133,15 @@ fn open(file: &Arc<File>, asset: &Asset) -> Result<Loading, Diagnostic> {
     let wants_stream = asset
         .stream
         .unwrap_or(format.rate.time_of(format.frames) > LONG);
-    let file = file.clone();
+    let stream = Media::Streamed(file.clone(), format);
     if format.frames > Clip::room() / frame_bytes(format) || wants_stream && format.frames > 0 {
-        return Ok(Loading::Done(Loaded {
-            media: Some(Media::Streamed(file, format)),
+        return Ok(Loaded {
+            media: Some(stream),
             problem: None,
-        }));
+        });
     }
-    Ok(Loading::Decoding(Box::new(Decoding {
-        file,
-        format,
-        decoder,
-        planes: Planes::default(),
-    })))
+    if asset.stream.is_none() {
+        offer(stream);
+    }
+    decode(file, decoder, format).await
 }

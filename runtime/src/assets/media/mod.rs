@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub(crate) use clip::{Clip, Samples};
 pub(crate) use depth::Depth;
 pub(crate) use input::InputRing;
-pub(crate) use load::{Decoding, Loaded, Loading};
+pub(crate) use load::{Loaded, load};
 #[cfg(feature = "tools")]
 pub(crate) use load::{scan, verify};
 pub(crate) use loop_points::LoopPoints;

@@ -7,13 +7,16 @@ use super::{Planes, bad_file};
 use crate::assets::files::File;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
+use crate::sys::slices::pause;
 use crate::units::Rate;
 
 /// All of it. A part of one would be another room, so any damage refuses it.
-pub(crate) fn read_response(file: &Arc<File>) -> Result<(Planes, Rate), Diagnostic> {
+pub(crate) async fn read_response(file: &Arc<File>) -> Result<(Planes, Rate), Diagnostic> {
     let (mut decoder, mut planes) = (Decoder::open(file)?, Planes::default());
     let most = limits::RESPONSE_SECONDS * u64::from(decoder.rate.get());
-    while decoder.position <= most && decoder.read(&mut planes) {}
+    while decoder.position <= most && decoder.read(&mut planes) {
+        pause().await;
+    }
     if decoder.position > most {
         let cause = format!(
             "is longer than the {} s that a response may be",

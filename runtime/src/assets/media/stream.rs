@@ -9,6 +9,7 @@ use super::decode::Decoder;
 use super::{Format, Planes, Region};
 use crate::assets::files::{File, Unpacked};
 use crate::diagnostic::Diagnostic;
+use crate::sys::slices::pause;
 use crate::units::Frames;
 
 /// 2.7 seconds at 48 kHz, in 1 MiB: as long as a disk may stall.
@@ -48,7 +49,7 @@ pub(crate) struct StreamWriter {
 
 impl StreamWriter {
     /// Starts `played` frames into the region, with a first chunk in the ring.
-    pub fn open(
+    pub async fn open(
         file: &Arc<File>,
         format: Format,
         region: Region,
@@ -74,7 +75,7 @@ impl StreamWriter {
             problem: None,
             unpacked: file.unpacked(),
         });
-        writer.refill();
+        writer.refill().await;
         Ok((writer, reader))
     }
 
@@ -91,9 +92,10 @@ impl StreamWriter {
         !self.is_broken && self.ring.slots() >= CHUNK
     }
 
-    pub fn refill(&mut self) {
+    pub async fn refill(&mut self) {
         while self.waiting[0].len() < CHUNK && !self.at_end {
             self.decode();
+            pause().await;
         }
         let [left, right] = &mut self.waiting;
         let count = left.len().min(self.ring.slots());

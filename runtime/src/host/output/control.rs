@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::thread::Thread;
-use std::time::Instant;
 
 use crate::mixer::{Gauges, Mixer};
 use crate::spatial::{Layout, Speakers};
 use crate::sys::lock::lock;
+use crate::sys::time::Instant;
 use crate::units::Seconds;
 
 #[derive(Default)]

@@ -4,30 +4,9 @@ use std::thread;
 
 use cpal::traits::{DeviceTrait, HostTrait};
 
-use super::menu;
+use super::{Device, menu};
 
-/// A sound card, or whatever else the system offers as one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Device {
-    /// Stays the same from run to run: save this in the player's settings.
-    pub id: String,
-    /// For people.
-    pub name: String,
-    /// Whether the system plays on it unless told otherwise.
-    pub is_default: bool,
-}
-
-/// The devices that can play sound now, for a settings menu. This asks the system, and takes a moment.
-///
-/// On Linux these are the system's default, and each output of each card.
-///
-/// ```no_run
-/// for device in tagtone::devices() {
-///     println!("{}: {}", device.id, device.name);
-/// }
-/// ```
-pub fn devices() -> Vec<Device> {
+pub(super) fn playable() -> Vec<Device> {
     let list = || host().map(|host| list(&host)).unwrap_or_default();
     // On a thread of its own, to leave the caller's ALSA handler and COM state alone.
     thread::Builder::new()

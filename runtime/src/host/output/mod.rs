@@ -1,21 +1,24 @@
 //! Where a live mix goes: the sound card, a WAV file, or nowhere. One thread looks after it, and
 //! runs the mixer by the clock whenever no sound card does.
+#![cfg_attr(target_family = "wasm", allow(dead_code, reason = "`web` plays there"))]
 
-#[cfg(feature = "card")]
+#[cfg(all(feature = "card", not(target_family = "wasm")))]
 mod buffer;
-#[cfg(feature = "card")]
+#[cfg(all(feature = "card", not(target_family = "wasm")))]
 mod card;
 mod control;
 #[cfg(feature = "card")]
+mod device;
+#[cfg(all(feature = "card", not(target_family = "wasm")))]
 mod devices;
-#[cfg(feature = "card")]
+#[cfg(all(feature = "card", not(target_family = "wasm")))]
 mod menu;
 mod paced;
 #[cfg(all(feature = "card", target_os = "linux"))]
 mod priority;
-#[cfg(feature = "card")]
+#[cfg(all(feature = "card", not(target_family = "wasm")))]
 mod source;
-#[cfg(feature = "card")]
+#[cfg(all(feature = "card", not(target_family = "wasm")))]
 mod stream;
 mod wav;
 
@@ -26,7 +29,7 @@ use std::time::Duration;
 
 pub(crate) use control::Control;
 #[cfg(feature = "card")]
-pub use devices::{Device, devices};
+pub use device::{Device, devices};
 use paced::Pacer;
 pub(crate) use wav::WavFile;
 
@@ -80,11 +83,11 @@ impl OutputThread {
         let (opened, has_opened) = mpsc::channel::<()>();
         let own = control.clone();
         let run = move || {
-            #[cfg(feature = "card")]
+            #[cfg(all(feature = "card", not(target_family = "wasm")))]
             if let Destination::Card { buffer } = destination {
                 return card::run(mixer, buffer, &own, opened);
             }
-            #[cfg(not(feature = "card"))]
+            #[cfg(not(all(feature = "card", not(target_family = "wasm"))))]
             if matches!(destination, Destination::Card { .. }) {
                 crate::sys::log::warn(
                     "built without the feature `device`, so the game runs silent",

@@ -214,7 +214,7 @@ mod tests {
             (0..3_000 + 256 * step as u32).map(|at| (TAU * cycles * f64::from(at)).sin() as f32);
         let clip = Clip::new(Rate::STANDARD, [tone.collect(), Vec::new()], Depth::Float);
         if let Some(level) = Level::of(step).filter(|_| is_stored) {
-            clip.keep_knots(level, clip.make_knots(level));
+            clip.keep_knots(level, crate::sys::slices::finish(clip.make_knots(level)));
         }
         let region = Region::new(Trim::default(), clip.format, false, Seconds::ZERO);
         let mut reader = Reader::new(

@@ -15,6 +15,7 @@ use std::sync::Arc;
 use harmonics::{HARMONICS, harmonics};
 
 use crate::dsp::resample;
+use crate::sys::slices;
 use crate::units::Rate;
 use crate::units::vector::Vector;
 
@@ -71,7 +72,8 @@ impl Head {
         let ratio = rate.per_second() / RATE;
         self.0.each_ref().map(|filters| {
             std::array::from_fn(|channel| {
-                let mut taps = resample(filters.get(channel).unwrap_or(&plain), ratio);
+                let mut taps =
+                    slices::finish(resample(filters.get(channel).unwrap_or(&plain), ratio));
                 taps.truncate((TAPS as f64 * ratio).ceil() as usize);
                 taps
             })

@@ -11,6 +11,7 @@ use crate::catalog::{Catalog, Recipe};
 use crate::diagnostic::{Diagnostic, Error, code};
 use crate::sys::lock::lock;
 use crate::sys::parallel;
+use crate::sys::slices;
 use crate::tools::Project;
 
 type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
@@ -68,7 +69,7 @@ pub(super) fn broken(project: &Project, catalog: &Catalog) -> Vec<Diagnostic> {
     let decoded = responses
         .values()
         .filter(|file| formats[&file.path].is_ok());
-    findings.extend(decoded.filter_map(|file| media::read_response(file).err()));
+    findings.extend(decoded.filter_map(|file| slices::finish(media::read_response(file)).err()));
     for rule in catalog
         .rules
         .iter()

@@ -1,13 +1,17 @@
 //! The slow work that the engine hands to its host, and what comes back. A job runs on any thread.
 
+mod task;
+
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+
+use task::StandIn;
+pub(crate) use task::Task;
 
 use super::ids::SoundId;
 use crate::assets::files::{File, FileId};
 use crate::assets::media::{
-    Asset, AssetId, Clip, Decoding, Format, Loaded, Loading, Media, Region, StreamError,
-    StreamReader, StreamWriter, read_response,
+    Asset, AssetId, Clip, Format, Loaded, Media, Region, StreamError, StreamReader, StreamWriter,
+    load, read_response,
 };
 use crate::assets::model;
 use crate::catalog::{Catalog, Recipe};
@@ -16,8 +20,7 @@ use crate::diagnostic::{Diagnostic, code};
 use crate::dsp::{Level, Response, StoredKnots};
 use crate::geometry::{Mesh, Reflection, Scene, Shares};
 use crate::limits;
-use crate::sys::contain::contain;
-use crate::sys::log;
+use crate::sys::slices::pause;
 use crate::units::vector::Vector;
 use crate::units::{Frames, Rate, Speed};
 
@@ -64,8 +67,6 @@ impl Pace {
 pub(crate) enum Job {
     /// A clip comes with the knots for that pace, so that its first sound is the same live and offline.
     Load(Asset, Option<Pace>),
-    /// The rest of a `Load`.
-    Decode(Asset, Option<Pace>, Box<Decoding>),
     /// For a clip that has come to be played at another pace.
     Knots(Asset, Arc<Clip>, Level),
     Open {
@@ -127,12 +128,6 @@ pub(crate) enum Done {
     Response(FileId, Rate, Result<Arc<Response>, Diagnostic>),
 }
 
-/// What one slice of a job leaves.
-pub(crate) enum Step {
-    More(Job),
-    Done(Done),
-}
-
 /// The most urgent first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Urgency {
@@ -153,7 +148,7 @@ impl Job {
     }
 
     /// The result to give if a slice panics.
-    pub fn failure(&self) -> Done {
+    fn failure(&self) -> Done {
         let crash = |name: &str| {
             Diagnostic::error(code::BAD_FILE, format!("`{name}` made its decoder panic"))
         };
@@ -167,9 +162,7 @@ impl Job {
             ),
             Self::Echoes(..) => Done::Echoes(Vec::new()),
             Self::Response(file, rate) => Done::Response(file.id, *rate, Err(crash(&file.path))),
-            Self::Load(asset, _) | Self::Decode(asset, ..) => {
-                Done::Loaded(asset.id(), crash(&asset.name()).into())
-            }
+            Self::Load(asset, _) => Done::Loaded(asset.id(), crash(&asset.name()).into()),
             Self::Open { ticket, file, .. } => Done::Opened(
                 *ticket,
                 file.id,
@@ -187,35 +180,32 @@ impl Job {
         }
     }
 
-    /// A result to go on with, for a host that finds the job slow.
-    pub fn meanwhile(&self) -> Option<Done> {
-        match self {
-            Self::Decode(asset, _, decoding) if asset.stream.is_none() => {
-                Some(Done::Meanwhile(asset.id(), decoding.as_stream()))
-            }
-            _ => None,
-        }
+    /// Whether no sound waits for it.
+    pub fn is_ahead_of_need(&self) -> bool {
+        matches!(
+            self,
+            Self::Load(_, Some(Pace { is_guess: true, .. })) | Self::Knots(..)
+        )
     }
 
-    /// Does one slice: a part of a clip, or all of any other job.
-    pub fn step(self) -> Step {
-        let load = |asset: Asset, pace: Option<Pace>, loading| match loading {
-            Loading::Decoding(decoding) => Step::More(Self::Decode(asset, pace, decoding)),
-            Loading::Done(mut loaded) => {
-                if let Some((Media::Clip(clip), pace)) = loaded.media.as_mut().zip(pace) {
-                    prepare(clip, pace);
-                }
-                Step::Done(Done::Loaded(asset.id(), loaded))
-            }
-        };
-        Step::Done(match self {
+    pub fn start(self) -> Task {
+        Task::new(self.failure(), |stand_in| self.run(stand_in))
+    }
+
+    /// Sound is worked on in slices. Catalogs and geometry take one each.
+    async fn run(self, stand_in: StandIn) -> Done {
+        match self {
             Self::Load(asset, pace) => {
-                let loading = Loading::begin(&asset);
-                return load(asset, pace, loading);
+                let offer = |stream| stand_in.set(Done::Meanwhile(asset.id(), stream));
+                let mut loaded = load(&asset, offer).await;
+                if let Some((Media::Clip(clip), pace)) = loaded.media.as_mut().zip(pace) {
+                    prepare(clip, pace).await;
+                }
+                Done::Loaded(asset.id(), loaded)
             }
-            Self::Decode(asset, pace, decoding) => return load(asset, pace, decoding.step()),
             Self::Knots(asset, clip, level) => {
-                let (knots, smaller) = (clip.make_knots(level), clip.compacted().map(Box::new));
+                let (knots, smaller) =
+                    (clip.make_knots(level).await, clip.compacted().map(Box::new));
                 Done::Knots(asset, (clip, smaller), level, knots)
             }
             Self::Open {
@@ -227,10 +217,10 @@ impl Job {
             } => Done::Opened(
                 ticket,
                 file.id,
-                StreamWriter::open(&file, format, region, played),
+                StreamWriter::open(&file, format, region, played).await,
             ),
             Self::Refill(ticket, mut writer) => {
-                writer.refill();
+                writer.refill().await;
                 Done::Refilled(ticket, writer)
             }
             Self::Catalog(recipe) => Done::Catalog(Box::new(Reloaded {
@@ -252,18 +242,22 @@ impl Job {
                     .collect(),
             ),
             Self::Response(file, rate) => {
-                let prepare = |(planes, own): ([Vec<f32>; 2], Rate)| {
-                    Arc::new(Response::new(&planes, rate.per_second() / own.per_second()))
-                };
-                Done::Response(file.id, rate, read_response(&file).map(prepare))
+                Done::Response(file.id, rate, make_response(&file, rate).await)
             }
             Self::Echoes(scene, listener) => Done::Echoes(scene.reflections(listener)),
-        })
+        }
     }
 }
 
+async fn make_response(file: &Arc<File>, rate: Rate) -> Result<Arc<Response>, Diagnostic> {
+    let (planes, own) = read_response(file).await?;
+    let ratio = rate.per_second() / own.per_second();
+    Ok(Arc::new(Response::new(&planes, ratio).await))
+}
+
 /// Gives a new clip the form in which it will be played.
-fn prepare(clip: &mut Arc<Clip>, pace: Pace) {
+async fn prepare(clip: &mut Arc<Clip>, pace: Pace) {
+    pause().await;
     let level = pace.level(clip.format.rate);
     if (level.is_some() || pace.is_guess)
         && let Some(smaller) = clip.compacted()
@@ -271,7 +265,7 @@ fn prepare(clip: &mut Arc<Clip>, pace: Pace) {
         *clip = Arc::new(smaller);
     }
     if let Some(level) = level.filter(|_| clip.has_room_for_knots()) {
-        clip.keep_knots(level, clip.make_knots(level));
+        clip.keep_knots(level, clip.make_knots(level).await);
     }
 }
 
@@ -287,18 +281,4 @@ fn read_model(number: u64, file: &Arc<File>, catalog: &Catalog) -> Done {
         }
         Err(problem) => Done::Model(number, None, vec![problem]),
     }
-}
-
-/// Runs slices of a job. None if one panics: the result is then the job's [`Job::failure`].
-pub(crate) fn guarded<T>(slices: impl FnOnce() -> T) -> Option<T> {
-    // Rays that panic would do so many times a second.
-    static HAS_WARNED: AtomicBool = AtomicBool::new(false);
-    let warn = |panic| {
-        if !HAS_WARNED.swap(true, Ordering::Relaxed) {
-            log::warn(format_args!(
-                "a worker panicked, and all else plays on: {panic}"
-            ));
-        }
-    };
-    contain(slices).map_err(warn).ok()
 }
