@@ -33,4 +33,5 @@ export default [
       "prefer-const": "error",
     },
   },
+  { files: ["runtime/**"], languageOptions: { globals: globals.audioWorklet } },
 ];

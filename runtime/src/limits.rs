@@ -153,3 +153,10 @@ pub(crate) const LISTENERS: usize = 4;
 pub(crate) const HRTF_RATE: u32 = 192_000;
 #[cfg(feature = "sofa")]
 pub(crate) const SOFA_BYTES: u64 = 128 * MIB;
+
+/// In a browser: the fetched files that are kept while they are not open.
+#[cfg(target_family = "wasm")]
+pub(crate) const FETCHED_BYTES: u64 = 128 * MIB;
+/// In a browser: the voices that a debug view gets.
+#[cfg(all(feature = "card", target_family = "wasm"))]
+pub(crate) const SHOWN_VOICES: usize = 512;

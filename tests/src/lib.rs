@@ -1,6 +1,7 @@
 //! What the tests share. They see Tagtone's public API only.
 
 pub mod artifacts;
+pub mod driver;
 pub mod ogg;
 pub mod packets;
 pub mod project;

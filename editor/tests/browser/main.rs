@@ -3,7 +3,6 @@
 mod assigning;
 mod browser;
 mod crowd;
-mod driver;
 mod game;
 mod inspecting;
 mod story;

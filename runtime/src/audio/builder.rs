@@ -8,14 +8,15 @@ use std::time::Duration;
 
 use tagtone_registry::dump::Weights;
 
-use super::{Audio, Output, Renderer, live};
+#[cfg(all(feature = "card", target_family = "wasm"))]
+use super::web;
+use super::{Audio, Output, Renderer};
 use crate::capture::Capture;
 use crate::catalog::{CatalogSource, Recipe};
 use crate::command::{Command, LocaleChange, Progress, Queue};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::effect::{Effect, Setup};
 use crate::engine::{Catalogs, Config, EffectFactory, Engine, Factory};
-use crate::host::output::Destination;
 use crate::host::{Assembly, polled};
 use crate::limits;
 use crate::mixer::{Generator, Mixer};
@@ -50,6 +51,8 @@ pub struct Builder {
     buffer: Option<Duration>,
     generators: Vec<Arc<Factory>>,
     effects: Vec<Arc<EffectFactory>>,
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    twins: (web::Twins<Factory>, web::Twins<EffectFactory>),
 }
 
 impl Builder {
@@ -78,6 +81,8 @@ impl Builder {
             buffer: None,
             generators: Vec::new(),
             effects: Vec::new(),
+            #[cfg(all(feature = "card", target_family = "wasm"))]
+            twins: (web::Twins::new(), web::Twins::new()),
         }
     }
 
@@ -154,23 +159,28 @@ impl Builder {
     }
 
     /// Has `game:NAME` play a [`Generator`]. `make` is called for each voice, on the engine's thread.
-    /// A clip, a file or an input of the same name comes first.
+    /// A clip, a file or an input of the same name comes first. In a browser, `make` may capture nothing.
     pub fn generator<G: Generator>(
         mut self,
         name: &str,
         make: impl FnMut(&Setup) -> G + Send + 'static,
     ) -> Self {
+        #[cfg(all(feature = "card", target_family = "wasm"))]
+        self.twins.0.add(name, &make);
         self.generators.push(Arc::new(Factory::new(name, make)));
         self
     }
 
     /// Has an effect of `type = "game:NAME"` be an [`Effect`]. `make` is called for each bus that lists
-    /// it, on the engine's thread, and again at a change of the device's rate or channels.
+    /// it, on the engine's thread, and again at a change of the device's rate or channels. In a browser, it
+    /// may capture nothing.
     pub fn effect<E: Effect>(
         mut self,
         name: &str,
         make: impl FnMut(&Setup) -> E + Send + 'static,
     ) -> Self {
+        #[cfg(all(feature = "card", target_family = "wasm"))]
+        self.twins.1.add(name, &make);
         self.effects.push(Arc::new(EffectFactory::new(name, make)));
         self
     }
@@ -201,14 +211,65 @@ impl Builder {
     ///
     /// # Errors
     /// If the catalog is missing or wrong, or a file named in `TAGTONE_OUTPUT` or `TAGTONE_CAPTURE`
-    /// cannot be written. A missing sound card or sound file is only a warning.
-    pub fn build(mut self) -> Result<Audio, Error> {
+    /// cannot be written. A missing sound card or sound file is only a warning. So is all that is wrong with a
+    /// catalog that a browser fetches, since this returns at once there.
+    pub fn build(self) -> Result<Audio, Error> {
+        self.start()
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn start(mut self) -> Result<Audio, Error> {
+        use crate::host::output::Destination;
         let (mut destination, device) = (Destination::from_environment()?, self.device.take());
         if let Destination::Card { buffer } = &mut destination {
             *buffer = self.buffer;
         }
         let recipe = self.recipe()?;
-        live::start(self.assemble(recipe, Rate::STANDARD)?, destination, device)
+        super::live::start(self.assemble(recipe, Rate::STANDARD)?, destination, device)
+    }
+
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    fn start(self) -> Result<Audio, Error> {
+        let is_embedded = matches!(self.catalog.0, crate::catalog::Location::Embedded(_));
+        if is_embedded {
+            // For its errors. The worklet loads it again, with the packs, and gives the warnings.
+            reload::load(&Recipe::new(self.catalog.clone(), Weights::default())?)?;
+        }
+        let lacks = [
+            (self.hot_reload, "hot reload"),
+            (self.capture.is_some(), "a capture"),
+            (self.device.is_some(), "a choice of device"),
+            #[cfg(feature = "sofa")]
+            (self.hrtf.is_some(), "the player's own HRTF"),
+        ];
+        for (_, what) in lacks.iter().filter(|lack| lack.0) {
+            crate::sys::log::warn(format_args!(
+                "{what} does not work in a browser, and is left out"
+            ));
+        }
+        let queue = Arc::new(Queue::new(limits::QUEUED_COMMANDS));
+        self.send_choices(&queue);
+        let plan = crate::host::web::Plan {
+            catalog: self.catalog.0,
+            packs: self.packs,
+            weights: declared_weights().iter().collect(),
+            seed: self
+                .seed
+                .unwrap_or_else(|| js_sys::Math::random().to_bits()),
+            clip_budget: self.clip_budget,
+            generators: self.twins.0.into_supplied("generator"),
+            effects: self.twins.1.into_supplied("effect"),
+        };
+        Ok(web::start(plan, self.buffer, queue))
+    }
+
+    #[cfg(all(not(feature = "card"), target_family = "wasm"))]
+    fn start(self) -> Result<Audio, Error> {
+        crate::sys::log::warn(format_args!(
+            "sound in a browser {}",
+            crate::sys::feature::needs("card")
+        ));
+        Ok(Audio::silent())
     }
 
     /// Loads the catalog and starts a live engine whose sound the game takes itself, at `rate`
@@ -216,8 +277,13 @@ impl Builder {
     /// `TAGTONE_OUTPUT` does not apply.
     ///
     /// # Errors
-    /// If the catalog is missing or wrong, or the rate is not from 1,000 to 768,000.
+    /// If the catalog is missing or wrong, or the rate is not from 1,000 to 768,000; and in a browser.
     pub fn output(self, rate: u32) -> Result<(Audio, Output), Error> {
+        if cfg!(target_family = "wasm") {
+            let error =
+                Diagnostic::invalid("`Builder::output` needs threads, which a browser lacks");
+            return Err(error.help("use `Builder::build` there").into());
+        }
         let (rate, recipe) = (checked_rate(rate)?, self.recipe()?);
         Output::start(self.assemble(recipe, rate)?)
     }
@@ -289,22 +355,12 @@ impl Builder {
         catalog.report_problems(None);
         if self.is_suspended {
             mixer.set_suspended(true);
-            queue.send(Command::Suspend(true));
         }
         if self.layout == Layout::Mono {
             mixer.make_mono();
         }
-        if self.layout != Layout::Stereo {
-            queue.send(Command::Layout(self.layout));
-        }
+        self.send_choices(&queue);
         let head = self.head();
-        if self.locale.is_some() {
-            let change = LocaleChange {
-                voices: self.locale,
-                subtitles: None,
-            };
-            queue.send(Command::Locale(change, Progress::new()));
-        }
         let capture = self
             .capture
             .map(|path| Capture::create(&path, &recipe.packs, self.capture_waits))
@@ -329,6 +385,23 @@ impl Builder {
             layout: self.layout,
             workers,
         })
+    }
+
+    /// Those that the game can also make later.
+    fn send_choices(&self, queue: &Queue) {
+        if self.is_suspended {
+            queue.send(Command::Suspend(true));
+        }
+        if self.layout != Layout::Stereo {
+            queue.send(Command::Layout(self.layout));
+        }
+        if self.locale.is_some() {
+            let change = LocaleChange {
+                voices: self.locale.clone(),
+                subtitles: None,
+            };
+            queue.send(Command::Locale(change, Progress::new()));
+        }
     }
 
     fn head(&self) -> Option<Arc<Head>> {

@@ -100,6 +100,10 @@ impl Input {
         if taken < samples.len() {
             ring.note_refusal();
         }
+        // On a page, the samples have yet to go to the worklet.
+        if cfg!(target_family = "wasm") {
+            self.queue.nudge();
+        }
         taken
     }
 }

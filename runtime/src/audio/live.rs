@@ -14,6 +14,7 @@ use crate::host::output::{Control, Destination, OutputThread};
 use crate::host::threaded::Threaded;
 use crate::mixer::Mixer;
 
+#[cfg_attr(target_family = "wasm", allow(dead_code))]
 pub(crate) fn start(
     assembly: Assembly,
     destination: Destination,
@@ -34,7 +35,8 @@ fn spawn<T>(
     assembly: Assembly,
     play: impl FnOnce(Box<Mixer>, &Arc<Control>) -> Result<(Option<OutputThread>, T), Error>,
 ) -> Result<(Audio, T), Error> {
-    let shared = Shared::new(&assembly);
+    let mut shared = Shared::new(&assembly);
+    shared.is_live = true;
     shared.gauges.go_live();
     shared.output.set_layout(assembly.layout);
     let (output, rest) = play(assembly.mixer, &shared.output)?;

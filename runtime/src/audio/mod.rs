@@ -13,6 +13,8 @@ mod space;
 mod supplying;
 #[cfg(test)]
 mod tests;
+#[cfg(all(feature = "card", target_family = "wasm"))]
+mod web;
 mod world;
 
 use std::fmt;
@@ -34,7 +36,7 @@ pub use world::{Blocks, Geometry};
 use crate::catalog::CatalogSource;
 use crate::command::{Backlog, Command, Handle, ParamChange, Pose, Progress, Queue};
 use crate::diagnostic::Error;
-use crate::engine::{Engine, Music, Stats, Status, Voice};
+use crate::engine::{Music, Stats, Status, Views, Voice};
 use crate::fire::event::{EmitterId, Event, IntoEmitter};
 use crate::fire::service::{Service, install};
 use crate::fire::sound::Sound;
@@ -87,12 +89,13 @@ struct Shared {
     backlog: Backlog,
     status: Arc<Status>,
     gauges: Arc<Gauges>,
-    engine: Weak<Mutex<Engine>>,
+    engine: Weak<Mutex<dyn Views>>,
     life: Weak<()>,
     output: Arc<Control>,
     /// How many sounds have had one.
     handles: AtomicU64,
-    /// The engine's, while it is live.
+    is_live: bool,
+    /// The engine's, until it has closed.
     thread: Mutex<Option<JoinHandle<()>>>,
 }
 
@@ -104,10 +107,11 @@ impl Shared {
             backlog: Backlog::default(),
             status,
             gauges,
-            engine: Arc::downgrade(engine),
+            engine: Arc::downgrade(engine) as _,
             life: lock(engine).life(),
             output: Arc::default(),
             handles: AtomicU64::new(0),
+            is_live: false,
             thread: Mutex::default(),
         }
     }
@@ -149,7 +153,7 @@ impl Shared {
 impl Drop for Shared {
     fn drop(&mut self) {
         // Offline, what was fired is still the renderer's to render.
-        if lock(&self.thread).is_some() {
+        if self.is_live {
             match crate::fire::service::is_retiring_while_firing() {
                 true => self.queue.close_with(Command::Close),
                 false => self.close_with(Command::Close),
@@ -358,7 +362,7 @@ impl Audio {
     }
 
     /// Stops loops and music, waits for the one-shots to ring out, and closes. Later events are
-    /// dropped. Offline this does not wait: render until [`Renderer::is_silent`].
+    /// dropped. In a browser this does not wait, nor offline: render until [`Renderer::is_silent`].
     pub fn finish(&self) {
         self.0.close_with(Command::Finish);
     }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{Audio, Shared, lock};
 use crate::catalog::{BusId, Recipe};
 use crate::command::{Command, Monitoring, Queue, Switch};
-use crate::engine::{BusState, Engine, Voice};
+use crate::engine::{BusState, Catalogs, Views, Voice};
 use crate::mixer::Gauges;
 use crate::reload::Watcher;
 use crate::sys::time::Instant;
@@ -35,7 +35,7 @@ use crate::sys::time::Instant;
 pub struct Monitor {
     number: u64,
     audio: Weak<Shared>,
-    engine: Weak<Mutex<Engine>>,
+    engine: Weak<Mutex<dyn Views>>,
     queue: Arc<Queue>,
     gauges: Arc<Gauges>,
     watcher: OnceLock<Option<Arc<Watcher>>>,
@@ -61,8 +61,14 @@ impl Audio {
 }
 
 impl Monitor {
-    fn read<T>(&self, read: impl FnOnce(&mut Engine) -> T) -> Option<T> {
-        self.engine.upgrade().map(|engine| read(&mut lock(&engine)))
+    fn read<T>(&self, read: impl FnOnce(&mut dyn Views) -> T) -> Option<T> {
+        self.engine
+            .upgrade()
+            .map(|engine| read(&mut *lock(&engine)))
+    }
+
+    fn catalogs<T>(&self, read: impl FnOnce(&mut Catalogs) -> T) -> Option<T> {
+        self.read(|engine| engine.catalogs().map(read))?
     }
 
     pub(crate) fn send(&self, command: Monitoring) {
@@ -70,7 +76,7 @@ impl Monitor {
     }
 
     pub(crate) fn recipe(&self) -> Option<Recipe> {
-        self.read(|engine| engine.catalogs.recipe().clone())
+        self.catalogs(|catalogs| catalogs.recipe().clone())
     }
 
     /// The game's handle, for its stats, voices and shapes; none once the game has dropped it.
@@ -91,9 +97,9 @@ impl Monitor {
     /// Turns hot reload on for as long as this monitor lives, in any build.
     pub fn watch_catalog(&self) {
         self.watcher.get_or_init(|| {
-            self.read(|engine| engine.catalogs.watcher())?.or_else(|| {
+            self.catalogs(|catalogs| catalogs.watcher())?.or_else(|| {
                 let watcher = Arc::new(Watcher::start(&self.recipe()?, self.queue.clone())?);
-                self.read(|engine| engine.catalogs.borrow_watcher(&watcher));
+                self.catalogs(|catalogs| catalogs.borrow_watcher(&watcher));
                 watcher.catch_up();
                 Some(watcher)
             })

@@ -12,7 +12,7 @@ pub(super) const MASTER: &str = "master";
 
 /// A bus by its name, so that it means the same bus in every catalog.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct BusId(u64);
+pub(crate) struct BusId(pub u64);
 
 impl BusId {
     pub const MASTER: Self = Self::named(MASTER);

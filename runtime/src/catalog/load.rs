@@ -8,19 +8,20 @@ use tagtone_registry::dump::Weights;
 use super::read::{self, Node, Part, Reading};
 use super::tables::{FORMAT, LevelKeys, Tables, WorldKeys};
 use super::{Catalog, Texts, advice, dialogue, level_key, validate};
-use crate::assets::files::{self, Embedded, File, Files, Folder, Index};
+use crate::assets::files::{self, Embedded, File, Files, Index};
 use crate::diagnostic::{Diagnostic, Error, Text, code};
 use crate::limits;
 
 /// The catalog that plays when a game names none, and that `tagtone init` writes.
 pub(crate) const STARTER: &str = include_str!("starter.toml");
 
-/// Where a catalog is: a folder's path, or what [`embed!`](crate::embed) gives.
+/// Where a catalog is: a folder's path, or what [`embed!`](crate::embed) gives. In a browser, a path is
+/// the address of what `tagtone bundle` has written.
 #[derive(Clone, Debug)]
-pub struct CatalogSource(Location);
+pub struct CatalogSource(pub(crate) Location);
 
 #[derive(Clone, Debug)]
-enum Location {
+pub(crate) enum Location {
     Folder(PathBuf),
     Embedded(Embedded),
 }
@@ -74,10 +75,13 @@ impl Recipe {
     pub fn new(source: CatalogSource, weights: Weights) -> Result<Self, Error> {
         let (files, folder): (Arc<dyn Files>, _) = match source.0 {
             Location::Embedded(files) => (Arc::new(files), None),
+            #[cfg(target_family = "wasm")]
+            Location::Folder(address) => (Arc::new(files::ServedBundle::new(&address)), None),
+            #[cfg(not(target_family = "wasm"))]
             Location::Folder(path) => {
                 let found = find_folder(&path)?;
                 (
-                    Arc::new(Folder::new(&found)),
+                    Arc::new(files::Folder::new(&found)),
                     std::path::absolute(&found).ok(),
                 )
             }
@@ -109,6 +113,13 @@ impl Recipe {
             .filter(|file| files::has_extension(&file.path, "toml"))
             .map(|file| file.bytes)
             .sum()
+    }
+
+    /// Has all fetched that [`Self::load`] reads. Returns whether each file has arrived or failed.
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    pub fn request(&self) -> bool {
+        let is_awaited = |pack: &&PathBuf| !files::request_pack(pack, &*self.files);
+        self.files.request_texts() && self.packs.iter().filter(is_awaited).count() == 0
     }
 
     pub fn load(&self) -> Result<Catalog, Error> {
@@ -196,6 +207,7 @@ impl Recipe {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 fn find_folder(path: &Path) -> Result<PathBuf, Diagnostic> {
     let places = candidates(path);
     // A sibling of the same name, such as a crate or a module called `audio`, is no catalog.

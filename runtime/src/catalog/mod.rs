@@ -31,9 +31,13 @@ pub(crate) use effects::EffectSettings;
 use foldhash::{HashMap, HashSet};
 pub(crate) use level::{Level, Pattern, Portal, Reverb, Speaker, Zone, level_key};
 pub use load::CatalogSource;
+#[cfg(all(feature = "card", target_family = "wasm"))]
+pub(crate) use load::Location;
 pub(crate) use load::Recipe;
 #[cfg(feature = "tools")]
 pub(crate) use load::STARTER;
+#[cfg(all(feature = "card", target_family = "wasm"))]
+pub(crate) use music::Tempo;
 pub(crate) use music::{Meter, Playlist, Section};
 use read::Part;
 pub(crate) use recordings::{Recordings, line_key};

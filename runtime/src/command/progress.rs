@@ -31,6 +31,10 @@ impl Progress {
         } else {
             (done as f32 / of as f32).min(0.999)
         };
+        self.raise(fraction);
+    }
+
+    pub(crate) fn raise(&self, fraction: f32) {
         self.fraction
             .fetch_max(f32::to_bits(fraction), Ordering::Release);
     }

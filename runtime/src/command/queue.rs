@@ -33,6 +33,9 @@ pub(crate) struct Queue {
     /// Whether a worker has finished since the engine last looked.
     has_news: AtomicBool,
     engine: OnceLock<Thread>,
+    /// On a page, what stands in for the engine's thread.
+    #[cfg(target_family = "wasm")]
+    waker: OnceLock<fn()>,
     dropped: AtomicU64,
     groups: AtomicU32,
 }
@@ -47,6 +50,8 @@ impl Queue {
             is_asleep: AtomicBool::new(false),
             has_news: AtomicBool::new(false),
             engine: OnceLock::new(),
+            #[cfg(target_family = "wasm")]
+            waker: OnceLock::new(),
             dropped: AtomicU64::new(0),
             groups: AtomicU32::new(0),
         }
@@ -180,7 +185,17 @@ impl Queue {
     fn wake(&self) {
         if self.is_asleep.load(Ordering::SeqCst) && self.is_asleep.swap(false, Ordering::SeqCst) {
             self.engine.get().inspect(|engine| engine.unpark());
+            #[cfg(target_family = "wasm")]
+            self.waker.get().inspect(|wake| wake());
         }
+    }
+
+    /// As [`Self::sleep`], for a thread that cannot block: has the next command or news call `wake`.
+    #[cfg(target_family = "wasm")]
+    #[cfg_attr(not(feature = "card"), expect(dead_code))]
+    pub fn wake_with(&self, wake: fn()) {
+        self.waker.get_or_init(|| wake);
+        self.is_asleep.store(true, Ordering::SeqCst);
     }
 
     /// Blocks the engine's thread until there is a command or news, or for `at_most`.

@@ -33,6 +33,8 @@ pub(crate) use oversampler::Oversampler;
 pub(crate) use ramp::{Ramp, Slope};
 pub(crate) use response::{Response, resample};
 pub(crate) use spline::Spline;
+#[cfg(all(feature = "card", target_family = "wasm"))]
+pub(crate) use stored_knots::design_filters;
 pub(crate) use stored_knots::{Level, StoredKnots};
 pub(crate) use two_pole::{Pass, TwoPole};
 pub(crate) use voice_filter::{Cutoffs, Tunings, VoiceFilter};

@@ -61,6 +61,18 @@ impl Level {
     }
 }
 
+/// Works out the filters that the first clip of each level, or the first response, would wait for.
+#[cfg(all(feature = "card", target_family = "wasm"))]
+pub(crate) fn design_filters() {
+    for level in 0..Level::COUNT as u8 {
+        Level(level).prefilter(Rate::STANDARD);
+    }
+    for filters in [&DENSE, &LOW_RATE] {
+        LazyLock::force(filters);
+    }
+    crate::sys::slices::finish(super::resample(&[0.0], 2.0));
+}
+
 /// All knots of a clip's channels. The lowest level, at which most voices play, has a dense spline.
 /// A voice keeps a clone, which spares it several misses of the cache in each block.
 #[derive(Clone)]

@@ -40,6 +40,7 @@ mod request;
 mod rng;
 mod routing;
 mod tick;
+mod views;
 mod voices;
 mod world;
 
@@ -54,6 +55,8 @@ use events::Events;
 use handles::Handles;
 use intake::Intake;
 use jobs::{Done, Loader};
+#[cfg(all(feature = "card", target_family = "wasm"))]
+pub(crate) use report::Passage;
 use report::Reporter;
 pub(crate) use report::Status;
 pub use report::{BusState, Music, Shape, Stats, Voice};
@@ -61,6 +64,7 @@ use rng::Rng;
 pub(crate) use routing::EffectFactory;
 use routing::{Routing, Surroundings};
 pub(crate) use tick::Timing;
+pub(crate) use views::Views;
 use voices::{Ended, Voices};
 use world::{Room, World};
 
@@ -432,31 +436,12 @@ impl Engine {
         self.intake.life()
     }
 
-    /// Oldest first. With `most`, only so many, and the mixed come first.
-    pub fn voices(&self, most: Option<usize>) -> Vec<Voice> {
-        self.voices
-            .list(most, &self.world, &self.catalogs.current, self.timing.now)
-    }
-
-    pub fn bus_states(&self) -> Vec<BusState> {
-        self.routing.states(&self.catalogs.current)
-    }
-
-    pub fn shapes(&mut self) -> Vec<Shape> {
-        [
-            self.world.shapes(&self.catalogs.current),
-            self.voices.shapes(&self.world),
-        ]
-        .concat()
-    }
-
-    /// See [`World::triangles`].
-    pub fn triangles(&self) -> impl FnOnce() -> Vec<Shape> + use<> {
-        self.world.triangles()
-    }
-
-    pub fn geometry_version(&self) -> u64 {
-        self.world.scene_version()
+    /// For a host that would be held up by them later: makes the built-in sounds that the catalog names.
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    pub fn synthesise_builtins(&mut self, rate: crate::units::Rate) {
+        self.clips
+            .cache
+            .synthesise(self.catalogs.current.assets(), rate);
     }
 
     #[cfg(feature = "tools")]

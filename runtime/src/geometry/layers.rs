@@ -29,6 +29,15 @@ impl Layer {
             .get_or_init(|| Bvh::new(&self.pieces.iter().map(bounds).collect::<Vec<_>>()))
     }
 
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    pub fn unprepared(&self) -> usize {
+        let sizes = self
+            .pieces
+            .iter()
+            .map(|(piece, _)| 1 + piece.mesh.unprepared());
+        self.bvh.get().map_or_else(|| sizes.sum(), |_| 0)
+    }
+
     /// None if it is not in the scene with this number.
     pub fn piece(&self, index: usize, scene: u64) -> Option<&Piece> {
         let (piece, retirement) = &self.pieces[index];

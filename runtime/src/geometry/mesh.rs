@@ -73,6 +73,11 @@ impl Mesh {
         self.bvh();
     }
 
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    pub(super) fn unprepared(&self) -> usize {
+        self.bvh.get().map_or(self.triangles.len(), |_| 0)
+    }
+
     pub(super) fn bounds(&self) -> Bounds {
         self.bvh().bounds()
     }

@@ -82,6 +82,12 @@ impl Scene {
         }
     }
 
+    /// How many pieces and triangles [`Self::prepare`] has yet to sort.
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    pub fn unprepared(&self) -> usize {
+        self.layers.iter().map(|layer| layer.unprepared()).sum()
+    }
+
     /// Calls `visit` with each piece that the ray may cross, and with the ray's far end. It returns
     /// the far end to go on with.
     fn visit<'a>(&'a self, mut ray: Ray, mut visit: impl FnMut(&'a Piece, f32) -> f32) {

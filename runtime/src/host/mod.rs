@@ -5,6 +5,8 @@
 //! | [`threaded`] | on its thread | in the device's callback, or the game's own | on workers |
 //! | [`offline`] | in `render` | in `render` | are waited for |
 //! | [`polled`] | between blocks | in the same call | in slices, within a budget |
+//!
+//! In a browser, `web` runs the polled host in an `AudioWorklet`.
 
 pub(crate) mod callback;
 mod clock_reader;
@@ -13,6 +15,8 @@ pub(crate) mod output;
 pub(crate) mod polled;
 pub(crate) mod stepper;
 pub(crate) mod threaded;
+#[cfg(all(feature = "card", target_family = "wasm"))]
+pub(crate) mod web;
 mod workers;
 
 use std::sync::{Arc, Mutex};

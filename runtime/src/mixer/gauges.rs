@@ -36,7 +36,7 @@ pub(crate) struct Gauges {
 }
 
 impl Gauges {
-    pub(super) fn set_clock(&self, now: Seconds, rate: Rate) {
+    pub fn set_clock(&self, now: Seconds, rate: Rate) {
         self.rate.store(rate.get(), Ordering::Relaxed);
         self.time.store(now.0.to_bits(), Ordering::Release);
     }

@@ -20,8 +20,12 @@ impl Inbox {
     /// Makes the notice only if there is room for it.
     pub fn offer(&self, notice: impl FnOnce() -> Notice) {
         if self.notices.is_full() || self.notices.push(notice()).is_err() {
-            self.dropped.fetch_add(1, Ordering::Relaxed);
+            self.note_dropped(1);
         }
+    }
+
+    pub fn note_dropped(&self, count: u64) {
+        self.dropped.fetch_add(count, Ordering::Relaxed);
     }
 }
 

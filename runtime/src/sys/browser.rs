@@ -1,5 +1,9 @@
 //! What a browser lends. The game's module runs twice there: on the page, with wasm-bindgen's glue, and
-//! in an `AudioWorklet`, where its only imports are those of `web/worklet.js`.
+//! in an `AudioWorklet`, where its only imports are those of `host/web/worklet/processor.js`.
+#![cfg_attr(
+    not(feature = "card"),
+    allow(dead_code, reason = "there is no worklet")
+)]
 
 use std::cell::Cell;
 
@@ -16,6 +20,10 @@ extern "C" {
     fn tagtone_now() -> f64;
     /// Calls `tagtone_call`, and returns whether that came back.
     fn tagtone_try(body: *mut ()) -> bool;
+    fn tagtone_length(parcel: u32) -> usize;
+    fn tagtone_read(parcel: u32, from: usize, to: *mut u8, length: usize);
+    fn tagtone_forget(parcel: u32);
+    fn tagtone_post(from: *const u8, length: usize);
 }
 
 thread_local! {
@@ -28,7 +36,6 @@ pub(crate) fn is_worklet() -> bool {
 }
 
 /// The first thing that the worklet does.
-#[cfg(feature = "card")]
 pub(crate) fn become_worklet() {
     IS_WORKLET.set(true);
     std::panic::set_hook(Box::new(|panic| {
@@ -62,6 +69,51 @@ pub(crate) fn catch_trap(mut body: &mut dyn FnMut()) -> Result<(), String> {
 unsafe extern "C" fn tagtone_call(body: *mut &mut dyn FnMut()) {
     // SAFETY: `tagtone_try` hands on what `catch_trap` gave it, during that call.
     unsafe { (*body)() }
+}
+
+/// Bytes that the page has sent to the worklet. They stay outside the module's memory, which never
+/// shrinks, and to which a long file would take too long to copy.
+#[derive(Default)]
+pub(crate) struct Parcel {
+    number: u32,
+    length: usize,
+}
+
+impl Parcel {
+    pub fn new(number: u32) -> Self {
+        let length = tagtone_length(number);
+        Self { number, length }
+    }
+
+    pub fn len(&self) -> usize {
+        self.length
+    }
+
+    /// Returns how many bytes there were.
+    pub fn read(&self, from: usize, into: &mut [u8]) -> usize {
+        let count = into.len().min(self.length.saturating_sub(from));
+        if count > 0 {
+            tagtone_read(self.number, from, into.as_mut_ptr(), count);
+        }
+        count
+    }
+
+    pub fn to_vec(&self) -> Vec<u8> {
+        let mut bytes = vec![0; self.length];
+        self.read(0, &mut bytes);
+        bytes
+    }
+}
+
+impl Drop for Parcel {
+    fn drop(&mut self) {
+        tagtone_forget(self.number);
+    }
+}
+
+/// From the worklet to the page.
+pub(crate) fn post(message: &[u8]) {
+    tagtone_post(message.as_ptr(), message.len());
 }
 
 /// The name of everything that the game's module exports. Only on the page.

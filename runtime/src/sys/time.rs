@@ -11,7 +11,7 @@ mod browser {
     use std::ops::{Add, Sub};
     use std::time::Duration;
 
-    #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
     pub(crate) struct Instant(Duration);
 
     impl Instant {

@@ -18,6 +18,7 @@ const TITLE: &str = "tagtone bundle ";
 const FORMAT: u32 = 1;
 
 /// No path may have a control character.
+#[cfg_attr(not(feature = "tools"), expect(dead_code))]
 pub(crate) fn write(files: &[Listed]) -> String {
     let mut text = format!("{TITLE}{FORMAT}\n");
     for file in files {

@@ -7,8 +7,8 @@ use super::{Files, Listed, Reader};
 /// A catalog that [`embed!`](crate::embed) built into the program.
 #[derive(Clone, Copy)]
 pub struct Embedded {
-    name: &'static str,
-    files: &'static [(&'static str, &'static [u8])],
+    pub(crate) name: &'static str,
+    pub(crate) files: &'static [(&'static str, &'static [u8])],
 }
 
 impl Embedded {

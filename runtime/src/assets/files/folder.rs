@@ -159,8 +159,17 @@ impl Files for Folder {
 }
 
 /// One file anywhere on disk, whatever path it is asked for.
-pub(super) struct Lone(pub Folder);
+#[cfg(not(target_family = "wasm"))]
+pub(super) struct Lone(Folder);
 
+#[cfg(not(target_family = "wasm"))]
+impl Lone {
+    pub fn new(path: &Path) -> Self {
+        Self(Folder::new(path))
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
 impl Files for Lone {
     fn list(&self) -> Result<Vec<Listed>, String> {
         Ok(Vec::new())

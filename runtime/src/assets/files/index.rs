@@ -11,8 +11,11 @@ use tagtone_registry::hash;
 use unicode_normalization::UnicodeNormalization;
 
 use super::bounded::read_bounded;
-use super::folder::{Folder, Lone};
+#[cfg(not(target_family = "wasm"))]
+use super::folder::Lone;
 use super::glob::Glob;
+#[cfg(target_family = "wasm")]
+use super::served::ServedFile as Lone;
 use super::{Files, Listed, PART, Reader, Unpacked, decode_text, is_sound};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -41,7 +44,7 @@ impl File {
             path: path.display().to_string(),
             bytes: 0,
             stored: None,
-            tree: Arc::new(Lone(Folder::new(path))),
+            tree: Arc::new(Lone::new(path)),
         }
     }
 
@@ -61,6 +64,17 @@ impl File {
     /// While the file is open, what it took to open it. To keep that makes the next opening quick.
     pub fn unpacked(&self) -> Option<Unpacked> {
         self.tree.unpacked(self.stored())
+    }
+
+    /// See [`Files::request`].
+    #[cfg(target_family = "wasm")]
+    pub fn request(&self) -> bool {
+        self.tree.request(self.stored())
+    }
+
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    pub fn is_packed(&self) -> bool {
+        self.tree.is_packed() && self.unpacked().is_none()
     }
 
     /// How messages name the file.

@@ -6,10 +6,14 @@ mod bounded;
 pub(crate) mod bundle;
 mod embedded;
 mod encoding;
+#[cfg(target_family = "wasm")]
+pub(crate) mod fetched;
 mod folder;
 mod glob;
 mod index;
 mod pack;
+#[cfg(target_family = "wasm")]
+mod served;
 mod template;
 mod unchanged;
 #[cfg(feature = "zip")]
@@ -27,6 +31,10 @@ pub(crate) use encoding::{decode_lossily, decode_text};
 pub(crate) use folder::Folder;
 pub(crate) use index::{File, FileId, Index, folded};
 pub(crate) use pack::open_pack;
+#[cfg(all(feature = "card", target_family = "wasm"))]
+pub(crate) use pack::request_pack;
+#[cfg(target_family = "wasm")]
+pub(crate) use served::ServedBundle;
 pub(crate) use template::{Filling, Template, TooSlow};
 
 /// So many files of a listing are worth a thread, and fit a processor's cache.
@@ -79,6 +87,24 @@ pub(crate) trait Files: Send + Sync {
     /// The folder at a path that leads out of this tree, where that is allowed.
     fn outside(&self, _folder: &str, _depth: usize) -> Option<Arc<dyn Files>> {
         None
+    }
+
+    /// Has the file fetched, if it must be. Returns whether it has arrived or failed.
+    #[cfg(target_family = "wasm")]
+    fn request(&self, _path: &str) -> bool {
+        true
+    }
+
+    /// The same for the list, and for all that a catalog reads as it loads.
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    fn request_texts(&self) -> bool {
+        true
+    }
+
+    /// Whether opening a file means unpacking all of it.
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    fn is_packed(&self) -> bool {
+        false
     }
 }
 

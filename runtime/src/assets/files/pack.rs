@@ -22,11 +22,38 @@ pub(crate) fn open_pack(path: &Path, below: &Index) -> io::Result<Index> {
         Ok(_) => return Err(io::Error::other("it is neither a folder nor a zip")),
         Err(missing) => match below.file(&inner) {
             Some(zip) => open_zip(zip.open()?, Path::new(&zip.shown()), below)?,
-            None => Arc::new(Subfolder::of(below, &inner).ok_or(missing)?),
+            None => match Subfolder::of(below, &inner) {
+                Some(folder) => Arc::new(folder),
+                None => open_zip(open_served(path, missing)?, path, below)?,
+            },
         },
     };
     let listed = list_within_limits(&*files).map_err(io::Error::other)?;
     Ok(Index::new(&files, listed))
+}
+
+/// In a browser, a pack that is not in the catalog is a zip at that address.
+fn open_served(_path: &Path, _missing: io::Error) -> io::Result<Box<dyn Reader>> {
+    #[cfg(target_family = "wasm")]
+    return super::served::ServedFile::new(_path).open("");
+    #[cfg(not(target_family = "wasm"))]
+    Err(_missing)
+}
+
+/// As [`Files::request`], for what [`open_pack`] reads beside the texts of the `catalog`.
+#[cfg(all(feature = "card", target_family = "wasm"))]
+pub(crate) fn request_pack(path: &Path, catalog: &dyn Files) -> bool {
+    let inner = super::folded(&Index::tidy(&path.to_string_lossy()));
+    let is_of_pack = |file: &Listed| Path::new(&super::folded(&file.path)).starts_with(&inner);
+    match catalog
+        .list()
+        .unwrap_or_default()
+        .into_iter()
+        .find(is_of_pack)
+    {
+        Some(file) => super::folded(&file.path) != inner || catalog.request(&file.path),
+        None => super::served::ServedFile::new(path).request(""),
+    }
 }
 
 #[cfg(not(feature = "zip"))]
@@ -74,6 +101,11 @@ impl Files for Subfolder {
 
     fn show(&self, path: &str) -> String {
         self.shown.clone() + path
+    }
+
+    #[cfg(target_family = "wasm")]
+    fn request(&self, path: &str) -> bool {
+        self.files.get(path).is_none_or(|file| file.request())
     }
 }
 

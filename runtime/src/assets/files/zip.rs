@@ -203,6 +203,11 @@ impl Files for Zip {
             .map(Unpacked)
     }
 
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    fn is_packed(&self) -> bool {
+        true
+    }
+
     fn show(&self, path: &str) -> String {
         self.shown.join(path).display().to_string()
     }

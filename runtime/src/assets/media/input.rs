@@ -60,6 +60,11 @@ impl InputRing {
         self.written.load(Ordering::Acquire)
     }
 
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    pub fn played(&self) -> Frames {
+        self.played.load(Ordering::Relaxed)
+    }
+
     pub fn has_reader(&self) -> bool {
         self.readers.load(Ordering::Relaxed) > 0
     }

@@ -15,7 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dsp::{Level, StoredKnots};
 use crate::fire::event::EmitterId;
 use crate::sys::log;
-use crate::units::{Rate, Seconds, Speed};
+use crate::units::{Rate, Seconds};
 
 /// How long after a file has failed, or has changed under its stream, it is tried again.
 pub(crate) const RETRY: Seconds = Seconds(0.5);
@@ -225,16 +225,23 @@ impl ClipCache {
         if let Some(Entry::Failed(_)) = self.entries.get(&asset.id()) {
             return Some(0);
         }
-        // Most sounds play near their own pitch.
-        let pace = Pace {
-            speed: Speed(1.0),
-            output,
-            is_guess: true,
-        };
-        match self.fetch_as_asked(asset, None, Some(pace), loader) {
+        match self.fetch_as_asked(asset, None, Some(Pace::guess(output)), loader) {
             Fetched::Ready((media @ Media::Clip(_), _)) => Some(bytes(&media)),
             _ if matches!(self.entries.get(&asset.id()), Some(Entry::Loading { .. })) => None,
             _ => Some(0),
+        }
+    }
+
+    /// Loads the built-in ones among them, here and now.
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    pub fn synthesise(&mut self, assets: impl Iterator<Item = Asset>, output: Rate) {
+        for asset in assets.filter(|asset| matches!(asset.origin, Origin::Builtin(_))) {
+            if !self.entries.contains_key(&asset.id())
+                && let crate::engine::jobs::Done::Loaded(id, loaded) =
+                    Job::Load(asset, Some(Pace::guess(output))).start().finish()
+            {
+                self.loaded(id, loaded);
+            }
         }
     }
 

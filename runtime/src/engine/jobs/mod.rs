@@ -1,5 +1,7 @@
 //! The slow work that the engine hands to its host, and what comes back. A job runs on any thread.
 
+#[cfg(all(feature = "card", target_family = "wasm"))]
+mod needs;
 mod task;
 
 use std::sync::Arc;
@@ -56,6 +58,15 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
+    /// Most sounds play near their own pitch.
+    pub fn guess(output: Rate) -> Self {
+        Self {
+            speed: Speed(1.0),
+            output,
+            is_guess: true,
+        }
+    }
+
     /// That of the knots which a file of this rate needs.
     #[inline]
     pub fn level(self, rate: Rate) -> Option<Level> {

@@ -57,6 +57,11 @@ impl MusicStatus {
         *lock(&self.told) = passages;
     }
 
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    pub fn passages(&self) -> Passages {
+        *lock(&self.told)
+    }
+
     /// At this time of the clock.
     pub fn get(&self, heard: Seconds) -> Option<Music> {
         let mut seen = lock(&self.seen);

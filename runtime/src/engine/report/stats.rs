@@ -91,7 +91,7 @@ pub(crate) struct Status {
 }
 
 impl Status {
-    pub(super) fn set(&self, stats: Stats, shake: f32) {
+    pub fn set(&self, stats: Stats, shake: f32) {
         *lock(&self.counts) = (stats, shake);
     }
 

@@ -34,13 +34,13 @@ pub(crate) struct BareEvent {
     #[cfg_attr(not(feature = "playback"), expect(dead_code))]
     pub(crate) line_ticket: u32,
     with: [Tag; MAX_TAGS],
-    params: [f32; MAX_PARAMS],
+    pub(crate) params: [f32; MAX_PARAMS],
     /// Whether it comes from `audio_play!`.
     pub(crate) wants_handle: bool,
     with_count: u8,
     /// A bit for each of the site's params that has a value. A held site's may have none.
-    given_params: u8,
-    dropped_tags: u16,
+    pub(crate) given_params: u8,
+    pub(crate) dropped_tags: u16,
 }
 
 /// Element by element: the compiler then keeps a copy in registers on its way to the engine's queue,

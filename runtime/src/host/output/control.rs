@@ -29,6 +29,11 @@ pub(crate) struct Control {
 
 impl Control {
     pub fn choose(&self, device: Option<String>) {
+        if cfg!(target_family = "wasm") && device.is_some() {
+            crate::sys::log::warn(
+                "a browser chooses the device itself, so the game's choice is ignored",
+            );
+        }
         *lock(&self.choice) = device;
         self.wake();
     }
@@ -67,6 +72,12 @@ impl Control {
     pub fn now(&self, gauges: &Gauges) -> Seconds {
         let since = lock(&self.asleep_since);
         gauges.now() + Seconds(since.map_or(0.0, |since| since.elapsed().as_secs_f64()))
+    }
+
+    /// On a page, which hears of the mixer's clock only now and then: whether that goes on from here.
+    #[cfg(all(feature = "card", target_family = "wasm"))]
+    pub fn run_on(&self, is_running: bool) {
+        *lock(&self.asleep_since) = is_running.then(Instant::now);
     }
 
     /// Lets an idle mixer's clock run on during `sleep`, with nothing mixed.

@@ -20,6 +20,13 @@ const FLAGS: [&str; 8] = [
     "--disable-sync",
 ];
 
+/// `chromedriver` would keep a hidden tab as busy as one in sight, which no player's browser does.
+const KEPT_OFF: [&str; 2] = [
+    "disable-background-timer-throttling",
+    "disable-backgrounding-occluded-windows",
+];
+
+/// Dropping it ends both programs.
 pub struct Driver {
     process: Child,
     port: u16,
@@ -42,8 +49,14 @@ fn is_root() -> bool {
 }
 
 impl Driver {
+    /// A headless browser.
     pub fn start() -> Self {
-        let mut process = Command::new("chromedriver")
+        Self::with(Command::new("chromedriver"), &[])
+    }
+
+    /// `command` runs `chromedriver`, and Chromium gets these flags too.
+    pub fn with(mut command: Command, more: &[&str]) -> Self {
+        let mut process = command
             .arg("--port=0")
             .stdout(Stdio::piped())
             .spawn()
@@ -63,13 +76,13 @@ impl Driver {
         };
 
         let profile = format!("--user-data-dir={}", driver.profile.path().display());
-        let mut flags = [&FLAGS[..], &[&profile, "--window-size=1280,1000"]].concat();
+        let mut flags = [&FLAGS[..], more, &[&profile, "--window-size=1280,1000"]].concat();
         if is_root() {
             // Chromium refuses to run as root with its sandbox.
             flags.push("--no-sandbox");
         }
         let wishes = json!({
-            "goog:chromeOptions": {"binary": chromium(), "args": flags},
+            "goog:chromeOptions": {"binary": chromium(), "args": flags, "excludeSwitches": KEPT_OFF},
             "goog:loggingPrefs": {"browser": "SEVERE"},
         });
         let session = driver.post("", json!({"capabilities": {"alwaysMatch": wishes}}));
@@ -114,7 +127,13 @@ impl Driver {
 impl Drop for Driver {
     fn drop(&mut self) {
         let _ = self.request("DELETE", "", "");
-        let _ = self.process.kill();
+        // Asked to end, so that a script around it can clean up.
+        let asked = Command::new("kill")
+            .arg(self.process.id().to_string())
+            .status();
+        if !asked.is_ok_and(|status| status.success()) {
+            let _ = self.process.kill();
+        }
         let _ = self.process.wait();
     }
 }

@@ -1,0 +1,86 @@
+//! A short silence around work that may outlast the device's buffer, which would otherwise click.
+
+use std::sync::{Arc, Mutex};
+
+use crate::sys::lock::lock;
+use crate::units::{Rate, Seconds};
+
+const FADE: Seconds = Seconds(0.005);
+/// How long the silence lasts after the work, in case more follows.
+const HOLD: Seconds = Seconds(0.03);
+
+struct State {
+    level: f32,
+    is_wanted: bool,
+    held: Seconds,
+    /// For how long the output has been silent.
+    silence: Seconds,
+    /// The browser renders this much in one go, so a fade within it has not reached the device.
+    buffer: Seconds,
+}
+
+/// Clones are of the same.
+#[derive(Clone)]
+pub(super) struct Hush(Arc<Mutex<State>>);
+
+impl Hush {
+    pub fn new() -> Self {
+        Self(Arc::new(Mutex::new(State {
+            level: 1.0,
+            is_wanted: false,
+            held: Seconds::ZERO,
+            silence: Seconds(f64::INFINITY),
+            buffer: Seconds::ZERO,
+        })))
+    }
+
+    pub fn set_buffer(&self, buffer: Seconds) {
+        lock(&self.0).buffer = buffer;
+    }
+
+    /// The browser has stopped asking for frames.
+    pub fn note_stop(&self) {
+        lock(&self.0).silence = Seconds(f64::INFINITY);
+    }
+
+    /// Whether nobody would hear a stall now.
+    pub fn is_silent(&self) -> bool {
+        let state = lock(&self.0);
+        state.silence > state.buffer + FADE
+    }
+
+    /// Whether someone who has asked is to ask again.
+    pub fn is_granted(&self) -> bool {
+        self.is_silent() && lock(&self.0).is_wanted
+    }
+
+    /// Returns whether the work may be done now. If not, the sound fades out for it.
+    pub fn ask(&self) -> bool {
+        let is_silent = self.is_silent();
+        let mut state = lock(&self.0);
+        if state.is_wanted {
+            state.held = HOLD;
+        }
+        state.is_wanted = !is_silent;
+        is_silent
+    }
+
+    /// Takes interleaved frames.
+    pub fn apply(&self, samples: &mut [f32], channels: usize, rate: Rate) {
+        let state = &mut *lock(&self.0);
+        let time = rate.time_of((samples.len() / channels) as u64);
+        let is_hushed = state.is_wanted || state.held > Seconds::ZERO;
+        if is_hushed || state.level < 1.0 {
+            let step = if is_hushed { -1.0 } else { 1.0 } / FADE.frames(rate) as f32;
+            for frame in samples.chunks_mut(channels) {
+                state.level = (state.level + step).clamp(0.0, 1.0);
+                frame.iter_mut().for_each(|sample| *sample *= state.level);
+            }
+        }
+        state.held = (state.held - time).max(Seconds::ZERO);
+        state.silence = match samples.iter().all(|&sample| sample == 0.0) {
+            true => state.silence + time,
+            false => Seconds::ZERO,
+        };
+    }
+}

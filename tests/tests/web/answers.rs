@@ -1,0 +1,75 @@
+//! What the game reads of an engine that is in the worklet. The scenes assert most of it.
+
+use tagtone_tests::rig::TONE;
+use tagtone_tests::signal::{RATE, amplitude, assert_level, frames, peak, roughness};
+
+use crate::browser::{Game, middle, take_turn};
+use crate::site;
+
+#[test]
+fn handles_notices_and_debug_views_follow_the_engine() {
+    let Some(_turn) = take_turn() else { return };
+    let game = Game::open(&site::tour());
+    game.play("handles_and_notices()");
+    game.play("views()");
+    assert_eq!(game.warnings(), [""; 0]);
+}
+
+#[test]
+fn beats_are_told_and_music_changes_on_the_bar() {
+    let Some(_turn) = take_turn() else { return };
+    let folder = site::with_tone(
+        r#"
+        music.MENU = { play = "town.wav", bpm = 150, crossfade = 0, pan = -1 }
+        music.COMBAT = { play = "1000.wav", quantize = "bar", pan = 1 }
+        "#,
+    );
+    folder.tone("town.wav", 300.0, 8.0);
+    let game = Game::open(&folder);
+    game.play("beats()");
+    // Both tones start with a 0, and two bars last 3.2 s.
+    let change = game
+        .heard()
+        .right
+        .iter()
+        .position(|sample| sample.abs() > 1e-4);
+    assert_eq!(change, Some(frames(3.2)));
+}
+
+#[test]
+fn an_input_plays_all_that_is_pushed() {
+    let Some(_turn) = take_turn() else { return };
+    let game = Game::open(&site::tour());
+    game.play("input()");
+    let heard = game.heard().left;
+    assert!(
+        (heard.len() as f64 / f64::from(RATE) - 3.0).abs() < 0.1,
+        "{}",
+        heard.len()
+    );
+    assert!(roughness(middle(&heard, 0.1)) < 0.005);
+    assert_level(
+        amplitude(&heard[frames(1.0)..frames(1.05)], 800.0),
+        TONE,
+        0.2,
+    );
+}
+
+#[test]
+fn a_suspension_stops_the_clock_and_releases_the_device() {
+    let Some(_turn) = take_turn() else { return };
+    let game = Game::open(&site::tour());
+    game.browser.run(
+        "const suspend = AudioContext.prototype.suspend;
+         window.releases = 0;
+         AudioContext.prototype.suspend = function () { releases++; return suspend.call(this); };",
+    );
+    game.play("suspension()");
+    assert_eq!(game.browser.run("return releases"), 3);
+    let heard = game.heard().left;
+    assert!(
+        peak(&heard) > 0.2 && roughness(&heard) < 0.005,
+        "{}",
+        roughness(&heard)
+    );
+}
