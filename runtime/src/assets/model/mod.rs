@@ -9,6 +9,8 @@ mod obj;
 mod tests;
 
 use std::io::ErrorKind;
+#[cfg(any(feature = "tools", target_family = "wasm"))]
+use std::sync::Arc;
 
 use crate::assets::files::{File, Index, has_extension};
 use crate::diagnostic::{Diagnostic, code};
@@ -48,6 +50,15 @@ pub(crate) fn read(file: &File, files: &Index) -> Result<Model, Diagnostic> {
     }
 }
 
+/// The buffers that a glTF file names and `files` has, each once. None if it does not read.
+#[cfg(any(feature = "tools", target_family = "wasm"))]
+pub(crate) fn buffers(file: &Arc<File>, files: &Index) -> Vec<Arc<File>> {
+    match has_extension(&file.path, "gltf") || has_extension(&file.path, "glb") {
+        true => gltf::buffer_files(file, files).unwrap_or_default(),
+        false => Vec::new(),
+    }
+}
+
 #[cfg(not(feature = "gltf"))]
 mod gltf {
     use super::{Diagnostic, File, Index, Model, bad_file};
@@ -57,6 +68,11 @@ mod gltf {
             bad_file(file, None, "this program was built without glTF support")
                 .help("turn on the `gltf` feature of `tagtone`, or export the geometry as OBJ"),
         )
+    }
+
+    #[cfg(any(feature = "tools", target_family = "wasm"))]
+    pub(super) fn buffer_files(_: &File, _: &Index) -> Option<Vec<super::Arc<File>>> {
+        None
     }
 }
 

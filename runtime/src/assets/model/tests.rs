@@ -89,3 +89,37 @@ fn gltf_without_its_feature_names_the_feature() {
     let error = read_first(&[("cave.GLB", b"glTF")]).unwrap_err();
     assert!(error.to_string().contains("`gltf` feature"));
 }
+
+#[cfg(feature = "tools")]
+#[test]
+fn the_buffers_of_a_model_are_the_files_that_it_names_and_that_are_there() {
+    let uris = [
+        "a%20b.bin",
+        "data:;base64,AA",
+        "gone.bin",
+        "../c.bin",
+        "a b.bin",
+        "../../c.bin",
+    ];
+    let listed = uris.map(|uri| serde_json::json!({"byteLength": 1, "uri": uri}));
+    let json = serde_json::json!({"asset": {"version": "2.0"}, "buffers": listed}).to_string();
+    let index = index(&[
+        ("levels/cave.gltf", json.as_bytes()),
+        ("levels/cave.obj", json.as_bytes()),
+        ("levels/cut.gltf", &json.as_bytes()[..50]),
+        ("levels/a b.bin", b"1"),
+        ("levels/other.bin", b"1"),
+        ("c.bin", b"1"),
+    ]);
+    let paths = |model| {
+        let found = buffers(index.file(model).unwrap(), &index);
+        Vec::from_iter(found.iter().map(|file| file.path.clone()))
+    };
+    let expected: &[&str] = match cfg!(feature = "gltf") {
+        true => &["levels/a b.bin", "c.bin"],
+        false => &[],
+    };
+    assert_eq!(paths("levels/cave.gltf"), expected);
+    assert_eq!(paths("levels/cave.obj"), [""; 0]);
+    assert_eq!(paths("levels/cut.gltf"), [""; 0]);
+}

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::alphabet::STANDARD;
@@ -98,30 +99,32 @@ impl<'a> Buffers<'a> {
     }
 
     fn beside(&self, uri: &str) -> Result<Vec<u8>, String> {
-        let folder = self
-            .file
-            .path
-            .rfind('/')
-            .map_or("", |at| &self.file.path[..=at]);
-        // Not every exporter escapes its file names.
-        for written in [unescape(uri).as_str(), uri] {
-            let path = Index::tidy(&format!("{folder}{written}"));
-            // Only geometry that itself lies outside the catalog is sure to be from no pack.
-            let escapes = Index::leads_out(&path) && !Index::leads_out(&self.file.path);
-            if escapes || written.starts_with(['/', '\\']) || written.contains([':', '*', '?']) {
-                return Err(format!(
-                    "`{uri:.200}` is not a relative path within the catalog or pack"
-                ));
-            }
-            if let Some(file) = self.files.find(&path).files.first() {
-                let bytes = content(file, self.room.get())
-                    .map_err(|error| format!("{}: {}", file.shown(), error.message()))?;
-                self.room.set(self.room.get() - bytes.len() as u64);
-                return Ok(bytes);
-            }
-        }
-        Err(format!("there is no file `{uri:.200}` beside this one"))
+        let file = find(self.file, self.files, uri)?;
+        let bytes = content(&file, self.room.get())
+            .map_err(|error| format!("{}: {}", file.shown(), error.message()))?;
+        self.room.set(self.room.get() - bytes.len() as u64);
+        Ok(bytes)
     }
+}
+
+/// The file that `model` means by `uri`.
+pub(super) fn find(model: &File, files: &Index, uri: &str) -> Result<Arc<File>, String> {
+    let folder = model.path.rfind('/').map_or("", |at| &model.path[..=at]);
+    // Not every exporter escapes its file names.
+    for written in [unescape(uri).as_str(), uri] {
+        let path = Index::tidy(&format!("{folder}{written}"));
+        // Only geometry that itself lies outside the catalog is sure to be from no pack.
+        let escapes = Index::leads_out(&path) && !Index::leads_out(&model.path);
+        if escapes || written.starts_with(['/', '\\']) || written.contains([':', '*', '?']) {
+            return Err(format!(
+                "`{uri:.200}` is not a relative path within the catalog or pack"
+            ));
+        }
+        if let Some(file) = files.find(&path).files.first() {
+            return Ok(file.clone());
+        }
+    }
+    Err(format!("there is no file `{uri:.200}` beside this one"))
 }
 
 /// A size that does not fit is past the end of any buffer.

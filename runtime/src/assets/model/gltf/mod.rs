@@ -72,6 +72,18 @@ pub(super) fn read(file: &File, files: &Index) -> Result<Model, Diagnostic> {
     })
 }
 
+#[cfg(any(feature = "tools", target_family = "wasm"))]
+pub(super) fn buffer_files(file: &File, files: &Index) -> Option<Vec<std::sync::Arc<File>>> {
+    let bytes = content(file, MODEL_BYTES).ok()?;
+    let (document, _) = document::parse(file, &bytes).ok()?;
+    let uris = (document.buffers.iter()).filter_map(|buffer| buffer.uri.as_deref());
+    let found = uris
+        .filter(|uri| !uri.starts_with("data:"))
+        .filter_map(|uri| buffers::find(file, files, uri).ok());
+    let mut seen = foldhash::HashSet::default();
+    Some(found.filter(|buffer| seen.insert(buffer.id)).collect())
+}
+
 /// One primitive of one instance. It displays as its place.
 struct Used<'a> {
     instance: &'a Instance<'a>,
