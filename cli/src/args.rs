@@ -118,6 +118,16 @@ Examples:
         #[arg(short, long, value_name = "PACK.zip")]
         output: PathBuf,
     },
+    /// Write what ships: the catalog, the files that it can play, and an index
+    #[command(after_help = "\
+Examples:
+  tagtone bundle -o dist/audio
+  tagtone bundle -o dist/audio --pack mods/retro.zip    also a pack that is in audio/mods")]
+    Bundle {
+        /// The folder to write: a new or empty one, or an earlier bundle
+        #[arg(short, long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+        output: PathBuf,
+    },
     /// Turn another game's sound catalog or map into files of the catalog
     #[command(after_help = "\
 Examples:

@@ -59,6 +59,7 @@ pub fn run(call: Call) -> Ending {
         Verb::Edit { no_open } => edit(project, !no_open),
         Verb::Apply { dry_run, build } => apply(&project, &build, dry_run),
         Verb::Pack { folder, output } => report(project.pack(&folder, &output)?),
+        Verb::Bundle { output } => report(project.bundle(&output)?),
         Verb::Import(import) => {
             let Imported { warnings, done } = import.run(&call.catalog)?;
             warnings.iter().for_each(tell);

@@ -38,6 +38,9 @@ pub(crate) const EDITED_BYTES: u64 = 64 * MIB;
 /// A built program that is searched for sites.
 #[cfg(feature = "tools")]
 pub(crate) const PROGRAM_BYTES: u64 = 8192 * MIB;
+/// The index of a bundle.
+#[cfg(feature = "tools")]
+pub(crate) const INDEX_BYTES: u64 = 64 * MIB;
 
 /// All the TOML of one pack.
 pub(crate) const PACK_TOML_BYTES: u64 = MIB;

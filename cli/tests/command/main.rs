@@ -1,6 +1,7 @@
 //! The `tagtone` command, run as its users run it.
 
 mod apply;
+mod bundle;
 mod check;
 mod desk;
 mod dialogue;

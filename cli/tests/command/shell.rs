@@ -26,7 +26,8 @@ fn a_wrong_call_exits_with_two() {
 fn every_help_has_an_example_and_every_option_is_in_the_manual() {
     let desk = Desk::with_catalog("");
     let manual = std::fs::read_to_string(tagtone_tests::root().join("docs/command.md")).unwrap();
-    for verb in "init dump check explain play render edit apply pack schema completions".split(' ')
+    for verb in
+        "init dump check explain play render edit apply pack bundle schema completions".split(' ')
     {
         let help = desk.ok(&format!("{verb} --help")).prints("Example").out;
         let options = help

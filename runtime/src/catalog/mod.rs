@@ -42,6 +42,8 @@ pub(crate) use source::{Layer, Source};
 use tables::{Locale, RuleKeys, SiteName, Tables, TagSet};
 use tagtone_registry::dump::Weights;
 use tagtone_registry::{SiteId, Tag, hash};
+#[cfg(feature = "tools")]
+pub(crate) use validate::paths;
 
 use crate::assets::files::{File, Index};
 use crate::diagnostic::{Diagnostic, Place, code};

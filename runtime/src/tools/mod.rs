@@ -13,6 +13,7 @@
 //! ```
 
 mod apply;
+mod bundle;
 mod check;
 mod dump;
 mod edit;

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod bundles;
 mod captures;
 mod catalogs;
 mod imports;

@@ -10,6 +10,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 pub(super) use effects::{added_effects, has_rule_sends};
+#[cfg(feature = "tools")]
+pub(crate) use paths::paths;
 pub(super) use paths::{confinement, globs};
 pub(super) use sources::{idle_keys, sources};
 

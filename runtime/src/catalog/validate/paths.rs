@@ -63,7 +63,7 @@ pub(in crate::catalog) fn globs(
 }
 
 /// Every path or glob of a sound or a table, as often as it is looked up.
-fn paths(tables: &Tables) -> impl Iterator<Item = (&str, &Place)> {
+pub(crate) fn paths(tables: &Tables) -> impl Iterator<Item = (&str, &Place)> {
     let sources = rules(tables).flat_map(|rule| {
         let (file, layers) = (&rule.source.file, rule.source.layer.iter());
         let layers = layers.flat_map(move |(_, _, layer)| {
