@@ -39,7 +39,7 @@ pub(crate) const EDITED_BYTES: u64 = 64 * MIB;
 #[cfg(feature = "tools")]
 pub(crate) const PROGRAM_BYTES: u64 = 8192 * MIB;
 /// The index of a bundle.
-#[cfg(feature = "tools")]
+#[cfg(any(feature = "tools", target_family = "wasm"))]
 pub(crate) const INDEX_BYTES: u64 = 64 * MIB;
 
 /// All the TOML of one pack.

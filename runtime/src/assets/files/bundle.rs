@@ -7,8 +7,6 @@
 //!
 //! After the title, each line has a file's hash in hexadecimal, its size and its path.
 
-use std::fmt::Write;
-
 use super::{Index, Listed};
 use crate::limits;
 
@@ -18,7 +16,9 @@ const TITLE: &str = "tagtone bundle ";
 const FORMAT: u32 = 1;
 
 /// No path may have a control character, or end in a space.
+#[cfg(feature = "tools")]
 pub(crate) fn write(files: &[Listed]) -> String {
+    use std::fmt::Write;
     let mut text = format!("{TITLE}{FORMAT}\n");
     for file in files {
         let _ = writeln!(text, "{:016x} {} {}", file.version, file.bytes, file.path);

@@ -1,13 +1,15 @@
 //! A bundle, or one file, on a web server.
 
 use std::collections::HashMap;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use super::bounded::read_bounded;
 use super::bundle::{self, INDEX};
 use super::fetched::{self, Address};
 use super::{Files, Listed, Reader, decode_lossily};
+use crate::limits;
 
 pub(crate) struct ServedBundle {
     root: String,
@@ -40,10 +42,9 @@ impl ServedBundle {
         if let Some(listed) = self.listed.get() {
             return Ok(listed);
         }
-        let (address, mut bytes) = (self.address(INDEX), Vec::new());
-        let mend = "`tagtone bundle` writes it";
-        let read = fetched::open(&address).and_then(|mut index| index.read_to_end(&mut bytes));
-        read.map_err(|error| match error.kind() {
+        let (address, mend) = (self.address(INDEX), "`tagtone bundle` writes it");
+        let bytes = read_bounded(|| fetched::open(&address), 0, limits::INDEX_BYTES);
+        let bytes = bytes.map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => format!("`{address}` is missing: {error}; {mend}"),
             _ => format!("`{address}` cannot be read: {error}"),
         })?;

@@ -298,7 +298,7 @@ impl Page {
         }
         if let Some(node) = self.node.as_ref().filter(|_| !self.orders.is_empty()) {
             let message = Array::of1(&Uint8Array::from(&self.orders[..]).buffer());
-            file.iter().for_each(|file| drop(message.push(file)));
+            file.iter().for_each(|file| _ = message.push(file));
             node.port().post_message(&message, &message);
             self.orders.clear();
         }
