@@ -1,7 +1,9 @@
 //! What the game reads of an engine that is in the worklet. The scenes assert most of it.
 
 use tagtone_tests::rig::TONE;
-use tagtone_tests::signal::{RATE, amplitude, assert_level, frames, peak, roughness};
+use tagtone_tests::signal::{
+    RATE, amplitude, assert_level, frames, peak, roughness, sine, write_wav,
+};
 
 use crate::browser::{Game, middle, take_turn};
 use crate::site;
@@ -20,11 +22,13 @@ fn beats_are_told_and_music_changes_on_the_bar() {
     let Some(_turn) = take_turn() else { return };
     let folder = site::with_tone(
         r#"
-        music.MENU = { play = "town.wav", bpm = 150, crossfade = 0, pan = -1 }
-        music.COMBAT = { play = "1000.wav", quantize = "bar", pan = 1 }
+        music.MENU = { play = "town.wav", bpm = 150, crossfade = 0 }
+        music.COMBAT = { play = "right.wav", quantize = "bar" }
         "#,
     );
-    folder.tone("town.wav", 300.0, 8.0);
+    let (tone, silence) = (sine(300.0, TONE, 8.0, RATE), vec![0.0; frames(8.0)]);
+    write_wav(folder.join("town.wav"), RATE, &[&tone, &silence]);
+    write_wav(folder.join("right.wav"), RATE, &[&silence, &tone]);
     let game = Game::open(&folder);
     game.play("beats()");
     // Both tones start with a 0, and two bars last 3.2 s.

@@ -10,7 +10,7 @@ use tagtone_tests::succeed;
 /// `ALARM` is a streamed tone on the left alone, so a gap shows whatever plays on the right.
 pub fn with_tone(rules: &str) -> Folder {
     Folder::new(&format!(
-        r#"on.ALARM = {{ play = "440.wav", stream = true, pan = -1 }}{rules}"#
+        "{rules}\n[on.ALARM]\nplay = \"440.wav\"\nstream = true\npan = -1"
     ))
 }
 
@@ -23,7 +23,7 @@ pub fn encode(folder: &Folder, name: &str, source: &str) {
 
 const TOUR: &str = r#"
 world.lines = "vo/lines.csv"
-material.wood = { occlusion = 0.7 }
+material.wood = { direct = 0.7 }
 effect.radio = { type = "bandpass", hz = 900, by.param.depth.q = [[0, 0.5], [1, 3]] }
 effect.gain = { type = "game:gain", set.gain = 0.75 }
 effect.room = { type = "convolution", response = "room.wav", mix = 0.5 }

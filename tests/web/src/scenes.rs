@@ -35,6 +35,7 @@ pub async fn stalls() {
         stall(0.2);
         sleep(0.15).await;
     }
+    sleep(0.5).await;
     assert_eq!(audio.stats().stream_underruns, 0);
 }
 

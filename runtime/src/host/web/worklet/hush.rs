@@ -6,13 +6,14 @@ use crate::sys::lock::lock;
 use crate::units::{Rate, Seconds};
 
 const FADE: Seconds = Seconds(0.005);
-/// How long the silence lasts after the work, in case more follows.
-const HOLD: Seconds = Seconds(0.03);
+/// For how many buffers the mixer stands after the work: a browser throws away those that come late.
+const HOLD: f64 = 2.5;
 
 struct State {
     level: f32,
     is_wanted: bool,
-    held: Seconds,
+    /// What is left of [`HOLD`].
+    held: f64,
     /// For how long the output has been silent.
     silence: Seconds,
     /// The browser renders this much in one go, so a fade within it has not reached the device.
@@ -24,23 +25,25 @@ struct State {
 pub(super) struct Hush(Arc<Mutex<State>>);
 
 impl Hush {
+    /// Just after such work, as starting is.
     pub fn new() -> Self {
         Self(Arc::new(Mutex::new(State {
             level: 1.0,
             is_wanted: false,
-            held: Seconds::ZERO,
+            held: HOLD,
             silence: Seconds(f64::INFINITY),
-            buffer: Seconds::ZERO,
+            buffer: Seconds(0.02),
         })))
     }
 
     pub fn set_buffer(&self, buffer: Seconds) {
-        lock(&self.0).buffer = buffer;
+        lock(&self.0).buffer = buffer.max(FADE);
     }
 
     /// The browser has stopped asking for frames.
     pub fn note_stop(&self) {
-        lock(&self.0).silence = Seconds(f64::INFINITY);
+        let mut state = lock(&self.0);
+        (state.silence, state.held) = (Seconds(f64::INFINITY), 0.0);
     }
 
     /// Whether nobody would hear a stall now.
@@ -58,26 +61,32 @@ impl Hush {
     pub fn ask(&self) -> bool {
         let is_silent = self.is_silent();
         let mut state = lock(&self.0);
-        if state.is_wanted {
+        if is_silent {
             state.held = HOLD;
         }
         state.is_wanted = !is_silent;
         is_silent
     }
 
+    /// Returns whether the output is still to be silent for this time, with the mixer standing.
+    pub fn hold(&self, time: Seconds) -> bool {
+        let mut state = lock(&self.0);
+        let is_held = state.held > 0.0;
+        state.held -= time.0 / state.buffer.0 * f64::from(u8::from(is_held));
+        is_held
+    }
+
     /// Takes interleaved frames.
     pub fn apply(&self, samples: &mut [f32], channels: usize, rate: Rate) {
         let state = &mut *lock(&self.0);
         let time = rate.time_of((samples.len() / channels) as u64);
-        let is_hushed = state.is_wanted || state.held > Seconds::ZERO;
-        if is_hushed || state.level < 1.0 {
-            let step = if is_hushed { -1.0 } else { 1.0 } / FADE.frames(rate) as f32;
+        if state.is_wanted || state.level < 1.0 {
+            let step = if state.is_wanted { -1.0 } else { 1.0 } / FADE.frames(rate) as f32;
             for frame in samples.chunks_mut(channels) {
                 state.level = (state.level + step).clamp(0.0, 1.0);
                 frame.iter_mut().for_each(|sample| *sample *= state.level);
             }
         }
-        state.held = (state.held - time).max(Seconds::ZERO);
         state.silence = match samples.iter().all(|&sample| sample == 0.0) {
             true => state.silence + time,
             false => Seconds::ZERO,

@@ -39,7 +39,8 @@ pub(super) struct Playing {
     hush: Hush,
     /// Those that the page has asked for.
     speakers: Speakers,
-    interleaved: Vec<f32>,
+    /// Interleaved frames that have yet to be output.
+    mixed: Vec<f32>,
     planes: Vec<f32>,
     /// The browser's time of the next frame.
     time: Seconds,
@@ -88,7 +89,7 @@ impl Playing {
             proxies,
             hush,
             speakers,
-            interleaved: Vec::new(),
+            mixed: Vec::new(),
             planes: Vec::new(),
             time: Seconds::ZERO,
             reported: Default::default(),
@@ -115,6 +116,8 @@ impl Playing {
                 if self.stepper.work() {
                     tell(News::Busy);
                 }
+                // No buffer has come late.
+                self.hush.note_stop();
                 self.report(true);
             }
             Order::Latency(latency) => {
@@ -156,14 +159,20 @@ impl Playing {
 
     /// Gives all channels one after another. Those that the mix lacks are silent.
     pub fn render(&mut self, frames: usize, time: Seconds) -> &[f32] {
-        self.follow_speakers();
-        let (channels, rate) = (self.gauges.speakers().channels(), self.gauges.rate());
-        self.interleaved.resize(frames * channels, 0.0);
-        self.stepper.render(&mut self.interleaved);
-        self.hush.apply(&mut self.interleaved, channels, rate);
+        let rate = self.gauges.rate();
+        if self.mixed.is_empty() {
+            self.follow_speakers();
+            (self.mixed).resize(frames * self.gauges.speakers().channels(), 0.0);
+            self.stepper.render(&mut self.mixed);
+        }
         self.planes.clear();
-        for channel in 0..channels {
-            (self.planes).extend(self.interleaved[channel..].iter().step_by(channels));
+        if !self.hush.hold(rate.time_of(frames as u64)) {
+            let channels = self.mixed.len() / frames;
+            self.hush.apply(&mut self.mixed, channels, rate);
+            for channel in 0..channels {
+                (self.planes).extend(self.mixed[channel..].iter().step_by(channels));
+            }
+            self.mixed.clear();
         }
         self.planes.resize(frames * MAX_CHANNELS, 0.0);
         self.time = time + rate.time_of(frames as u64);
