@@ -59,6 +59,7 @@ packages() {
         pacman:alsa-pulse-plugin) echo alsa-plugins ;;
         pacman:chromedriver) echo chromium ;;
         pacman:pkg-config) echo pkgconf ;;
+        pacman:python3) echo python ;;
         pacman:pulseaudio-utils) echo libpulse ;;
         dnf:libmysofa1 | pacman:libmysofa1) echo libmysofa ;;
         *:c-linker) echo gcc ;;
