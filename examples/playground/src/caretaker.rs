@@ -5,8 +5,8 @@ use std::sync::Arc;
 use tagtone::prelude::*;
 use tagtone::{Audio, Notice};
 
-use crate::Point;
 use crate::plan::{CARETAKER, EAR_HEIGHT};
+use crate::{Piece, Point, Score};
 
 /// Rows of `audio/vo/lines.csv`.
 const CHAT: [&str; 3] = ["welcome", "door", "cistern"];
@@ -52,6 +52,7 @@ pub struct Subtitle {
 pub(crate) struct Caretaker {
     lines_said: usize,
     has_company: bool,
+    has_warned: bool,
     pub subtitle: Option<Subtitle>,
 }
 
@@ -61,8 +62,14 @@ impl Caretaker {
         self.lines_said += 1;
     }
 
-    pub fn warn(&self, audio: &Audio) {
-        say(audio, "danger");
+    /// A voice ducks the music, so the remark leaves the tense piece its first bar.
+    pub fn listen(&mut self, audio: &Audio, score: &Score) {
+        let is_tense = score.playing() == Piece::Tense;
+        let is_due = is_tense && score.beat() == Some((2, 1));
+        if is_due && !self.has_warned {
+            say(audio, "danger");
+        }
+        self.has_warned = is_tense && (self.has_warned || is_due);
     }
 
     pub fn watch(&mut self, audio: &Audio, visitor: Point) {

@@ -6,7 +6,7 @@ use tagtone::{Audio, Layout, Notice, Pose, Subscription};
 use crate::caretaker::Caretaker;
 use crate::plan::{self, BOX, DOOR_LEAF, DOOR_PIECE, EAR_HEIGHT};
 use crate::tags::{CLAP, MUSIC_BOX};
-use crate::{Hearing, Language, Piece, Point, Score, Steering, Subtitle, Walker};
+use crate::{Hearing, Language, Point, Score, Steering, Subtitle, Walker};
 
 const START: Point = Point::new(11.0, 8.0);
 /// The seconds that the door takes to swing.
@@ -204,9 +204,8 @@ impl Scene {
     fn take_notice(&mut self, notice: &Notice) {
         self.caretaker.take_notice(notice, self.settings.language);
         let was_silent = self.score.beat().is_none();
-        if self.score.take_notice(notice) == Some(Piece::Tense) {
-            self.caretaker.warn(&self.audio);
-        }
+        self.score.take_notice(notice);
+        self.caretaker.listen(&self.audio, &self.score);
         // Its rule waits for a bar, and there is none to wait for until the music plays.
         if was_silent && self.score.beat().is_some() {
             audio_event!(start MUSIC_BOX; at = BOX.at.at_height(1.0), on = 1, to = &self.audio);

@@ -54,20 +54,18 @@ impl Score {
         audio.set_context_tag(COMBAT, self.wanted == Piece::Tense);
     }
 
-    /// Returns the piece that has taken over, if one has.
-    pub(crate) fn take_notice(&mut self, notice: &Notice) -> Option<Piece> {
+    pub(crate) fn take_notice(&mut self, notice: &Notice) {
         let Notice::Beat {
             cause, bar, beat, ..
         } = notice
         else {
-            return None;
+            return;
         };
-        let piece = if cause.tags().contains(&COMBAT) {
+        self.playing = if cause.tags().contains(&COMBAT) {
             Piece::Tense
         } else {
             Piece::Calm
         };
         self.beat = Some((*bar, *beat));
-        (std::mem::replace(&mut self.playing, piece) != piece).then_some(piece)
     }
 }

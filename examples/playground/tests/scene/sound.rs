@@ -121,6 +121,18 @@ fn a_line_is_heard_and_subtitled_in_each_language() {
 }
 
 #[test]
+fn the_caretaker_remarks_on_the_tense_music_once() {
+    let mut visit = Visit::new();
+    visit.scene.act(Action::Danger(1.0));
+    visit.listen(BAR - 0.1);
+    assert_eq!(visit.scene.subtitle(), None);
+    visit.listen(0.5);
+    assert!(visit.scene.subtitle().unwrap().text.starts_with("Oh dear."));
+    visit.listen(4.0 * BAR);
+    assert_eq!(visit.scene.subtitle(), None);
+}
+
+#[test]
 fn only_headphones_tell_behind_from_ahead() {
     let difference = |has_headphones| {
         let [ahead, behind] = [0.0, PI].map(|turn| {
