@@ -17,6 +17,8 @@ const PERIOD: f32 = 0.06;
 pub struct Catalog {
     tables: Vec<(Table, Element)>,
     room: &'static Room,
+    /// The file of the music that began last.
+    track: String,
     since_marked: f32,
 }
 
@@ -41,6 +43,7 @@ impl Catalog {
         Self {
             tables,
             room: &HALL,
+            track: String::new(),
             since_marked: 0.0,
         }
     }
@@ -62,8 +65,12 @@ impl Catalog {
             let Notice::Started { cause, file, .. } = notice else {
                 continue;
             };
-            // These sound all the time, and would never let the text stand still.
             let tags = cause.tags();
+            // A piece that only goes round is no news.
+            if tags.contains(&MUSIC) && std::mem::replace(&mut self.track, file.clone()) == *file {
+                continue;
+            }
+            // These sound all the time, and would never let the text stand still.
             if ![AMBIENCE, FOOTSTEP, MUSIC_BOX]
                 .iter()
                 .any(|tag| tags.contains(tag))
