@@ -7,10 +7,11 @@ use tagtone::{Effect, Ending, Generator, Notice, Shape, Tag, audio_play};
 use wasm_bindgen::prelude::*;
 
 use crate::page::{builder, install, loaded, now, running, sleep, stall, until};
+use crate::tour::supplied;
 
 #[wasm_bindgen]
 pub async fn handles_and_notices() {
-    let audio = install(builder());
+    let audio = install(supplied(builder()));
     let notices = audio.subscribe(&[VOICE]);
     audio.set_subtitle_locale(Some("fr"));
     loaded(audio.preload(&[VOICE])).await;
@@ -76,7 +77,7 @@ pub async fn handles_and_notices() {
 
 #[wasm_bindgen]
 pub async fn beats() {
-    let audio = install(builder());
+    let audio = install(supplied(builder()));
     let notices = audio.subscribe(&[MUSIC]);
     loaded(audio.preload(&[MUSIC])).await;
     running(&audio).await;
@@ -101,7 +102,7 @@ pub async fn beats() {
 
 #[wasm_bindgen]
 pub async fn views() {
-    let audio = install(builder());
+    let audio = install(supplied(builder()));
     let monitor = audio.monitor();
     loaded(audio.load_level("keep")).await;
     audio_event!(start WORLD; at = [4.0, 0.0, 0.0]);
@@ -122,7 +123,7 @@ pub async fn views() {
 
 #[wasm_bindgen]
 pub async fn input() {
-    let audio = install(builder());
+    let audio = install(supplied(builder()));
     running(&audio).await;
     let mut film = audio.input("own", 16_000, 1);
     let sound = audio_play!(start WORLD; with = Tag::named("own"));
@@ -141,7 +142,7 @@ pub async fn input() {
 
 #[wasm_bindgen]
 pub async fn suspension() {
-    let audio = install(builder().suspended(true));
+    let audio = install(supplied(builder()).suspended(true));
     let sound = audio_play!(start WORLD);
     loaded(audio.preload(&[WORLD])).await;
     sleep(1.0).await;

@@ -17,6 +17,7 @@ pub async fn tour() {
         step(&audio, "outside/");
         sleep(start + (index + 1) as f64 * STEP_SECONDS - now()).await;
     }
+    sleep(0.5).await;
 }
 
 async fn steady_tone() -> tagtone::Audio {

@@ -6,7 +6,8 @@ use crate::sys::lock::lock;
 use crate::units::{Rate, Seconds};
 
 const FADE: Seconds = Seconds(0.005);
-/// For how many buffers the mixer stands after the work: a browser throws away those that come late.
+/// For how many buffers the mixer stands after the work, and as the device starts: a browser throws
+/// away those that come late.
 const HOLD: f64 = 2.5;
 
 struct State {
@@ -25,7 +26,6 @@ struct State {
 pub(super) struct Hush(Arc<Mutex<State>>);
 
 impl Hush {
-    /// Just after such work, as starting is.
     pub fn new() -> Self {
         Self(Arc::new(Mutex::new(State {
             level: 1.0,
@@ -43,7 +43,7 @@ impl Hush {
     /// The browser has stopped asking for frames.
     pub fn note_stop(&self) {
         let mut state = lock(&self.0);
-        (state.silence, state.held) = (Seconds(f64::INFINITY), 0.0);
+        (state.silence, state.held) = (Seconds(f64::INFINITY), HOLD);
     }
 
     /// Whether nobody would hear a stall now.

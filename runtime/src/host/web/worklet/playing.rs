@@ -116,8 +116,6 @@ impl Playing {
                 if self.stepper.work() {
                     tell(News::Busy);
                 }
-                // No buffer has come late.
-                self.hush.note_stop();
                 self.report(true);
             }
             Order::Latency(latency) => {
