@@ -24,7 +24,7 @@
 //! | `ogg`, `mp3`, `flac`, `aiff` | `playback`, and that format. `ogg` is Vorbis. |
 //! | `zip` | `playback`, and sound packs that are zips. |
 //! | `reload` | `playback`, and hot reload. |
-//! | `card` | `playback`, and the sound card. On Linux this needs ALSA's headers. |
+//! | `card` | `playback`, and the sound card, or in a browser Web Audio. On Linux this needs ALSA's headers. |
 //! | `engine` | All of those but `card`. |
 //! | `device` (default) | `engine` and `card`. |
 //! | `opus` | `playback`, and Ogg Opus. |

@@ -112,6 +112,7 @@ pages! {
     packs "docs/packs.md"
     playback "docs/playback.md"
     space "docs/space.md"
+    web "docs/web.md"
     watchers "docs/watchers.md"
     world "docs/world.md"
 }

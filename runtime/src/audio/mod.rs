@@ -328,12 +328,14 @@ impl Audio {
 
     /// Counts of what has happened, and of what plays now.
     pub fn stats(&self) -> Stats {
+        let stats = self.0.status.get().0;
         Stats {
-            dropped: self.0.queue.dropped(),
+            // A worklet has a second queue.
+            dropped: stats.dropped + self.0.queue.dropped(),
             underruns: self.0.gauges.underruns.load(Ordering::Relaxed),
             stream_underruns: self.0.gauges.dry_streams.load(Ordering::Relaxed),
             latency: self.0.gauges.latency(),
-            ..self.0.status.get().0
+            ..stats
         }
     }
 

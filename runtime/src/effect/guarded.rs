@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Effect, Unit};
 use crate::dsp::{MAX_CHANNELS, peak};
-use crate::sys::contain::{Panic, contain};
+use crate::sys::contain::{Panic, abandon, contain};
 
 /// How it failed. That is set when it is dropped, which is on the engine's thread.
 pub(crate) type Verdict = Arc<OnceLock<String>>;
@@ -40,7 +40,10 @@ impl Guarded {
         });
         match tail {
             Ok(tail) => self.tail = if tail > 0.0 { tail.min(600.0) } else { 0.0 },
-            Err(panic) => self.fault = Some(Some(panic)),
+            Err(panic) => {
+                abandon(&mut self.effect);
+                self.fault = Some(Some(panic));
+            }
         }
     }
 }

@@ -70,7 +70,12 @@ impl Intake {
 
     #[inline]
     pub fn record(&self, write: impl FnOnce(&Capture)) {
-        if let Some(capture) = &self.capture {
+        // A browser has no files, and would only download the code.
+        if let Some(capture) = self
+            .capture
+            .as_ref()
+            .filter(|_| !cfg!(target_family = "wasm"))
+        {
             write(capture);
         }
     }

@@ -53,11 +53,14 @@ pub(crate) fn milliseconds() -> f64 {
 
 /// In the worklet: runs `body`, or gives the message of its panic. A panic in wasm is a trap, which
 /// only JavaScript can catch. Nothing is dropped on the way, so what `body` held leaks or stays locked.
-// Returning from this frame puts the stack pointer back.
-#[inline(never)]
-pub(crate) fn catch_trap(mut body: &mut dyn FnMut()) -> Result<(), String> {
+pub(crate) fn catch_trap(body: &mut dyn FnMut()) -> Result<(), String> {
     const OTHERWISE: &str = "it ran out of memory or stack, or called JavaScript in the worklet";
-    match tagtone_try((&raw mut body).cast()) {
+    // Returning from this frame puts the stack pointer back.
+    #[inline(never)]
+    fn returns(mut body: &mut dyn FnMut()) -> bool {
+        tagtone_try((&raw mut body).cast())
+    }
+    match returns(body) {
         true => Ok(()),
         false => Err(PANIC.take().unwrap_or_else(|| OTHERWISE.into())),
     }

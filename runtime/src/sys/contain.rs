@@ -19,6 +19,15 @@ pub(crate) fn contain<T>(body: impl FnOnce() -> T) -> Result<T, Panic> {
     catch_unwind(AssertUnwindSafe(body)).map_err(|payload| Panic(Some(payload)))
 }
 
+/// For what a contained panic was at work on. In wasm nothing has unwound, so that may be in a state in
+/// which it cannot even be dropped, and it is leaked.
+#[cfg(feature = "playback")]
+pub(crate) fn abandon(value: &mut impl Default) {
+    if cfg!(target_family = "wasm") {
+        std::mem::forget(std::mem::take(value));
+    }
+}
+
 impl fmt::Display for Panic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let message = self.0.as_deref().and_then(|payload| {

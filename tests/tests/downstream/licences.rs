@@ -7,9 +7,10 @@ use tagtone_tests::{root, succeed};
 
 const PAGE: &str = include_str!("../../../docs/platforms.md");
 
-const TARGETS: [&str; 6] = [
+const TARGETS: [&str; 7] = [
     "aarch64-apple-darwin",
     "aarch64-unknown-linux-gnu",
+    "wasm32-unknown-unknown",
     "x86_64-apple-darwin",
     "x86_64-pc-windows-gnu",
     "x86_64-pc-windows-msvc",

@@ -71,13 +71,6 @@ impl Browser {
     /// Each channel of all that has played.
     pub fn close(self) -> Vec<Vec<f32>> {
         drop(self.driver);
-        let _ = std::fs::copy(
-            self.recording.path().join("out.wav"),
-            format!(
-                "/tmp/rec/{}.wav",
-                &std::thread::current().name().unwrap().replace("::", "-")[..22]
-            ),
-        ); // DEBUG
         read_wav(self.recording.path().join("out.wav"))
     }
 }

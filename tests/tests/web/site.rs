@@ -21,6 +21,16 @@ pub fn encode(folder: &Folder, name: &str, source: &str) {
     succeed(ffmpeg.arg(folder.join(name)));
 }
 
+pub fn zip(folder: &Folder, name: &str, files: &[(&str, &[u8])]) {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        zip.write_all(content).unwrap();
+    }
+    folder.write(name, zip.finish().unwrap().into_inner());
+}
+
 const TOUR: &str = r#"
 world.lines = "vo/lines.csv"
 material.wood = { direct = 0.7 }
@@ -69,13 +79,11 @@ pub fn tour() -> Folder {
     );
 
     folder.write("packs/quiet/rules.toml", "on.WORLD.volume_db = -7");
-    folder.write("outside/mod.zip", "");
+    zip(
+        &folder,
+        "outside/mod.zip",
+        &[("rules.toml", b"on.WORLD.volume_db = -3")],
+    );
     folder.tone("outside/radio.wav", 1200.0, 1.0);
-    let mut zip =
-        zip::ZipWriter::new(std::fs::File::create(folder.join("outside/mod.zip")).unwrap());
-    zip.start_file("rules.toml", zip::write::SimpleFileOptions::default())
-        .unwrap();
-    zip.write_all(b"on.WORLD.volume_db = -3").unwrap();
-    zip.finish().unwrap();
     folder
 }

@@ -44,6 +44,13 @@ fn a_tone_has_no_gap_while_a_five_minute_ogg_starts_and_long_files_load() {
     encode(&folder, "long.ogg", "anoisesrc=d=300:r=44100:a=0.3");
     encode(&folder, "blast.ogg", "anoisesrc=d=9:r=44100");
     encode(&folder, "church.wav", "anoisesrc=d=3:r=44100:a=0.01");
+    let rules = b"on.VEHICLE = { play = 'radio.ogg', pan = 1 }";
+    let radio = std::fs::read(folder.join("long.ogg")).unwrap();
+    site::zip(
+        &folder,
+        "packs/radio.zip",
+        &[("rules.toml", rules), ("radio.ogg", &radio)],
+    );
     let zone = "zone.nave = { box = [[50, 0, 0], [60, 9, 9]], response = 'church.wav' }";
     folder.write("levels/church.toml", zone);
     let game = Game::open(&folder);
@@ -175,8 +182,8 @@ fn a_change_to_the_devices_layout_moves_a_sound_to_the_centre_speaker() {
         Vec::from_iter((0..6).filter(|&channel| rms(&heard[channel][part.clone()]) > 0.01))
     };
     // The sound server spreads stereo over the others.
-    assert!(sounding(0.3).starts_with(&[0, 1]));
-    assert_eq!(sounding(2.3), [2]);
+    assert!(sounding(0.3).starts_with(&[0, 1]) && sounding(1.25).starts_with(&[0, 1]));
+    assert_eq!(sounding(2.8), [2]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Scenes that are judged by their sound.
 
 use tagtone::prelude::*;
-use tagtone::{Layout, Pose};
+use tagtone::{Audio, Builder, Layout, Pose};
 use wasm_bindgen::prelude::*;
 
 use crate::page::{builder, install, loaded, now, running, sleep, stall, until};
@@ -20,8 +20,8 @@ pub async fn tour() {
     sleep(0.5).await;
 }
 
-async fn steady_tone() -> tagtone::Audio {
-    let audio = install(builder());
+async fn steady_tone(builder: Builder) -> Audio {
+    let audio = install(builder);
     running(&audio).await;
     audio_event!(start ALARM);
     until("the tone plays", || audio.stats().real_voices == 1).await;
@@ -31,7 +31,7 @@ async fn steady_tone() -> tagtone::Audio {
 
 #[wasm_bindgen]
 pub async fn stalls() {
-    let audio = steady_tone().await;
+    let audio = steady_tone(builder()).await;
     for _ in 0..8 {
         stall(0.2);
         sleep(0.15).await;
@@ -42,12 +42,14 @@ pub async fn stalls() {
 
 #[wasm_bindgen]
 pub async fn long_files() {
-    let audio = steady_tone().await;
+    let audio = steady_tone(builder().packs(["packs/radio.zip"])).await;
     let long = tagtone::audio_play!(start AMBIENCE);
     until("the long file plays", || long.time() > Some(0.5)).await;
     assert_eq!(long.duration(), Some(300.0));
     long.seek(250.0);
     until("it has jumped", || long.time() > Some(250.2)).await;
+    let zipped = tagtone::audio_play!(start VEHICLE);
+    until("the zip's file plays", || zipped.time() > Some(0.2)).await;
     loaded(audio.preload(&[EXPLOSION])).await;
     loaded(audio.load_level("church")).await;
     sleep(2.0).await;
@@ -56,7 +58,7 @@ pub async fn long_files() {
 
 #[wasm_bindgen]
 pub async fn change_of_packs() {
-    let audio = steady_tone().await;
+    let audio = steady_tone(builder()).await;
     audio.set_packs(["packs/large"]);
     until("the pack is in", || audio.stats().reloads == 1).await;
     sleep(1.0).await;
@@ -72,7 +74,7 @@ pub async fn playlist() {
 
 #[wasm_bindgen]
 pub async fn bad_files() {
-    let audio = steady_tone().await;
+    let audio = steady_tone(builder()).await;
     for name in ["missing", "refused", "page", "cut", "slow"] {
         audio_event!(start WORLD; with = tagtone::Tag::named(name), on = name.len() + 100 * usize::from(name.as_bytes()[0]));
     }
@@ -99,7 +101,14 @@ pub async fn surround() {
     audio.set_listener(Pose::at([0.0; 3]));
     audio_event!(start WORLD; at = [0.0, 0.0, -1.0]);
     sleep(1.0).await;
+    // A wish for silence that is called off, and then two at once.
+    audio.set_layout(Layout::Quad);
+    sleep(0.005).await;
+    audio.set_layout(Layout::Stereo);
+    sleep(0.5).await;
+    audio.clear_packs();
     audio.set_layout(Layout::Device);
+    loaded(audio.preload(&[])).await;
     sleep(2.0).await;
 }
 

@@ -131,6 +131,13 @@ pub(crate) fn open(address: &Address) -> io::Result<Box<dyn Reader>> {
     })
 }
 
+/// Unless it is on its way.
+pub(crate) fn forget(address: &Address) {
+    let is_kept =
+        |own: &Address, entry: &mut Entry| own != address || matches!(entry.state, State::Asked);
+    STORE.with_borrow_mut(|store| store.entries.retain(is_kept));
+}
+
 pub(crate) fn take_requests() -> Vec<Address> {
     STORE.with_borrow_mut(|store| std::mem::take(&mut store.requests))
 }

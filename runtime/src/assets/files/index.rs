@@ -72,9 +72,13 @@ impl File {
         self.tree.request(self.stored())
     }
 
-    #[cfg(all(feature = "card", target_family = "wasm"))]
-    pub fn is_packed(&self) -> bool {
-        self.tree.is_packed() && self.unpacked().is_none()
+    /// See [`Files::unpack`].
+    #[cfg(target_family = "wasm")]
+    pub async fn unpack(&self) -> io::Result<Option<Unpacked>> {
+        match self.tree.unpack(self.stored()) {
+            Some(unpacking) => unpacking.await.map(Some),
+            None => Ok(None),
+        }
     }
 
     /// How messages name the file.

@@ -14,6 +14,8 @@ mod index;
 mod pack;
 #[cfg(target_family = "wasm")]
 mod served;
+#[cfg(feature = "zip")]
+mod shared_reader;
 mod template;
 mod unchanged;
 #[cfg(feature = "zip")]
@@ -54,6 +56,9 @@ impl AsRef<[u8]> for Unpacked {
         &self.0
     }
 }
+
+#[cfg(target_family = "wasm")]
+type Unpacking<'a> = std::pin::Pin<Box<dyn Future<Output = io::Result<Unpacked>> + Send + 'a>>;
 
 /// One file of a listing.
 pub(crate) struct Listed {
@@ -101,10 +106,10 @@ pub(crate) trait Files: Send + Sync {
         true
     }
 
-    /// Whether opening a file means unpacking all of it.
-    #[cfg(all(feature = "card", target_family = "wasm"))]
-    fn is_packed(&self) -> bool {
-        false
+    /// Unpacks a file in slices, if opening it would do that in one. While the result lives, opening is quick.
+    #[cfg(target_family = "wasm")]
+    fn unpack<'a>(&'a self, _path: &'a str) -> Option<Unpacking<'a>> {
+        None
     }
 }
 

@@ -13,7 +13,7 @@ use crate::limits;
 
 pub(crate) struct ServedBundle {
     root: String,
-    /// The size and the version of each file. Only one index is ever used, so all files are of one bundle.
+    /// The size and the version of each file. The index is read once.
     listed: OnceLock<HashMap<String, (u64, u64)>>,
 }
 

@@ -2,19 +2,21 @@
 
 use std::collections::HashMap;
 
-use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 
 use zip::{CompressionMethod, ZipArchive};
 
+use super::shared_reader::SharedReader;
 use super::{Files, Listed, Reader, Unpacked, is_hidden};
 use crate::limits;
 use crate::sys::lock::lock;
+use crate::sys::slices;
 
 pub(super) struct Zip {
     shown: PathBuf,
-    archive: Mutex<ZipArchive<BufReader<Box<dyn Reader>>>>,
+    archive: ZipArchive<SharedReader>,
     entries: HashMap<String, Entry>,
 }
 
@@ -54,7 +56,7 @@ impl Zip {
             return Err(format!("it has more than {} files", limits::PACK_ENTRIES));
         }
         let mut archive =
-            ZipArchive::new(BufReader::new(file)).map_err(|error| unreadable(&error))?;
+            ZipArchive::new(SharedReader::new(file)).map_err(|error| unreadable(&error))?;
         if archive.len() > limits::PACK_ENTRIES {
             return Err(format!("it has more than {} files", limits::PACK_ENTRIES));
         }
@@ -125,17 +127,22 @@ impl Zip {
         }
         Ok(Self {
             shown: path.to_owned(),
-            archive: Mutex::new(archive),
+            archive,
             entries,
         })
     }
 
-    fn unpack(&self, entry: &Entry, into: &mut Vec<u8>) -> io::Result<()> {
-        let mut archive = lock(&self.archive);
+    async fn read(&self, entry: &Entry) -> io::Result<Arc<Vec<u8>>> {
+        const SLICE: u64 = 1 << 16;
+        let (mut archive, mut content) = (self.archive.clone(), Vec::new());
+        content.try_reserve_exact(entry.bytes as usize + 1)?;
         // The reader fails at the first byte past the declared size.
-        let mut content = archive.by_index(entry.index)?.take(entry.bytes + 1);
-        match io::copy(&mut content, into)? == entry.bytes {
-            true => Ok(()),
+        let mut rest = archive.by_index(entry.index)?.take(entry.bytes + 1);
+        while io::copy(&mut rest.by_ref().take(SLICE), &mut content)? == SLICE {
+            slices::pause().await;
+        }
+        match content.len() as u64 == entry.bytes {
+            true => Ok(Arc::new(content)),
             false => Err(io::ErrorKind::UnexpectedEof.into()),
         }
     }
@@ -189,10 +196,7 @@ impl Files for Zip {
         if let Some(content) = unpacked.upgrade() {
             return Ok(Box::new(Cursor::new(Unpacked(content))));
         }
-        let mut content = Vec::new();
-        content.try_reserve_exact(entry.bytes as usize + 1)?;
-        self.unpack(entry, &mut content)?;
-        let content = Arc::new(content);
+        let content = slices::finish(self.read(entry))?;
         *unpacked = Arc::downgrade(&content);
         Ok(Box::new(Cursor::new(Unpacked(content))))
     }
@@ -203,9 +207,17 @@ impl Files for Zip {
             .map(Unpacked)
     }
 
-    #[cfg(all(feature = "card", target_family = "wasm"))]
-    fn is_packed(&self) -> bool {
-        true
+    #[cfg(target_family = "wasm")]
+    fn unpack<'a>(&'a self, path: &'a str) -> Option<super::Unpacking<'a>> {
+        let entry = self.entries.get(path)?;
+        Some(Box::pin(async move {
+            if let Some(content) = self.unpacked(path) {
+                return Ok(content);
+            }
+            let content = self.read(entry).await?;
+            *lock(&entry.unpacked) = Arc::downgrade(&content);
+            Ok(Unpacked(content))
+        }))
     }
 
     fn show(&self, path: &str) -> String {

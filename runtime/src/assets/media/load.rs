@@ -117,7 +117,7 @@ async fn load_file(
     asset: &Asset,
     offer: impl FnOnce(Media),
 ) -> Result<Loaded, Diagnostic> {
-    let mut decoder = Decoder::open(file)?;
+    let mut decoder = Decoder::open_in_slices(file).await?;
     decoder.pair = asset.pair;
     let format = Format {
         pair: asset.pair,

@@ -12,7 +12,7 @@ use crate::units::Rate;
 
 /// All of it. A part of one would be another room, so any damage refuses it.
 pub(crate) async fn read_response(file: &Arc<File>) -> Result<(Planes, Rate), Diagnostic> {
-    let (mut decoder, mut planes) = (Decoder::open(file)?, Planes::default());
+    let (mut decoder, mut planes) = (Decoder::open_in_slices(file).await?, Planes::default());
     let most = limits::RESPONSE_SECONDS * u64::from(decoder.rate.get());
     while decoder.position <= most && decoder.read(&mut planes) {
         pause().await;

@@ -16,6 +16,7 @@ use crate::units::Frames;
 const RING: usize = 1 << 17;
 /// What one job decodes. It is little, so that a stream starts at once.
 const CHUNK: usize = 1 << 14;
+const PACKETS_IN_A_SLICE: usize = 4;
 
 /// The mixer's half. It is abandoned when the sound has no more frames.
 pub(crate) type StreamReader = Consumer<[f32; 2]>;
@@ -56,7 +57,9 @@ impl StreamWriter {
         played: Frames,
     ) -> Result<(Box<Self>, StreamReader), StreamError> {
         let version = file.version();
-        let mut decoder = Decoder::open(file).map_err(StreamError::Failed)?;
+        let mut decoder = Decoder::open_in_slices(file)
+            .await
+            .map_err(StreamError::Failed)?;
         decoder.pair = format.pair;
         seek(&mut decoder, format, region.frame_after(played))?;
         let (ring, reader) = RingBuffer::new(RING);
@@ -93,9 +96,13 @@ impl StreamWriter {
     }
 
     pub async fn refill(&mut self) {
+        let mut packets = 0;
         while self.waiting[0].len() < CHUNK && !self.at_end {
             self.decode();
-            pause().await;
+            packets += 1;
+            if packets % PACKETS_IN_A_SLICE == 0 {
+                pause().await;
+            }
         }
         let [left, right] = &mut self.waiting;
         let count = left.len().min(self.ring.slots());

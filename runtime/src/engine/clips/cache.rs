@@ -265,6 +265,11 @@ impl ClipCache {
         }
     }
 
+    /// A preload leaves a file that has failed alone. This has the next one try it again.
+    pub(super) fn forget_failures(&mut self) {
+        (self.entries).retain(|_, entry| !matches!(entry, Entry::Failed(_)));
+    }
+
     /// What was known of a streamed file no longer holds.
     pub fn forget_stream(&mut self, id: AssetId) {
         match self.entries.get_mut(&id) {

@@ -33,8 +33,10 @@ impl Factory {
 
     /// None, with a warning, if that goes wrong.
     pub fn make(&self, setup: &Setup) -> Option<(Resting, Format)> {
+        // Outside, since a trap in wasm would leave it locked.
+        let mut make = lock(&self.make);
         let made = contain(|| {
-            let generator = lock(&self.make)(setup);
+            let generator = make(setup);
             (generator.channels(), Resting::new(generator))
         });
         match made {

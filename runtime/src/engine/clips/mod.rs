@@ -69,6 +69,7 @@ impl Clips {
     }
 
     pub fn preload(&mut self, tags: &[Tag], sounds: Repertoire, progress: Progress) {
+        self.cache.forget_failures();
         self.preloads.add(tags, sounds, progress);
     }
 
@@ -78,6 +79,7 @@ impl Clips {
 
     /// `assets` are the new level's.
     pub fn change_level(&mut self, assets: Vec<Asset>, progress: Progress) {
+        self.cache.forget_failures();
         self.preloads
             .change_level(assets, progress, &mut self.cache);
     }

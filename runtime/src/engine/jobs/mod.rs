@@ -1,7 +1,5 @@
 //! The slow work that the engine hands to its host, and what comes back. A job runs on any thread.
 
-#[cfg(all(feature = "card", target_family = "wasm"))]
-mod needs;
 mod task;
 
 use std::sync::Arc;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::Done;
-use crate::sys::contain::contain;
+use crate::sys::contain::{abandon, contain};
 use crate::sys::lock::lock;
 use crate::sys::{log, slices};
 
@@ -20,7 +20,7 @@ impl StandIn {
 }
 
 pub(crate) struct Task {
-    work: Pin<Box<dyn Future<Output = Done> + Send>>,
+    work: Option<Pin<Box<dyn Future<Output = Done> + Send>>>,
     /// The result if a slice panics.
     failure: Option<Done>,
     stand_in: StandIn,
@@ -33,7 +33,7 @@ impl Task {
     {
         let stand_in = StandIn::default();
         Self {
-            work: Box::pin(work(stand_in.clone())),
+            work: Some(Box::pin(work(stand_in.clone()))),
             failure: Some(failure),
             stand_in,
         }
@@ -43,17 +43,13 @@ impl Task {
     pub fn step(&mut self) -> Option<Done> {
         // Rays that panic would do so many times a second.
         static HAS_WARNED: AtomicBool = AtomicBool::new(false);
-        contain(|| slices::step(self.work.as_mut())).unwrap_or_else(|panic| {
+        contain(|| slices::step(self.work.as_mut()?.as_mut())).unwrap_or_else(|panic| {
             if !HAS_WARNED.swap(true, Ordering::Relaxed) {
                 log::warn(format_args!(
                     "a worker panicked, and all else plays on: {panic}"
                 ));
             }
-            // A trap in wasm leaves it half way through a slice, where it cannot be dropped.
-            if cfg!(target_family = "wasm") {
-                let spent = Box::pin(std::future::pending());
-                std::mem::forget(std::mem::replace(&mut self.work, spent));
-            }
+            abandon(&mut self.work);
             self.failure.take()
         })
     }

@@ -60,7 +60,10 @@ impl Factories {
             );
             return None;
         };
-        let effect = contain(|| lock(&factory.make)(setup));
+        // Outside, since a trap in wasm would leave it locked.
+        let mut make = lock(&factory.make);
+        let effect = contain(|| make(setup));
+        drop(make);
         let effect = effect.map_err(|panic| {
             self.warn(
                 name,

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use super::live::Producer;
 use crate::dsp::{Fade, LOUDEST_SAMPLE};
-use crate::sys::contain::{Panic, contain};
+use crate::sys::contain::{Panic, abandon, contain};
 use crate::sys::lock::lock;
 use crate::units::Rate;
 
@@ -77,7 +77,8 @@ impl Resting {
 
     fn call<T>(&mut self, body: impl FnOnce(&mut dyn Generator) -> T) -> Option<T> {
         let generator = self.generator.as_mut().filter(|_| self.end.is_none())?;
-        let result = contain(|| body(&mut **generator));
+        let result =
+            contain(|| body(&mut **generator)).inspect_err(|_| abandon(&mut self.generator));
         (result.map_err(|panic| self.end = Some(End::Panicked(panic)))).ok()
     }
 }

@@ -67,6 +67,16 @@ pub(super) struct Decoder {
 }
 
 impl Decoder {
+    /// For a job. Only a browser needs a zip's file unpacked bit by bit.
+    pub async fn open_in_slices(file: &Arc<File>) -> Result<Self, Diagnostic> {
+        #[cfg(target_family = "wasm")]
+        let _unpacked = file
+            .unpack()
+            .await
+            .map_err(|error| unreadable(file, error))?;
+        Self::open(file)
+    }
+
     pub fn open(file: &Arc<File>) -> Result<Self, Diagnostic> {
         let bytes = file.open().and_then(Bytes::new);
         let bytes = bytes.map_err(|error| unreadable(file, error))?;

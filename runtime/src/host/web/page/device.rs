@@ -135,11 +135,11 @@ impl Device {
     }
 }
 
-/// Whether the player has done anything on the page that lets it play. None if the browser does not say.
-pub(super) fn has_had_gesture() -> Option<bool> {
+/// Whether the player has just done something that lets the page play. None if the browser does not say.
+pub(super) fn is_activated() -> Option<bool> {
     api::property(
         &js_sys::global(),
-        &["navigator", "userActivation", "hasBeenActive"],
+        &["navigator", "userActivation", "isActive"],
     )
     .as_bool()
 }

@@ -14,6 +14,8 @@ use crate::sys::log;
 /// In milliseconds: when a file counts as slow, and when a server that has not answered is given up.
 const SLOW: u32 = 5_000;
 const PATIENCE: u32 = 60_000;
+/// Beyond that, a file may take this long for each KiB, and one of no stated length counts as 4 MiB.
+const EACH_KIB: u32 = 100;
 /// Before each further try, after a fault that may pass.
 const RETRIES: [u32; 2] = [300, 1_500];
 
@@ -61,14 +63,18 @@ async fn attempt(address: &Address) -> Result<JsValue, (Failure, bool)> {
     let cache = address.version.map_or("no-cache", |_| "default");
     let options = api::object(&[("cache", cache.into()), ("signal", controller.signal())]);
     let broken = |error: JsValue| match api::property(&error, &["name"]).as_string().as_deref() {
-        Some("AbortError") => (failure("the server does not answer".into(), false), false),
+        Some("AbortError") => (failure("the server takes too long".into(), false), false),
         _ => (
             failure(format!("the fetch failed: {}", api::text_of(&error)), false),
             true,
         ),
     };
 
-    let patience = Timer::new(PATIENCE, move || controller.abort());
+    let give_up_after = |milliseconds| {
+        let controller = controller.clone();
+        Timer::new(milliseconds, move || controller.abort())
+    };
+    let patience = give_up_after(PATIENCE);
     let response = JsFuture::from(api::fetch(&url(address), &options)).await;
     drop(patience);
     let response: Response = response.map_err(broken)?.unchecked_into();
@@ -79,9 +85,16 @@ async fn attempt(address: &Address) -> Result<JsValue, (Failure, bool)> {
             failure("the server gives a web page in its place".into(), true),
             false,
         )),
-        200..300 => JsFuture::from(response.array_buffer())
-            .await
-            .map_err(broken),
+        200..300 => {
+            let length = response.headers().get("content-length");
+            let length = length
+                .and_then(|length| length.parse().ok())
+                .unwrap_or(4_u32 << 20);
+            let _patience = give_up_after(PATIENCE + length / 1024 * EACH_KIB);
+            JsFuture::from(response.array_buffer())
+                .await
+                .map_err(broken)
+        }
         status => Err((
             failure(
                 format!("the server answers {status}"),

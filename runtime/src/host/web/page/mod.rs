@@ -112,7 +112,7 @@ pub(crate) fn start(
     let device = match Device::open(buffer) {
         Ok(device) => device,
         Err(cause) => {
-            log::warn(format_args!("the game runs silent, because {cause}"));
+            warn_of_silence(&cause);
             queue.close_with(Command::Close);
             return (Weak::<Mutex<Mirror>>::new(), Weak::new());
         }
@@ -126,7 +126,7 @@ pub(crate) fn start(
             queue,
             device,
             node: None,
-            permit: Permit::new(),
+            permit: Permit::default(),
             check: None,
             told: Told::default(),
             orders: Vec::new(),
@@ -145,15 +145,16 @@ pub(crate) fn start(
     )
 }
 
+fn warn_of_silence(cause: &str) {
+    log::warn(format_args!("the game runs silent, because {cause}"));
+}
+
 impl Page {
     fn begin(&mut self, plan: Plan) {
+        self.permit.try_for(&self.device, false);
         let on_gesture = self.link.listener(|page, _| {
-            if !page.device.is_running() {
-                // What was fired before the gesture is still dropped.
-                page.flush();
-                page.permit.take_gesture(&page.device);
-                page.flush();
-            }
+            page.permit.try_for(&page.device, true);
+            page.flush();
         });
         (self.device).listen(on_gesture, &self.link.listener(|page, _| page.flush()));
         let (link, node) = (self.link.clone(), self.device.start_worklet());
@@ -182,7 +183,7 @@ impl Page {
     }
 
     fn fail(&mut self, cause: &str) {
-        log::warn(format_args!("the game runs silent, because {cause}"));
+        warn_of_silence(cause);
         self.stage = Stage::Closed;
     }
 
@@ -234,6 +235,7 @@ impl Page {
         }
         self.queue
             .wake_with(|| FLUSH_ALL.with(api::queue_microtask));
+        self.permit.try_for(&self.device, false);
         self.take_commands(false);
         self.holdings.changes(|order| order.put(&mut self.orders));
         let (latency, is_monitored) = (self.device.latency(), self.readings.gauges.is_monitored());

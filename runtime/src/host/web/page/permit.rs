@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::device::{Device, has_had_gesture};
+use super::device::{Device, is_activated};
 use crate::sys::time::Instant;
 
 /// How long a device that has been allowed to start may take. Sounds wait for it meanwhile, so that
@@ -21,13 +21,6 @@ pub(super) struct Permit {
 }
 
 impl Permit {
-    pub fn new() -> Self {
-        Self {
-            resumed_at: (has_had_gesture() == Some(true)).then(Instant::now),
-            ..Self::default()
-        }
-    }
-
     /// Whether the browser plays, or is about to.
     pub fn is_given(&self, device: &Device) -> bool {
         device.is_running() || self.resumed_at.is_some_and(|at| at.elapsed() < STARTING)
@@ -37,8 +30,14 @@ impl Permit {
         self.is_suspended_by_game || !self.is_given(device)
     }
 
-    pub fn take_gesture(&mut self, device: &Device) {
-        if !self.is_released && !device.is_running() && has_had_gesture() != Some(false) {
+    /// Starts the device, if that may be allowed now. A gamepad allows it with no event.
+    pub fn try_for(&mut self, device: &Device, is_gesture: bool) {
+        let is_due = is_gesture || !self.is_given(device);
+        if is_due
+            && !self.is_released
+            && !device.is_running()
+            && is_activated().unwrap_or(is_gesture)
+        {
             self.resume(device);
         }
     }

@@ -43,14 +43,15 @@ impl Worklet {
     fn receive(&mut self, orders: Parcel, file: Option<Parcel>) {
         self.messages.push_back((orders, file));
         self.read_messages();
+        if !self.messages.is_empty() {
+            post::tell(News::Busy);
+        }
     }
 
     fn read_messages(&mut self) {
         while let Some((orders, _)) = self.messages.front() {
-            // Frames that are no longer asked for would never be hushed, so later messages end the wait.
             if let Stage::Playing(playing) = &self.stage
                 && orders.len() >= LONG_MESSAGE
-                && self.messages.len() < 64
                 && !playing.hush().ask()
             {
                 return;

@@ -111,9 +111,8 @@ impl Playing {
                 }
             }),
             Order::Work => {
-                self.hush.note_stop();
                 self.follow_speakers();
-                if self.stepper.work() {
+                if self.stepper.work() | self.hush.check_for_stop() {
                     tell(News::Busy);
                 }
                 self.report(true);

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
 
 use super::post::tell;
+use crate::assets::files::fetched::{self, Address};
 use crate::assets::media::{Clip, Depth, InputRing, Supply};
 use crate::command::{Backlog, Command, Handle, Progress, Received, Whereabouts};
 use crate::host::web::protocol::{News, Number, Order};
@@ -73,6 +74,8 @@ impl Proxies {
                 Command::Supply(name, Ok(Supply::Clip(clip)))
             }
             Order::File(name, path) => {
+                // What is at that address may have changed.
+                fetched::forget(&Address::lone(&path.to_string_lossy()));
                 Command::Supply(name.clone(), Ok(Supply::file(&name, &path)))
             }
             Order::Unsupplied(name, cause) => Command::Supply(name, Err(cause)),

@@ -8,7 +8,7 @@ use rusty_opus::repacketizer::{nb_frames, parse_packet, samples_per_frame};
 
 pub(super) use self::head::Head;
 use super::downmix::{self, Decoded};
-use crate::sys::contain::contain;
+use crate::sys::contain::{abandon, contain};
 use crate::units::Frames;
 
 /// Of every Opus stream, whatever it was encoded from.
@@ -55,6 +55,7 @@ impl Opus {
         }
         let whole = contain(|| self.decode_streams(packet, frames, &mut into.channels));
         if whole.is_err() {
+            abandon(&mut self.decoders);
             self.reset();
         }
         into.is_concealed = !whole.unwrap_or(false);
