@@ -9,8 +9,11 @@ mod convolve;
 mod filter;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(any(test, not(all(target_arch = "wasm32", target_feature = "simd128"))))]
 mod portable;
 mod read_head;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 mod spline_run;
 mod sums;
 mod taps;
@@ -30,7 +33,8 @@ use super::{BLOCK, Slope};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Simd {
-    /// Plain Rust.
+    /// Plain Rust. Beside `Wasm` it would only add to the download.
+    #[cfg(any(test, not(all(target_arch = "wasm32", target_feature = "simd128"))))]
     #[cfg_attr(
         target_arch = "aarch64",
         allow(dead_code, reason = "only tests choose it")
@@ -40,12 +44,15 @@ pub(crate) enum Simd {
     Neon,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Wasm,
 }
 
 /// Compiles an expression for each kind of processor, with `$vectors` as that kind's [`Vectors`].
 macro_rules! dispatch {
     ($simd:expr, |$vectors:ident| $kernel:expr) => {
         match $simd {
+            #[cfg(any(test, not(all(target_arch = "wasm32", target_feature = "simd128"))))]
             Simd::Portable => {
                 let $vectors = portable::Portable;
                 $kernel
@@ -60,6 +67,11 @@ macro_rules! dispatch {
                 #[inline(always)]
                 || $kernel,
             ),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Simd::Wasm => {
+                let $vectors = simd128::Simd128;
+                $kernel
+            }
         }
     };
 }
@@ -70,7 +82,13 @@ impl Simd {
         let best = avx2::Avx2::detect().map_or(Self::Portable, Self::Avx2);
         #[cfg(target_arch = "aarch64")]
         let best = Self::Neon;
-        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        let best = Self::Wasm;
+        #[cfg(not(any(
+            target_arch = "x86_64",
+            target_arch = "aarch64",
+            all(target_arch = "wasm32", target_feature = "simd128")
+        )))]
         let best = Self::Portable;
         best
     }

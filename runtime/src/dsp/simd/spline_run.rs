@@ -11,6 +11,10 @@ pub(super) const LANE_BITS: u32 = 24;
 
 /// Memory that will be wanted next. A clip is seldom in the cache, so it is asked for meanwhile.
 #[derive(Clone, Copy)]
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    allow(dead_code, reason = "only AVX2 asks for memory")
+)]
 pub(crate) struct Upcoming {
     pub address: usize,
     /// For each eight frames.
@@ -23,6 +27,10 @@ pub(crate) struct SplineRun<'a> {
     pub(super) spline: Spline,
     pub(super) knots: &'a [i16],
     /// How many of them it passes.
+    #[cfg_attr(
+        not(target_arch = "x86_64"),
+        allow(dead_code, reason = "only AVX2 asks for memory")
+    )]
     pub(super) length: usize,
     /// How many times the positions move on.
     pub(super) eights: usize,
