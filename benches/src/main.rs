@@ -12,6 +12,7 @@ mod scenes;
 mod targets;
 mod timing;
 mod tone;
+mod web_game;
 
 use std::process::ExitCode;
 
@@ -48,6 +49,7 @@ const SECTIONS: &[Section] = &[
     ("compiling", measure::compiling::sites_and_bare_entries),
     ("light", measure::light::small_games),
     ("debug", measure::debug::unoptimised_game),
+    ("web", measure::web::speed_and_size),
     ("walk", measure::walk::through_a_real_map),
 ];
 

@@ -1,5 +1,6 @@
 //! Builds and runs other programs: Cargo, games outside the workspace, and the virtual device.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -99,6 +100,10 @@ impl Game {
         Ok(Self { folder, name })
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub fn write_main(&self, source: &str) -> Result {
         Ok(std::fs::write(self.folder.join("src/main.rs"), source)?)
     }
@@ -119,7 +124,7 @@ impl Game {
     }
 
     /// A command in the package's folder, under which Cargo has its own profiles and no cache.
-    pub fn command(&self, program: &str) -> Command {
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         for (name, _) in std::env::vars_os() {
             if name.to_string_lossy().starts_with("CARGO_PROFILE_") {

@@ -41,9 +41,13 @@ impl<'a> Take<'a> {
     /// Adds a round of so many buffers, in voice-frames.
     pub fn time(&mut self, buffers: usize, rounds: &mut Rounds) {
         let path = self.advance(buffers);
+        let voice_frames = buffers * BUFFER_FRAMES * self.scene.voices.len();
+        if let Some(time) = self.mixer.time_elsewhere(&path) {
+            return rounds.add(time / voice_frames as f64);
+        }
         // Not zero, so that its pages are mapped before the clock starts.
         let mut frames = vec![[1.0; 2]; buffers * BUFFER_FRAMES];
-        rounds.time(frames.len() * self.scene.voices.len(), || {
+        rounds.time(voice_frames, || {
             self.play(&path, std::hint::black_box(&mut frames));
         });
     }

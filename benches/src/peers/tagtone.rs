@@ -169,8 +169,14 @@ pub fn start_loops(audio: &Audio, scene: &Scene) {
 /// With a rule for each voice.
 pub fn write_catalog(scene: &Scene, budget: usize) -> Result<TempDir> {
     let folder = tempfile::tempdir()?;
+    write_catalog_in(folder.path(), scene, budget)?;
+    Ok(folder)
+}
+
+pub fn write_catalog_in(folder: &Path, scene: &Scene, budget: usize) -> Result {
+    std::fs::create_dir_all(folder.join("levels"))?;
     for (index, clip) in scene.clips.iter().enumerate() {
-        write_wav(&folder.path().join(format!("{index}.wav")), clip)?;
+        write_wav(&folder.join(format!("{index}.wav")), clip)?;
     }
     let mut toml = format!("[world]\nvoices = {budget}\n");
     for (index, voice) in scene.voices.iter().enumerate() {
@@ -185,10 +191,8 @@ pub fn write_catalog(scene: &Scene, budget: usize) -> Result<TempDir> {
             writeln!(toml, "lowpass_hz = {cutoff}")?;
         }
     }
-    std::fs::create_dir(folder.path().join("levels"))?;
-    std::fs::write(folder.path().join("levels/room.toml"), ROOM)?;
-    std::fs::write(folder.path().join("catalog.toml"), toml)?;
-    Ok(folder)
+    std::fs::write(folder.join("levels/room.toml"), ROOM)?;
+    Ok(std::fs::write(folder.join("catalog.toml"), toml)?)
 }
 
 pub fn write_wav(path: &Path, clip: &Clip) -> Result {

@@ -1,6 +1,7 @@
 //! What is mixed, told in no library's terms.
 
 mod flat;
+#[cfg(not(target_family = "wasm"))]
 pub mod full;
 pub mod game;
 mod room;
