@@ -91,3 +91,19 @@ fn a_generator_or_an_effect_that_cannot_work_is_taken_out_with_one_warning() {
     assert_level(amplitude(&heard.left[frames(0.2)..end], 440.0), TONE, 0.1);
     assert!(amplitude(&heard.right[end - frames(0.3)..end], 600.0) > 0.01);
 }
+
+/// That is how Firefox shows, where reading it can deadlock the page.
+#[test]
+fn a_browser_that_states_no_base_latency_is_never_asked_for_its_output_latency() {
+    let Some(_turn) = take_turn() else { return };
+    let game = Game::open(&site::tour());
+    game.browser.run(
+        "window.asked = 0;
+         Object.defineProperties(AudioContext.prototype, {
+             baseLatency: { get: () => 0 },
+             outputLatency: { get: () => ++asked },
+         });",
+    );
+    game.play("playlist()");
+    assert_eq!(game.browser.run("return asked"), 0);
+}

@@ -61,6 +61,7 @@ impl StreamWriter {
             .await
             .map_err(StreamError::Failed)?;
         decoder.pair = format.pair;
+        pause().await;
         seek(&mut decoder, format, region.frame_after(played))?;
         let (ring, reader) = RingBuffer::new(RING);
         let mut writer = Box::new(Self {

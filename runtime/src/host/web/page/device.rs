@@ -22,6 +22,11 @@ const GESTURES: [&str; 6] = [
     "keydown",
 ];
 
+const USUAL_LATENCY: Latency = Latency {
+    buffer: Duration::from_millis(25),
+    whole: Duration::from_millis(40),
+};
+
 pub(super) struct Device {
     context: AudioContext,
     /// As many as it has, and as many as it is given.
@@ -94,13 +99,13 @@ impl Device {
             Duration::from_millis((seconds.unwrap_or(0.0) * 1e3).round().clamp(0.0, 2e3) as u64)
         };
         let buffer = time(self.context.base_latency());
+        // Only Firefox states none. It can deadlock the page when `outputLatency` is read while a
+        // buffer is late, as version 153 does on Linux.
+        if buffer.is_zero() {
+            return USUAL_LATENCY;
+        }
         Latency {
-            // Firefox counts all of it as the output's.
-            buffer: if buffer.is_zero() {
-                time(self.context.output_latency())
-            } else {
-                buffer
-            },
+            buffer,
             whole: buffer + time(self.context.output_latency()),
         }
     }

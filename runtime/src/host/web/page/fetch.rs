@@ -47,7 +47,7 @@ fn url(address: &Address) -> String {
         .path
         .split('/')
         .map(|part| String::from(encode_uri_component(part)));
-    let query = address.version.map(|version| format!("?v={version:x}"));
+    let query = address.version.map(|version| format!("?v={version:016x}"));
     [
         address.root.clone(),
         Vec::from_iter(parts).join("/"),
