@@ -33,6 +33,7 @@ use crate::units::Rate;
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
+#[cfg_attr(all(not(feature = "card"), target_family = "wasm"), expect(dead_code))]
 pub struct Builder {
     catalog: CatalogSource,
     packs: Vec<PathBuf>,

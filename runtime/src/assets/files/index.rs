@@ -67,7 +67,7 @@ impl File {
     }
 
     /// See [`Files::request`].
-    #[cfg(target_family = "wasm")]
+    #[cfg(all(feature = "card", target_family = "wasm"))]
     pub fn request(&self) -> bool {
         self.tree.request(self.stored())
     }

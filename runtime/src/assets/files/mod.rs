@@ -95,7 +95,7 @@ pub(crate) trait Files: Send + Sync {
     }
 
     /// Has the file fetched, if it must be. Returns whether it has arrived or failed.
-    #[cfg(target_family = "wasm")]
+    #[cfg(all(feature = "card", target_family = "wasm"))]
     fn request(&self, _path: &str) -> bool {
         true
     }

@@ -103,7 +103,7 @@ impl Files for Subfolder {
         self.shown.clone() + path
     }
 
-    #[cfg(target_family = "wasm")]
+    #[cfg(all(feature = "card", target_family = "wasm"))]
     fn request(&self, path: &str) -> bool {
         self.files.get(path).is_none_or(|file| file.request())
     }

@@ -76,6 +76,7 @@ impl Files for ServedBundle {
         self.address(path).to_string()
     }
 
+    #[cfg(feature = "card")]
     fn request(&self, path: &str) -> bool {
         fetched::request(&self.address(path))
     }
@@ -114,6 +115,7 @@ impl Files for ServedFile {
         self.0.to_string()
     }
 
+    #[cfg(feature = "card")]
     fn request(&self, _: &str) -> bool {
         fetched::request(&self.0)
     }

@@ -9,7 +9,7 @@ mod obj;
 mod tests;
 
 use std::io::ErrorKind;
-#[cfg(any(feature = "tools", target_family = "wasm"))]
+#[cfg(any(feature = "tools", all(feature = "card", target_family = "wasm")))]
 use std::sync::Arc;
 
 use crate::assets::files::{File, Index, has_extension};
@@ -51,7 +51,7 @@ pub(crate) fn read(file: &File, files: &Index) -> Result<Model, Diagnostic> {
 }
 
 /// The buffers that a glTF file names and `files` has, each once. None if it does not read.
-#[cfg(any(feature = "tools", target_family = "wasm"))]
+#[cfg(any(feature = "tools", all(feature = "card", target_family = "wasm")))]
 pub(crate) fn buffers(file: &Arc<File>, files: &Index) -> Vec<Arc<File>> {
     match has_extension(&file.path, "gltf") || has_extension(&file.path, "glb") {
         true => gltf::buffer_files(file, files).unwrap_or_default(),
@@ -70,7 +70,7 @@ mod gltf {
         )
     }
 
-    #[cfg(any(feature = "tools", target_family = "wasm"))]
+    #[cfg(any(feature = "tools", all(feature = "card", target_family = "wasm")))]
     pub(super) fn buffer_files(_: &File, _: &Index) -> Option<Vec<super::Arc<File>>> {
         None
     }

@@ -72,7 +72,7 @@ pub(super) fn read(file: &File, files: &Index) -> Result<Model, Diagnostic> {
     })
 }
 
-#[cfg(any(feature = "tools", target_family = "wasm"))]
+#[cfg(any(feature = "tools", all(feature = "card", target_family = "wasm")))]
 pub(super) fn buffer_files(file: &File, files: &Index) -> Option<Vec<std::sync::Arc<File>>> {
     let bytes = content(file, MODEL_BYTES).ok()?;
     let (document, _) = document::parse(file, &bytes).ok()?;
