@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{Audio, Shared, lock};
 use crate::catalog::{BusId, Recipe};
 use crate::command::{Command, Monitoring, Queue, Switch};
-use crate::engine::{BusState, Catalogs, Views, Voice};
+use crate::engine::{BusState, Catalogs, Engine, Views, Voice};
 use crate::mixer::Gauges;
 use crate::reload::Watcher;
 use crate::sys::time::Instant;
@@ -67,8 +67,18 @@ impl Monitor {
             .map(|engine| read(&mut *lock(&engine)))
     }
 
+    pub(crate) fn engine<T>(&self, read: impl FnOnce(&mut Engine) -> T) -> Option<T> {
+        self.read(|views| views.engine().map(read))?
+    }
+
     fn catalogs<T>(&self, read: impl FnOnce(&mut Catalogs) -> T) -> Option<T> {
-        self.read(|engine| engine.catalogs().map(read))?
+        self.engine(|engine| read(&mut engine.catalogs))
+    }
+
+    /// The mixer's clock.
+    #[cfg(feature = "tools")]
+    pub(crate) fn now(&self) -> crate::units::Seconds {
+        self.gauges.now()
     }
 
     pub(crate) fn send(&self, command: Monitoring) {
@@ -124,13 +134,14 @@ impl Monitor {
         self.send(Monitoring::Switch(self.number, Switch::Mute, bus, is_muted));
     }
 
-    /// While any bus is solo, only the sounds on such buses and below them are heard.
+    /// While any bus is solo, only the sounds on such buses and below them are heard, and those that
+    /// are sent there.
     pub fn set_solo(&self, bus: &str, is_solo: bool) {
         let bus = BusId::named(bus);
         self.send(Monitoring::Switch(self.number, Switch::Solo, bus, is_solo));
     }
 
-    /// Ends the sound that a tool is trying out, if there is one.
+    /// Ends the sounds that a tool is trying out.
     pub fn end_audition(&self) {
         self.send(Monitoring::EndAudition);
     }

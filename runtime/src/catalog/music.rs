@@ -89,6 +89,13 @@ impl Section {
         first.map_or(&[], |layer| &layer.variations)
     }
 
+    /// Tells it from the other sections of all playlists, and stays the same across reloads.
+    #[cfg(feature = "tools")]
+    pub fn id(&self) -> String {
+        let source = self.settings.source.as_ref();
+        format!("{:x}", source.map_or(0, |source| source.id.0))
+    }
+
     pub fn bus(&self) -> BusId {
         self.settings.buses().next().unwrap_or(BusId::MASTER)
     }
@@ -100,8 +107,13 @@ impl Playlist {
         own.unwrap_or(&self.transition)
     }
 
+    /// Each with the tags of the playlist that it follows.
+    pub fn bridges(&self) -> impl Iterator<Item = (&TagSet, &Section)> {
+        (self.from.iter()).filter_map(|(tags, from)| Some((tags, from.bridge.as_ref()?)))
+    }
+
     pub fn sections(&self) -> impl Iterator<Item = &Section> {
-        let bridges = self.from.values().flat_map(|from| &from.bridge);
+        let bridges = self.bridges().map(|(_, bridge)| bridge);
         ([&self.tracks]
             .into_iter()
             .chain(&self.intro)

@@ -14,6 +14,29 @@ pub(crate) enum Monitoring {
     /// Turns all its switches off.
     Leave(u64),
     #[cfg(feature = "tools")]
-    Audition(Box<(super::Firing, crate::catalog::Settings)>),
+    Audition(Box<Trial>),
     EndAudition,
+}
+
+/// A sound that a tool tries out.
+#[cfg(feature = "tools")]
+pub(crate) struct Trial {
+    pub firing: super::Firing,
+    pub settings: crate::catalog::Settings,
+    pub may_loop: bool,
+    /// With this, it joins the last auditions within its `limit`, and this is told whether it may.
+    /// Without, it ends them.
+    pub verdict: Option<std::sync::mpsc::Sender<bool>>,
+}
+
+#[cfg(feature = "tools")]
+impl Trial {
+    pub fn once(firing: super::Firing, settings: crate::catalog::Settings) -> Self {
+        Self {
+            firing,
+            settings,
+            may_loop: false,
+            verdict: None,
+        }
+    }
 }

@@ -11,13 +11,15 @@ const RATE: Number = Number::new(
     [0.0, 20.0],
     0.8,
     "How often a chorus sways in a second.",
-);
+)
+.in_unit("Hz");
 const DEPTH: Number = Number::new(
     "depth",
     [0.0, 0.05],
     0.003,
     "Seconds by which a chorus's delay sways to either side.",
-);
+)
+.in_unit("s");
 
 pub(super) const KIND: Kind = Kind {
     name: "chorus",

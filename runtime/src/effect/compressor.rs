@@ -10,7 +10,8 @@ const THRESHOLD: Number = Number::new(
     [-100.0, 24.0],
     -18.0,
     "The peak above which a compressor turns the sound down.",
-);
+)
+.in_unit("dB");
 const RATIO: Number = Number::new(
     "ratio",
     [1.0, 1000.0],
@@ -22,19 +23,22 @@ const ATTACK: Number = Number::new(
     [0.0, 10.0],
     0.01,
     "Seconds in which the gain goes 63% of its way down.",
-);
+)
+.in_unit("s");
 pub(super) const RELEASE: Number = Number::new(
     "release",
     [0.0, 10.0],
     0.1,
     "Seconds in which the gain comes 63% of its way back.",
-);
+)
+.in_unit("s");
 const MAKEUP: Number = Number::new(
     "makeup_db",
     [-60.0, 60.0],
     0.0,
     "Decibels to add after a compressor.",
-);
+)
+.in_unit("dB");
 
 pub(super) const KIND: Kind = Kind {
     name: "compressor",
@@ -160,6 +164,11 @@ impl Unit for Compressor {
         let level = (self.threshold.value() + self.asked as f32).exp2();
         let key = self.key.map(|_| [level; BLOCK]);
         in_blocks(Self { key, ..*self }, channels);
+    }
+
+    #[cfg(feature = "tools")]
+    fn reduction_db(&self) -> f32 {
+        self.reduction as f32 * self.slope.value() / OCTAVES
     }
 
     fn boost(&self) -> f32 {

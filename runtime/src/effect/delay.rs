@@ -11,13 +11,15 @@ const TIME: Number = Number::new(
     [0.0, limits::DELAY_SECONDS as f64],
     0.0,
     "A delay's seconds.",
-);
+)
+.in_unit("s");
 const BEATS: Number = Number::new(
     "beats",
     [0.0, 64.0],
     0.0,
     "A delay's beats of the music, in place of its `time`.",
-);
+)
+.in_unit("beats");
 const FEEDBACK: Number = Number::new(
     "feedback",
     [0.0, 0.999],

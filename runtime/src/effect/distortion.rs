@@ -9,7 +9,8 @@ const DRIVE: Number = Number::new(
     [-24.0, 80.0],
     12.0,
     "Decibels to add before a distortion.",
-);
+)
+.in_unit("dB");
 
 pub(super) const KIND: Kind = Kind {
     name: "distortion",

@@ -9,7 +9,7 @@ use crate::dsp::{BLOCK, Glide, MAX_CHANNELS};
 
 const HZ: Number = Number {
     is_pitch: true,
-    ..Number::new("hz", [10.0, 96_000.0], 1000.0, "A filter's frequency.")
+    ..Number::new("hz", [10.0, 96_000.0], 1000.0, "A filter's frequency.").in_unit("Hz")
 };
 const Q: Number = Number::new(
     "q",
@@ -22,7 +22,8 @@ const GAIN: Number = Number::new(
     [-60.0, 60.0],
     0.0,
     "What a peak or a shelf adds.",
-);
+)
+.in_unit("dB");
 
 macro_rules! kinds {
     ($($kind:ident = $name:literal, $shape:ident, $numbers:expr;)*) => {

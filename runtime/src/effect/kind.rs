@@ -17,12 +17,21 @@ pub(crate) struct Kind {
     pub make: fn(&Setup, &Supplies) -> Box<dyn Unit>,
 }
 
+#[cfg(feature = "tools")]
+impl Kind {
+    /// Whether all that it does is told by its response to each frequency.
+    pub fn is_filter(&self) -> bool {
+        self.needs == ["hz"]
+    }
+}
+
 /// A key. Those of one name are alike in all kinds.
 #[derive(Clone, Copy)]
 pub(crate) struct Number {
     pub name: &'static str,
     pub doc: &'static str,
     pub range: [f64; 2],
+    pub unit: &'static str,
     pub default: f32,
     /// Whether a fade goes through it by octaves.
     pub is_pitch: bool,
@@ -39,9 +48,14 @@ impl Number {
             name,
             doc,
             range,
+            unit: "",
             default,
             is_pitch: false,
         }
+    }
+
+    pub(super) const fn in_unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
     }
 }
 

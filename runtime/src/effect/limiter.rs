@@ -10,7 +10,8 @@ const CEILING: Number = Number::new(
     [-100.0, 24.0],
     -1.0,
     "The peak that a limiter lets nothing pass.",
-);
+)
+.in_unit("dB");
 
 pub(super) const KIND: Kind = Kind {
     name: "limiter",
@@ -102,6 +103,11 @@ impl Unit for Limiter {
     fn settle(&mut self) {
         self.ceiling.finish();
         (self.level, self.held) = (0.0, 0);
+    }
+
+    #[cfg(feature = "tools")]
+    fn reduction_db(&self) -> f32 {
+        (self.level / self.ceiling.value()).max(1.0).log2() / OCTAVES
     }
 
     fn preview(&self, channels: &mut [&mut [f32]]) {

@@ -12,7 +12,8 @@ const DECAY_KEY: Number = Number::new(
     [0.05, 60.0],
     1.5,
     "Seconds for a reverb to fall 60 dB.",
-);
+)
+.in_unit("s");
 const DAMPING_KEY: Number = Number::new(
     "damping",
     [0.0, 1.0],

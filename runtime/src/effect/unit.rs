@@ -71,6 +71,12 @@ pub(crate) trait Unit: Effect {
         1.0
     }
 
+    /// By how much it turns the sound down now.
+    #[cfg(feature = "tools")]
+    fn reduction_db(&self) -> f32 {
+        0.0
+    }
+
     fn has_failed(&self) -> bool {
         false
     }

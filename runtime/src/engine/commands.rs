@@ -356,12 +356,10 @@ impl Engine {
                 self.voices.touch_all();
             }
             #[cfg(feature = "tools")]
-            Monitoring::Audition(audition) => self.events.audition(
-                audition.0,
-                audition.1,
-                &mut self.voices,
-                tick!(self, loader),
-            ),
+            Monitoring::Audition(audition) => {
+                self.events
+                    .audition(*audition, &mut self.voices, tick!(self, loader))
+            }
             Monitoring::EndAudition => self
                 .events
                 .end_audition(&mut self.voices, tick!(self, loader)),

@@ -32,6 +32,8 @@ mod events;
 mod fixture;
 mod handles;
 mod ids;
+#[cfg(feature = "tools")]
+mod inspection;
 mod intake;
 pub(crate) mod jobs;
 mod music;
@@ -59,6 +61,8 @@ use jobs::{Done, Loader};
 pub(crate) use report::Passage;
 use report::Reporter;
 pub(crate) use report::Status;
+#[cfg(feature = "tools")]
+pub(crate) use report::insight;
 pub use report::{BusState, Music, Shape, Stats, Voice};
 use rng::Rng;
 pub(crate) use routing::EffectFactory;

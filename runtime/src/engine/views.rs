@@ -1,6 +1,6 @@
 //! What debug views and monitors read. On the thread that asks, between two ticks.
 
-use super::{BusState, Catalogs, Engine, Shape, Voice};
+use super::{BusState, Engine, Shape, Voice};
 
 /// An engine or, on a page, the copy of one that is in the worklet.
 pub(crate) trait Views: Send {
@@ -17,7 +17,7 @@ pub(crate) trait Views: Send {
     fn geometry_version(&mut self) -> u64;
 
     /// A copy has none.
-    fn catalogs(&mut self) -> Option<&mut Catalogs>;
+    fn engine(&mut self) -> Option<&mut Engine>;
 }
 
 impl Views for Engine {
@@ -42,7 +42,7 @@ impl Views for Engine {
         self.world.scene_version()
     }
 
-    fn catalogs(&mut self) -> Option<&mut Catalogs> {
-        Some(&mut self.catalogs)
+    fn engine(&mut self) -> Option<&mut Engine> {
+        Some(self)
     }
 }

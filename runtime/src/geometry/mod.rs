@@ -55,6 +55,14 @@ pub(crate) struct Piece {
     pub blocks: Shares,
 }
 
+/// Where a line passes through a piece.
+#[cfg(feature = "tools")]
+pub(crate) struct Crossing {
+    pub piece: Piece,
+    pub at: Vector,
+    pub corners: [Vector; 3],
+}
+
 /// The stretch from `origin + near × span` to `origin + far × span`.
 #[derive(Clone, Copy)]
 struct Ray {
@@ -99,20 +107,22 @@ impl Scene {
         }
     }
 
-    /// What gets through from one point to another. Each piece counts once, however thick.
-    pub fn passing(&self, from: Vector, to: Vector) -> Shares {
+    /// None if they are too close for anything to lie between them.
+    fn ray(&self, from: Vector, to: Vector) -> Option<Ray> {
         let span = to - from;
         let skin = SKIN * self.units_per_metre / span.length();
-        let (ray, mut passing) = (
-            Ray {
-                origin: from,
-                span,
-                near: skin,
-                far: 1.0 - skin,
-            },
-            Shares::ALL,
-        );
-        if skin < 0.5 {
+        (skin < 0.5).then_some(Ray {
+            origin: from,
+            span,
+            near: skin,
+            far: 1.0 - skin,
+        })
+    }
+
+    /// What gets through from one point to another. Each piece counts once, however thick.
+    pub fn passing(&self, from: Vector, to: Vector) -> Shares {
+        let mut passing = Shares::ALL;
+        if let Some(ray) = self.ray(from, to) {
             self.visit(ray, |piece, far| {
                 if piece.mesh.is_hit(piece.transform.localise(ray)) {
                     passing.direct *= 1.0 - piece.blocks.direct;
@@ -122,6 +132,26 @@ impl Scene {
             });
         }
         passing
+    }
+
+    /// The pieces that [`Self::passing`] counts, in their order.
+    #[cfg(feature = "tools")]
+    pub fn crossings(&self, from: Vector, to: Vector) -> Vec<Crossing> {
+        let mut hits = Vec::new();
+        if let Some(ray) = self.ray(from, to) {
+            self.visit(ray, |piece, far| {
+                let hit = piece.mesh.first_hit(piece.transform.localise(ray));
+                hits.extend(hit.map(|hit| (hit, piece)));
+                far
+            });
+        }
+        hits.sort_by(|((a, _), _), ((b, _), _)| a.total_cmp(b));
+        let crossings = hits.into_iter().map(|((share, corners), piece)| Crossing {
+            piece: piece.clone(),
+            at: from + (to - from) * share,
+            corners: corners.map(|corner| piece.transform.place(corner)),
+        });
+        crossings.collect()
     }
 
     /// How far along the ray the first surface is, with its normal and its piece.

@@ -21,6 +21,8 @@ use std::sync::atomic::Ordering;
 use clock::Clock;
 use gate::Gate;
 pub(crate) use gauges::Gauges;
+#[cfg(feature = "tools")]
+pub(crate) use graph::Tap;
 pub(crate) use graph::{
     Binaural, ChainEdit, Change, Insert, InsertState, Meter, Node, NodeId, Rewiring, Schedule, Send,
 };

@@ -6,21 +6,24 @@ use ebur128::{Channel, EbuR128, Mode};
 
 use crate::units::Rate;
 
-/// None at a rate that cannot be measured.
 pub(super) struct Loudness(Option<EbuR128>);
+
+/// None at a rate that cannot be measured.
+pub(super) fn meter(rate: Rate, channels: usize, modes: Mode) -> Option<EbuR128> {
+    // The weighting has a shelf at 1.7 kHz.
+    let meter = (rate.get() >= 8_000).then(|| EbuR128::new(channels as u32, rate.get(), modes));
+    let mut meter = meter?.ok()?;
+    // Its own map ends at 5.1. As in ffmpeg, the sides count as the back pair does.
+    if channels == 8 {
+        let _ = meter.set_channel(6, Channel::LeftSurround);
+        let _ = meter.set_channel(7, Channel::RightSurround);
+    }
+    Some(meter)
+}
 
 impl Loudness {
     pub fn new(rate: Rate, channels: usize) -> Self {
-        // The weighting has a shelf at 1.7 kHz.
-        let meter = (rate.get() >= 8_000)
-            .then(|| EbuR128::new(channels as u32, rate.get(), Mode::I | Mode::TRUE_PEAK));
-        let mut meter = meter.and_then(Result::ok);
-        // Its own map ends at 5.1. As in ffmpeg, the sides count as the back pair does.
-        if let Some(meter) = meter.as_mut().filter(|_| channels == 8) {
-            let _ = meter.set_channel(6, Channel::LeftSurround);
-            let _ = meter.set_channel(7, Channel::RightSurround);
-        }
-        Self(meter)
+        Self(meter(rate, channels, Mode::I | Mode::TRUE_PEAK))
     }
 
     pub fn add(&mut self, frames: &[f32]) {

@@ -17,6 +17,8 @@ mod bundle;
 mod check;
 mod dump;
 mod edit;
+#[doc(hidden)]
+pub mod editor;
 mod explain;
 mod init;
 mod loudness;

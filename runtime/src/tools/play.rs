@@ -30,9 +30,11 @@ pub struct Audition {
     pub seed: Option<u64>,
 }
 
+pub(super) const NO_MUSIC: &str = "TAGTONE_PLAY";
+
 fn without_music(builder: Builder, mut recipe: Recipe, context: &[Tag]) -> Result<Audio, Error> {
     // The playlist with the most of the context's tags plays, and this one is silent.
-    let context = [context, &[Tag::named("TAGTONE_PLAY")]].concat();
+    let context = [context, &[Tag::named(NO_MUSIC)]].concat();
     let silence = format!("[music.\"{}\"]\nplay = []\ncrossfade = 0", spell(&context));
     recipe.files = preview::with(recipe.files, "tagtone play.toml", silence);
     let assembly = builder.assemble(recipe, Rate::STANDARD)?;

@@ -49,6 +49,8 @@ impl Question {
         let site = events.and_then(|events| events.get(id.unwrap_or(SiteId::named(subject))));
         let tags = match (site, TagSet::parse(subject)) {
             (Some(site), _) => site.tags(),
+            // A speaker may have no tags.
+            (None, _) if subject.is_empty() && self.id.is_some() => TagSet::default(),
             (None, Ok(tags)) if id.is_none() => tags,
             (None, tags) => {
                 let sites = events.iter().flat_map(|events| events.dump.sites.values());

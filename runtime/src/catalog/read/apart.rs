@@ -14,6 +14,7 @@ impl<P: Part> Table for Apart<P> {
 
 impl<P: Part> Part for Apart<P> {
     const SHAPE: Shape = Shape::Table {
+        name: "Apart",
         keys: &[],
         includes: &[],
     };

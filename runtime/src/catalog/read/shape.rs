@@ -9,6 +9,11 @@ pub(crate) enum Shape {
     Number {
         min: f64,
         max: f64,
+        #[cfg_attr(
+            not(feature = "tools"),
+            expect(dead_code, reason = "only the tools read it")
+        )]
+        unit: &'static str,
     },
     Integer {
         min: u32,
@@ -29,6 +34,11 @@ pub(crate) enum Shape {
     Free,
     /// A table with its own keys and those of the tables that it includes.
     Table {
+        #[cfg_attr(
+            not(feature = "tools"),
+            expect(dead_code, reason = "only the tools read it")
+        )]
+        name: &'static str,
         keys: &'static [KeyShape],
         includes: &'static [Shape],
     },
@@ -61,7 +71,7 @@ impl Shape {
     /// All the keys of a table.
     pub fn keys(&self) -> Vec<&'static KeyShape> {
         match self {
-            Self::Table { keys, includes } => {
+            Self::Table { keys, includes, .. } => {
                 includes.iter().flat_map(Self::keys).chain(*keys).collect()
             }
             _ => Vec::new(),
@@ -75,7 +85,7 @@ impl fmt::Display for Shape {
         match self {
             Self::Bool => f.write_str("`true` or `false`"),
             Self::False => f.write_str("`false` for none"),
-            Self::Number { min, max } => write!(f, "a number from {min} to {max}"),
+            Self::Number { min, max, .. } => write!(f, "a number from {min} to {max}"),
             Self::Integer { min, max } => write!(f, "a whole number from {min} to {max}"),
             Self::Text(what) => write!(f, "{what} in quotes"),
             Self::Choice([word]) => write!(f, "\"{word}\""),

@@ -152,6 +152,7 @@ macro_rules! table {
 
             impl Part for $name {
                 const SHAPE: Shape = Shape::Table {
+                    name: stringify!($name),
                     includes: &[$(<$Included>::SHAPE),*],
                     keys: &[$($crate::catalog::read::KeyShape {
                         field: stringify!($field),

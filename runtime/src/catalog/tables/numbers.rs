@@ -49,7 +49,11 @@ const CURVES: &[Shape] = &each!(|at| Shape::Either(&LISTS[at], &Shape::False), S
 
 const fn range(at: usize) -> Shape {
     let [min, max] = ALL[at].range;
-    Shape::Number { min, max }
+    Shape::Number {
+        min,
+        max,
+        unit: ALL[at].unit,
+    }
 }
 
 const fn keys(shapes: &'static [Shape]) -> [KeyShape; ALL.len()] {
@@ -138,6 +142,7 @@ impl<T: Numeric> Table for Numbers<T> {
 
 impl<T: Numeric> Part for Numbers<T> {
     const SHAPE: Shape = Shape::Table {
+        name: "Numbers",
         keys: T::KEYS,
         includes: &[],
     };

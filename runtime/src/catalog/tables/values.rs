@@ -26,7 +26,7 @@ pub(crate) struct Beats(pub f64);
 pub(crate) struct Bars(pub f64);
 
 macro_rules! numbers {
-    ($($(#[$doc:meta] new)? $name:ident($inner:ty): $min:literal to $max:literal;)*) => {$(
+    ($($(#[$doc:meta] new)? $name:ident($inner:ty): $min:literal to $max:literal $($unit:literal)?;)*) => {$(
         $(
             #[$doc]
             #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +34,7 @@ macro_rules! numbers {
         )?
 
         impl Value for $name {
-            const SHAPE: Shape = Shape::Number { min: $min, max: $max };
+            const SHAPE: Shape = Shape::Number { min: $min, max: $max, unit: concat!($($unit)?) };
 
             fn read(data: &Data) -> Result<Self, Refusal> {
                 let number = data.as_f64().ok_or(Refusal::Type)?;
@@ -51,21 +51,21 @@ macro_rules! numbers {
 }
 
 numbers! {
-    Decibels(f32): -200.0 to 60.0;
-    Semitones(f32): -48.0 to 48.0;
-    Seconds(f64): 0.0 to 86_400.0;
-    Hertz(f32): 10.0 to 96_000.0;
-    Bpm(f64): 1.0 to 1000.0;
-    Beats(f64): 0.01 to 10_000.0;
-    Bars(f64): 0.01 to 100_000.0;
+    Decibels(f32): -200.0 to 60.0 "dB";
+    Semitones(f32): -48.0 to 48.0 "st";
+    Seconds(f64): 0.0 to 86_400.0 "s";
+    Hertz(f32): 10.0 to 96_000.0 "Hz";
+    Bpm(f64): 1.0 to 1000.0 "bpm";
+    Beats(f64): 0.01 to 10_000.0 "beats";
+    Bars(f64): 0.01 to 100_000.0 "bars";
     /// A share of a whole.
     new Share(f32): 0.0 to 1.0;
     /// From the left to the right.
     new Side(f32): -1.0 to 1.0;
     /// A multiplier.
-    new Factor(f32): 0.0 to 1000.0;
+    new Factor(f32): 0.0 to 1000.0 "×";
     /// A whole angle.
-    new Degrees(f32): 0.0 to 360.0;
+    new Degrees(f32): 0.0 to 360.0 "°";
     /// A length in the game's own units.
     new Distance(f32): 0.0 to 1e12;
     /// A length that is more than nothing, in the game's own units.

@@ -1,32 +1,33 @@
-//! The sound that a tool tries out.
+//! The sounds that a tool tries out.
 
 use super::Events;
 use crate::dsp::Fade;
 use crate::engine::tick::Tick;
 use crate::engine::voices::Voices;
 use crate::notice::Ending;
-#[cfg(feature = "tools")]
-use crate::{catalog::Settings, fire::firing::Firing};
 
 impl Events {
-    /// Plays it once, whatever its limits, the walls or a pause. Its `at` is in the listener's space.
+    /// Plays it whatever its cooldown, the walls or a pause. Its `at` is in the listener's space.
     #[cfg(feature = "tools")]
-    pub fn audition(
-        &mut self,
-        mut firing: Firing,
-        mut settings: Settings,
-        voices: &mut Voices,
-        tick: &mut Tick,
-    ) {
+    pub fn audition(&mut self, trial: crate::command::Trial, voices: &mut Voices, tick: &mut Tick) {
         use std::sync::Arc;
 
-        use crate::catalog::BusId;
+        use super::admission::{self, Cooldowns, Matched};
+        use crate::catalog::{BusId, RuleId};
         use crate::engine::ids::Kind;
         use crate::engine::request::Launch;
-        use crate::engine::voices::Sound;
+        use crate::fire::firing::Firing;
         use crate::units::vector::Vector;
 
-        self.end_audition(voices, tick);
+        /// At once, of an event that has no `limit`.
+        const MOST: usize = 32;
+
+        let (mut firing, mut settings) = (trial.firing, trial.settings);
+        if trial.verdict.is_none() {
+            self.end_audition(voices, tick);
+            settings.limit = settings.limit.map(|(_, rule)| (MOST, rule));
+        }
+        self.auditions.retain(|&id| voices.get(id).is_some());
         let Some(source) = settings
             .source
             .clone()
@@ -42,9 +43,14 @@ impl Events {
                 .place(Vector(at))
                 .map_or(at, |at| at.0)
         };
+        let serial = self.next_serial();
         (firing.at, firing.owner) = (firing.at.map(place), Firing::AUDITION);
+        firing.sub = serial as u32;
         firing.sanitise();
-        (settings.limit, settings.shake, settings.priority) = (None, 0.0, 100);
+        // In a group of their own, so that none takes the place of a sound of the game's.
+        let (most, rule) = settings.limit.unwrap_or((MOST, RuleId(0)));
+        settings.limit = Some((most, RuleId(rule.0 ^ Firing::AUDITION)));
+        (settings.shake, settings.priority) = (0.0, 100);
         for voice in settings.voices.iter_mut().filter_map(Arc::get_mut) {
             voice.is_occluded = false;
             if tick.buses.route(voice.bus).is_paused {
@@ -53,28 +59,24 @@ impl Events {
         }
         // Not a one-shot, which is dropped if its file loads slowly.
         let launch = Launch {
-            may_loop: false,
+            may_loop: trial.may_loop,
             ..Launch::of(Kind::Started)
         };
-        let sound = Sound::new(
-            self.next_serial(),
+        let event = Matched {
+            serial,
             firing,
-            Arc::new(settings),
-            source,
-            launch,
-            tick,
-        );
-        self.audition = Some(voices.admit(sound, Vec::new(), tick));
+            settings: Arc::new(settings),
+        };
+        let cooldowns = &mut Cooldowns::default();
+        let sound = admission::admit(event, source, launch, cooldowns, voices, tick);
+        self.auditions.extend(sound);
+        trial.verdict.inspect(|to| _ = to.send(sound.is_some()));
     }
 
     pub fn end_audition(&mut self, voices: &mut Voices, tick: &mut Tick) {
-        if let Some(id) = self.audition.take() {
-            voices.stop(
-                id,
-                Ending::Stopped,
-                Some(Fade::linear(Fade::SHORTEST)),
-                tick,
-            );
+        for id in self.auditions.drain(..) {
+            let fade = Fade::linear(Fade::SHORTEST);
+            voices.stop(id, Ending::Stopped, Some(fade), tick);
         }
     }
 }

@@ -45,8 +45,8 @@ pub(super) struct Events {
     dormant: Dormant,
     remote: Remote,
     speech: Speech,
-    /// The sound that a tool is trying out.
-    audition: Option<SoundId>,
+    /// The sounds that a tool is trying out.
+    auditions: Vec<SoundId>,
 }
 
 impl Events {

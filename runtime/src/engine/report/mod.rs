@@ -2,6 +2,8 @@
 //! views. On the engine's thread.
 
 mod bus_state;
+#[cfg(feature = "tools")]
+pub(crate) mod insight;
 mod music;
 mod shape;
 mod stats;

@@ -1,13 +1,13 @@
-//! The buses as the engine steers them: the player's controls, ducking and `when` snapshots.
+//! The buses as the engine steers them: their tree, the player's controls, and a monitor's switches.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::fading::Presence;
 use super::graph::GraphPlan;
+use super::shaping::Shaping;
 use super::strip::BusMix;
-use crate::catalog::tables::{BusInputKeys, TagSet};
+use crate::catalog::tables::TagSet;
 use crate::catalog::{BusId, Catalog};
 use crate::command::{BusChange, Switch};
 use crate::diagnostic::did_you_mean;
@@ -36,32 +36,12 @@ struct Controls {
     is_paused: bool,
 }
 
-#[derive(PartialEq)]
-enum Trigger {
-    /// Something plays on this bus.
-    Bus(BusId),
-    Context(TagSet),
-}
-
-/// A duck or a snapshot: a change to a bus that fades in while its trigger holds.
-struct Modifier {
-    trigger: Trigger,
-    volume: Decibels,
-    /// In place of the bus's low-pass and high-pass.
-    cutoffs: [Option<Hertz>; 2],
-    /// How long it takes to go, and to come.
-    fades: [Seconds; 2],
-    presence: Presence,
-}
-
 struct Bus {
     id: BusId,
     parent: Option<usize>,
     volume: Decibels,
-    /// Of its low-pass and its high-pass.
-    cutoffs: [Hertz; 2],
-    modifiers: Vec<Modifier>,
-    curves: BusInputKeys,
+    shaping: Shaping,
+    sends: Vec<BusId>,
     /// From the player's controls and the catalog's volume, for this bus alone.
     gain: Gain,
     /// With its ducks, snapshots and curves, as it was last steered.
@@ -71,7 +51,6 @@ struct Bus {
     route: Route,
     /// Whether a solo elsewhere silences its own sounds. Those of a solo bus below it still pass.
     is_left_out: bool,
-    is_sounding: bool,
 }
 
 #[derive(Default)]
@@ -79,6 +58,8 @@ pub(crate) struct Buses {
     /// In the catalog's order, and never empty once it follows one.
     tree: Vec<Bus>,
     indices: HashMap<BusId, usize>,
+    /// For each bus, whether anything plays on it or below it. Known only while a bus ducks.
+    sounding: Vec<bool>,
     /// Kept for undeclared buses too: a pack or a reload may declare them.
     controls: HashMap<BusId, Controls>,
     /// The switches that are on, each with its monitor's number.
@@ -97,51 +78,18 @@ impl Buses {
         self.shares_version += 1;
         let tree = catalog.buses.iter().zip(inputs).map(|(bus, inputs)| {
             let (id, keys) = (BusId::named(&bus.name), &bus.keys);
-            let modifier = |trigger, volume, cutoffs, fades| {
-                let old = self
-                    .indices
-                    .get(&id)
-                    .map_or(&[][..], |&index| &self.tree[index].modifiers);
-                let old = old.iter().find(|old| old.trigger == trigger);
-                Modifier {
-                    trigger,
-                    volume,
-                    cutoffs,
-                    fades,
-                    presence: old.map(|old| old.presence).unwrap_or_default(),
-                }
-            };
-            let ducks = keys.duck.iter().map(|(name, _, duck)| {
-                let fades = [duck.release.or(Seconds(0.5)), duck.attack.or(Seconds(0.05))];
-                modifier(
-                    Trigger::Bus(BusId::named(name)),
-                    duck.volume_db.or(Decibels(-12.0)),
-                    [None; 2],
-                    fades,
-                )
-            });
-            let snapshots = keys.when.iter().map(|(tags, _, when)| {
-                let cutoffs = [
-                    (when.lowpass_hz.get()).map(|hertz| hertz.unwrap_or(Hertz::OPEN)),
-                    (when.highpass_hz.get()).map(|hertz| hertz.unwrap_or(Hertz::LOWEST)),
-                ];
-                modifier(
-                    Trigger::Context(tags.clone()),
-                    when.volume_db.or(Decibels(0.0)),
-                    cutoffs,
-                    [when.fade.or(Seconds::ZERO); 2],
-                )
-            });
+            let old = self
+                .indices
+                .get(&id)
+                .map(|&index| &self.tree[index].shaping);
             Bus {
                 id,
                 parent: bus.parent,
                 volume: keys.volume_db.or(Decibels(0.0)),
-                cutoffs: [
-                    keys.lowpass_hz.or(None).unwrap_or(Hertz::OPEN),
-                    keys.highpass_hz.or(None).unwrap_or(Hertz::LOWEST),
-                ],
-                modifiers: ducks.chain(snapshots).collect(),
-                curves: keys.by.clone(),
+                shaping: Shaping::new(keys, old),
+                sends: (keys.send.iter())
+                    .filter_map(|(name, _, gain)| gain.or(None).map(|_| BusId::named(name)))
+                    .collect(),
                 gain: Gain(1.0),
                 mix: BusMix {
                     gain: Gain(1.0),
@@ -156,7 +104,6 @@ impl Buses {
                     is_paused: false,
                 },
                 is_left_out: false,
-                is_sounding: false,
             }
         });
         let tree: Vec<_> = tree.collect();
@@ -246,13 +193,51 @@ impl Buses {
         states.collect()
     }
 
-    fn reroute(&mut self) {
+    /// With no effects yet. `catalog` is the one that it follows.
+    #[cfg(feature = "tools")]
+    pub(super) fn channels(&self, catalog: &Catalog) -> Vec<crate::engine::insight::Channel> {
+        let channels = self.tree.iter().zip(&catalog.buses);
+        let channels = channels.map(|(bus, declared)| crate::engine::insight::Channel {
+            name: declared.name.clone(),
+            effects: Vec::new(),
+            modifiers: bus.shaping.holding(catalog),
+            lowpass_hz: bus.mix.lowpass.0,
+            highpass_hz: bus.mix.highpass.0,
+            left_out: bus.is_left_out,
+        });
+        channels.collect()
+    }
+
+    /// A bus that only takes sends would be silent alone, so what feeds a solo is heard with it.
+    fn leave_out(&mut self) {
         let has_solo = self.tree.iter().any(|bus| self.is_on(Switch::Solo, bus.id));
+        (self.tree.iter_mut()).for_each(|bus| bus.is_left_out = has_solo);
+        while let Some(index) = self.tree.iter().position(|bus| {
+            bus.is_left_out
+                && (self.is_on(Switch::Solo, bus.id)
+                    || bus.parent.is_some_and(|at| !self.tree[at].is_left_out)
+                    || bus.sends.iter().any(|&to| self.is_heard(to)))
+        }) {
+            self.tree[index].is_left_out = false;
+        }
+    }
+
+    fn is_heard(&self, bus: BusId) -> bool {
+        (self.indices.get(&bus)).is_some_and(|&index| !self.tree[index].is_left_out)
+    }
+
+    /// The gain of a [route](Self::route) for a sound with these sends, which may feed a solo.
+    #[cold]
+    pub fn gain_with_sends(&self, bus: BusId, sends: &[(BusId, Gain)]) -> Gain {
+        let feeds = sends.iter().any(|send| self.is_heard(send.0));
+        let own = self.indices.get(&bus).filter(|_| feeds);
+        own.map_or(Gain(0.0), |&index| self.tree[index].route.gain)
+    }
+
+    fn reroute(&mut self) {
+        self.leave_out();
         for index in 0..self.tree.len() {
-            let Bus { id, parent, .. } = self.tree[index];
-            self.tree[index].is_left_out = !self.is_on(Switch::Solo, id)
-                && parent.map_or(has_solo, |parent| self.tree[parent].is_left_out);
-            let is_muted = self.is_on(Switch::Mute, id);
+            let is_muted = self.is_on(Switch::Mute, self.tree[index].id);
             let above = self.tree[index]
                 .parent
                 .map(|parent| self.tree[parent].route);
@@ -311,36 +296,13 @@ impl Buses {
         sounding: impl Iterator<Item = BusId>,
     ) {
         let elapsed = now - std::mem::replace(&mut self.as_of, now);
-        if self
-            .tree
-            .iter()
-            .flat_map(|bus| &bus.modifiers)
-            .any(|modifier| matches!(modifier.trigger, Trigger::Bus(_)))
-        {
+        if self.tree.iter().any(|bus| bus.shaping.ducks()) {
             self.mark_sounding(sounding);
         }
-        for index in 0..self.tree.len() {
-            let mut modifiers = std::mem::take(&mut self.tree[index].modifiers);
-            for modifier in &mut modifiers {
-                let is_on = match &modifier.trigger {
-                    Trigger::Bus(id) => self
-                        .indices
-                        .get(id)
-                        .is_some_and(|&index| self.tree[index].is_sounding),
-                    Trigger::Context(tags) => tags.is_within(context),
-                };
-                // What the game sets while suspended holds from the first sample after.
-                let at_once = self.is_suspended && matches!(modifier.trigger, Trigger::Context(_));
-                let fades = if at_once {
-                    [Seconds::ZERO; 2]
-                } else {
-                    modifier.fades
-                };
-                modifier.presence.advance(elapsed, is_on, fades);
-            }
-            let bus = &mut self.tree[index];
-            bus.modifiers = modifiers;
-            let mix = bus.mix(param);
+        let is_sounding = |id| (self.indices.get(&id)).is_some_and(|&index| self.sounding[index]);
+        for bus in &mut self.tree {
+            (bus.shaping).advance(elapsed, context, is_sounding, self.is_suspended);
+            let mix = bus.shaping.mix(bus.gain, param);
             self.has_new_share |= std::mem::replace(&mut bus.mix, mix).gain != mix.gain;
         }
     }
@@ -386,56 +348,13 @@ impl Buses {
     }
 
     fn mark_sounding(&mut self, sounding: impl Iterator<Item = BusId>) {
-        self.tree.iter_mut().for_each(|bus| bus.is_sounding = false);
+        self.sounding.clear();
+        self.sounding.resize(self.tree.len(), false);
         for id in sounding {
             let mut next = self.indices.get(&id).copied();
-            while let Some(bus) = next
-                .map(|index| &mut self.tree[index])
-                .filter(|bus| !bus.is_sounding)
-            {
-                (bus.is_sounding, next) = (true, bus.parent);
+            while let Some(index) = next.filter(|&index| !self.sounding[index]) {
+                (self.sounding[index], next) = (true, self.tree[index].parent);
             }
-        }
-    }
-}
-
-impl Bus {
-    fn mix(&self, param: impl Fn(&str) -> f32) -> BusMix {
-        let active = || {
-            self.modifiers
-                .iter()
-                .filter(|modifier| modifier.presence.level > 0.0)
-        };
-        let mut volume: f32 = active()
-            .map(|modifier| modifier.volume.0 * modifier.presence.level)
-            .sum();
-        // In octaves, as the ear goes.
-        let snapshots = |pass: usize| {
-            let base = self.cutoffs[pass].min(Hertz::OPEN).0;
-            active().filter_map(move |modifier| {
-                Some(Hertz(
-                    base * (modifier.cutoffs[pass]?.0 / base).powf(modifier.presence.level),
-                ))
-            })
-        };
-        let mut lowpass = snapshots(0).reduce(Hertz::min).unwrap_or(self.cutoffs[0]);
-        let mut highpass = snapshots(1).reduce(Hertz::max).unwrap_or(self.cutoffs[1]);
-        for (name, _, curves) in self.curves.param.iter() {
-            if let Some(Some(curve)) = curves.volume_db.get() {
-                volume += curve.at(param(name));
-            }
-            if let Some(Some(curve)) = curves.lowpass_hz.get() {
-                lowpass = lowpass.min(Hertz(curve.at(param(name))));
-            }
-            if let Some(Some(curve)) = curves.highpass_hz.get() {
-                highpass = highpass.max(Hertz(curve.at(param(name))));
-            }
-        }
-
-        BusMix {
-            gain: Gain(self.gain.0 * Decibels(volume).gain().0),
-            lowpass,
-            highpass,
         }
     }
 }

@@ -192,6 +192,11 @@ impl GraphPlan {
         &mut self.strips[self.current[bus]]
     }
 
+    #[cfg(feature = "tools")]
+    pub fn get(&self, bus: usize) -> &Strip {
+        &self.strips[self.current[bus]]
+    }
+
     pub fn take_peaks(&self, inputs: Inputs) -> [f32; 2] {
         let strip = self.strips.iter().find(|strip| strip.inputs == inputs);
         strip.map_or([0.0; 2], |strip| strip.meters[0].take_peaks())

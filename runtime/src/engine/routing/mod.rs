@@ -13,6 +13,7 @@ mod outlets;
 mod rack;
 mod responses;
 mod returns;
+mod shaping;
 mod strip;
 #[cfg(test)]
 mod tests;
@@ -202,5 +203,20 @@ impl Routing {
     /// `catalog` is the one that it follows.
     pub fn states(&self, catalog: &Catalog) -> Vec<BusState> {
         self.buses.states(catalog, &self.graph)
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn channels(&self, catalog: &Catalog) -> Vec<super::insight::Channel> {
+        let mut channels = self.buses.channels(catalog);
+        for (bus, channel) in channels.iter_mut().enumerate() {
+            channel.effects = self.graph.get(bus).rack.slots();
+        }
+        channels
+    }
+
+    /// `bus` is an index into the catalog's.
+    #[cfg(feature = "tools")]
+    pub fn meter(&self, bus: usize) -> Arc<crate::mixer::Meter> {
+        self.graph.get(bus).meters[0].clone()
     }
 }

@@ -31,6 +31,8 @@ struct Mounted {
     supplies: Supplies,
     /// What the mixer was told last, for each key.
     values: Vec<f32>,
+    #[cfg(feature = "tools")]
+    state: std::sync::Weak<InsertState>,
 }
 
 #[derive(Default)]
@@ -65,6 +67,10 @@ impl Rack {
             self.last_id += 1;
             new.id = self.last_id;
             if let Some(insert) = new.make(workshop) {
+                #[cfg(feature = "tools")]
+                {
+                    new.state = Arc::downgrade(insert.state());
+                }
                 self.states.push(insert.state().clone());
                 inserts.push(insert);
             }
@@ -85,6 +91,24 @@ impl Rack {
     /// Whether the mixer has effects that it is done with, and has not been asked for them.
     pub fn has_spent(&self) -> bool {
         self.states.iter().any(|state| state.is_spent.load(Relaxed))
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn slots(&self) -> Vec<crate::engine::insight::Slot> {
+        let slots = self.mounted.iter().map(|mounted| {
+            let keys = mounted.keys.iter().map(|key| key.to_string());
+            let state = mounted.state.upgrade();
+            crate::engine::insight::Slot {
+                name: mounted.name.to_string(),
+                r#type: match &mounted.r#type {
+                    EffectType::Game(name) => format!("game:{name}"),
+                    built_in => built_in.kind().map_or("", |kind| kind.name).into(),
+                },
+                values: keys.zip(mounted.values.iter().copied()).collect(),
+                reduction_db: f32::from_bits(state.map_or(0, |own| own.reduction.swap(0, Relaxed))),
+            }
+        });
+        slots.collect()
     }
 
     pub fn steer(&mut self, dials: &Dials, mut tell: impl FnMut(Change)) {
@@ -139,6 +163,8 @@ impl Mounted {
                 .values(&settings.name)
                 .take(keys.len())
                 .collect(),
+            #[cfg(feature = "tools")]
+            state: Default::default(),
             keys,
             sidechain,
             supplies: Supplies {

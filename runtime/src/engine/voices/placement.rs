@@ -33,6 +33,9 @@ pub(super) fn update(
         );
         route.is_paused |= is_held;
         let has_sends = !voice.settings.sends.is_empty() || voice.sends.is_some();
+        if has_sends && route.gain == Gain(0.0) {
+            route.gain = buses.gain_with_sends(voice.settings.bus, &voice.settings.sends);
+        }
         if has_sends && (voice.sent.0.is_none() || voice.sent.0 != buses.shares_version()) {
             let mut most = 1.0_f32;
             let (settings, mut sends) = (&voice.settings, SendGains::default());

@@ -35,6 +35,11 @@ impl LoadedLevel {
         catalog.levels.get(self.key.as_ref()?)
     }
 
+    #[cfg(feature = "tools")]
+    pub fn key(&self, catalog: &Catalog) -> Option<String> {
+        self.of(catalog).and(self.key.clone())
+    }
+
     pub fn is_loading(&self) -> bool {
         self.is_loading
     }

@@ -104,6 +104,16 @@ impl Meshes {
         self.scene.as_ref()
     }
 
+    /// The name and the material of a mesh.
+    #[cfg(feature = "tools")]
+    pub fn identify(&self, mesh: &Arc<Mesh>) -> Option<(&str, &str)> {
+        self.objects.iter().find_map(|(name, object)| {
+            let mut parts = object.materials().zip(&object.parts);
+            let (material, _) = parts.find(|(_, part)| Arc::ptr_eq(&part.1, mesh))?;
+            Some((&**name, material))
+        })
+    }
+
     /// `has_level` says whether a level's file may bring a mesh of this name.
     pub fn change(&mut self, name: Arc<str>, change: GeometryChange, has_level: bool) {
         if change.remove {

@@ -337,6 +337,27 @@ impl World {
         )
     }
 
+    #[cfg(feature = "tools")]
+    pub fn level_key(&self, catalog: &Catalog) -> Option<String> {
+        self.level.key(catalog)
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn walls(&self, crossings: &[crate::geometry::Crossing]) -> Vec<super::insight::Wall> {
+        // Each is looked for among all meshes.
+        let walls = crossings.iter().take(32).filter_map(|crossing| {
+            let (name, material) = self.meshes.identify(&crossing.piece.mesh)?;
+            Some(super::insight::Wall {
+                name: name.into(),
+                material: material.into(),
+                blocks: crossing.piece.blocks.direct,
+                at: crossing.at.0,
+                corners: crossing.corners.map(|corner| corner.0),
+            })
+        });
+        walls.collect()
+    }
+
     /// Changes whenever a ray to a listener may find something else.
     #[inline]
     pub fn view(&self) -> [u64; 2] {

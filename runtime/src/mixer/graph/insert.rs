@@ -19,6 +19,9 @@ const QUIET: f32 = 1e-5;
 pub(crate) struct InsertState {
     /// Whether it has faded out for good, and waits to be taken back.
     pub is_spent: AtomicBool,
+    /// The bits of the most decibels that it has taken off since the last look, while a monitor lives.
+    #[cfg(feature = "tools")]
+    pub reduction: std::sync::atomic::AtomicU32,
 }
 
 pub(crate) struct Insert {
@@ -71,6 +74,12 @@ impl Insert {
 
     pub fn state(&self) -> &Arc<InsertState> {
         &self.state
+    }
+
+    #[cfg(feature = "tools")]
+    pub(super) fn meter(&self) {
+        let reduction = self.unit.reduction_db() * f32::from(self.is_running);
+        (self.state.reduction).fetch_max(reduction.abs().to_bits(), Relaxed);
     }
 
     /// `key` is an index into its keys.

@@ -7,6 +7,8 @@ mod forecast;
 mod forks;
 mod insert;
 mod node;
+#[cfg(feature = "tools")]
+mod tap;
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -18,6 +20,8 @@ use forks::{Forks, Ways};
 pub(crate) use insert::{Insert, InsertState};
 use node::Channels;
 pub(crate) use node::{Meter, Node, Rewiring, Send};
+#[cfg(feature = "tools")]
+pub(crate) use tap::Tap;
 
 use crate::dsp::simd::Simd;
 use crate::dsp::{BLOCK, Buffer, Slope};

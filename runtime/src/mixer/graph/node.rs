@@ -34,6 +34,9 @@ pub(crate) struct Meter {
     /// that are never negative, and so order as the floats do.
     peaks: [AtomicU32; 2],
     is_awake: AtomicBool,
+    /// Set by the first tool that listens, and so never made on the audio thread.
+    #[cfg(feature = "tools")]
+    pub tap: std::sync::OnceLock<super::Tap>,
 }
 
 impl Meter {
@@ -295,6 +298,11 @@ impl Node {
             let gain = send.slope.start.max(send.gain.value()[0]);
             for (meter, channel) in self.meter.peaks.iter().zip(&channels) {
                 meter.fetch_max((peak(channel) * gain).abs().to_bits(), Relaxed);
+            }
+            #[cfg(feature = "tools")]
+            {
+                self.chain.inserts.iter().for_each(|insert| insert.meter());
+                (self.meter.tap.get()).inspect(|tap| tap.write(&channels, send.slope, at));
             }
         }
         frames

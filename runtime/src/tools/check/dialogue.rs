@@ -1,11 +1,10 @@
 //! The findings about lines: those that are not recorded, and what a locale lacks.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use tagtone_registry::Mode;
 
 use crate::assets::files::{Filling, folded};
-use crate::assets::media::Asset;
 use crate::catalog::tables::Locale;
 use crate::catalog::{Catalog, Locales, Recordings, Speechless, line_key};
 use crate::diagnostic::{Diagnostic, code, did_you_mean, escaped};
@@ -13,10 +12,10 @@ use crate::fire::event::LINE_BYTES;
 use crate::tools::program::{Listed, Program};
 
 /// A line that is named somewhere, and where.
-struct Named {
-    name: String,
-    file: String,
-    line: Option<usize>,
+pub(in crate::tools) struct Named {
+    pub name: String,
+    pub file: String,
+    pub line: Option<usize>,
 }
 
 impl Named {
@@ -29,12 +28,12 @@ impl Named {
     }
 }
 
-struct Dialogue<'a> {
+pub(in crate::tools) struct Dialogue<'a> {
     catalog: &'a Catalog,
     /// The paths with `{line}`.
     spoken: Vec<&'a Recordings>,
-    /// The keys of the rows that would be named as a file that is played.
-    stems: HashSet<u64>,
+    /// The files that are played, by the keys of the rows that would be named as they are.
+    stems: HashMap<u64, String>,
 }
 
 pub(super) fn missing_lines(
@@ -43,42 +42,19 @@ pub(super) fn missing_lines(
     locales: &[String],
 ) -> Vec<Diagnostic> {
     let dialogue = Dialogue::new(catalog);
-    let (mut findings, mut lines) = (Vec::new(), BTreeMap::new());
-    for row in catalog.texts.rows() {
-        let named = Named {
-            name: row.name.to_string(),
-            file: row.file.to_string(),
-            line: Some(row.line),
-        };
-        lines.insert(line_key(Some(&row.name)), named);
-    }
+    let (mut findings, mut lines) = (Vec::new(), dialogue.written(program));
     let mut told = HashSet::new();
-    for site in program.iter().flat_map(|program| program.sites()) {
-        let Some(name) = site
-            .entry
-            .says
-            .clone()
-            .filter(|_| site.entry.mode != Mode::Stop)
-        else {
-            continue;
-        };
-        let key = line_key(Some(&name));
-        let named = Named {
-            name,
-            file: site.entry.file.clone(),
-            line: Some(site.entry.line as usize),
-        };
+    for (site, named) in said(program) {
         if let Some(finding) = dialogue.of_site(site, &named) {
             findings.push(finding);
-            told.insert(key);
+            told.insert(line_key(Some(&named.name)));
         }
-        lines.entry(key).or_insert(named);
     }
     // Without such a path, a game has subtitles and no voices.
     if let Some(first) = dialogue.spoken.first() {
         let is_missing = |(key, _): &(&u64, _)| {
             !told.contains(key)
-                && !dialogue.stems.contains(key)
+                && !dialogue.stems.contains_key(key)
                 && !is_recorded(&dialogue.spoken, **key, &catalog.locale)
         };
         let missing = lines.iter().filter(is_missing);
@@ -96,6 +72,21 @@ pub(super) fn missing_lines(
         findings.extend(dialogue.lacked_by(locale, &lines));
     }
     findings
+}
+
+/// The sites whose line is a literal.
+fn said(program: Option<&Program>) -> impl Iterator<Item = (Listed<'_>, Named)> {
+    let sites = program.into_iter().flat_map(|program| program.sites());
+    sites
+        .filter(|site| site.entry.mode != Mode::Stop)
+        .filter_map(|site| {
+            let named = Named {
+                name: site.entry.says.clone()?,
+                file: site.entry.file.clone(),
+                line: Some(site.entry.line as usize),
+            };
+            Some((site, named))
+        })
 }
 
 fn is_recorded(paths: &[&Recordings], line: u64, locale: &Locale) -> bool {
@@ -124,7 +115,7 @@ fn expected(path: &Recordings, line: &Named, locale: &Locale) -> String {
 }
 
 impl<'a> Dialogue<'a> {
-    fn new(catalog: &'a Catalog) -> Self {
+    pub fn new(catalog: &'a Catalog) -> Self {
         let all = catalog.recordings.iter().map(|recordings| &**recordings);
         let played = match catalog.texts.is_empty() {
             true => Vec::new(),
@@ -137,10 +128,48 @@ impl<'a> Dialogue<'a> {
                 .collect(),
             stems: played
                 .iter()
-                .flat_map(Asset::row_names)
-                .map(|name| line_key(Some(name)))
+                .flat_map(|asset| {
+                    (asset.row_names()).map(|name| (line_key(Some(name)), asset.name()))
+                })
                 .collect(),
         }
+    }
+
+    pub fn is_voiced(&self) -> bool {
+        !self.spoken.is_empty()
+    }
+
+    /// Those that a row, a site or a recording in `world.locale` names, by their keys.
+    pub fn lines(&self, program: Option<&Program>) -> BTreeMap<u64, Named> {
+        let mut lines = self.written(program);
+        self.add_recorded(&mut lines);
+        lines
+    }
+
+    /// Those that a row or a site names.
+    fn written(&self, program: Option<&Program>) -> BTreeMap<u64, Named> {
+        let rows = self.catalog.texts.rows().map(|row| Named {
+            name: row.name.to_string(),
+            file: row.file.to_string(),
+            line: Some(row.line),
+        });
+        let mut lines = BTreeMap::new();
+        for line in rows.chain(said(program).map(|(_, line)| line)) {
+            lines.entry(line_key(Some(&line.name))).or_insert(line);
+        }
+        lines
+    }
+
+    /// A line's files in this locale or a broader one. A row may also be named as one file.
+    pub fn takes(&self, line: u64, locale: &Locale) -> Vec<String> {
+        let files = (self.spoken.iter()).flat_map(|path| path.of(line, locale.and_broader()));
+        let mut takes = Vec::from_iter(files.map(|file| file.path.clone()));
+        takes.sort();
+        takes.dedup();
+        if takes.is_empty() && !is_recorded(&self.spoken, line, &self.catalog.locale) {
+            takes.extend(self.stems.get(&line).cloned());
+        }
+        takes
     }
 
     fn of_site(&self, site: Listed, line: &Named) -> Option<Diagnostic> {
@@ -273,7 +302,7 @@ impl<'a> Dialogue<'a> {
             let path = self.spoken.iter().find(lacking);
             // One that is not recorded at all is lacking here too, unless the row is a file's.
             let is_new = || {
-                !self.stems.contains(&key)
+                !self.stems.contains_key(&key)
                     && [locale, &catalog.locale]
                         .iter()
                         .all(|locale| !is_recorded(&self.spoken, key, locale))

@@ -1,6 +1,6 @@
 //! Finds what is silent, unused or broken, before anyone plays.
 
-mod dialogue;
+pub(super) mod dialogue;
 mod files;
 mod index;
 mod levels;
@@ -17,11 +17,11 @@ use std::path::PathBuf;
 pub(super) use files::decode_all;
 use index::Index;
 pub(super) use levels::{broken_meshes, meshes};
+pub(super) use reach::run_time_rules;
 use tagtone_registry::{SiteId, Tag};
 
 use super::Project;
 use super::program::{Listed, Program};
-use super::project::counted;
 use crate::catalog::cascade::{Cascade, Query};
 use crate::catalog::tables::TagSet;
 use crate::catalog::{Catalog, Speaker};
@@ -150,16 +150,7 @@ impl Project {
         report.findings.extend(game.unused_rules());
         report.findings.extend(game.ambiguities());
         report.findings.extend(game.unknown_params());
-        let retags = catalog
-            .overrides
-            .values()
-            .filter(|site| site.retag.is_some());
-        if let count @ 1.. = retags.count() {
-            let retags = counted(count, "retag");
-            report.notes.push(format!(
-                "`tagtone apply` would write {retags} into the source"
-            ));
-        }
+        report.notes.extend(game.pending_retags());
         Ok(())
     }
 }

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Game, Index, SUGGESTIONS};
 use crate::catalog::Catalog;
-use crate::catalog::tables::{SiteName, TagSet};
+use crate::catalog::tables::{SiteName, TagSet, spell};
 use crate::diagnostic::{Diagnostic, closest, code};
 use crate::tools::Program;
 use crate::tools::program::parse_was;
+use crate::tools::project::counted;
 
 pub(super) fn flagged(catalog: &Catalog, program: Option<&Program>) -> Vec<Diagnostic> {
     let findings = catalog.tables.site.iter().filter_map(|(name, _, keys)| {
@@ -73,6 +74,28 @@ impl Game<'_> {
                 .help(mend)
         });
         findings.collect()
+    }
+
+    /// Notes, and no findings: a retag is meant to wait for its programmer.
+    pub(super) fn pending_retags(&self) -> Vec<String> {
+        let weights = &self.catalog.weights;
+        let mut seen = HashSet::new();
+        let sites = self.sites.iter().map(|site| site.listed);
+        let notes = sites
+            .filter(|site| seen.insert(site.id))
+            .filter_map(|site| {
+                let retag = self.catalog.overrides.get(&site.id)?.retag.as_ref()?;
+                let retag = spell(&weights.heaviest_first(retag));
+                Some(format!("{} is retagged as {retag}", site.describe()))
+            });
+        let mut notes = Vec::from_iter(notes);
+        if !notes.is_empty() {
+            let retags = counted(notes.len(), "retag");
+            notes.push(format!(
+                "`tagtone apply` would write {retags} into the source"
+            ));
+        }
+        notes
     }
 
     /// The site whose key this name is a slip for.

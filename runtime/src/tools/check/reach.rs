@@ -1,11 +1,13 @@
 //! Which sites a rule may apply to. The code does not list the tags that come from `with`, an
 //! emitter or the context, so those are judged by their kind.
 
-use tagtone_registry::{Mode, Tag, registry};
+use tagtone_registry::{Mode, SiteId, Tag, registry};
 
 use super::{Game, Site};
-use crate::catalog::Rule;
+use crate::catalog::tables::TagSet;
+use crate::catalog::{Catalog, Rule};
 use crate::tags::{ALARM, AMBIENCE, VEHICLE, WORLD};
+use crate::tools::{Program, Project};
 
 impl Site<'_> {
     pub(super) fn starts_a_sound(&self) -> bool {
@@ -21,6 +23,51 @@ impl Site<'_> {
     pub(super) fn takes_with(&self) -> bool {
         self.listed.has("with") || self.listed.entry.mode == Mode::Held
     }
+}
+
+/// The rules with a sound that may apply, once the game adds tags, to a site or else to the sites that
+/// have all the `own` tags. Each comes with whether `with` may bring those tags.
+pub(in crate::tools) fn run_time_rules<'a>(
+    project: &Project,
+    catalog: &'a Catalog,
+    program: &'a Program,
+    own: &TagSet,
+    id: Option<SiteId>,
+) -> Vec<(&'a Rule, bool)> {
+    let game = Game::new(project, catalog, program);
+    let is_meant = |site: &&Site| match id {
+        Some(id) => site.listed.id == id,
+        None => own.is_within(&site.cascade.own),
+    };
+    let sites = Vec::from_iter(game.sites.iter().filter(is_meant));
+    // A rule that a site meets with the tags in its code is meant for that site.
+    let is_for_a_site = |rule: &Rule| {
+        let mut sharing = (rule.tags().iter().take(1)).flat_map(|tag| game.sites_by_tag.get(tag));
+        sharing.any(|at| {
+            rule.tags()
+                .iter()
+                .all(|tag| game.sites[at].cascade.own.contains(tag))
+        })
+    };
+    let rules = catalog.rules.iter().filter(|rule| {
+        let mut missing = rule
+            .tags()
+            .iter()
+            .filter(|tag| !own.contains(tag))
+            .peekable();
+        rule.source.is_some()
+            && missing.peek().is_some()
+            && (missing.all(|&tag| game.may_surround(tag)) || !is_for_a_site(rule))
+    });
+    let rules = rules.filter_map(|rule| {
+        let mut takers = sites
+            .iter()
+            .filter(|site| game.may_apply(rule, site, true))
+            .peekable();
+        takers.peek()?;
+        Some((rule, takers.any(|site| site.takes_with())))
+    });
+    rules.collect()
 }
 
 impl Game<'_> {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use toml_edit::{Item, Key, Value};
+use toml_edit::{Array, Item, Key, Value};
 
 use super::{Splice, spliced};
 use crate::catalog::read::{Name, mend_backslashes};
@@ -31,6 +31,24 @@ fn is_same_name(section: &str, a: &str, b: &str) -> bool {
         "on" | "music" => TagSet::parse(a).is_ok_and(|a| Ok(a) == TagSet::parse(b)),
         "site" => SiteName::read(a).is_ok_and(|a| Ok(a) == SiteName::read(b)),
         _ => false,
+    }
+}
+
+/// `1` is `1.0`, and a text is the same in any quotes.
+fn is_equal(a: &Value, b: &Value) -> bool {
+    let number = |value: &Value| {
+        value
+            .as_float()
+            .or(value.as_integer().map(|whole| whole as f64))
+    };
+    match (a, b) {
+        (Value::Integer(a), Value::Integer(b)) => a.value() == b.value(),
+        (Value::String(a), Value::String(b)) => a.value() == b.value(),
+        (Value::Boolean(a), Value::Boolean(b)) => a.value() == b.value(),
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_equal(a, b))
+        }
+        _ => number(a).is_some_and(|a| Some(a) == number(b)),
     }
 }
 
@@ -167,23 +185,69 @@ impl<'a> Layout<'a> {
         ))
     }
 
-    /// None if `old` has comments, and `new` is not a list of the same length.
+    /// What has not changed keeps its spelling. None if comments within `old` would be lost.
     fn item_by_item(&self, old: &Value, new: &Value) -> Option<String> {
         let span = old.span()?;
         let text = &self.text[span.clone()];
-        if comments(text).next().is_none() {
-            return Some(new.to_string().trim().to_owned());
+        if is_equal(old, new) {
+            return Some(text.to_owned());
         }
         let lists = old.as_array().zip(new.as_array());
-        let (old, new) = lists.filter(|(old, new)| old.len() == new.len())?;
-        let splices = old.iter().zip(new).map(|(old, new)| {
-            let item = old.span()?;
-            Some((
-                item.start - span.start..item.end - span.start,
-                self.item_by_item(old, new)?,
-            ))
-        });
-        Some(spliced(text, splices.collect::<Option<_>>()?))
+        let splices = lists.and_then(|(old, new)| self.list_splices(old, new));
+        let inside = |(range, new): Splice| (range.start - span.start..range.end - span.start, new);
+        match splices {
+            Some(splices) => Some(spliced(text, splices.into_iter().map(inside).collect())),
+            None => (comments(text).next().is_none()).then(|| new.to_string().trim().to_owned()),
+        }
+    }
+
+    /// For a list of the same length, or one with items put in or taken out at one place.
+    fn list_splices(&self, old: &Array, new: &Array) -> Option<Vec<Splice>> {
+        let (old, new) = (Vec::from_iter(old), Vec::from_iter(new));
+        let pairs = old.iter().zip(&new);
+        if old.len() == new.len() {
+            let splice =
+                |(old, new): (&&Value, &&Value)| Some((old.span()?, self.item_by_item(old, new)?));
+            return pairs.map(splice).collect();
+        }
+        let (kept, change) = (old.len().min(new.len()), old.len().abs_diff(new.len()));
+        let at = pairs.take_while(|(old, new)| is_equal(old, new)).count();
+        let mut rest = old.iter().rev().zip(new.iter().rev()).take(kept - at);
+        if kept == 0 || !rest.all(|(old, new)| is_equal(old, new)) {
+            return None;
+        }
+        let span = |index: usize| old[index].span();
+        if new.len() < old.len() {
+            let gone = match at {
+                0 => span(0)?.start..span(change)?.start,
+                _ => span(at - 1)?.end..span(at + change - 1)?.end,
+            };
+            let has_comment = comments(&self.text[gone.clone()]).next().is_some();
+            return (!has_comment).then(|| vec![(gone, String::new())]);
+        }
+        let near = span(at.min(kept - 1))?;
+        let indent = self.indent_at(near.start);
+        let has_own_line = self.text[..near.start - indent.len()].ends_with('\n');
+        let gap = match has_own_line {
+            true => format!("{}{indent}", self.line_end),
+            false => " ".into(),
+        };
+        let added = new[at..at + change].iter().map(|item| item.to_string());
+        let added =
+            Vec::from_iter(added.map(|item| item.trim().to_owned())).join(&format!(",{gap}"));
+        let insert = |at: usize, text: String| (at..at, text);
+        let line = self.text[near.end..].lines().next().unwrap_or_default();
+        let (after, _) = line.split_once('#').unwrap_or((line, ""));
+        Some(match after.trim() {
+            _ if at < kept => vec![insert(near.start, format!("{added},{gap}"))],
+            // The last item keeps the comment beside it.
+            "," if has_own_line => vec![insert(near.end + line.len(), format!("{gap}{added},"))],
+            "" if has_own_line => vec![
+                insert(near.end, ",".into()),
+                insert(near.end + line.len(), format!("{gap}{added}")),
+            ],
+            _ => vec![insert(near.end, format!(",{gap}{added}"))],
+        })
     }
 
     /// The next step in taking out what is at a path: a table loses its keys, and then its header.

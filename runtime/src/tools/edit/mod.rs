@@ -54,8 +54,18 @@ pub(super) fn holds_rules(name: &str) -> bool {
         && !name.eq_ignore_ascii_case(EVENTS)
 }
 
+/// The `NAME` of `levels/NAME.toml`.
+pub(super) fn level_name(path: &str) -> Option<&str> {
+    let (folder, file) = path.split_once('/')?;
+    let is_level = folder.eq_ignore_ascii_case("levels")
+        && (holds_rules(file) || file.eq_ignore_ascii_case(EVENTS));
+    file.rsplit_once('.')
+        .filter(|_| is_level)
+        .map(|name| name.0)
+}
+
 impl Project {
-    /// Opens one of the catalog's TOML files, by its name.
+    /// Opens one of the catalog's TOML files, by its name. A level's is `levels/NAME.toml`.
     ///
     /// # Errors
     /// If the catalog has no such file, or it is not TOML.
@@ -76,8 +86,8 @@ impl Project {
         name: &str,
         read: fn(&Path) -> Result<Saved, Diagnostic>,
     ) -> Result<Document, Error> {
-        if !holds_rules(name) {
-            let message = format!("`{name}` is not one of the catalog's files of rules");
+        if !holds_rules(name) && level_name(name).is_none() {
+            let message = format!("`{name}` is not one of the catalog's files of rules or levels");
             return Err(Diagnostic::invalid(message).into());
         }
         let saved = read(&self.folder.join(name))?;
@@ -169,6 +179,10 @@ impl Document {
     /// # Errors
     /// If the file has changed since it was read.
     pub fn save_unchecked(&mut self) -> Result<(), Error> {
+        if level_name(&self.name).is_some() {
+            // If this fails, staging says why.
+            let _ = self.saved.path.parent().map(std::fs::create_dir);
+        }
         self.stage()?.map(Staged::commit).transpose()?;
         self.saved = self.saved.with_text(&self.text)?;
         Ok(())

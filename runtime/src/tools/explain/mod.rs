@@ -31,7 +31,7 @@ pub(super) fn winners(cascade: &Cascade) -> RuleKeys {
 /// The rule's header, with its tags heaviest first.
 pub(super) fn header(rule: &Rule, catalog: &Catalog) -> String {
     match &rule.selector {
-        Selector::Site(name) => format!("[site.{name}]"),
+        Selector::Site(name) => format!("[{}.{name}]", table(rule, catalog)[0]),
         Selector::Tags(_) => format!("[on.{}]", toml_edit::Key::new(origin(rule, catalog))),
         Selector::Defaults => "[defaults]".into(),
     }

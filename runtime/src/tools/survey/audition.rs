@@ -8,7 +8,7 @@ use super::Survey;
 use crate::audio::Monitor;
 use crate::catalog::tables::spell;
 use crate::catalog::{Settings, Source};
-use crate::command::Monitoring;
+use crate::command::{Monitoring, Trial};
 use crate::diagnostic::{Diagnostic, Error, code};
 use crate::fire::firing::Firing;
 use crate::tools::Question;
@@ -28,6 +28,17 @@ impl Survey {
         at: Option<[f32; 3]>,
         params: &[(String, f32)],
     ) -> Result<(), Error> {
+        let (firing, settings) = self.prepare(event, at, params)?;
+        monitor.send(Monitoring::Audition(Trial::once(firing, settings).into()));
+        Ok(())
+    }
+
+    pub(in crate::tools) fn prepare(
+        &self,
+        event: &Question,
+        at: Option<[f32; 3]>,
+        params: &[(String, f32)],
+    ) -> Result<(Firing, Settings), Error> {
         let params = params.iter();
         let firing = Firing {
             at,
@@ -40,8 +51,7 @@ impl Survey {
             return Err(Diagnostic::error(code::UNBOUND, format!("{tags} has no sound")).into());
         }
         let settings = Settings::new(&cascade, self.catalog.units_per_metre());
-        monitor.send(Monitoring::Audition(Box::new((firing, settings))));
-        Ok(())
+        Ok((firing, settings))
     }
 
     /// Plays one of [`sounds`](Self::sounds) as it is, on the master, in place of the last audition.
@@ -51,7 +61,7 @@ impl Survey {
     pub fn audition_sound(&self, monitor: &Monitor, sound: &str) -> Result<(), Error> {
         let settings = Settings::plain(Arc::new(Source::lone(self.origin(sound)?)));
         let firing = Firing::bare(Mode::Once, &[]);
-        monitor.send(Monitoring::Audition(Box::new((firing, settings))));
+        monitor.send(Monitoring::Audition(Trial::once(firing, settings).into()));
         Ok(())
     }
 }

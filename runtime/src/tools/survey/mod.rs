@@ -7,7 +7,7 @@ mod sounds;
 use std::fmt;
 use std::sync::OnceLock;
 
-pub use sites::{Reach, SiteState};
+pub use sites::{Reach, SiteState, rivals, said_by};
 pub use sounds::Waveform;
 use tagtone_registry::{Tag, hash};
 
@@ -34,8 +34,8 @@ use crate::diagnostic::{Diagnostic, Error};
 /// ```
 pub struct Survey {
     project: Project,
-    catalog: Catalog,
-    program: Option<Program>,
+    pub(super) catalog: Catalog,
+    pub(super) program: Option<Program>,
     sites: OnceLock<Vec<SiteState>>,
 }
 

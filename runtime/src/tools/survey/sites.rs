@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use tagtone_registry::{Mode, SiteId, Tag};
 
 use super::Survey;
+use crate::catalog::Rule;
 use crate::catalog::cascade::Query;
 use crate::catalog::tables::TagSet;
 use crate::diagnostic::Error;
@@ -129,4 +130,57 @@ impl Survey {
         }
         Ok(reach)
     }
+}
+
+/// The line that a site speaks, if its code names one.
+pub fn said_by(survey: &Survey, site: SiteId) -> Option<String> {
+    survey.program.as_ref()?.get(site)?.entry.says.clone()
+}
+
+/// The headers of the rules that would give the event its sound in place of the one with these tags,
+/// once the game adds tags to it. With none, in place of the rule that does now.
+pub fn rivals(survey: &Survey, event: &Question, rule: &[Tag]) -> Result<Vec<String>, Error> {
+    let (catalog, Some(program)) = (&survey.catalog, &survey.program) else {
+        return Ok(Vec::new());
+    };
+    let firing = event.firing(Some(program))?;
+    let (own, rule) = (
+        event.cascade(&firing, catalog).own,
+        TagSet::from_iter(rule.iter().copied()),
+    );
+    let rivals = check::run_time_rules(&survey.project, catalog, program, &own, firing.id);
+    let wins = |(rival, takes_with): &(&Rule, bool)| {
+        let added = Vec::from_iter(
+            rival
+                .tags()
+                .iter()
+                .copied()
+                .filter(|tag| !own.contains(tag)),
+        );
+        let (with, around) = match takes_with {
+            true => (
+                [&event.with[..], &added].concat(),
+                event.surrounding.clone(),
+            ),
+            false => (
+                event.with.clone(),
+                [&event.surrounding[..], &added].concat(),
+            ),
+        };
+        let cascade = catalog.cascade(Query {
+            site: firing.id,
+            written: &firing.tags,
+            with: &with,
+            surrounding: [&around, &[]],
+        });
+        cascade
+            .source_rule()
+            .is_some_and(|source| std::ptr::eq(source, *rival))
+            && !catalog.would_give_source(&cascade, &rule, &around)
+    };
+    Ok((rivals
+        .into_iter()
+        .filter(wins)
+        .map(|(rival, _)| header(rival, catalog)))
+    .collect())
 }

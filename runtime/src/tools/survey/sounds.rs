@@ -17,6 +17,7 @@ pub struct Waveform {
     pub is_stereo: bool,
     /// The highest sample of each equal part of it.
     pub peaks: Vec<f32>,
+    pub(in crate::tools) loop_points: Option<[f64; 2]>,
 }
 
 /// The peaks of a sound of unknown length, in bounded memory.
@@ -78,9 +79,17 @@ impl Survey {
             frames_each: 1,
             frames: 0,
         };
+        let mut loop_points = None;
         let (rate, is_stereo) = match self.origin(sound)? {
             Origin::File(file) => {
                 let format = media::scan(&file, |[left, right]| outline.add([left, right]))?;
+                let stated = format
+                    .loop_points
+                    .within(outline.frames as u64)
+                    .ok()
+                    .flatten();
+                loop_points =
+                    stated.map(|(from, to)| [from, to].map(|at| format.rate.time_of(at).0));
                 (format.rate.get(), format.is_stereo)
             }
             Origin::Builtin(name) => {
@@ -98,11 +107,12 @@ impl Survey {
             rate,
             is_stereo,
             peaks: outline.in_parts(parts),
+            loop_points,
         })
     }
 
     /// Only what is listed, or what a rule plays: the name never goes to the file system.
-    pub(super) fn origin(&self, sound: &str) -> Result<Origin, Diagnostic> {
+    pub(in crate::tools) fn origin(&self, sound: &str) -> Result<Origin, Diagnostic> {
         let builtin = builtin::names().find(|&name| sound.strip_prefix("builtin:") == Some(name));
         let listed = || (self.catalog.files.iter()).find(|file| file.path == sound);
         let played = || self.catalog.assets().find(|asset| asset.name() == sound);

@@ -6,6 +6,8 @@
 mod chain;
 mod change;
 mod grid;
+#[cfg(feature = "tools")]
+mod insight;
 mod next;
 mod orders;
 mod piece;

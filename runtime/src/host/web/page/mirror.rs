@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::command::Queue;
-use crate::engine::{BusState, Catalogs, Shape, Views, Voice};
+use crate::engine::{BusState, Engine, Shape, Views, Voice};
 use crate::host::web::protocol::View;
 
 pub(super) struct Mirror {
@@ -68,7 +68,7 @@ impl Views for Mirror {
         self.geometry.0
     }
 
-    fn catalogs(&mut self) -> Option<&mut Catalogs> {
+    fn engine(&mut self) -> Option<&mut Engine> {
         None
     }
 }
