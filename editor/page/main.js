@@ -1,16 +1,21 @@
-// Puts the page together. Views import from `state/` and `ui/`, which know nothing of them.
+// Puts the page together. Views import from `form/`, `state/` and `ui/`, which know nothing of them.
 
+import { catalogView } from "./catalog/view.js";
 import { detailPane } from "./detail/pane.js";
+import { dialogueView } from "./dialogue/view.js";
 import { feedView } from "./feed/view.js";
 import { mapView } from "./map/view.js";
 import { mixerView } from "./mixer/view.js";
+import { musicView } from "./music/view.js";
 import { acceptDrops } from "./shell/drop.js";
 import { bindKeys, showKeys } from "./shell/keys.js";
 import { topBar } from "./shell/top.js";
 import { sitesView } from "./sites/view.js";
 import { playSelection, stopAudition } from "./state/audition.js";
 import { keepAsking, run, status } from "./state/connection.js";
+import { isSaving } from "./state/edits.js";
 import { fill, h } from "./ui/dom.js";
+import { hasUnsavedText } from "./ui/fields.js";
 import { splitter } from "./ui/splitter.js";
 import { Tabs } from "./ui/tabs.js";
 import { dismiss, toasts } from "./ui/toast.js";
@@ -18,7 +23,15 @@ import { dismiss, toasts } from "./ui/toast.js";
 const details = detailPane();
 const openDetails = () => details.open();
 const feed = feedView(openDetails);
-const views = [feed, sitesView(openDetails), mixerView(openDetails), mapView()];
+const views = [
+  feed,
+  sitesView(openDetails),
+  mixerView(openDetails),
+  mapView(),
+  musicView(),
+  dialogueView(),
+  catalogView(openDetails),
+];
 
 let isChosen = location.hash !== "";
 const tabs = new Tabs("Views", views, ({ name }) => {
@@ -53,7 +66,7 @@ bindKeys({
   ...Object.fromEntries(views.map(({ name }, index) => [index + 1, () => tabs.open(name).focus()])),
   "/": search,
   "?": showKeys,
-  " ": playSelection,
+  " ": () => playSelection(true),
   s: stopAudition,
   a: () => details.open("Assign"),
   i: () => details.open("Inspect"),
@@ -63,4 +76,8 @@ bindKeys({
   escape: () => dismiss() || current().focus(),
 });
 acceptDrops(details.add);
+addEventListener(
+  "beforeunload",
+  (event) => (isSaving() || hasUnsavedText()) && event.preventDefault(),
+);
 keepAsking(() => current().poll());

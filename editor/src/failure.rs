@@ -3,6 +3,8 @@
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
+const MOST_PROBLEMS: usize = 3;
+
 /// What a request comes to. `page/protocol.js` has the shape of each.
 pub type Answer = Result<Value, Failure>;
 
@@ -31,10 +33,28 @@ impl Kind {
     }
 }
 
+/// Without the excerpt of the file: that shows a text which was never saved.
 impl From<tagtone::Error> for Failure {
     fn from(error: tagtone::Error) -> Self {
-        Kind::Invalid.because(error)
+        let problems = error
+            .diagnostics()
+            .iter()
+            .take(MOST_PROBLEMS)
+            .map(|problem| {
+                let sentences = [problem.message()]
+                    .into_iter()
+                    .chain(problem.mends().iter().map(|mend| &**mend));
+                Vec::from_iter(sentences.map(sentence)).join(" ")
+            });
+        Kind::Invalid.because(Vec::from_iter(problems).join("\n"))
     }
+}
+
+fn sentence(words: &str) -> String {
+    let mut letters = words.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    let stop = Some('.').filter(|_| !words.ends_with(['.', '?']));
+    first.chain(letters).chain(stop).collect()
 }
 
 impl Failure {

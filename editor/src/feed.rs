@@ -9,11 +9,13 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tagtone::{Cause, Ending, Mode, Notice, SiteId, Subscription};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::subject::{Subject, names};
 
 /// Past this many rows, the quarter that has been quiet longest is forgotten.
 const MOST_ROWS: usize = 20_000;
+const MOST_SURROUNDINGS: usize = 16;
 /// After so long without firing, a row comes to the top again.
 const QUIET: Duration = Duration::from_secs(3);
 
@@ -82,8 +84,11 @@ struct Row {
     settled: u64,
     outcomes: [u64; NAMES.len()],
     sound: Option<String>,
-    /// Its tags, origin and ID, in lower case.
+    /// Its tags, origin and ID, [folded].
     words: String,
+    /// The last firing in each of the surroundings that it has no sound in. While there is one, the row
+    /// shows that, or it would flicker between those and the others.
+    unbound: Vec<Cause>,
 }
 
 pub struct Feed {
@@ -92,6 +97,7 @@ pub struct Feed {
     rows: HashMap<(Option<SiteId>, Mode, u64), Row>,
     ranks: u64,
     events: u64,
+    reloads: u64,
 }
 
 impl Feed {
@@ -101,12 +107,20 @@ impl Feed {
             rows: HashMap::new(),
             ranks: 0,
             events: 0,
+            reloads: 0,
         }
     }
 
     pub fn clear(&mut self) {
         self.take_notices();
         self.rows.clear();
+    }
+
+    /// After a reload, what had no sound may have one.
+    pub fn follow(&mut self, reloads: u64) {
+        if std::mem::replace(&mut self.reloads, reloads) != reloads {
+            self.rows.values_mut().for_each(|row| row.unbound.clear());
+        }
     }
 
     pub fn take_notices(&mut self) {
@@ -149,7 +163,7 @@ impl Feed {
 
     pub fn list(&mut self, filter: &Filter) -> Value {
         self.take_notices();
-        let search = filter.search.to_lowercase();
+        let search = folded(&filter.search);
         let passes = |row: &&Row| {
             row.is_among(filter.show) && search.split_whitespace().all(|word| row.has(word))
         };
@@ -172,15 +186,31 @@ impl Feed {
     }
 }
 
+/// Without case and accents, as the page's own searches have it.
+fn folded(text: &str) -> String {
+    let is_accent = |letter: &char| ('\u{300}'..='\u{36f}').contains(letter);
+    match text.is_ascii() {
+        true => text.to_ascii_lowercase(),
+        false => (text
+            .to_lowercase()
+            .nfd()
+            .filter(|letter| !is_accent(letter)))
+        .collect(),
+    }
+}
+
 /// None for the end of a sound that has played.
 fn outcome_of(notice: &Notice) -> Option<Outcome> {
     Some(match notice {
+        // A `start` with other `with` tags takes over from what plays, also if it has no sound.
+        Notice::Fired {
+            is_bound: false,
+            cause,
+            ..
+        } if !matches!(cause.mode(), Mode::Update | Mode::Stop) => Outcome::Unbound,
         Notice::Fired {
             is_control: true, ..
         } => Outcome::Control,
-        Notice::Fired {
-            is_bound: false, ..
-        } => Outcome::Unbound,
         Notice::Fired {
             is_silent: true, ..
         } => Outcome::Silent,
@@ -223,7 +253,8 @@ impl Row {
             settled: 0,
             outcomes: Default::default(),
             sound: None,
-            words: words.to_lowercase(),
+            words: folded(&words),
+            unbound: Vec::new(),
         }
     }
 
@@ -236,7 +267,13 @@ impl Row {
     }
 
     fn settle(&mut self, notice: &Notice, outcome: Option<Outcome>) {
-        let serial = notice.cause().serial();
+        let (cause, serial) = (notice.cause(), notice.cause().serial());
+        if matches!(notice, Notice::Fired { .. } | Notice::Started { .. }) {
+            (self.unbound).retain(|other| other.surrounding_tags() != cause.surrounding_tags());
+            if outcome == Some(Outcome::Unbound) && self.unbound.len() < MOST_SURROUNDINGS {
+                self.unbound.push(cause.clone());
+            }
+        }
         match outcome {
             // Else a row that fires in every frame would flicker.
             Some(Outcome::Pending) if !self.is_waiting_for_a_rule() => {}
@@ -260,18 +297,25 @@ impl Row {
         }
     }
 
+    fn shown_outcome(&self) -> Outcome {
+        self.unbound
+            .first()
+            .map_or(self.outcome, |_| Outcome::Unbound)
+    }
+
     fn is_among(&self, show: Show) -> bool {
         let refusals = Outcome::OutOfRange as usize..=Outcome::Failed as usize;
+        let mut refusals = refusals.chain([Outcome::Unbound as usize]);
         match show {
             Show::All => true,
-            Show::Unbound => self.outcome == Outcome::Unbound,
+            Show::Unbound => self.shown_outcome() == Outcome::Unbound,
             Show::Played => self.outcomes[Outcome::Played as usize] > 0,
-            Show::Refused => self.outcomes[refusals].iter().any(|&count| count > 0),
+            Show::Refused => refusals.any(|outcome| self.outcomes[outcome] > 0),
         }
     }
 
     fn has(&self, word: &str) -> bool {
-        let is_in = |sound: &String| sound.to_lowercase().contains(word);
+        let is_in = |sound: &String| folded(sound).contains(word);
         self.words.contains(word) || self.sound.as_ref().is_some_and(is_in)
     }
 
@@ -286,13 +330,13 @@ impl Row {
         let site = self.cause.site();
         json!({
             "key": self.key,
-            "subject": Subject::json_of(&self.cause),
+            "subject": Subject::json_of(self.unbound.last().unwrap_or(&self.cause)),
             "tags": names(self.cause.tags()),
             "mode": self.cause.mode().as_str(),
             "origin": site.map(|site| json!({"item": site.item(), "file": site.file(), "line": site.line()})),
             "count": self.count,
             "age": self.fired_at.elapsed().as_millis() as f64 / 1e3,
-            "outcome": NAMES[self.outcome as usize],
+            "outcome": NAMES[self.shown_outcome() as usize],
             "sound": self.sound,
             "outcomes": counts,
         })

@@ -7,14 +7,16 @@
 //! # Ok::<(), tagtone::Error>(())
 //! ```
 //!
-//! The editor observes the engine and writes the catalog's files, through `tagtone`'s public API
-//! alone. It serves its page from a thread of its own, to this machine only.
+//! The editor observes the engine and writes the catalog's files. It serves its page from a
+//! thread of its own, to this machine only.
 
 mod answers;
 mod catalog;
 mod failure;
 mod feed;
+mod holds;
 mod http;
+mod probes;
 mod session;
 mod subject;
 

@@ -10,14 +10,20 @@ use tagtone::{Audio, Monitor};
 use crate::catalog::{Desk, Sheet};
 use crate::failure::Failure;
 use crate::feed::Feed;
+use crate::holds::Holds;
 use crate::lock;
+use crate::probes::Probes;
 
 /// The bytes of one upload: three minutes of a CD.
 pub const UPLOAD_LIMIT: usize = 32 << 20;
+/// The files of one drop, which the page counts before it sends any.
+const DROP_LIMIT: usize = 1_000;
 
 pub struct Session {
     pub monitor: Arc<Monitor>,
     pub feed: Mutex<Feed>,
+    pub holds: Mutex<Holds>,
+    pub probes: Mutex<Probes>,
     pub has_game: bool,
     /// Absolute. None if the catalog is embedded.
     pub folder: Option<PathBuf>,
@@ -50,6 +56,8 @@ impl Session {
             title: title.unwrap_or_default().to_string_lossy().into_owned(),
             run: desk.revision(),
             desk: Mutex::new(desk),
+            holds: Mutex::default(),
+            probes: Mutex::default(),
             monitor,
             has_game,
             folder,
@@ -67,8 +75,27 @@ impl Session {
         self.desk().sheet()
     }
 
+    /// Keeps up with the engine, whether or not a page asks.
+    pub fn attend(&self) {
+        if self.has_game {
+            let mut feed = lock(&self.feed);
+            feed.follow(self.reloads());
+            feed.take_notices();
+        }
+        lock(&self.holds).sweep(&self.monitor);
+        // A request that has them is feeding one, and must not hold up the feed.
+        if let Ok(mut probes) = self.probes.try_lock() {
+            probes.listen(&self.monitor);
+        }
+    }
+
+    fn reloads(&self) -> u64 {
+        let audio = self.monitor.audio();
+        audio.map_or(0, |audio| audio.stats().reloads)
+    }
+
     pub fn status(&self) -> Value {
-        let reloads = self.monitor.audio().map(|audio| audio.stats().reloads);
+        let (reloads, held) = (self.reloads(), lock(&self.holds).to_json());
         let desk = self.desk();
         let (undo, redo) = desk.history.labels();
         json!({
@@ -79,10 +106,12 @@ impl Session {
             "readOnly": self.folder.is_none().then_some(Desk::EMBEDDED),
             "revision": desk.revision(),
             "problem": desk.problem(),
-            "reloads": reloads.unwrap_or(0),
+            "reloads": reloads,
+            "held": held,
             "undo": undo,
             "redo": redo,
             "uploadLimit": UPLOAD_LIMIT,
+            "dropLimit": DROP_LIMIT,
         })
     }
 

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tagtone::tools::{Question, SiteState, Survey};
+use tagtone::tools::{Question, SiteState, Survey, editor};
 use tagtone::{Cause, SiteId, Tag};
 
 use crate::failure::{Failure, Kind};
@@ -14,16 +14,21 @@ pub struct Subject {
     tags: Vec<String>,
     with: Vec<String>,
     around: Vec<String>,
+    line: Option<String>,
+    /// `LEVEL/NAME`, in place of the site and the tags.
+    speaker: Option<String>,
 }
 
 impl Subject {
     pub fn json_of(cause: &Cause) -> Value {
-        json!({
+        let mut subject = json!({
             "site": cause.id().map(|id| id.to_string()),
             "tags": names(cause.written_tags()),
             "with": names(cause.with()),
             "around": names(cause.surrounding_tags()),
-        })
+        });
+        cause.line().inspect(|&line| subject["line"] = line.into());
+        subject
     }
 
     pub fn site<'a>(&self, survey: &'a Survey) -> Option<&'a SiteState> {
@@ -33,10 +38,20 @@ impl Subject {
     pub fn question(&self, survey: &Survey) -> Result<Question, Failure> {
         let mut question = match (&self.site, self.site(survey)) {
             (_, Some(site)) => Question::new(site.id.to_string()),
-            (Some(site), None) if self.tags.is_empty() => Question::new(site),
+            (Some(site), None)
+                if self.tags.is_empty() && !editor::is_speaker(survey, site_id(site)) =>
+            {
+                Question::new(site)
+            }
             _ => Question::new(self.tags.join(" ")),
         };
         question.id = self.site.as_deref().map(site_id);
+        if let Some(name) = &self.speaker {
+            let gone = || Kind::Invalid.because(format!("There is no speaker `{name}`."));
+            let (id, tags) = editor::speaker(survey, name).ok_or_else(gone)?;
+            (question.id, question.subject) = (Some(id), names(&tags).join(" "));
+        }
+        question.line = (self.line.clone()).or_else(|| editor::said_by(survey, question.id?));
         question.with = tags(self.with.iter().map(String::as_str))?;
         question.surrounding = tags(self.around.iter().map(String::as_str))?;
         Ok(question)

@@ -99,6 +99,12 @@ impl Driver {
         value
     }
 
+    /// One that has no body.
+    #[track_caller]
+    pub fn ask(&self, method: &str, command: &str) -> Value {
+        self.request(method, command, "").unwrap()["value"].take()
+    }
+
     fn request(&self, method: &str, command: &str, body: &str) -> std::io::Result<Value> {
         let Self { port, session, .. } = self;
         let mut stream = TcpStream::connect(("127.0.0.1", *port))?;

@@ -1,52 +1,70 @@
 // Assign: choose whom a sound is for, then pick one or drop a file in.
 
+import { waveform } from "../form/waveform.js";
 import { playSound } from "../state/audition.js";
-import { catalog, tagsOf } from "../state/catalog.js";
+import { catalog, isSound } from "../state/catalog.js";
 import { isReadOnly, status } from "../state/connection.js";
-import { edit, upload } from "../state/edits.js";
+import { edit } from "../state/edits.js";
 import { explained, isControl, isPlaylist, selection } from "../state/selection.js";
+import { hasSource, inheritedSource, keepingSource, trimWarning, TRIMS } from "../state/sources.js";
+import { contentOf, isTable, nameOf, tagsOf, textsOf } from "../state/tables.js";
 import { h, on, say, set } from "../ui/dom.js";
 import { count, fileName } from "../ui/format.js";
 import { List } from "../ui/list.js";
 import { button, icon, iconButton, isOn, matcher, searchField, toggle } from "../ui/widgets.js";
+import { added, EXTENSIONS, importSounds } from "./importing.js";
 import { Scope } from "./scope.js";
-import { choices } from "./sounds.js";
-import { waveform } from "./waveform.js";
+import { choices, newChoices } from "./sounds.js";
 
-/** @import { Rule, Value } from "../protocol.js" */
+/** @import { Content, Pairs } from "../state/tables.js" */
 /** @import { Choice } from "./sounds.js" */
-/** @typedef {[key: string[], value: Value | null][]} Pairs */
+/** @typedef {(play: string[], source: Content) => Pairs} Way How a sound joins a source. */
 
 /** Keys that shape one particular sound, and go when another takes its place. */
-const OF_THE_OLD_SOUND = ["layer", "offset", "length", "loop_region"];
+const OF_THE_OLD_SOUND = ["layer", ...TRIMS];
 
-const SOURCE_KEYS = ["play", "pick", "play_on_stop", "stream", ...OF_THE_OLD_SOUND];
+/** @type {(source: Content) => string[]} */
+const replacedIn = (source) => OF_THE_OLD_SOUND.filter((name) => name in source);
 
-/** @type {(rule: Rule | undefined, name: string) => Rule["settings"]} */
-const under = (rule, name) => rule?.settings.filter(({ key }) => key[0] === name) ?? [];
+/** @type {(play: string[]) => string | string[]} */
+const spelled = (play) => (play.length === 1 ? play[0] : play);
 
-/** @type {(rule: Rule | undefined) => string[]} */
-const replacedIn = (rule) => OF_THE_OLD_SOUND.filter((name) => under(rule, name).length);
-
-/** @type {(play: Value, rule: Rule | undefined) => Pairs} */
-const replacing = (play, rule) => [
-  [["play"], play],
-  ...replacedIn(rule).map((name) => /** @type {Pairs[0]} */ ([[name], null])),
+/** @type {Way} */
+const replacing = (play, source) => [
+  [["play"], spelled(play)],
+  ...replacedIn(source).map((name) => /** @type {Pairs[0]} */ ([[name], null])),
 ];
 
-/** @type {(play: string, rule: Rule | undefined) => Pairs} */
-const asVariation = (play, rule) => [
-  [["play"], [...new Set([under(rule, "play")[0]?.value ?? [], play].flat())]],
+/** @type {Way} */
+const asVariation = (play, source) => [
+  [["play"], spelled([...new Set([...textsOf(source.play), ...play])])],
 ];
 
-/** @type {(play: string, rule: Rule | undefined) => Pairs} */
-function asLayer(play, rule) {
-  const stem = fileName(play).replace(/^builtin:|[_\W]*\.\w+$/g, "");
+/** @type {Way} */
+function asLayer(play, source) {
+  const stem = fileName(play[0]).replace(/^builtin:|[_\W]*\.\w+$/g, "");
   const base = stem.replace(/\W+/g, "_").toLowerCase() || "layer";
-  const taken = under(rule, "layer").map(({ key }) => key[1]);
+  const taken = Object.keys(isTable(source.layer) ? source.layer : {});
   let name = base;
   for (let number = 2; taken.includes(name); number++) name = `${base}_${number}`;
-  return [[["layer", name, "play"], play]];
+  return [[["layer", name, "play"], spelled(play)]];
+}
+
+/** @type {(choice: Choice, playing: Set<string>) => HTMLElement[]} */
+function cells({ play, sounds, isNew }, playing) {
+  const [folder] = /^(.*[/:])?/.exec(play[0]) ?? [""];
+  const name = play.length > 1 ? play.map(fileName).join(", ") : play[0].slice(folder.length);
+  const tags = h(
+    "span",
+    { class: "tags", title: sounds.slice(0, 30).join("\n") },
+    h("span", "sound", h("span", "dim", folder), name),
+    sounds.length > 1 && h("span", "mode", count(sounds.length, "variation")),
+    sounds.every((sound) => playing.has(sound)) && h("span", "badge good", "in use"),
+  );
+  return [
+    tags,
+    h("span", "beside", waveform(sounds[0]), isNew && h("span", "badge accent", "new")),
+  ];
 }
 
 export function assignPanel() {
@@ -61,22 +79,8 @@ export function assignPanel() {
   /** @type {List<Choice>} */
   const list = new List({
     label: "Sounds",
-    key: (choice) => choice.play,
-    cells: ({ play, sounds }) => [
-      h(
-        "span",
-        { class: "tags", title: sounds.join("\n") },
-        h(
-          "span",
-          "sound",
-          h("span", "dim", /^(.*[/:])?/.exec(play)?.[0]),
-          play.replace(/^.*[/:]/, ""),
-        ),
-        sounds.length > 1 && h("span", "mode", count(sounds.length, "variation")),
-        sounds.every((sound) => playing.has(sound)) && h("span", "badge good", "in use"),
-      ),
-      waveform(sounds[0]),
-    ],
+    key: (choice) => choice.play.join("\n"),
+    cells: (choice) => cells(choice, playing),
     select(choice) {
       enable();
       if (isOn(preview)) audition(choice);
@@ -90,43 +94,44 @@ export function assignPanel() {
     },
   });
 
-  /** @type {(verb: string, pairs: Pairs) => void} */
-  function save(verb, pairs) {
-    const [cascade, { table, file }] = [explained()?.cascade, scope];
-    if (!cascade || !table) return;
-    const whom = tagsOf(table).join(" ") || "one site";
-    const changes = pairs.map(([key, value]) => ({ table, key, value }));
-    edit({
-      label: `${verb} ${whom}`,
-      changes,
-      revision: cascade.revision,
-      file: file || undefined,
-    });
+  /** What the chosen table inherits, and the source that it would be built on. */
+  function basis() {
+    const [cascade, { table, rule }] = [explained()?.cascade, scope];
+    const inherited = cascade && table ? inheritedSource(cascade, table) : [];
+    const own = contentOf(rule?.settings ?? []);
+    return { inherited, own, source: hasSource(own) ? own : contentOf(inherited) };
   }
 
-  /** @type {(verb: string, make: typeof asLayer) => () => void} */
-  const withChoice = (verb, make) => () => {
-    if (!list.selected) return;
-    const { basis, rule } = scope;
-    const pairs = make(list.selected.play, basis);
-    // Source keys travel together, so a table that takes over needs its own copy of the rest.
-    const kept = (basis === rule ? [] : (basis?.settings ?? []))
-      .filter(({ key }) => SOURCE_KEYS.includes(key[0]))
-      .filter(({ key }) => !pairs.some(([changed]) => `${changed}` === key[0]))
-      .map(({ key, value }) => /** @type {Pairs[0]} */ ([key, value]));
-    save(verb, [...pairs, ...kept]);
-  };
-  const assign = button("Assign", withChoice("assign", replacing), {
+  /** @type {(verb: string, way: Way, play: string[] | undefined) => void} */
+  function save(verb, way, play) {
+    const [cascade, { table, rule, file }] = [explained()?.cascade, scope];
+    if (!cascade || !table || !play) return;
+    const { inherited, source: shown } = basis();
+    const source = (/** @type {Content} */ content) => (hasSource(content) ? content : shown);
+    const whom = table[0] === "site" ? "one site" : tagsOf(table).join(" ") || nameOf(table);
+    edit(
+      { table, settings: rule?.written?.settings ?? [], revision: cascade.revision },
+      `${verb} ${whom}`,
+      (content) => keepingSource(way(play, source(content)), content, play.length ? inherited : []),
+      { file: file || undefined, caution: (pairs, content) => trimWarning(pairs, source(content)) },
+    );
+  }
+
+  const assign = button("Assign", () => save("assign", replacing, list.selected?.play), {
     class: "primary",
     title: "Play this in place of what it has (Enter)",
   });
-  const variation = button([icon("plus"), "Variation"], withChoice("vary", asVariation), {
-    title: "Take turns with what it has (+)",
-  });
-  const layer = button([icon("plus"), "Layer"], withChoice("layer", asLayer), {
+  const variation = button(
+    [icon("plus"), "Variation"],
+    () => save("vary", asVariation, list.selected?.play),
+    {
+      title: "Take turns with what it has (+)",
+    },
+  );
+  const layer = button([icon("plus"), "Layer"], () => save("layer", asLayer, list.selected?.play), {
     title: "Play together with what it has",
   });
-  const silence = button("Silence", () => save("silence", replacing([], scope.rule)), {
+  const silence = button("Silence", () => save("silence", replacing, []), {
     title: "Silent on purpose: play = []",
   });
   const caution = h("span", "dim");
@@ -134,64 +139,62 @@ export function assignPanel() {
   /** Why no sound can be given to what is chosen. */
   function obstacle() {
     const event = explained();
-    if (event && isPlaylist(event)) return "A playlist’s tracks are in its [music] table.";
+    if (event && isPlaylist(event))
+      return "A playlist’s tracks are in its [music] table: see Music.";
     const isFutile = event && isControl(event) && scope.table?.[0] === "site";
     return isFutile ? "This site only steers a sound: choose the site that starts it." : "";
   }
 
   function enable() {
-    const { table, rule, basis } = scope;
-    const variations = under(basis, "play").map(({ value }) => [value].flat());
-    silence.disabled = isReadOnly() || !table || Boolean(obstacle());
-    assign.disabled = silence.disabled || !list.selected;
-    variation.disabled = assign.disabled || (variations[0]?.includes(list.selected?.play) ?? true);
-    layer.disabled = assign.disabled || !(variations.length || under(basis, "layer").length);
+    const [{ own, source }, play] = [basis(), list.selected?.play ?? []];
+    silence.disabled = isReadOnly() || !scope.table || Boolean(obstacle());
+    assign.disabled = silence.disabled || !play.length;
+    const isKnown = play.every((sound) => textsOf(source.play).includes(sound));
+    variation.disabled = assign.disabled || !("play" in source) || isKnown;
+    layer.disabled = assign.disabled || !hasSource(source);
     browse.disabled = isReadOnly();
-    const lost = replacedIn(rule);
+    const lost = replacedIn(own);
     say(caution, obstacle() || (lost.length ? `Assign removes its ${lost.join(", ")}.` : ""));
   }
 
+  /** @type {string[]} Those that were added, and have not been undone. */
+  let fresh = [];
   function filter() {
     const matches = matcher(search.value);
-    const shown = all.filter(({ play }) => matches(play.toLowerCase()));
+    const older = all.filter(({ play }) => !fresh.includes(play[0]));
+    const shown = [...newChoices(fresh), ...older].filter(({ words }) => matches(words));
     list.setItems(shown, "No sound matches. Drop a file here to add it.");
     enable();
-  }
-
-  /**
-   * Adds files to the catalog, beside the sound that the event has, and selects the last.
-   * @param {File[]} files
-   */
-  async function add(files) {
-    const beside = explained()?.cascade.sounds.find((sound) => /^[^.].*\//.test(sound));
-    const folder = beside?.replace(/\/[^/]*$/, "") ?? "sounds";
-    for (const file of files) {
-      const added = await upload(file, folder);
-      if (!added) return;
-      search.value = "";
-      if (!all.some(({ play }) => play === added.sound)) {
-        all = [{ play: added.sound, sounds: [added.sound] }, ...all];
-      }
-      filter();
-      list.reveal(added.sound);
-      list.enter();
-      enable();
-    }
   }
 
   const scope = new Scope(enable);
   const search = searchField("Search sounds", filter, () => list.enter());
   const preview = toggle("Preview", () => {}, { title: "Play each sound as it is selected" });
   set(preview, { "aria-pressed": true });
-  const accept = ".wav,.aif,.aiff,.flac,.ogg,.oga,.mp3";
+  const accept = EXTENSIONS.map((extension) => `.${extension}`).join();
   const picker = on(h("input", { type: "file", multiple: true, hidden: true, accept }), {
-    change: () => add([...(picker.files ?? [])]).then(() => (picker.value = "")),
+    async change() {
+      await importSounds([...(picker.files ?? [])].map((file) => ({ path: file.name, file })));
+      picker.value = "";
+    },
   });
   const browse = iconButton("upload", "Add sound files, or drop them here", () => picker.click());
 
-  catalog.watch(({ sounds }) => {
-    all = choices(sounds);
+  let [version, addedAt] = ["", 0];
+  catalog.watch(({ sounds, soundsVersion, revision }) => {
+    if (version === soundsVersion) return;
+    [version, all] = [soundsVersion, choices(sounds)];
+    if (revision >= addedAt) fresh = added.value.filter(isSound);
     filter();
+    list.refresh();
+  });
+  added.watch((sounds) => {
+    [fresh, addedAt, search.value] = [sounds, status.value?.revision ?? 0, ""];
+    filter();
+    list.reveal(sounds.join("\n"));
+    list.element.scrollTop = 0;
+    list.element.focus();
+    enable();
   });
   status.watch(enable);
   selection.watch(() => {
@@ -213,6 +216,5 @@ export function assignPanel() {
       h("div", "toolbar actions", assign, variation, layer, silence, caution),
     ),
     focus: () => search.select(),
-    add,
   };
 }

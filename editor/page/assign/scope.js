@@ -1,8 +1,10 @@
 // Whom a sound is for: this site alone, or all events with some of its tags.
 
 import { api } from "../api.js";
-import { catalog, isSameTable, ruleTable, siteById, tagsOf } from "../state/catalog.js";
+import { catalog, ruleTable, siteById } from "../state/catalog.js";
+import { speakerOf } from "../state/selection.js";
 import { coalesced } from "../state/signal.js";
+import { isSameTable, tagsOf } from "../state/tables.js";
 import { fill, h } from "../ui/dom.js";
 import { count, shortItem, whole } from "../ui/format.js";
 import { redraw } from "../ui/redraw.js";
@@ -11,8 +13,19 @@ import { button, menu } from "../ui/widgets.js";
 /** @import { Reach, Table } from "../protocol.js" */
 /** @import { Explained } from "../state/selection.js" */
 
-/** @param {Reach} reach */
-function describe({ sites, unbound, examples, losesTo }) {
+const MOST_RIVALS = 4;
+
+/**
+ * @param {Reach} reach
+ * @param {Table} table
+ */
+function describe({ sites, unbound, examples, losesTo, rivals }, table) {
+  const others = rivals.length > MOST_RIVALS ? ` and ${rivals.length - MOST_RIVALS} more` : "";
+  const stronger = rivals.slice(0, MOST_RIVALS).join(", ") + others;
+  const rivalry =
+    table[0] === "site"
+      ? `It would also replace ${stronger}, for the tags that the game adds as it fires.`
+      : `Where the game adds their tags, it would not be heard: ${stronger} would still win.`;
   const names = examples.map((id) => siteById(id)).map((site) => site && shortItem(site.item));
   const listed =
     [...new Set(names.filter(Boolean))].join(", ") + (sites > names.length ? ", …" : "");
@@ -27,6 +40,7 @@ function describe({ sites, unbound, examples, losesTo }) {
       sites > 0 && h("span", "dim", ` · ${listed}`),
     ),
     losesTo && h("p", "warn", `This event would still take its sound from ${losesTo}.`),
+    rivals.length > 0 && h("p", { class: "warn", title: rivals.join("\n") }, rivalry),
   ];
 }
 
@@ -53,6 +67,7 @@ export class Scope {
   get table() {
     const cascade = this.#event?.cascade;
     if (this.#isSite && cascade?.site) return ["site", cascade.site.id];
+    if (this.#isSite) return speakerOf(cascade);
     return cascade?.tags.some((tag) => this.#tags.has(tag))
       ? ruleTable([...this.#tags])
       : undefined;
@@ -64,21 +79,13 @@ export class Scope {
     return table && this.#event?.cascade.rules.find((rule) => isSameTable(rule.table, table));
   }
 
-  /** The rule to build on: the one that plays now if the table would take over from it, else its own. */
-  get basis() {
-    const { table, rule } = this;
-    const { source, rules = [] } = this.#event?.cascade ?? {};
-    if (!table || source?.[0] !== "on") return rule;
-    const isNarrower = table[0] === "site" || tagsOf(source).every((tag) => this.#tags.has(tag));
-    return isNarrower ? rules.find((each) => isSameTable(each.table, source)) : rule;
-  }
-
   /** @param {Explained} event */
   show(event) {
     const { site, tags, source } = event.cascade;
     const before = this.#event;
     if (before?.subject !== event.subject || `${before.cascade.tags}` !== `${tags}`) {
-      this.#isSite = source?.[0] === "site";
+      const isSpeaker = Boolean(speakerOf(event.cascade));
+      this.#isSite = (source !== null && source[0] !== "on") || (isSpeaker && !tags.length);
       this.#tags = new Set([...(site?.tags ?? tags), ...tagsOf(source)]);
     }
     this.#event = event;
@@ -94,12 +101,16 @@ export class Scope {
 
   #measure = coalesced(async () => {
     const [event, table] = [this.#event, this.table];
-    const told =
-      event && table
-        ? await api
-            .reach({ subject: event.subject, table })
-            .then(describe, (error) => h("p", "bad", error.message))
-        : h("p", "warn", "Choose at least one of the event’s own tags.");
+    /** @type {import("../ui/dom.js").Child[]} */
+    let told = [h("p", "warn", "Choose at least one of the event’s own tags.")];
+    if (table?.[0] === "speaker") {
+      told = [h("p", "changes", h("strong", {}, "Changes this speaker"))];
+    } else if (event && table) {
+      told = await api.reach({ subject: event.subject, table }).then(
+        (reach) => describe(reach, table),
+        (error) => [h("p", "bad", error.message)],
+      );
+    }
     if (event !== this.#event || `${table}` !== `${this.table}`) return;
     fill(this.#reach, told).ariaBusy = "false";
   });
@@ -127,6 +138,7 @@ export class Scope {
   #draw() {
     if (!this.#event) return;
     const { cascade, subject } = this.#event;
+    const speaker = speakerOf(cascade);
     const around = (subject.around ?? []).filter((tag) => !cascade.tags.includes(tag));
     /** @type {(text: string, isSite: boolean) => HTMLElement} */
     const target = (text, isSite) => {
@@ -134,7 +146,10 @@ export class Scope {
         this.#isSite = isSite;
         this.#update();
       };
-      const state = { "aria-pressed": this.#isSite === isSite, disabled: isSite && !cascade.site };
+      const state = {
+        "aria-pressed": this.#isSite === isSite,
+        disabled: isSite && !cascade.site && !speaker,
+      };
       return button(text, choose, { ...state, "data-focus": text });
     };
     const { files } = catalog.value;
@@ -149,7 +164,12 @@ export class Scope {
             "data-focus": "file",
           });
     redraw(this.#controls, () => [
-      h("span", "joined", target("This site", true), target("By tags", false)),
+      h(
+        "span",
+        "joined",
+        target(speaker ? "This speaker" : "This site", true),
+        target("By tags", false),
+      ),
       ...cascade.tags.map((tag) => this.#chip(tag, true)),
       ...around.map((tag) => this.#chip(tag, false)),
       place(),

@@ -1,177 +1,55 @@
-// The details of the selected event: what it is, what to do with its site, and Assign or Inspect.
+// The details of what is selected: an event, a table, or what a view has to show of something else.
 
-import { assignPanel } from "../assign/panel.js";
-import { outcomeBadge, tally } from "../feed/outcomes.js";
-import { inspectPanel } from "../inspect/panel.js";
-import { playSelection, stopAudition } from "../state/audition.js";
-import { heaviestFirst, parseTags, registry } from "../state/catalog.js";
-import { isReadOnly } from "../state/connection.js";
-import { saves } from "../state/edits.js";
-import {
-  awaitsTags,
-  explained,
-  lacksSound,
-  select,
-  selectedRow,
-  selection,
-  selectionSettled,
-} from "../state/selection.js";
-import { ask } from "../ui/dialog.js";
+import { catalog } from "../state/catalog.js";
+import { aside, deselect, explained, selection } from "../state/selection.js";
 import { fill, h } from "../ui/dom.js";
-import { redraw } from "../ui/redraw.js";
-import { Tabs } from "../ui/tabs.js";
-import { button, chips, icon, iconButton, isOn, toggle } from "../ui/widgets.js";
-import { flag, retag, revert, revertTags, unflag } from "./site.js";
+import { iconButton } from "../ui/widgets.js";
+import { eventPanel } from "./event.js";
+import { tablePanel } from "./table.js";
 
-/** @import { Cascade } from "../protocol.js" */
-/** @import { Explained } from "../state/selection.js" */
-
-/**
- * @param {string} text
- * @param {() => void} click
- */
-const link = (text, click) =>
-  !isReadOnly() && button(text, click, { class: "link", "data-focus": text });
-
-/** @param {Explained["subject"]} subject */
-function tryTags(subject) {
-  const question = {
-    title: "Tags at run time",
-    hint: "See, hear and assign this site as if it fired with these tags.",
-    value: subject.with?.join(" "),
-    words: Object.keys(registry.value.weights).sort(heaviestFirst).reverse(),
-    verb: "Try",
-  };
-  ask(question, (text) => select({ ...subject, with: parseTags(text) }));
-}
-
-/** @param {Explained} event */
-function facts(event) {
-  const { subject, cascade } = event;
-  const { site, tags } = cascade;
-  const around = (subject.around ?? []).filter((tag) => !tags.includes(tag));
-  const title = h(
-    "h2",
-    {},
-    chips(tags),
-    site && site.mode !== "once" && h("span", "mode", site.mode),
-    around.length > 0 && [h("span", "dim", "in"), ...chips(around, "around")],
-    lacksSound(event) && h("span", "badge bad", "no sound"),
-    site && h("span", { class: "place", title: `Site ${site.id}` }, site.name ?? site.id),
-  );
-  if (!site) return [title];
-  const { item, file, line, written } = site;
-  return [
-    title,
-    h("p", "where", h("span", "item", item), h("span", {}, `${file}:${line}`)),
-    (awaitsTags(event) || (!subject.around && subject.with)) &&
-      h(
-        "p",
-        "note dim",
-        h("span", {}, "Its sound depends on tags that the game adds as it fires."),
-        button("Try some", () => tryTags(subject), { class: "link", "data-focus": "try" }),
-      ),
-    written &&
-      h(
-        "p",
-        "note accent",
-        icon("tag"),
-        h("span", {}, `Retagged from ${written.join(" ")}`),
-        link("Revert tags", () => revertTags(cascade)),
-      ),
-    site.flag !== null &&
-      h(
-        "p",
-        "note warn",
-        icon("flag"),
-        h("span", {}, site.flag),
-        link("Unflag", () => unflag(cascade)),
-      ),
-  ];
-}
+const MOST_SUGGESTIONS = 2000;
 
 export function detailPane() {
-  const [assign, inspect] = [assignPanel(), inspectPanel()];
-  const tabs = new Tabs("Details", [assign, inspect]);
-  const [about, outcomes] = [h("div", "facts"), h("p", "tally")];
-  const absent = h("p", "empty");
+  const [absent, other] = [h("p", "empty"), h("div", "body other")];
+  const suggestions = h("datalist", { id: "sounds" });
+  const close = iconButton("close", "Close the details", () => deselect(), {
+    class: "bare dismiss",
+  });
+  const element = h("aside", { class: "details", "aria-label": "Details" });
 
-  /** @type {(act: (cascade: Cascade) => void) => () => Promise<void>} */
-  const onSite = (act) => async () => {
-    await selectionSettled();
-    const cascade = explained()?.cascade;
-    if (cascade?.site && !isReadOnly()) act(cascade);
-  };
-  const siteButtons = [
-    button("Retag", onSite(retag), { title: "Give this site other tags (T)" }),
-    button("Flag", onSite(flag), { title: "Leave a note for the programmer (F)" }),
-    button("Revert", onSite(revert), { title: "Remove this site’s whole override" }),
-  ];
-  const replay = toggle("Auto", () => {}, { title: "Play the event after each edit" });
-  const strip = h(
-    "div",
-    "toolbar tabbed",
-    tabs.element,
-    h(
-      "span",
-      "joined",
-      button([icon("play"), "Play"], playSelection, { title: "Audition this event (Space)" }),
-      iconButton("stop", "Stop the audition (S)", stopAudition, { class: null }),
-      replay,
-    ),
-    h("span", "joined", siteButtons),
-  );
-  const body = h(
-    "div",
-    "body",
-    h("header", {}, about, outcomes),
-    strip,
-    assign.element,
-    inspect.element,
-  );
-  const element = h("aside", { class: "details", "aria-label": "Details" }, absent, body);
-
-  /** @type {Explained["subject"] | undefined} */
-  let shown;
   function draw() {
-    const event = explained();
-    [absent.hidden, body.hidden] = [Boolean(event), !event];
-    element.classList.toggle("vacant", selection.value === null);
-    if (!event) {
-      const why = typeof selection.value === "string" && selection.value;
-      fill(absent, why || "Select an event or a site, to give it a sound or to see its rules.");
-      return;
-    }
-    const { site } = event.cascade;
-    for (const each of siteButtons) each.disabled = !site || isReadOnly();
-    siteButtons[2].disabled ||= !site?.overridden;
-    redraw(about, () => facts(event));
-    const needsSound = lacksSound(event) && !isReadOnly();
-    if (event.subject !== shown) tabs.open(needsSound ? "Assign" : "Inspect");
-    shown = event.subject;
+    const shown = aside.value;
+    event.element.hidden = !explained();
+    table.element.hidden = !shown?.table;
+    other.hidden = !shown?.build;
+    fill(other, shown?.build?.());
+    absent.hidden = Boolean(explained() || shown);
+    close.hidden = selection.value === null && !shown;
+    element.classList.toggle("vacant", close.hidden);
+    const why = typeof selection.value === "string" && selection.value;
+    fill(absent, why || "Select something, to see its keys or to give it a sound.");
   }
 
+  // Before the panels, which draw only what is in view.
   selection.watch(draw);
-  selectedRow.watch((row) =>
-    fill(outcomes, row && tally(row).map((pair) => outcomeBadge(...pair))),
-  );
-  saves.watch(() => isOn(replay) && playSelection());
+  aside.watch(draw);
+  const [event, table] = [eventPanel(), tablePanel()];
+  fill(element, absent, event.element, table.element, other, close, suggestions);
+  let version = "";
+  catalog.watch(({ sounds, soundsVersion }) => {
+    if (version === soundsVersion) return;
+    version = soundsVersion;
+    fill(
+      suggestions,
+      sounds.slice(0, MOST_SUGGESTIONS).map((value) => h("option", { value })),
+    );
+  });
   draw();
 
-  /** @param {string} [name] Left out, the tab that is open. */
-  async function open(name) {
-    await selectionSettled();
-    if (explained()) tabs.open(name ?? tabs.current.name).focus();
-  }
   return {
+    ...event,
     element,
-    open,
-    retag: onSite(retag),
-    flag: onSite(flag),
-    /** @param {File[]} files */
-    async add(files) {
-      await open("Assign");
-      await assign.add(files);
-    },
+    /** @param {string} [name] Of an event's tab. Left out, the one that is open. */
+    open: (name) => (aside.value?.table ? table.focus() : event.open(name)),
   };
 }

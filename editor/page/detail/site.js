@@ -1,58 +1,73 @@
 // Retag, flag and revert: the edits that are about one site itself.
 
-import { heaviestFirst, parseTags, registry } from "../state/catalog.js";
-import { edit } from "../state/edits.js";
+import { api } from "../api.js";
+import { heaviestFirst, registry } from "../state/catalog.js";
+import { edit, tryEdit } from "../state/edits.js";
+import { parseTags } from "../state/tables.js";
 import { ask } from "../ui/dialog.js";
 import { shortItem } from "../ui/format.js";
 
-/** @import { Cascade, Value } from "../protocol.js" */
+/** @import { Cascade, Site, Value } from "../protocol.js" */
 
-/** @type {(cascade: Cascade, verb: string, key: string[], value: Value | null) => void} */
-function change({ site, revision }, verb, key, value) {
-  if (!site) return;
-  const label = `${verb} ${site.name ?? shortItem(site.item)}`;
-  edit({ label, changes: [{ table: ["site", site.id], key, value }], revision });
+/** @type {(cascade: Cascade, site: Site, verb: string, key: string[], value: Value | null) => Parameters<typeof edit>} */
+function change({ rules, revision }, site, verb, key, value) {
+  const settings = rules.find((rule) => rule.table[0] === "site")?.written?.settings ?? [];
+  const seen = { table: ["site", site.id], settings, revision };
+  return [seen, `${verb} ${site.name ?? shortItem(site.item)}`, [[key, value]]];
+}
+
+/**
+ * The dialog stays while its text is refused. Who has been told of another's change may then overwrite it.
+ * @param {Cascade} cascade
+ * @param {import("../ui/dialog.js").Question} question
+ * @param {(text: string, site: Site) => [verb: string, key: string[], value: Value | null] | undefined} make
+ */
+function askAndSave(cascade, question, make) {
+  let seen = cascade;
+  ask(question, async (text) => {
+    const { site } = seen;
+    const wanted = site && make(text, site);
+    try {
+      if (wanted) await tryEdit(...change(seen, site, ...wanted));
+    } catch (error) {
+      seen = await api.explain({ site: site?.id }).catch(() => seen);
+      throw error;
+    }
+  });
 }
 
 /** @param {Cascade} cascade */
 export function retag(cascade) {
-  const { site } = cascade;
-  if (!site) return;
   const question = {
     title: "Retag this site",
     hint: "These tags stand in for those in the code. “tagtone apply” writes them into it.",
-    value: `${site.tags.join(" ")} `,
+    value: `${cascade.site?.tags.join(" ")} `,
     words: Object.keys(registry.value.weights).sort(heaviestFirst),
   };
-  ask(question, (text) => {
+  askAndSave(cascade, question, (text, site) => {
     const tags = parseTags(text).sort(heaviestFirst);
-    if (`${tags}` === `${site.tags}`) return;
+    if (`${tags}` === `${site.tags}`) return undefined;
     const isAsWritten = `${tags}` === `${site.written}` || (!tags.length && site.written);
-    if (isAsWritten) revertTags(cascade);
-    else change(cascade, "retag", ["retag"], tags);
+    return isAsWritten ? ["revert the tags of", ["retag"], null] : ["retag", ["retag"], tags];
   });
 }
 
 /** @param {Cascade} cascade */
 export function flag(cascade) {
-  const value = cascade.site?.flag ?? "";
   const hint = "A note for the programmer, which “tagtone check” lists. Empty, it is removed.";
-  ask({ title: "Flag this site", hint, value }, (note) => {
-    if (note !== value) change(cascade, note ? "flag" : "unflag", ["flag"], note || null);
-  });
+  askAndSave(
+    cascade,
+    { title: "Flag this site", hint, value: cascade.site?.flag ?? "" },
+    (note, site) =>
+      note === (site.flag ?? "") ? undefined : [note ? "flag" : "unflag", ["flag"], note || null],
+  );
 }
 
-/** @param {Cascade} cascade */
-export function unflag(cascade) {
-  change(cascade, "unflag", ["flag"], null);
-}
+/** @type {(verb: string, key: string[]) => (cascade: Cascade) => void} */
+const removing = (verb, key) => (cascade) => {
+  if (cascade.site) edit(...change(cascade, cascade.site, verb, key, null));
+};
 
-/** @param {Cascade} cascade */
-export function revertTags(cascade) {
-  change(cascade, "revert the tags of", ["retag"], null);
-}
-
-/** @param {Cascade} cascade */
-export function revert(cascade) {
-  change(cascade, "revert", [], null);
-}
+export const unflag = removing("unflag", ["flag"]);
+export const revertTags = removing("revert the tags of", ["retag"]);
+export const revert = removing("revert", []);

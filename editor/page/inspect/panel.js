@@ -1,130 +1,52 @@
 // Inspect: the cascade for the selected event, the strongest table first.
 
-import { waveform } from "../assign/waveform.js";
-import { playSelection, playSound, trial } from "../state/audition.js";
-import { busNames, catalog, isSameTable, parseTags, ruleTable, tagsOf } from "../state/catalog.js";
+import { api } from "../api.js";
+import { tableCard } from "../form/card.js";
+import { Sheet } from "../form/sheet.js";
+import { deleteButton } from "../form/tables.js";
+import { ruleTable } from "../state/catalog.js";
 import { isReadOnly } from "../state/connection.js";
-import { edit } from "../state/edits.js";
-import { explained, lacksSound, selection } from "../state/selection.js";
+import { explained, selection } from "../state/selection.js";
+import { coalesced } from "../state/signal.js";
+import { inheritedSource } from "../state/sources.js";
+import { headerOf, idOf, isSameTable, parseTags, tagsOf } from "../state/tables.js";
 import { ask } from "../ui/dialog.js";
-import { fill, h } from "../ui/dom.js";
-import { numberField } from "../ui/fields.js";
-import { count, toml, tomlKey } from "../ui/format.js";
-import { focusOn, redraw } from "../ui/redraw.js";
-import { button, icon, iconButton } from "../ui/widgets.js";
-import { innerKey } from "./plots.js";
-import { ruleCard } from "./rule.js";
+import { h } from "../ui/dom.js";
+import { button, icon } from "../ui/widgets.js";
+import { paramsOf, result } from "./result.js";
 
-/** @import { Cascade, Rule, Table } from "../protocol.js" */
+/** @import { Cascade, Rule, Table, Tables } from "../protocol.js" */
 /** @import { Explained } from "../state/selection.js" */
-/** @import { Card } from "./rule.js" */
-
-/** Notes that say what the heading of the details does. */
-const IN_THE_HEADING = /^(site |retagged as |surrounded by )/;
-const MOST_SOUNDS = 6;
-const MOST_SUGGESTIONS = 2000;
-
-/** @param {Table} table The same before the table exists and after. */
-const idOf = (table) => [table[0], ...tagsOf(table).sort()].join(" ");
-
-/** @param {Cascade} cascade */
-function paramsOf({ site, rules }) {
-  const keys = rules.flatMap((rule) => rule.settings.map(innerKey));
-  const curved = keys.filter((key) => key[0] === "by" && key[1] === "param").map((key) => key[2]);
-  return [...new Set([...curved, ...(site?.params ?? [])])];
-}
-
-/** @param {Cascade} cascade */
-function trialFields(cascade) {
-  /** @type {(name: string, value: number | undefined, step: number, use: (value?: number) => void) => HTMLElement} */
-  const field = (name, value, step, use) => {
-    /** @param {number} [typed] */
-    const play = (typed) => {
-      use(typed);
-      playSelection();
-    };
-    const range = { min: -Infinity, max: Infinity, step };
-    const input = numberField(value, range, play, { "data-focus": `trial ${name}` });
-    return h("label", "part", name, input);
-  };
-  return h(
-    "span",
-    { class: "trial dim", title: "For auditions alone; it is not saved" },
-    "Play at",
-    field("distance", trial.distance, 1, (distance) => (trial.distance = distance)),
-    paramsOf(cascade).map((name) =>
-      field(name, trial.params.get(name) ?? 0, 0.1, (value) => trial.params.set(name, value ?? 0)),
-    ),
-  );
-}
-
-/** @param {Explained} event */
-function result(event) {
-  const { cascade } = event;
-  const { bound, sounds, totals, notes } = cascade;
-  const lines = sounds.slice(0, MOST_SOUNDS).map((sound) => {
-    const play = iconButton("play", `Play ${sound}`, () => playSound(sound), {
-      "data-focus": sound,
-    });
-    return h(
-      "div",
-      "heard",
-      play,
-      h("span", { class: "sound", title: sound }, sound),
-      waveform(sound),
-    );
-  });
-  const sums = Object.entries(totals).map(([key, total]) =>
-    h("span", { title: "Added up over all rules" }, h("span", "dim", `Σ ${key} `), toml(total)),
-  );
-  return h(
-    "div",
-    "result",
-    lacksSound(event) && h("p", "bad", "No rule gives this event a sound."),
-    bound && !sounds.length && h("p", "dim", "It plays nothing."),
-    lines,
-    sounds.length > MOST_SOUNDS &&
-      h("p", "dim", `and ${count(sounds.length - MOST_SOUNDS, "other")}`),
-    h("p", "sums", sums, sounds.length > 0 && trialFields(cascade)),
-    notes.filter((note) => !IN_THE_HEADING.test(note)).map((note) => h("p", "dim", note)),
-  );
-}
 
 export function inspectPanel() {
-  const cards = h("div", { class: "cascade", tabindex: -1 });
-  const suggestions = h("datalist", { id: "sounds" });
-  const element = h("section", "view inspect", cards, suggestions);
-  /** @type {Table[]} Rules that the user has begun, and that have no key yet. */
-  let begun = [];
+  /** @type {Sheet} */
+  const sheet = new Sheet(build);
+  /** @type {Table[]} Rules that the user has asked for, which may not apply, or have no key yet. */
+  let asked = [];
+  /** @type {Tables & {asked: Table[]}} */
+  let others = { revision: 0, tables: [], asked };
   /** @type {Explained | null} */
   let shown = null;
-  /** The control to focus once it exists. */
-  let awaited = "";
 
-  /** @type {(cascade: Cascade, table: Table, rule?: Rule) => Card} */
-  function cardFor(cascade, table, rule) {
+  /** @type {(cascade: Cascade, table: Table, rule?: Rule) => HTMLElement} */
+  function ruleCard(cascade, table, rule) {
     const winners = cascade.rules.flatMap(({ settings }) => settings).filter((each) => !each.loses);
-    const spelled = table[0] === "site" ? (cascade.site?.name ?? table[1]) : table[1];
-    const header = rule?.header ?? `[${table[0]}${spelled ? `.${tomlKey(spelled)}` : ""}]`;
-    const id = idOf(table);
-    return {
-      id,
-      table,
-      header,
+    const cascaded = rule?.settings ?? [];
+    const isSpeaker = table[0] === "speaker";
+    // A speaker's place and tags are no part of the cascade.
+    const own = (isSpeaker ? (rule?.written?.settings ?? []) : [])
+      .filter(({ key }) => !cascaded.some((setting) => setting.key[0] === key[0]))
+      .map((entry) => ({ ...entry, loses: null }));
+    const spelled = table[0] === "site" ? ["site", cascade.site?.name ?? table[1]] : table;
+    const card = sheet.card(table, rule?.written, cascade.revision, {
+      header: (!isSpeaker && rule?.header) || headerOf(spelled),
       place: rule && `${rule.file}:${rule.line}`,
-      settings: rule?.settings ?? [],
+      settings: [...own, ...cascaded],
+      inherited: inheritedSource(cascade, table),
       inEffect: (name) => winners.find(({ key }) => key.join() === name)?.value,
       params: paramsOf(cascade),
-      isReadOnly: isReadOnly(),
-      width: Math.min(Math.max(cards.clientWidth - 24, 200), 640),
-      save(pairs, focus) {
-        const [[first, given]] = pairs;
-        const label = `${given === null ? "remove" : "set"} ${first.join(".")} of ${header}`;
-        const changes = pairs.map(([key, value]) => ({ table, key, value }));
-        awaited = focus ? `${id} ${focus.join(".")}` : "";
-        edit({ label, changes, revision: cascade.revision });
-      },
-    };
+    });
+    return tableCard(card, isSpeaker ? [deleteButton(table, rule?.written, cascade.revision)] : []);
   }
 
   /** @param {Explained} event */
@@ -134,67 +56,81 @@ export function inspectPanel() {
     /** @param {string} text */
     const begin = (text) => {
       if (!text) return;
-      begun.push(ruleTable(parseTags(text)));
-      awaited = `${idOf(begun[begun.length - 1])}  add`;
-      draw();
+      const table = ruleTable(parseTags(text));
+      asked = [...asked.filter((other) => !isSameTable(other, table)), table];
+      sheet.await(table);
+      show();
     };
-    const open = () => ask({ title: "A new rule", hint, words }, begin);
+    const open = () => ask({ title: "A rule", hint, words, verb: "Show" }, begin);
     return button([icon("plus"), "Rule"], open, { "data-focus": "new rule" });
   }
 
-  /** @param {Explained} event */
-  function build(event) {
-    const { cascade } = event;
+  function build() {
+    if (!shown) return [];
+    const { cascade, subject } = shown;
     const { site, rules, tags } = cascade;
+    const known = [...tags, ...(subject.around ?? [])];
+    const applies = (/** @type {Table} */ table) =>
+      tagsOf(table).every((tag) => known.includes(tag));
     /** @type {(tables: Table[]) => HTMLElement[]} Cards for those that do not exist yet. */
     const unwritten = (tables) =>
       [...new Map(tables.map((table) => [idOf(table), table])).values()]
         .filter((table) => !isReadOnly() && !rules.some((rule) => isSameTable(rule.table, table)))
-        .map((table) => ruleCard(cardFor(cascade, table)));
-    const written = rules.map((rule) => ruleCard(cardFor(cascade, rule.table, rule)));
-    const overrides = rules.filter((rule) => rule.table[0] === "site").length;
+        .map((table) => ruleCard(cascade, table));
+    const written = rules.map((rule) => ruleCard(cascade, rule.table, rule));
+    const overrides = rules.filter((rule) => ["site", "speaker"].includes(rule.table[0])).length;
+    const apart = others.asked.flatMap((table, at) => {
+      if (applies(table)) return [];
+      const missing = tagsOf(table).filter((tag) => !known.includes(tag));
+      const remark = h(
+        "p",
+        "why",
+        `It does not apply here: this event has no ${missing.join(", ")}.`,
+      );
+      return [tableCard(sheet.card(table, others.tables[at], others.revision), [], remark)];
+    });
+    const own = [
+      ...(site ? [["site", site.id]] : []),
+      ...(tags.length ? [ruleTable(site?.tags ?? tags)] : []),
+    ];
     return [
-      result(event),
+      result(shown),
       ...written.slice(0, overrides),
-      ...unwritten([...(site ? [["site", site.id]] : []), ruleTable(site?.tags ?? tags), ...begun]),
+      ...unwritten([...own, ...asked.filter(applies)]),
       ...written.slice(overrides),
       ...unwritten([["defaults"]]),
-      !isReadOnly() && h("div", "toolbar", newRuleButton(event)),
+      ...apart,
+      !isReadOnly() && h("div", "toolbar", newRuleButton(shown)),
     ];
   }
 
-  function draw() {
+  const fetchOthers = coalesced(async () => {
+    const tables = asked;
+    const answer = await api.tables({ tables }).catch(() => undefined);
+    if (!answer || tables !== asked) return;
+    others = { ...answer, asked };
+    sheet.draw();
+  });
+
+  function show() {
     const event = explained();
-    if (!event || element.hidden) return;
-    if (event.subject !== shown?.subject) [begun, awaited, cards.scrollTop] = [[], "", 0];
+    if (!event) return;
+    if (event.subject !== shown?.subject) {
+      asked = [];
+      others = { ...others, asked };
+      sheet.reset();
+    }
     shown = event;
-    redraw(
-      cards,
-      () => build(event),
-      () => {
-        if (awaited && focusOn(cards, awaited)) awaited = "";
-      },
-    );
+    if (asked.length) fetchOthers();
+    sheet.draw();
   }
 
-  selection.watch(draw);
-  busNames.watch(draw);
-  catalog.watch(({ sounds }) => {
-    const options = sounds.slice(0, MOST_SUGGESTIONS).map((value) => h("option", { value }));
-    fill(suggestions, options);
-    draw();
-  });
-  let width = 0;
-  new ResizeObserver(() => {
-    if (width !== cards.clientWidth && cards.querySelector(".plot")) requestAnimationFrame(draw);
-    width = cards.clientWidth;
-  }).observe(cards);
-
+  selection.watch(show);
   return {
     name: "Inspect",
-    element,
-    show: draw,
+    element: h("section", "view inspect", sheet.element),
+    show,
     // Not a control in it, which would swallow the shortcuts.
-    focus: () => cards.focus(),
+    focus: () => sheet.element.focus(),
   };
 }

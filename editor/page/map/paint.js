@@ -3,10 +3,23 @@
 import { roundUp } from "../ui/axis.js";
 import { fileName } from "../ui/format.js";
 
-/** @import { WorldMap } from "../protocol.js" */
+/** @import { Point } from "../protocol.js" */
 /** @import { Camera } from "./camera.js" */
-/** @typedef {WorldMap["voices"][number] & {strength: number}} Mark A voice; it fades once it has ended. */
-/** @typedef {Record<"grid" | "text" | "wall" | "zone" | "listener" | "paper", string>} Palette */
+/** @import { Thing } from "./things.js" */
+/** @import { Mark, World } from "./world.js" */
+/** @typedef {Record<(typeof PALETTE)[number], string>} Palette */
+
+/** The colours, as the style sheet's swatches name them. */
+export const PALETTE = /** @type {const} */ ([
+  "grid",
+  "text",
+  "wall",
+  "zone",
+  "portal",
+  "blocked",
+  "listener",
+  "paper",
+]);
 
 const FONT = "11px system-ui, sans-serif";
 
@@ -70,73 +83,192 @@ export function paintGround(canvas, camera, palette, triangles) {
   }
 }
 
+/** The live layer's pen, with what it needs to draw in the game's own space. */
+class Painter {
+  /** @type {[number, number, number][]} */
+  #labelled = [];
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Camera} camera
+   * @param {Palette} palette
+   */
+  constructor(canvas, camera, palette) {
+    this.pen = begin(canvas, camera);
+    this.camera = camera;
+    this.palette = palette;
+  }
+
+  /** @param {Point} point */
+  place([x, , z]) {
+    return this.camera.toScreen(x, z);
+  }
+
+  /** @type {(colour: string, width?: number, alpha?: number) => void} */
+  ink(colour, lineWidth = 1, globalAlpha = 1) {
+    Object.assign(this.pen, { strokeStyle: colour, fillStyle: colour, lineWidth, globalAlpha });
+  }
+
+  /** @type {(text: string, left: number, top: number) => void} Left out where another stands. */
+  label(text, left, top) {
+    const { pen, camera } = this;
+    if (left > camera.width || top < 0 || top > camera.height + 12 || this.#labelled.length > 200)
+      return;
+    const right = left + pen.measureText(text).width;
+    if (
+      right < 0 ||
+      this.#labelled.some(([l, r, t]) => left < r && right > l && Math.abs(top - t) < 12)
+    )
+      return;
+    this.#labelled.push([left, right, top]);
+    pen.save();
+    Object.assign(pen, { strokeStyle: this.palette.paper, lineWidth: 3, lineJoin: "round" });
+    pen.strokeText(text, left, top);
+    pen.restore();
+    pen.fillText(text, left, top);
+  }
+
+  /** @type {(points: Point[], dashes?: number[]) => void} */
+  line(points, dashes = []) {
+    const { pen } = this;
+    pen.beginPath();
+    for (const point of points) pen.lineTo(...this.place(point));
+    pen.lineJoin = pen.lineCap = "round";
+    pen.setLineDash(dashes);
+    pen.stroke();
+    pen.setLineDash([]);
+  }
+
+  /** @type {(zone: Thing, isSelected: boolean) => void} */
+  zone({ name, points }, isSelected) {
+    const [a, b] = points.map((point) => this.place(point));
+    const [left, top] = [Math.min(a[0], b[0]), Math.min(a[1], b[1])];
+    const [width, height] = [Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1])];
+    this.ink(this.palette.zone, 1, isSelected ? 0.1 : 0.03);
+    this.pen.fillRect(left, top, width, height);
+    this.ink(this.palette.zone, isSelected ? 2 : 1);
+    this.pen.strokeRect(left + 2.5, top + 2.5, width - 5, height - 5);
+    for (const corner of isSelected ? [0, 1, 2, 3] : []) {
+      this.pen.fillRect(
+        left + (corner % 2) * (width - 7),
+        top + (corner >> 1) * (height - 7),
+        7,
+        7,
+      );
+    }
+    this.label(name, left + 10, top + 18);
+  }
+
+  /**
+   * A speaker is a square, and a portal a diamond that is filled as far as it is closed.
+   * @param {Thing} thing
+   * @param {boolean} isSelected
+   * @param {number} closed
+   */
+  marker({ kind, name, points }, isSelected, closed) {
+    const { pen, palette } = this;
+    const [[left, top], size] = [this.place(points[0]), isSelected ? 7 : 6];
+    const colour = isSelected
+      ? palette.listener
+      : kind === "portal"
+        ? palette.portal
+        : palette.wall;
+    const outline = new Path2D(
+      kind === "portal"
+        ? `M${left} ${top - size - 1}l${size + 1} ${size + 1}l${-size - 1} ${size + 1}l${-size - 1} ${-size - 1}z`
+        : `M${left - size} ${top - size}h${2 * size}v${2 * size}h${-2 * size}z`,
+    );
+    if (kind === "portal") {
+      this.ink(palette.paper);
+      pen.fill(outline);
+      this.ink(colour, 1, closed);
+      pen.fill(outline);
+    }
+    this.ink(colour, isSelected ? 2 : 1.5);
+    pen.stroke(outline);
+    this.label(name, left + 11, top + 4);
+  }
+
+  /** @type {(mark: Mark, isTraced: boolean, isFilled: boolean) => void} */
+  voice({ at, min, max, occlusion, strength, way }, isTraced, isFilled) {
+    const { pen, camera } = this;
+    /** @type {(radius: number, alpha: number) => void} */
+    const circle = (radius, alpha) => {
+      this.ink(voiceColour(occlusion), isTraced ? 2 : 1, alpha * strength);
+      pen.beginPath();
+      pen.arc(...this.place(at), Math.min(radius, 1e6), 0, 2 * Math.PI);
+    };
+    circle(max * camera.scale, isTraced ? 1 : 0.3);
+    pen.stroke();
+    circle(min * camera.scale, isTraced ? 1 : 0.7);
+    pen.stroke();
+    pen.globalAlpha *= 0.08;
+    if (isFilled) pen.fill();
+    circle(3.5, 1);
+    pen.fill();
+    this.ink(this.palette.portal, 1, 0.45 * strength);
+    if (way) this.line(way);
+  }
+
+  /** @type {(from: Point, live: NonNullable<World["live"]>) => void} */
+  passage(from, { listener, passage }) {
+    if (!listener || !passage) return;
+    const { walls, way } = passage;
+    this.ink(walls.length ? this.palette.blocked : voiceColour(0), 1.5);
+    this.line([from, listener.at], walls.length ? [4, 5] : []);
+    this.ink(this.palette.portal, 2.5);
+    if (way && walls.length) this.line(way);
+    for (const { name, at, corners } of walls) {
+      this.ink(this.palette.blocked, 4);
+      this.line([...corners, corners[0]]);
+      const [left, top] = this.place(at);
+      this.label(name, left + 8, top - 8);
+    }
+  }
+
+  /** @param {{at: Point, facing: Point}} listener */
+  listener({ at, facing }) {
+    const { pen, palette } = this;
+    pen.save();
+    pen.translate(...this.place(at));
+    pen.rotate(Math.atan2(facing[2], facing[0]));
+    Object.assign(pen, {
+      globalAlpha: 1,
+      fillStyle: palette.listener,
+      strokeStyle: palette.paper,
+      lineWidth: 3,
+    });
+    const arrow = new Path2D("M10 0L-7 7L-3 0L-7-7z");
+    pen.stroke(arrow);
+    pen.fill(arrow);
+    pen.restore();
+  }
+}
+
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Camera} camera
  * @param {Palette} palette
- * @param {Pick<WorldMap, "listener" | "zones">} world
- * @param {Mark[]} marks
- * @param {Mark | undefined} pointed
+ * @param {World} world
+ * @param {{traced?: {at: Point, mark?: Mark}, selected: string}} focus
  */
-export function paintLive(canvas, camera, palette, { listener, zones }, marks, pointed) {
-  const pen = begin(canvas, camera);
-  /** @type {[number, number, number][]} */
-  const labelled = [];
-  /** @type {(text: string, left: number, top: number) => void} Left out where another stands. */
-  const label = (text, left, top) => {
-    const right = left + pen.measureText(text).width;
-    if (labelled.some(([l, r, t]) => left < r && right > l && Math.abs(top - t) < 12)) return;
-    labelled.push([left, right, top]);
-    pen.save();
-    Object.assign(pen, { strokeStyle: palette.paper, lineWidth: 3, lineJoin: "round" });
-    pen.strokeText(text, left, top);
-    pen.restore();
-    pen.fillText(text, left, top);
-  };
-
-  pen.strokeStyle = pen.fillStyle = palette.zone;
-  for (const { name, low, high } of zones) {
-    const [left, top] = camera.toScreen(low[0], low[2]);
-    const [right, bottom] = camera.toScreen(high[0], high[2]);
-    pen.globalAlpha = 0.03;
-    pen.fillRect(left, top, right - left, bottom - top);
-    pen.globalAlpha = 1;
-    pen.strokeRect(left + 2.5, top + 2.5, right - left - 5, bottom - top - 5);
-    label(name, left + 8, top + 17);
+export function paintLive(canvas, camera, palette, world, { traced, selected }) {
+  const painter = new Painter(canvas, camera, palette);
+  const [{ things, live }, marks] = [world, [...world.marks.values()]];
+  for (const thing of things)
+    if (thing.points.length > 1) painter.zone(thing, thing.id === selected);
+  for (const mark of marks) painter.voice(mark, mark === traced?.mark, marks.length < 40);
+  if (traced && live) painter.passage(traced.at, live);
+  const closed = new Map(live?.portals.map(({ name, occlusion }) => [name, occlusion]));
+  for (const thing of things) {
+    if (thing.points.length === 1)
+      painter.marker(thing, thing.id === selected, closed.get(thing.name) ?? 0);
   }
-
-  /** @type {(mark: Mark, radius: number, alpha: number) => void} */
-  const circle = ({ at, strength }, radius, alpha) => {
-    pen.globalAlpha = alpha * strength;
-    pen.beginPath();
-    pen.arc(...camera.toScreen(at[0], at[2]), Math.min(radius, 1e6), 0, 2 * Math.PI);
-  };
-  for (const mark of marks) {
-    pen.strokeStyle = pen.fillStyle = voiceColour(mark.occlusion);
-    pen.lineWidth = mark === pointed ? 2 : 1;
-    circle(mark, mark.max * camera.scale, mark === pointed ? 1 : 0.45);
-    pen.stroke();
-    circle(mark, mark.min * camera.scale, 0.9);
-    pen.stroke();
-    pen.globalAlpha *= 0.08;
-    if (marks.length < 40) pen.fill();
-    circle(mark, 3.5, 1);
-    pen.fill();
-  }
-  pen.fillStyle = palette.wall;
   const strongest = marks.toSorted((a, b) => b.strength - a.strength).slice(0, 40);
-  for (const mark of pointed ? [pointed, ...strongest] : strongest) {
-    const [left, top] = camera.toScreen(mark.at[0], mark.at[2]);
-    pen.globalAlpha = mark.strength;
-    label(fileName(mark.sound), left + 9, top + 4);
+  for (const mark of traced?.mark ? [traced.mark, ...strongest] : strongest) {
+    const [left, top] = painter.place(mark.at);
+    painter.ink(palette.wall, 1, mark.strength);
+    painter.label(fileName(mark.sound), left + 11, top + 4);
   }
-
-  if (!listener) return;
-  pen.translate(...camera.toScreen(listener.at[0], listener.at[2]));
-  pen.rotate(Math.atan2(listener.facing[2], listener.facing[0]));
-  Object.assign(pen, { globalAlpha: 1, fillStyle: palette.listener, strokeStyle: palette.paper });
-  const arrow = new Path2D("M10 0L-7 7L-3 0L-7-7z");
-  pen.lineWidth = 3;
-  pen.stroke(arrow);
-  pen.fill(arrow);
+  live?.listeners.forEach((listener) => painter.listener(listener));
 }

@@ -1,16 +1,16 @@
 // One bus: mute, solo, a fader that writes its `volume_db`, and a meter.
 
-import { api } from "../api.js";
-import { isReadOnly, status } from "../state/connection.js";
-import { edit } from "../state/edits.js";
-import { coalesced } from "../state/signal.js";
+import { isReadOnly } from "../state/connection.js";
+import { edit, newGesture } from "../state/edits.js";
+import { monitor } from "../state/holds.js";
 import { h, on, say, set } from "../ui/dom.js";
 import { numberField, showIn } from "../ui/fields.js";
 import { decibels, toDecibels } from "../ui/format.js";
-import { complain } from "../ui/toast.js";
-import { bar, setBar, toggle } from "../ui/widgets.js";
+import { bar, button, setBar, toggle } from "../ui/widgets.js";
+import { modifierText, sendsOf } from "./channel.js";
 
 /** @import { Bus } from "../protocol.js" */
+/** @import { Seen } from "../state/edits.js" */
 
 const FADER = { min: -48, max: 12, step: 0.5 };
 /** Decibels: the meter's left end, and its fall in a second. */
@@ -24,9 +24,13 @@ export class Strip {
   #levels = [-Infinity, -Infinity];
   #held = { level: -Infinity, at: 0 };
   #drawnAt = 0;
-  #move = { volume: 0, gesture: "", revision: 0, at: -Infinity };
+  #move = { gesture: "", at: -Infinity };
   #isHeld = false;
-  #isSaving = false;
+  /** How many moves are yet to be saved. */
+  #saving = 0;
+  /** @type {Seen | undefined} */
+  #seen;
+  #chain = h("span", "dim");
   #meters = [bar(0, "meter"), bar(0, "meter")];
   #peak = h("span", { class: "peak", title: "Peak, in dBFS" });
   #remark = h("span", "remark");
@@ -34,18 +38,19 @@ export class Strip {
   /**
    * @param {string} name
    * @param {number} depth
+   * @param {() => void} open
    */
-  constructor(name, depth) {
+  constructor(name, depth, open) {
     this.name = name;
     /** @type {(letter: string, label: string, key: "muted" | "solo") => HTMLElement} */
-    const monitor = (letter, label, key) =>
-      toggle(letter, (isOn) => api.monitor({ bus: name, [key]: isOn }).catch(complain), {
+    const switcher = (letter, label, key) =>
+      toggle(letter, (isOn) => monitor({ bus: name, [key]: isOn }), {
         class: key,
         title: `${label} (not saved)`,
         "aria-label": `${label} ${name}`,
       });
-    this.mute = monitor("M", "Mute", "muted");
-    this.solo = monitor("S", "Solo", "solo");
+    this.mute = switcher("M", "Mute", "muted");
+    this.solo = switcher("S", "Solo", "solo");
     this.fader = on(h("input", { type: "range", ...FADER, "aria-label": `Fader of ${name}` }), {
       input: () => this.#setVolume(this.fader.valueAsNumber),
       dblclick: () => this.#setVolume(0),
@@ -59,7 +64,10 @@ export class Strip {
     this.element = h(
       "div",
       { class: "strip", role: "group", "aria-label": name },
-      h("span", { class: "name", title: name }, name, this.#remark),
+      button([h("strong", {}, name), this.#remark, this.#chain], open, {
+        class: "name",
+        title: "Show its chain and its keys",
+      }),
       [this.mute, this.solo, this.fader, this.number],
       h("span", "meters", this.#meters),
       this.#peak,
@@ -67,25 +75,21 @@ export class Strip {
     this.element.style.setProperty("--depth", `${depth}`);
   }
 
-  #save = coalesced(async () => {
-    const { volume: value, gesture, revision } = this.#move;
-    const changes = [{ table: ["bus", this.name], key: ["volume_db"], value }];
-    await edit({ label: `volume of ${this.name}`, changes, revision, gesture });
-    this.#isSaving = value !== this.#move.volume;
-    this.#move.at = performance.now();
-  }, 120);
-
   /** @param {number} volume */
-  #setVolume(volume) {
+  async #setVolume(volume) {
+    if (!this.#seen) return;
     const at = performance.now();
-    const goesOn = this.#isSaving || at - this.#move.at < GESTURE;
-    const { gesture, revision } = goesOn
-      ? this.#move
-      : { gesture: `${this.name} ${Date.now()}`, revision: status.value?.revision ?? 0 };
-    this.#move = { volume, gesture, revision, at };
-    this.#isSaving = true;
+    const goesOn = this.#saving > 0 || at - this.#move.at < GESTURE;
+    const gesture = goesOn ? this.#move.gesture : newGesture();
+    this.#move = { gesture, at };
     this.#showVolume(volume);
-    this.#save();
+    this.#saving++;
+    await edit(this.#seen, `volume of ${this.name}`, [[["volume_db"], volume]], {
+      gesture,
+      isPassing: true,
+    });
+    this.#saving--;
+    this.#move.at = performance.now();
   }
 
   /** @param {number} volume */
@@ -97,21 +101,30 @@ export class Strip {
   /**
    * @param {Bus} bus
    * @param {number} askedAt When the request for it was made.
+   * @param {Seen} seen Its table.
    */
-  update(bus, askedAt) {
+  update(bus, askedAt, seen) {
+    this.#seen = seen;
     const now = performance.now();
     // A drag that rests is still one gesture.
     if (this.#isHeld && now - this.#move.at < GESTURE) this.#move.at = now;
-    if (!this.#isSaving && askedAt > this.#move.at) this.#showVolume(bus.volumeDb);
+    // The file is ahead of the engine.
+    const written = seen.settings.find(({ key }) => `${key}` === "volume_db")?.value;
+    const isSettled = !this.#saving && !this.#isHeld && askedAt > this.#move.at + GESTURE / 2;
+    if (isSettled) this.#showVolume(typeof written === "number" ? written : bus.volumeDb);
     set(this.mute, { "aria-pressed": bus.muted });
     set(this.solo, { "aria-pressed": bus.solo });
     this.fader.disabled = this.number.disabled = isReadOnly();
     const remarks = [
+      ...(bus.channel?.modifiers.map(modifierText) ?? []),
       bus.paused && "paused",
       bus.playerMuted && "muted by the game",
       bus.playerDb !== 0 && `player ${decibels(bus.playerDb)}`,
     ];
     say(this.#remark, remarks.filter(Boolean).join(", "));
+    const sends = sendsOf(seen).map(({ to }) => `→ ${to}`);
+    say(this.#chain, [...(bus.channel?.effects.map(({ name }) => name) ?? []), ...sends].join(" "));
+    this.element.classList.toggle("left-out", bus.channel?.leftOut ?? false);
 
     const fallen = (FALL * (now - this.#drawnAt)) / 1000;
     this.#drawnAt = now;

@@ -1,14 +1,17 @@
-// The mixer: the engine's figures, the buses, and the voices.
+// The mixer: the engine's figures, the buses, one of them up close, and the voices.
 
 import { api } from "../api.js";
-import { select } from "../state/selection.js";
+import { perEdition } from "../state/connection.js";
+import { aside, select, selectTable } from "../state/selection.js";
+import { idOf } from "../state/tables.js";
 import { fill, h, say } from "../ui/dom.js";
 import { bytes, decibels, seconds, toDecibels, whole } from "../ui/format.js";
 import { List } from "../ui/list.js";
 import { bar, chips } from "../ui/widgets.js";
+import { ChannelPanel } from "./channel.js";
 import { Strip } from "./strip.js";
 
-/** @import { Bus, Mixer, Voice } from "../protocol.js" */
+/** @import { Bus, Entry, Mixer, Voice } from "../protocol.js" */
 /** @typedef {Voice & {key: string}} KeyedVoice */
 
 /** @type {[label: string, meaning: string, read: (mixer: Mixer) => [string, boolean?]][]} */
@@ -72,6 +75,24 @@ export function mixerView(openDetails) {
     activate: openDetails,
   });
 
+  let focused = "master";
+  const open = (/** @type {string} */ bus) => selectTable(["bus", bus]);
+  aside.watch((shown) => shown?.table?.[0] === "bus" && (focused = shown.table[1].trim()));
+  const channel = new ChannelPanel(open);
+
+  /** @type {Map<string, Entry[]>} The keys of the buses and of the effects. */
+  let written = new Map();
+  let revision = 0;
+  const refresh = perEdition(async () => {
+    const answer = await api.tables({ sections: ["bus", "effect"] });
+    written = new Map(
+      answer.tables.flatMap((own) => (own ? [[idOf(own.table), own.settings]] : [])),
+    );
+    ({ revision } = answer);
+  });
+  /** @type {import("./channel.js").Find} */
+  const find = (...table) => ({ table, settings: written.get(idOf(table)) ?? [], revision });
+
   /** @param {Bus[]} all */
   function arrange(all) {
     const wanted = JSON.stringify(all.map(({ name, parent }) => [name, parent]));
@@ -81,7 +102,10 @@ export function mixerView(openDetails) {
     const below = (parent, depth) =>
       all
         .filter((bus) => bus.parent === parent)
-        .flatMap(({ name }) => [new Strip(name, depth), ...below(name, depth + 1)]);
+        .flatMap(({ name }) => [
+          new Strip(name, depth, () => open(name)),
+          ...below(name, depth + 1),
+        ]);
     strips = below(null, 0);
     fill(
       buses,
@@ -97,21 +121,29 @@ export function mixerView(openDetails) {
       "view mixer",
       h("dl", "figures", figures),
       buses,
+      channel.element,
       h("div", { class: "row titles", "aria-hidden": true }, titles),
       voices.element,
     ),
     focus: () => (voices.selected ? voices.enter() : strips[0]?.mute.focus()),
     async poll() {
       const askedAt = performance.now();
-      const mixer = await api.mixer();
+      const [mixer] = await Promise.all([api.mixer(focused), refresh()]);
       FIGURES.forEach(([, , read], index) => {
         const [text, isBad = false] = read(mixer);
         say(values[index], text);
         values[index].classList.toggle("bad", isBad);
       });
       arrange(mixer.buses);
-      for (const bus of mixer.buses)
-        strips.find(({ name }) => name === bus.name)?.update(bus, askedAt);
+      const byName = new Map(mixer.buses.map((bus) => [bus.name, bus]));
+      for (const strip of strips) {
+        const bus = byName.get(strip.name);
+        if (bus) strip.update(bus, askedAt, find("bus", bus.name));
+        strip.element.classList.toggle("focused", strip.name === focused);
+      }
+      const { channel: own, parent = null } = byName.get(focused) ?? {};
+      if (own && mixer.analysis) channel.update(own, parent, mixer.analysis, find);
+      else if (!own && aside.value?.table?.[0] !== "bus") focused = "master";
       /** @type {Map<number, number>} */
       const layers = new Map();
       const keyed = mixer.voices.map((voice) => {

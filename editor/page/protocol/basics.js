@@ -47,6 +47,7 @@
  * @property {string | null} redo
  * @property {Held[]} held
  * @property {number} uploadLimit In bytes.
+ * @property {number} dropLimit In files.
  */
 
 /**

@@ -6,9 +6,12 @@ import { h } from "../ui/dom.js";
 import { button } from "../ui/widgets.js";
 
 const SHEET = [
-  ["1 2 3 4", "Feed, Sites, Mixer, Map"],
+  ["1 … 7", "Feed, Sites, Mixer, Map, Music, Dialogue, Catalog"],
   ["/", "Search"],
-  ["↑ ↓ ← →", "Move in a list; fold and unfold; step a number or a point, with Shift by ten"],
+  [
+    "↑ ↓ ← →",
+    "Move in a list; fold and unfold; step a number, a point or a mark, with Shift by ten",
+  ],
   ["Enter", "Open the details; assign the sound; add a point to a curve"],
   ["Esc", "Drop what is typed; dismiss a message; back to the list"],
   ["A I", "Assign, Inspect"],
@@ -25,7 +28,7 @@ export function showKeys() {
     h(
       "dt",
       {},
-      keys.split(" ").map((key) => h("kbd", {}, key)),
+      keys.split(" ").map((key) => (key === "…" ? "to " : h("kbd", {}, key))),
     ),
     h("dd", {}, meaning),
   ]);
@@ -43,8 +46,9 @@ export function bindKeys(actions) {
     const key = event.key.toLowerCase();
     let action = actions[key];
     if (ctrlKey || metaKey) {
-      // Text that is not yet saved has the browser's own undo.
-      if (target.matches("input[data-busy]")) return;
+      // Text that is not in the catalog has the browser's own undo.
+      if (target.matches(`:is(${TYPING}):is([data-busy], [aria-invalid], [type=search], .trial *)`))
+        return;
       action = { z: shiftKey ? redo : undo, y: redo }[key];
     } else if (key === "escape") {
       if (target.matches("[type=search]:not(:placeholder-shown)")) return;

@@ -3,10 +3,11 @@
 import { registry } from "../state/catalog.js";
 import { outage, status } from "../state/connection.js";
 import { redo, undo } from "../state/edits.js";
+import { release } from "../state/holds.js";
 import { fill, h, say, set } from "../ui/dom.js";
 import { whole } from "../ui/format.js";
 import { dismiss } from "../ui/toast.js";
-import { bar, iconButton, setBar } from "../ui/widgets.js";
+import { bar, button, icon, iconButton, setBar } from "../ui/widgets.js";
 import { showKeys } from "./keys.js";
 
 /** The system's theme holds until the user picks the other. */
@@ -30,12 +31,22 @@ function themeButton() {
   });
 }
 
+/** @param {import("../protocol.js").Held} held Shown in every view, since it changes what is heard. */
+function heldButton(held) {
+  const { kind, bus } = held;
+  const text = bus ? `${bus} ${kind}` : kind === "loop" ? "looping" : `${kind} playing`;
+  const attributes = { class: `held ${kind}`, title: "Not saved. Click to end it." };
+  return button([text, icon("close")], () => release(held), attributes);
+}
+
 /** @param {HTMLElement} tabs */
 export function topBar(tabs) {
   const [title, covered, share] = [h("span"), h("span"), bar(0, "cover")];
   const state = h("span", "state", h("i", "dot"), title);
   const coverage = h("span", { class: "coverage", hidden: true }, share, covered);
   const [back, forth] = [iconButton("undo", "Undo", undo), iconButton("redo", "Redo", redo)];
+  const holds = h("span", "holds");
+  let shownHolds = "";
   const banner = h("div", { class: "banners", role: "status" });
 
   function draw() {
@@ -48,6 +59,9 @@ export function topBar(tabs) {
     set(state, { class: `state ${kind}`, title: [words, news?.folder].filter(Boolean).join("\n") });
     set(back, { disabled: !news?.undo, title: `Undo ${news?.undo ?? ""} (Ctrl+Z)` });
     set(forth, { disabled: !news?.redo, title: `Redo ${news?.redo ?? ""} (Ctrl+Shift+Z)` });
+    const held = outage.value ? [] : (news?.held ?? []);
+    if (JSON.stringify(held) !== shownHolds) fill(holds, held.map(heldButton));
+    shownHolds = JSON.stringify(held);
     document.body.classList.toggle("away", Boolean(outage.value));
     const wanted = [
       outage.value && h("div", "banner warn", outage.value),
@@ -83,5 +97,5 @@ export function topBar(tabs) {
   const help = iconButton("help", "Keys (?)", showKeys);
   const logo = h("img", { src: "icon.svg", alt: "Tagtone", width: 16, height: 16 });
   const tools = h("span", "tools", back, forth, themeButton(), help);
-  return [h("header", "top", logo, tabs, state, coverage, tools), banner];
+  return [h("header", "top", logo, tabs, holds, state, coverage, tools), banner];
 }

@@ -1,10 +1,11 @@
 // The whole registry as a tree of tags, with how much of each branch has a sound.
 
 import { api } from "../api.js";
-import { registry, tagsOf, weight } from "../state/catalog.js";
+import { registry, weight } from "../state/catalog.js";
+import { tagsOf } from "../state/tables.js";
 import { select } from "../state/selection.js";
 import { h, on, set } from "../ui/dom.js";
-import { fileName, shortItem, whole } from "../ui/format.js";
+import { fileName, fold as folded, shortItem, whole } from "../ui/format.js";
 import { List } from "../ui/list.js";
 import { bar, chips, choice, icon, iconButton, matcher, searchField } from "../ui/widgets.js";
 import { findingsPane } from "./findings.js";
@@ -26,7 +27,7 @@ const FILTERS = {
 
 /** @param {Site} site */
 function searchText({ id, name, mode, tags, written, item, file, line, flag }) {
-  return [id, name, mode, ...tags, written, item, `${file}:${line}`, flag].join(" ").toLowerCase();
+  return folded([id, name, mode, ...tags, written, item, `${file}:${line}`, flag].join(" "));
 }
 
 /** @param {Site} site */

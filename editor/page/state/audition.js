@@ -1,42 +1,70 @@
 // Plays sounds and events through the game's own engine.
 
-import { api } from "../api.js";
-import { complain } from "../ui/toast.js";
+import { complain, warn } from "../ui/toast.js";
 import { editsSettled } from "./edits.js";
+import { audition } from "./holds.js";
 import { explained, selectionSettled } from "./selection.js";
+import { Signal } from "./signal.js";
 
-/** @import { Audition } from "../protocol.js" */
+/** @import { Audition, Cascade, Excerpt } from "../protocol.js" */
 
 /** What events are auditioned with. With no distance, they are unpositioned. */
 export const trial = {
   /** @type {Map<string, number>} */
   params: new Map(),
-  /** @type {number | undefined} */
-  distance: undefined,
+  /** @type {{distance?: number, speed?: number, count?: number}} */
+  inputs: {},
+  line: "",
 };
 
-/** @param {Audition} audition */
-async function play(audition) {
+/** The last audition, and when it began. */
+export const auditioned = new Signal(/** @type {Audition & {at: number}} */ ({ at: 0 }));
+
+/** @param {Audition} wanted */
+async function play(wanted) {
   await editsSettled();
-  await api.audition(audition).catch(complain);
+  try {
+    const { silence } = await audition(wanted);
+    auditioned.value = { ...wanted, at: performance.now() };
+    if (silence) warn(`Nothing is heard. ${silence}`, true);
+  } catch (error) {
+    complain(error);
+  }
 }
 
-/** @param {string} sound */
-export function playSound(sound) {
-  return play({ sound });
+/**
+ * @param {string} sound
+ * @param {Excerpt} [excerpt]
+ */
+export function playSound(sound, excerpt) {
+  return play({ sound, excerpt });
 }
 
-export async function playSelection() {
+/** @param {Cascade} cascade What its curves are over: `["speed"]`, or `["param", NAME]`. */
+export function inputsOf({ rules }) {
+  const keys = rules.flatMap(({ settings }) => settings.map(({ key }) => key));
+  const curves = keys.map((key) => (key[0] === "layer" ? key.slice(2) : key));
+  return curves
+    .filter(([by]) => by === "by")
+    .map((key) => key.slice(1, key[1] === "param" ? 3 : 2));
+}
+
+/** @param {Cascade} cascade */
+export function speaks({ rules }) {
+  const settings = rules.flatMap((rule) => rule.settings);
+  return settings.some(({ value, loses }) => !loses && /\{line\}/i.test(JSON.stringify(value)));
+}
+
+/** @param {boolean} joins Whether it plays beside the last, as the game's events do. */
+export async function playSelection(joins) {
   await selectionSettled();
   const event = explained();
   if (!event) return;
-  const keys = event.cascade.rules.flatMap((rule) => rule.settings.map(({ key }) => key));
-  const used = [...trial.params].filter(([name]) => keys.some((key) => key.includes(name)));
-  await play({
-    subject: event.subject,
-    params: Object.fromEntries(used),
-    distance: trial.distance,
-  });
+  const inputs = inputsOf(event.cascade);
+  const used = [...trial.params].filter(([name]) => inputs.some((input) => input[1] === name));
+  const line = (speaks(event.cascade) && trial.line) || event.subject.line;
+  const subject = { ...event.subject, line };
+  await play({ subject, params: Object.fromEntries(used), ...trial.inputs, joins });
 }
 
 export function stopAudition() {

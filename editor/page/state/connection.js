@@ -1,7 +1,7 @@
 // Asks the server for news for as long as the page is in view, and notices when it goes and comes.
 
 import { Refusal } from "../api.js";
-import { Signal, sleep } from "./signal.js";
+import { coalesced, Signal, sleep } from "./signal.js";
 
 /** @import { Status } from "../protocol.js" */
 
@@ -55,4 +55,20 @@ export async function keepAsking(poll) {
     await sleep(outage.value ? RETRY : PACE);
     await new Promise(requestAnimationFrame);
   }
+}
+
+/**
+ * For what only one view needs: makes a function that runs `task` if the catalog has changed since it last did.
+ * @param {() => Promise<void>} task
+ * @param {() => string} [subject] What else it depends on.
+ */
+export function perEdition(task, subject = () => "") {
+  let done = "";
+  return coalesced(async () => {
+    const wanted = `${edition.value} ${subject()}`;
+    if (!edition.value || wanted === done) return;
+    done = wanted;
+    // The banner tells of a failure, and the next edition asks again.
+    await task().catch(() => {});
+  });
 }

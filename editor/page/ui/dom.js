@@ -95,3 +95,24 @@ export function drag(element, down, move, end) {
   element.addEventListener("pointerup", finish, options);
   element.addEventListener("pointercancel", finish, options);
 }
+
+/** @type {WeakMap<Element, () => void>} */
+const unseen = new WeakMap();
+const sight = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    if (isIntersecting) unseen.get(target)?.();
+    if (isIntersecting || !target.isConnected) sight.unobserve(target);
+  }
+});
+
+/**
+ * Calls `use` once, when an element first comes into view.
+ * @template {Element} E
+ * @param {E} element
+ * @param {() => void} use
+ */
+export function whenSeen(element, use) {
+  unseen.set(element, use);
+  sight.observe(element);
+  return element;
+}

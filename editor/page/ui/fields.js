@@ -1,6 +1,6 @@
 // Fields for text and numbers. Enter or leaving saves one, and Escape puts it back.
 
-import { drag, h, on } from "./dom.js";
+import { drag, h, on, set } from "./dom.js";
 import { tidy } from "./format.js";
 import { setBusy } from "./redraw.js";
 import { complain } from "./toast.js";
@@ -11,33 +11,74 @@ import { complain } from "./toast.js";
 /** Milliseconds after the last arrow key, so that a run of them is one edit. */
 export const SETTLE = 350;
 
+/** @type {Map<unknown, string>} By `data-focus`, the texts that were refused. They stay until they are mended or dropped. */
+const refused = new Map();
+
+// Much of the page takes a click without taking the focus, and a field is saved as it loses that.
+addEventListener(
+  "pointerdown",
+  ({ target }) => {
+    const field = document.activeElement;
+    if (field !== target && field instanceof HTMLInputElement && field.matches("[data-busy]"))
+      field.blur();
+  },
+  true,
+);
+
+/** Whether a field holds a text that is not saved. */
+export function hasUnsavedText() {
+  return document.querySelector("input[data-busy], input[aria-invalid]") !== null;
+}
+
 /**
  * @param {string} text
- * @param {(text: string) => void} save May throw, to refuse the text.
+ * @param {(text: string) => unknown} save May throw, or give a promise of `false`, to refuse the text.
  * @param {Attributes} attributes
+ * @param {boolean} [keepsRefused] Without this, a refused text gives way to the saved one.
  */
-export function textField(text, save, attributes) {
-  const field = h("input", { value: text, spellcheck: "false", ...attributes });
-  const commit = () => {
+export function textField(text, save, attributes, keepsRefused = true) {
+  const id = attributes["data-focus"];
+  const field = h("input", {
+    value: text,
+    spellcheck: "false",
+    autocomplete: "off",
+    ...attributes,
+  });
+  /** @param {string | undefined} kept */
+  const keep = (kept) => {
+    if (kept === undefined) refused.delete(id);
+    else refused.set(id, kept);
+    set(field, { "aria-invalid": kept === undefined ? null : true });
+  };
+  if (refused.has(id) && refused.get(id) !== text) keep((field.value = refused.get(id) ?? ""));
+
+  const commit = async () => {
     setBusy(field, false);
-    if (field.value === field.defaultValue) return;
+    const [typed, before] = [field.value, field.defaultValue];
+    keep(undefined);
+    if (typed === before) return;
+    field.defaultValue = typed;
     try {
-      save(field.value);
-      field.defaultValue = field.value;
+      if ((await save(typed)) !== false) return;
     } catch (error) {
-      field.value = field.defaultValue;
       complain(error);
     }
+    field.defaultValue = before;
+    if (field.matches("[data-busy]")) return;
+    if (keepsRefused) keep(typed);
+    else field.value = before;
   };
+  const commitTyped = () => field.matches("[data-busy]") && commit();
   return on(field, {
     input: () => setBusy(field, true),
-    change: commit,
-    blur: commit,
+    change: commitTyped,
+    blur: commitTyped,
     keydown(event) {
       if (event.key === "Enter") commit();
       if (event.key !== "Escape" || field.value === field.defaultValue) return;
       event.stopPropagation();
       field.value = field.defaultValue;
+      keep(undefined);
       setBusy(field, false);
     },
   });
@@ -67,12 +108,12 @@ export function parseNumber(text) {
  * The arrow keys and a sideways drag step it: ten times as far with Shift, a tenth with Alt.
  * @param {number | undefined} value
  * @param {Range} range Bounds the steps. What is typed is for the catalog to judge.
- * @param {(value: number | undefined) => void} save An empty field gives `undefined`.
+ * @param {(value: number | undefined) => unknown} save An empty field gives `undefined`.
  * @param {Attributes} attributes
  */
 export function numberField(value, range, save, attributes) {
   const read = (/** @type {string} */ text) => save(text.trim() ? parseNumber(text) : undefined);
-  const field = textField(`${value ?? ""}`, read, { class: "number", ...attributes });
+  const field = textField(`${value ?? ""}`, read, { class: "number", ...attributes }, false);
   const commit = () => field.dispatchEvent(new Event("change"));
   /** @type {(from: number, steps: number, event: KeyboardEvent | PointerEvent) => void} */
   const move = (from, steps, event) => {

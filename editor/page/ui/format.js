@@ -33,6 +33,17 @@ export function decibels(level) {
   return level > -100 ? level.toFixed(1).replace(/^-(0\.0)$/, "$1") : "-∞";
 }
 
+/** @param {number} frequency With no unit: 440, 1.2k. */
+export function hertz(frequency) {
+  const round = Number(frequency.toPrecision(3));
+  return round >= 1000 ? `${tidy(round / 1000)}k` : `${round}`;
+}
+
+/** @param {number} share */
+export function percent(share) {
+  return `${Math.round(100 * share)}%`;
+}
+
 /** @param {number} time */
 export function seconds(time) {
   if (time < 60) return `${time.toFixed(time < 10 ? 2 : 1)} s`;
@@ -42,6 +53,14 @@ export function seconds(time) {
 /** @param {number} size */
 export function bytes(size) {
   return size < 2 ** 20 ? `${Math.ceil(size / 1024)} KiB` : `${(size / 2 ** 20).toFixed(1)} MiB`;
+}
+
+/** @param {string} text Without case and accents, for searches. */
+export function fold(text) {
+  return text
+    .toLowerCase()
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "");
 }
 
 /** @param {string} path */

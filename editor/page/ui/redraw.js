@@ -2,11 +2,19 @@
 
 import { fill } from "./dom.js";
 
+/** A menu would close if it were replaced. */
+const IN_USE = CSS.supports("selector(:open)") ? "[data-busy], select:open" : "[data-busy]";
+
 /** A click is lost if its element is replaced between the press and the release. */
 let isPressed = false;
 addEventListener("pointerdown", (event) => (isPressed = event.button === 0), true);
-for (const name of ["pointerup", "pointercancel", "keydown"]) {
+// A browser's own menu swallows the release.
+for (const name of ["pointerup", "pointercancel", "keydown", "change"]) {
   addEventListener(name, () => setTimeout(() => (isPressed = false)), true);
+}
+
+export function isPointerDown() {
+  return isPressed;
 }
 
 /** @type {WeakMap<Element, number>} */
@@ -30,7 +38,7 @@ export function setBusy(control, isBusy) {
  */
 export function redraw(container, build, then) {
   clearTimeout(waiting.get(container));
-  if ((isPressed && container.matches(":hover")) || container.querySelector("[data-busy]")) {
+  if ((isPressed && container.matches(":hover")) || container.querySelector(IN_USE)) {
     waiting.set(
       container,
       setTimeout(() => redraw(container, build, then), 40),

@@ -3,23 +3,51 @@
 import { fill, h } from "./dom.js";
 import { iconButton } from "./widgets.js";
 
-export const toasts = h("div", { class: "toasts", role: "status" });
+/** What must be read stays above what merely passes, so that a later success cannot hide it. */
+const [lasting, passing] = [h("div"), h("div")];
+export const toasts = h("div", { class: "toasts", role: "status" }, lasting, passing);
 
-let timer = 0;
+/** Milliseconds for which news is shown, and for which it cannot replace a failure. */
+const [SHOWN, UNREAD] = [3500, 2500];
 
-/** Takes the message away, and says whether it was a failure. */
+let [timer, complainedAt] = [0, 0];
+
+/** Takes the messages away, and says whether one was to be dismissed. */
 export function dismiss() {
-  const wasFailure = toasts.querySelector(".refusal") !== null;
+  const wasLasting = lasting.hasChildNodes();
   clearTimeout(timer);
-  fill(toasts);
-  return wasFailure;
+  [lasting, passing].forEach((part) => fill(part));
+  return wasLasting;
+}
+
+/** @type {(toast: HTMLElement, time: number) => void} */
+function pass(toast, time) {
+  if (performance.now() - complainedAt > UNREAD) fill(lasting);
+  fill(passing, toast);
+  clearTimeout(timer);
+  timer = setTimeout(() => fill(passing), time);
+}
+
+/** @type {(text: string, kind: string) => void} */
+function stay(text, kind) {
+  const close = iconButton("close", "Dismiss (Esc)", dismiss);
+  fill(lasting, h("div", { class: `toast ${kind}`, role: "alert" }, h("p", {}, text), close));
+  complainedAt = performance.now();
 }
 
 /** @param {string} text */
 export function tell(text) {
-  dismiss();
-  fill(toasts, h("div", "toast", text));
-  timer = setTimeout(dismiss, 3500);
+  pass(h("div", "toast", text), SHOWN);
+}
+
+/**
+ * Shows what is no failure, but may be a surprise.
+ * @param {string} text
+ * @param {boolean} [isPassing]
+ */
+export function warn(text, isPassing = false) {
+  if (isPassing) pass(h("div", "toast caution", text), 2 * SHOWN);
+  else stay(text, "caution");
 }
 
 /**
@@ -28,7 +56,5 @@ export function tell(text) {
  */
 export function complain(error) {
   dismiss();
-  const text = error instanceof Error ? error.message : String(error);
-  const close = iconButton("close", "Dismiss (Esc)", dismiss);
-  fill(toasts, h("div", { class: "toast refusal", role: "alert" }, h("pre", {}, text), close));
+  stay(error instanceof Error ? error.message : String(error), "refusal");
 }

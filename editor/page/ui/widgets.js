@@ -1,6 +1,7 @@
 // The small controls that every view uses.
 
 import { h, on, set, svg } from "./dom.js";
+import { fold } from "./format.js";
 
 /** @typedef {import("./dom.js").Attributes} Attributes */
 
@@ -21,6 +22,11 @@ const ICONS = {
   minus: "M3.5 8h9",
   twist: "M6 4l4 4l-4 4",
   upload: "M8 10.5v-8M5 5.5l3-3l3 3M3 10.5v3h10v-3",
+  loop: "M11 2.5l2 2l-2 2M13 4.5H6a3 3 0 0 0-3 3M5 13.5l-2-2l2-2M3 11.5h7a3 3 0 0 0 3-3",
+  bin: "M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9",
+  up: "M4 10l4-4l4 4",
+  down: "M4 6l4 4l4-4",
+  mute: "M2.5 6v4H5l3 2.5v-9L5 6zM10.5 6l4 4m0-4l-4 4",
   fit: "M2.5 6V2.5H6m4 0h3.5V6m0 4v3.5H10m-4 0H2.5V10",
 };
 
@@ -107,10 +113,10 @@ export function searchField(label, change, leave) {
 /**
  * The test of a search: a text must have each word, and none that starts with a minus.
  * @param {string} query
- * @returns {(text: string) => boolean} Takes text in lower case.
+ * @returns {(text: string) => boolean} Takes text that is folded.
  */
 export function matcher(query) {
-  const words = query.toLowerCase().split(/\s+/);
+  const words = fold(query).split(/\s+/);
   const wanted = words.filter((word) => !word.startsWith("-"));
   const barred = words.filter((word) => /^-./.test(word)).map((word) => word.slice(1));
   return (text) =>

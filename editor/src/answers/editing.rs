@@ -30,12 +30,13 @@ fn travel(session: &Session, direction: Direction) -> Answer {
 #[derive(Deserialize)]
 pub struct Upload {
     path: String,
+    gesture: Option<String>,
 }
 
 pub fn upload(session: &Session, upload: &Upload, content: &[u8]) -> Answer {
     // Decoding may take seconds, and every poll needs the desk.
     let project = session.desk().project()?;
     let sound = project.add_sound(&upload.path, content)?;
-    catalog::note_sound(&mut session.desk(), &sound, content);
+    catalog::note_sound(&mut session.desk(), &sound, content, upload.gesture.clone());
     Ok(json!({"status": session.status(), "sound": sound}))
 }

@@ -1,9 +1,11 @@
 //! The requests about the catalog as its files have it.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tagtone::Severity;
-use tagtone::tools::SiteState;
+use tagtone::tools::{SiteState, editor};
 
 use super::{Nothing, rounded};
 use crate::failure::{Answer, Kind};
@@ -11,6 +13,7 @@ use crate::session::Session;
 use crate::subject::{Subject, find_site, names, rule_tags, site_id};
 
 const MOST_FINDINGS: usize = 2_000;
+const MOST_POINTS: usize = 1 << 15;
 
 /// The page knows a site by its ID alone.
 fn table_json(table: &[String]) -> Value {
@@ -74,15 +77,22 @@ pub fn check(session: &Session, _: Nothing) -> Answer {
 pub fn catalog(session: &Session, _: Nothing) -> Answer {
     let sheet = session.sheet()?;
     let files = session.desk().project().map(|project| project.rule_files());
+    let mut names = BTreeMap::<_, Vec<_>>::new();
+    for table in sheet.written().all() {
+        match &table.table[..] {
+            [section, name] if section != "on" && section != "site" => {
+                names.entry(section).or_default().push(name)
+            }
+            _ => {}
+        }
+    }
     Ok(json!({
         "revision": sheet.revision,
+        "names": names,
+        "soundsVersion": editor::sounds_version(&sheet.survey).to_string(),
         "files": files.unwrap_or_default(),
         "sounds": sheet.survey.sounds(),
     }))
-}
-
-pub fn schema(_: &Session, _: Nothing) -> Answer {
-    serde_json::from_str(&tagtone::tools::schema()).map_err(|error| Kind::Invalid.because(error))
 }
 
 #[derive(Deserialize)]
@@ -92,20 +102,22 @@ pub struct Sound {
 }
 
 pub fn waveform(session: &Session, asked: Sound) -> Answer {
-    let points = asked.points.unwrap_or(120).clamp(1, 2_000);
+    let points = asked.points.unwrap_or(120).clamp(1, MOST_POINTS);
     let waveform = session.sheet()?.survey.waveform(&asked.sound, points)?;
     let peaks = waveform.peaks.iter().map(|peak| rounded(peak.min(1.0)));
     Ok(json!({
         "seconds": waveform.seconds,
         "rate": waveform.rate,
         "channels": 1 + u8::from(waveform.is_stereo),
+        "loop": editor::loop_points(&waveform),
         "peaks": peaks.collect::<Value>(),
     }))
 }
 
 pub fn explain(session: &Session, subject: Subject) -> Answer {
     let sheet = session.sheet()?;
-    let cascade = sheet.survey.explain(&subject.question(&sheet.survey)?)?;
+    let question = subject.question(&sheet.survey)?;
+    let cascade = sheet.survey.explain(&question)?;
     let rules = cascade.rules().iter().map(|rule| {
         let settings = rule.keys.iter().map(
             |setting| json!({"key": setting.path, "value": setting.value, "loses": setting.loses}),
@@ -117,6 +129,7 @@ pub fn explain(session: &Session, subject: Subject) -> Answer {
             "file": session.shown(file),
             "line": line,
             "settings": settings.collect::<Value>(),
+            "written": sheet.written().get(&rule.table),
         })
     });
     let total = |key: &str| Some((key.to_owned(), json!(cascade.total(key)?)));
@@ -132,6 +145,7 @@ pub fn explain(session: &Session, subject: Subject) -> Answer {
     Ok(json!({
         "revision": sheet.revision,
         "site": site.map(site_json),
+        "line": question.line,
         "tags": names(cascade.tags()),
         "bound": cascade.is_bound(),
         "sounds": cascade.files(),
@@ -150,10 +164,11 @@ pub struct Proposal {
 
 pub fn reach(session: &Session, Proposal { subject, table }: Proposal) -> Answer {
     let sheet = session.sheet()?;
+    let (question, mut tags) = (subject.question(&sheet.survey)?, Vec::new());
     let (sites, unbound, loses_to) = match (&*table.0, find_site(&sheet.survey, &table.1)) {
         ("on", _) => {
-            let question = subject.question(&sheet.survey)?;
-            let reach = sheet.survey.reach(&question, &rule_tags(&table.1)?)?;
+            tags = rule_tags(&table.1)?;
+            let reach = sheet.survey.reach(&question, &tags)?;
             (reach.sites, reach.unbound, reach.loses_to)
         }
         ("site", Some(site)) => (vec![site.id], usize::from(!site.is_covered), None),
@@ -164,5 +179,11 @@ pub fn reach(session: &Session, Proposal { subject, table }: Proposal) -> Answer
         }
     };
     let examples: Value = sites.iter().take(20).map(ToString::to_string).collect();
-    Ok(json!({"sites": sites.len(), "unbound": unbound, "examples": examples, "losesTo": loses_to}))
+    Ok(json!({
+        "sites": sites.len(),
+        "unbound": unbound,
+        "examples": examples,
+        "losesTo": loses_to,
+        "rivals": editor::rivals(&sheet.survey, &question, &tags)?,
+    }))
 }

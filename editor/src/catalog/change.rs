@@ -1,17 +1,26 @@
 //! One edit from the page, made into the least change to one file.
 
-use std::cmp::Reverse;
-
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
-use tagtone::tools::{Document, Survey};
-use tagtone::{Data, Tag};
+use tagtone::Data;
+use tagtone::tools::{Document, Project};
 
-use super::desk::{Desk, changed_by_hand};
+use super::desk::{Desk, Sheet, changed_by_hand};
 use super::history::{Content, Step};
 use super::home;
+use super::table::Table;
+use super::written::is_same_value;
 use crate::failure::{Failure, Kind};
-use crate::subject::{find_site, names, rule_tags};
+
+/// The keys whose texts are paths from the catalog's folder.
+const PATH_KEYS: [&str; 6] = [
+    "play",
+    "play_on_stop",
+    "intro",
+    "outro",
+    "response",
+    "lines",
+];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,62 +40,94 @@ struct Change {
     /// Not an `Option`, so that one left out by mistake removes nothing.
     #[serde(deserialize_with = "Value::deserialize")]
     value: Value,
+    /// What its user saw there: null for nothing.
+    #[serde(default, deserialize_with = "given")]
+    was: Option<Value>,
 }
 
-/// A table, spelt as a new one should be.
-struct Table {
-    path: Vec<String>,
-    /// Of its rule or its site.
-    tags: Vec<Tag>,
-    /// For an override of a site that the game has.
-    was: Option<String>,
+fn given<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(from).map(Some)
 }
 
 fn invalid(message: impl ToString) -> Failure {
     Kind::Invalid.because(message)
 }
 
-impl Table {
-    fn of(written: &[String], survey: &Survey) -> Result<Self, Failure> {
-        let mut table = Self {
-            path: written.to_vec(),
-            tags: Vec::new(),
-            was: None,
-        };
-        match written.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["on", header] => {
-                let weight = |tag| survey.weights().find(|known| known.0 == tag);
-                table.tags = rule_tags(header)?;
-                (table.tags)
-                    .sort_by_key(|&tag| (Reverse(weight(tag).map_or(50, |known| known.1)), tag));
-                table.tags.dedup();
-                table.path[1] = names(&table.tags).join(" ");
-            }
-            ["site", name] => {
-                if let Some(site) = find_site(survey, name) {
-                    table.path[1] = site.name.clone().unwrap_or(site.id.to_string());
-                    (table.tags, table.was) = (site.tags.clone(), Some(site.was.clone()));
-                }
-            }
-            ["bus" | "music" | "material", _] | ["defaults" | "world" | "tags"] => {}
-            ["speaker", name] => {
-                return Err(invalid(format!(
-                    "The speaker `{name}` is in its level's file, which is edited by hand."
-                )));
-            }
-            _ => {
-                return Err(invalid(format!(
-                    "`{}` is not a table of the catalog.",
-                    written.join(".")
-                )));
-            }
-        }
-        Ok(table)
-    }
+/// While the files do not load, that is the cause, and its place must be told.
+fn blame(desk: &Desk, failure: Failure) -> Failure {
+    let problem = desk.problem().filter(|_| failure.kind == Kind::Invalid);
+    problem.map_or(failure, invalid)
+}
 
-    fn and<'a>(&'a self, key: &'a [String]) -> Vec<&'a str> {
-        self.path.iter().chain(key).map(String::as_str).collect()
+impl Change {
+    /// Refuses it if it would overwrite a value that its user has not seen.
+    fn check(&self, sheet: &Sheet, file: &str) -> Result<(), Failure> {
+        let now = sheet.written().value(&self.table, &self.key);
+        let is_now = |value: &Value| is_same_value(value, &now);
+        if self.was.as_ref().is_none_or(is_now) || is_now(&self.value) {
+            return Ok(());
+        }
+        let name = if self.key.is_empty() {
+            &self.table
+        } else {
+            &self.key
+        }
+        .join(".");
+        let news = match now {
+            Value::Null => "removed".to_owned(),
+            Value::Object(_) => "changed".to_owned(),
+            now => format!("set to {now}"),
+        };
+        Err(Kind::Conflict.because(format!(
+            "`{name}` has been {news} in `{file}` meanwhile, by hand or on another page. It is left as it is."
+        )))
     }
+}
+
+/// The name of the file that the changes belong in, and the file if it exists.
+fn open(
+    project: &Project,
+    edit: &Edit,
+    tables: &[Table],
+) -> Result<(String, Option<Document>), Failure> {
+    let several = || invalid("These changes are in several files: make them one by one.");
+    let first = (tables.first()).ok_or_else(|| invalid("The edit has no changes."))?;
+    if tables.iter().any(|table| table.file != first.file) {
+        return Err(several());
+    } else if let Some(name) = &first.file {
+        // This refuses a name that leads anywhere else.
+        project.create(name)?;
+        let exists = project.folder().join(name).exists();
+        return Ok((
+            name.clone(),
+            exists.then(|| project.edit(name)).transpose()?,
+        ));
+    }
+    let open = |name: String| project.edit(&name).map(|file| (name, file));
+    let mut files: Vec<_> =
+        (project.rule_files().into_iter().map(open)).collect::<Result<_, _>>()?;
+    let mut homes = edit
+        .changes
+        .iter()
+        .zip(tables)
+        .filter_map(|(change, table)| {
+            home::holding(&files, &table.and(&change.key), table.path.len())
+        });
+    let held = homes.next();
+    if homes.any(|other| Some(other) != held) {
+        return Err(several());
+    }
+    let found = held.or_else(|| match &edit.file {
+        Some(wanted) => files.iter().position(|(name, _)| name == wanted),
+        None => home::likeliest(&files, first.section(), &first.tags),
+    });
+    Ok(match found.map(|index| files.swap_remove(index)) {
+        Some((name, document)) => (name, Some(document)),
+        None => (
+            edit.file.as_deref().unwrap_or(home::FIRST_FILE).into(),
+            None,
+        ),
+    })
 }
 
 /// Gives the file that the edit is in.
@@ -94,53 +135,26 @@ pub fn apply(desk: &mut Desk, edit: Edit) -> Result<String, Failure> {
     let project = desk.project()?;
     desk.look();
     let sheet = desk.sheet()?;
-    let table = |change: &Change| Table::of(&change.table, &sheet.survey);
+    let table = |change: &Change| Table::of(&change.table, &project, &sheet.survey);
     let tables: Vec<_> = edit.changes.iter().map(table).collect::<Result<_, _>>()?;
-    let first = tables
-        .first()
-        .ok_or_else(|| invalid("The edit has no changes."))?;
-    let open = |name: String| project.edit(&name).map(|file| (name, file));
-    let mut files: Vec<_> =
-        (project.rule_files().into_iter().map(open)).collect::<Result<_, _>>()?;
+    let (name, found) = open(&project, &edit, &tables).map_err(|failure| blame(desk, failure))?;
+    let before = found.as_ref().map(|file| file.text().to_owned());
+    let mut document = found.map_or_else(|| project.create(&name), Ok)?;
 
-    let mut homes = edit
-        .changes
-        .iter()
-        .zip(&tables)
-        .filter_map(|(change, table)| {
-            home::holding(&files, &table.and(&change.key), table.path.len())
-        });
-    let held = homes.next();
-    if homes.any(|other| Some(other) != held) {
-        return Err(invalid(
-            "These changes are in several files: make them one by one.",
-        ));
-    }
-    let found = held.or_else(|| match &edit.file {
-        Some(wanted) => files.iter().position(|(name, _)| name == wanted),
-        None => home::likeliest(&files, &first.path[0], &first.tags),
-    });
-    let (name, mut document) = match found {
-        Some(index) => files.swap_remove(index),
-        None => {
-            let name = edit.file.as_deref().unwrap_or(home::FIRST_FILE);
-            (name.to_owned(), project.create(name)?)
-        }
+    // What is compared value by value need not have seen the rest of the file. But no page has been
+    // shown what did not load.
+    let is_compared = edit.changes.iter().all(|change| change.was.is_some());
+    let seen = match is_compared {
+        true => sheet.revision,
+        false => edit.revision.min(sheet.revision),
     };
-    let before = found.map(|_| document.text().to_owned());
-    // No page has been shown what did not load.
-    let seen = edit.revision.min(sheet.revision);
     if (before.as_ref()).is_some_and(|text| !desk.is_known(&name, text, seen)) {
         return Err(changed_by_hand(&name));
     }
-
     for (change, table) in edit.changes.iter().zip(&tables) {
-        let written = before.as_deref().unwrap_or_default();
-        confine(
-            change.key.last().map_or("", String::as_str),
-            &change.value,
-            written,
-        )?;
+        change.check(&sheet, &name)?;
+        let key = change.key.last().map_or("", String::as_str);
+        confine(key, &change.value, before.as_deref().unwrap_or_default())?;
         match change.value {
             Value::Null => remove(&mut document, table, &change.key)?,
             _ => set(&mut document, table, change)?,
@@ -148,7 +162,8 @@ pub fn apply(desk: &mut Desk, edit: Edit) -> Result<String, Failure> {
     }
     let after = document.text().to_owned();
     if after != before.as_deref().unwrap_or_default() {
-        desk.save(&name, before.as_deref(), document, Document::save)?;
+        let saved = desk.save(&name, before.as_deref(), document, Document::save);
+        saved.map_err(|failure| blame(desk, failure))?;
         desk.history.add(Step {
             label: edit.label,
             gesture: edit.gesture,
@@ -168,7 +183,7 @@ fn set(document: &mut Document, table: &Table, change: &Change) -> Result<(), Fa
         table.and(&change.key),
         document.keys(&table.and(&[])).is_none(),
     );
-    if is_new && table.path[0] == "site" && table.was.is_none() {
+    if is_new && table.section() == "site" && table.was.is_none() {
         return Err(invalid(format!(
             "The game has no site `{}`.",
             table.path[1]
@@ -191,10 +206,8 @@ fn remove(document: &mut Document, table: &Table, key: &[String]) -> Result<(), 
         return Ok(());
     }
     document.remove(&table.and(key))?;
-    if !["on", "site", "defaults"].contains(&&*table.path[0]) {
-        return Ok(());
-    }
-    for length in (0..key.len()).rev() {
+    let is_rule = ["on", "site", "defaults"].contains(&table.section());
+    for length in (usize::from(!is_rule)..key.len()).rev() {
         let path = table.and(&key[..length]);
         let left = document.keys(&path).unwrap_or_default();
         if left.iter().all(|key| length == 0 && key == "was") {
@@ -213,8 +226,13 @@ fn confine(key: &str, value: &Value, written: &str) -> Result<(), Failure> {
         Value::Object(table) => {
             (table.iter()).try_for_each(|(key, value)| confine(key, value, written))
         }
-        Value::String(path) if ["play", "play_on_stop"].contains(&key) => {
+        Value::String(path) if PATH_KEYS.contains(&key) || key == "geometry" => {
             let plain = path.trim().replace('\\', "/");
+            // That is named from the folder of the levels.
+            let plain = plain
+                .strip_prefix("../")
+                .filter(|_| key == "geometry")
+                .unwrap_or(&plain);
             let leads_out = plain.starts_with('/')
                 || plain
                     .split('/')

@@ -1,14 +1,15 @@
 //! Follows the catalog's files, and tells the editor's own changes from those made by hand.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant, SystemTime};
 
 use tagtone::Monitor;
-use tagtone::tools::{Document, Project, Report, Survey};
+use tagtone::tools::{Document, Project, Report, Survey, editor};
 
 use super::history::History;
+use super::written::{Version, Written};
 use crate::failure::{Failure, Kind};
 
 /// The least time between two looks at the folder, while a page asks.
@@ -20,20 +21,32 @@ pub struct Sheet {
     pub revision: u64,
     /// Of the files as they are now, even if they do not load.
     report: OnceLock<Report>,
+    files: Vec<Arc<Version>>,
+    written: OnceLock<Written>,
 }
 
 impl Sheet {
     pub fn report(&self) -> &Report {
         self.report.get_or_init(|| self.survey.check())
     }
+
+    pub fn written(&self) -> &Written {
+        (self.written).get_or_init(|| Written::new(self.files.iter().map(|file| &**file)))
+    }
 }
 
-/// A file of rules, as it was last seen.
+/// A file of rules or a level, as it was last seen.
 struct Seen {
     /// None if it cannot be read, or is not TOML.
-    text: Option<String>,
+    version: Option<Arc<Version>>,
     /// The revision at which it was last changed by hand.
     by_hand: u64,
+}
+
+impl Seen {
+    fn text(&self) -> Option<&str> {
+        self.version.as_ref().map(|version| &*version.text)
+    }
 }
 
 /// Changes when anything does that the catalog is loaded from.
@@ -53,7 +66,7 @@ pub struct Desk {
     stamp: Option<Stamp>,
     next_glance: Instant,
     revision: u64,
-    seen: HashMap<String, Seen>,
+    seen: BTreeMap<String, Seen>,
     /// The last that loaded.
     sheet: Option<Arc<Sheet>>,
     problem: Option<String>,
@@ -75,7 +88,7 @@ impl Desk {
             stamp: None,
             next_glance: Instant::now(),
             revision: now.as_micros() as u64,
-            seen: HashMap::new(),
+            seen: BTreeMap::new(),
             sheet: None,
             problem: None,
         }
@@ -127,11 +140,17 @@ impl Desk {
     fn load(&mut self) {
         self.revision += 1;
         if let Some(project) = &self.project {
-            let seen = project.rule_files().into_iter().map(|name| {
-                let text = project.edit(&name).ok().map(|file| file.text().to_owned());
-                let same = self.seen.get(&name).filter(|seen| seen.text == text);
-                let by_hand = same.map_or(self.revision, |seen| seen.by_hand);
-                (name, Seen { text, by_hand })
+            let names = [project.rule_files(), editor::level_files(project)].concat();
+            let seen = names.into_iter().map(|name| {
+                let file = project.edit(&name).ok();
+                let text = file.as_ref().map(Document::text);
+                let same = self.seen.remove(&name).filter(|seen| seen.text() == text);
+                let new = || Seen {
+                    version: text.map(|text| Arc::new(Version::new(&name, text))),
+                    by_hand: self.revision,
+                };
+                let seen = same.unwrap_or_else(new);
+                (name, seen)
             });
             self.seen = seen.collect();
         }
@@ -140,17 +159,17 @@ impl Desk {
             _ => Survey::of_game(&self.monitor),
         };
         self.problem = survey.as_ref().err().map(ToString::to_string);
-        let loaded = survey.ok().map(|survey| (Arc::new(survey), self.revision));
-        let last = self
-            .sheet
-            .take()
-            .map(|last| (last.survey.clone(), last.revision));
-        self.sheet = loaded.or(last).map(|(survey, revision)| {
-            let report = OnceLock::new();
+        let files = self.seen.values().filter_map(|seen| seen.version.clone());
+        let loaded = (survey.ok()).map(|survey| (Arc::new(survey), self.revision, files.collect()));
+        let last = self.sheet.take();
+        let last = last.map(|last| (last.survey.clone(), last.revision, last.files.clone()));
+        self.sheet = loaded.or(last).map(|(survey, revision, files)| {
             Arc::new(Sheet {
                 survey,
                 revision,
-                report,
+                report: OnceLock::new(),
+                files,
+                written: OnceLock::new(),
             })
         });
     }
@@ -158,7 +177,7 @@ impl Desk {
     /// Whether someone who saw this revision knows of all that was done by hand to give the text.
     pub fn is_known(&self, name: &str, text: &str, revision: u64) -> bool {
         let seen = self.seen.get(name);
-        seen.is_some_and(|seen| seen.by_hand <= revision && seen.text.as_deref() == Some(text))
+        seen.is_some_and(|seen| seen.by_hand <= revision && seen.text() == Some(text))
     }
 
     /// Writes a file that held `before`, or did not exist.
@@ -170,11 +189,10 @@ impl Desk {
         save: fn(&mut Document) -> Result<(), tagtone::Error>,
     ) -> Result<(), Failure> {
         let folder = self.project()?.folder().canonicalize().unwrap_or_default();
-        if folder
-            .join(name)
-            .canonicalize()
-            .is_ok_and(|real| !real.starts_with(&folder))
-        {
+        // A level that is new may be in a folder that is a link.
+        let path = folder.join(name);
+        let real = path.ancestors().find_map(|part| part.canonicalize().ok());
+        if real.is_some_and(|real| !real.starts_with(&folder)) {
             let message =
                 format!("`{name}` is a link that leads out of the catalog: edit it by hand.");
             return Err(Kind::Invalid.because(message));
@@ -187,8 +205,8 @@ impl Desk {
             });
         }
         let by_hand = self.seen.get(name).map_or(0, |seen| seen.by_hand);
-        let text = Some(document.text().to_owned());
-        self.seen.insert(name.to_owned(), Seen { text, by_hand });
+        let version = Some(Arc::new(Version::new(name, document.text())));
+        self.seen.insert(name.to_owned(), Seen { version, by_hand });
         self.note_write();
         Ok(())
     }

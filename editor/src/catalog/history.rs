@@ -25,7 +25,8 @@ pub enum Content {
         before: Option<String>,
         after: String,
     },
-    Sound(Vec<u8>),
+    /// Files that were added together, each with its name.
+    Sounds(Vec<(String, Vec<u8>)>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,14 +48,20 @@ impl Step {
             Content::Rules { before, after } => {
                 before.as_ref().map_or(0, String::len) + after.len()
             }
-            Content::Sound(bytes) => bytes.len(),
+            Content::Sounds(files) => files.iter().map(|file| file.1.len()).sum(),
         }
     }
 
     /// Takes in the next step of the same gesture. Returns whether it was one.
     fn absorb(&mut self, next: &Self) -> bool {
         let is_same = self.gesture.is_some() && self.gesture == next.gesture;
+        let fits = self.bytes() + next.bytes() <= MOST_BYTES;
         match (&mut self.content, &next.content) {
+            (Content::Sounds(files), Content::Sounds(more)) if is_same && fits => {
+                files.extend_from_slice(more);
+                self.label = format!("add {} files", files.len());
+                true
+            }
             (
                 Content::Rules { after, .. },
                 Content::Rules {
@@ -73,19 +80,32 @@ impl Step {
         let (project, name) = (desk.project()?, &self.file);
         let path = project.folder().join(name);
         let only_if = |is_untouched: bool| is_untouched.then_some(()).ok_or(changed_by_hand(name));
-        let delete = || fs::remove_file(&path).map_err(|error| Kind::Invalid.because(error));
+        let delete = |name: &str| {
+            fs::remove_file(project.folder().join(name))
+                .map_err(|error| Kind::Invalid.because(error))
+        };
         match (&self.content, direction) {
-            (Content::Sound(bytes), Direction::Undo) => {
-                only_if(fs::read(&path).is_ok_and(|found| found == *bytes))?;
-                if desk.problem().is_some() || desk.sheet()?.survey.is_played(name) {
-                    let message = format!("A rule plays `{name}`, or may, so the file stays.");
-                    return Err(Kind::Conflict.because(message));
+            (Content::Sounds(files), Direction::Undo) => {
+                for (name, bytes) in files {
+                    if fs::read(project.folder().join(name)).ok().as_ref() != Some(bytes) {
+                        return Err(changed_by_hand(name));
+                    } else if desk.problem().is_some() || desk.sheet()?.survey.is_played(name) {
+                        let message = format!("A rule plays `{name}`, or may, so the file stays.");
+                        return Err(Kind::Conflict.because(message));
+                    }
                 }
-                delete()?;
+                files.iter().try_for_each(|(name, _)| delete(name))?;
             }
-            (Content::Sound(bytes), Direction::Redo) => {
-                only_if(!path.exists())?;
-                project.add_sound(name, bytes)?;
+            (Content::Sounds(files), Direction::Redo) => {
+                if let Some((name, _)) = files
+                    .iter()
+                    .find(|file| project.folder().join(&file.0).exists())
+                {
+                    return Err(changed_by_hand(name));
+                }
+                for (name, bytes) in files {
+                    project.add_sound(name, bytes)?;
+                }
             }
             (Content::Rules { before, after }, _) => {
                 let (from, to) = match direction {
@@ -106,7 +126,7 @@ impl Step {
                     };
                     return desk.save(name, from, document, save);
                 }
-                delete()?;
+                delete(name)?;
             }
         }
         desk.note_write();
@@ -173,12 +193,12 @@ pub fn travel(desk: &mut Desk, direction: Direction) -> Result<(String, String),
 }
 
 /// Makes a step of a sound that has just been added.
-pub fn note_sound(desk: &mut Desk, file: &str, bytes: &[u8]) {
+pub fn note_sound(desk: &mut Desk, file: &str, bytes: &[u8], gesture: Option<String>) {
     desk.history.add(Step {
         label: format!("add {file}"),
-        gesture: None,
+        gesture,
         file: file.to_owned(),
-        content: Content::Sound(bytes.to_vec()),
+        content: Content::Sounds(vec![(file.to_owned(), bytes.to_vec())]),
     });
     desk.note_write();
 }

@@ -4,6 +4,8 @@ mod change;
 mod desk;
 mod history;
 mod home;
+mod table;
+mod written;
 
 pub use change::{Edit, apply};
 pub use desk::{Desk, Sheet};

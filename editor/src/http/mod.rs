@@ -14,7 +14,6 @@ use tokio::net::TcpListener;
 use tokio::runtime::Builder;
 use tokio::sync::oneshot;
 
-use crate::lock;
 use crate::session::Session;
 
 const THREAD: &str = "tagtone-editor";
@@ -59,9 +58,7 @@ impl Server {
                 let serving = TcpListener::from_std(listener).map(|listener| {
                     let router = routes::router(session.clone(), address);
                     tokio::spawn(axum::serve(listener, router).into_future());
-                    if session.has_game {
-                        tokio::spawn(keep_draining(session));
-                    }
+                    tokio::spawn(keep_attending(session));
                 });
                 let _ = ready.send(serving);
                 let _ = stopped.await;
@@ -82,9 +79,9 @@ impl Server {
     }
 }
 
-async fn keep_draining(session: Arc<Session>) {
+async fn keep_attending(session: Arc<Session>) {
     loop {
-        lock(&session.feed).take_notices();
+        session.attend();
         tokio::time::sleep(DRAIN).await;
     }
 }

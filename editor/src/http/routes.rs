@@ -9,13 +9,15 @@ use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Router, middleware};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::address::Address;
 use super::{guard, page};
-use crate::answers::{editing, engine, rules};
+use crate::answers::{editing, feed, listening, map, mixer, rules, tables};
 use crate::failure::{Answer, Failure, Kind};
+use crate::lock;
 use crate::session::{Session, UPLOAD_LIMIT};
 
 /// The bytes of any other request.
@@ -25,18 +27,25 @@ type Shared = State<Arc<Session>>;
 
 pub fn router(session: Arc<Session>, address: Address) -> Router {
     let api = Router::new()
-        .route("/status", by_query(engine::status))
-        .route("/feed", by_query(engine::feed))
-        .route("/feed/clear", by_body(engine::clear_feed))
-        .route("/audition", by_body(engine::audition))
-        .route("/mixer", by_query(engine::mixer))
-        .route("/monitor", by_body(engine::monitor))
-        .route("/map", by_query(engine::map))
-        .route("/geometry", by_query(engine::geometry))
+        .route("/status", by_query(feed::status))
+        .route("/feed", by_query(feed::feed))
+        .route("/feed/clear", by_body(feed::clear_feed))
+        .route("/audition", by_body(listening::audition))
+        .route("/rehearse", by_body(listening::rehearse))
+        .route("/stay", post(stay))
+        .route("/mixer", by_query(mixer::mixer))
+        .route("/mixer/reset", by_body(mixer::reset_loudness))
+        .route("/monitor", by_body(mixer::monitor))
+        .route("/map", by_query(map::map))
+        .route("/geometry", by_query(map::geometry))
         .route("/sites", by_query(rules::sites))
         .route("/check", by_query(rules::check))
         .route("/catalog", by_query(rules::catalog))
-        .route("/schema", by_query(rules::schema))
+        .route("/schema", by_query(tables::schema))
+        .route("/tables", by_body(tables::tables))
+        .route("/playlists", by_query(tables::playlists))
+        .route("/music", by_query(tables::music))
+        .route("/lines", by_query(tables::lines))
         .route("/waveform", by_query(rules::waveform))
         .route("/explain", by_body(rules::explain))
         .route("/reach", by_body(rules::reach))
@@ -76,6 +85,27 @@ where
 async fn upload(State(session): Shared, uri: Uri, body: Body) -> Result<Response, Failure> {
     let content = receive(body, UPLOAD_LIMIT).await?;
     respond(move || editing::upload(&session, &query(&uri)?, &content)).await
+}
+
+#[derive(Deserialize)]
+struct Page {
+    page: String,
+}
+
+/// Never answers. It is dropped when the page's connection closes.
+async fn stay(State(session): Shared, uri: Uri) -> Result<Response, Failure> {
+    struct Presence(Arc<Session>, String);
+
+    impl Drop for Presence {
+        fn drop(&mut self) {
+            lock(&self.0.holds).leave(&self.1);
+        }
+    }
+
+    let Page { page } = query(&uri)?;
+    lock(&session.holds).arrive(&page);
+    let _presence = Presence(session, page);
+    std::future::pending().await
 }
 
 fn query<A: DeserializeOwned>(uri: &Uri) -> Result<A, Failure> {

@@ -1,9 +1,9 @@
 //! Giving sounds: by keyboard, from a dropped file, as variations and layers.
 
-use tagtone_tests::{root, write};
+use tagtone_tests::write;
 
 use crate::browser::{DOWN, ENTER, ESCAPE, LEFT, RIGHT, TAB};
-use crate::game::{BOOTH, Studio};
+use crate::game::Studio;
 use crate::in_browser;
 
 #[test]
@@ -32,6 +32,7 @@ fn the_keyboard_alone_assigns_auditions_flags_retags_and_undoes() {
         page.sees("dialog :focus", "GUI BUTTON OK");
         page.keys(&["men", TAB, ENTER]);
         studio.saves("retag = [\"GUI\", \"MENU\", \"BUTTON\", \"OK\"]");
+        page.sees_no("dialog", "");
         page.control("z");
         page.control("z");
         page.sees(".toast", "Undone: flag");
@@ -51,7 +52,7 @@ fn the_keyboard_alone_assigns_auditions_flags_retags_and_undoes() {
 }
 
 #[test]
-fn a_dropped_file_is_added_and_one_that_is_no_sound_is_refused() {
+fn dropped_files_and_folders_are_added_as_one_step_and_what_is_no_sound_is_refused() {
     in_browser(|page| {
         let studio = Studio::new("");
         let mut game = studio.booth();
@@ -60,12 +61,12 @@ fn a_dropped_file_is_added_and_one_that_is_no_sound_is_refused() {
         page.click(".feed .row", "OK");
 
         write(studio.path("notes.wav"), "no sound at all");
-        page.drop_file(&studio.path("notes.wav"));
+        page.drop_files(&[studio.path("notes.wav")]);
         page.sees(".refusal", "notes.wav");
         assert!(!studio.path("audio/sounds/notes.wav").exists());
 
         studio.write_tone("new take.wav", 2_000.0);
-        page.drop_file(&studio.path("new take.wav"));
+        page.drop_files(&[studio.path("new take.wav")]);
         page.sees(".assign .row[aria-selected=true]", "new take.wav 0.40 s");
         page.sees(".assign .row[aria-selected=true] .waveform path", "");
         page.keys(&[ENTER]);
@@ -75,6 +76,34 @@ fn a_dropped_file_is_added_and_one_that_is_no_sound_is_refused() {
             page.texts(".feed .outcome.sound").pop()
         });
         game.plays(2_000.0, 0);
+
+        let assigned = studio.catalog();
+        for take in ["a.wav", "z.wav", "takes/one.wav", "takes/far/two.wav"] {
+            studio.write_tone(take, 700.0);
+        }
+        write(studio.path("takes/session.txt"), "");
+        page.drop_files(&["a.wav", "notes.wav", "z.wav"].map(|name| studio.path(name)));
+        let refusal = page.sees(".refusal", "Added 2 sounds");
+        assert!(refusal.contains("notes.wav"), "{refusal}");
+        page.sees(
+            ".assign .row[aria-selected=true]",
+            "a.wav, z.wav 2 variations",
+        );
+        assert_eq!(page.texts(".assign .row .badge.accent"), ["new"; 3]);
+        page.keys(&[ENTER]);
+        studio.saves("play = [\"sounds/a.wav\", \"sounds/z.wav\"]");
+        page.control("z");
+        page.control("z");
+        page.sees(".toast", "Undone: add 2 files");
+        page.sees_no(".assign .row", "z.wav");
+        assert_eq!(studio.catalog(), assigned);
+        assert!(!studio.path("audio/sounds/a.wav").exists());
+
+        page.click("[aria-label='Close the details']", "");
+        page.drop_files(&[studio.path("takes")]);
+        page.sees(".toast", "Added 2 sounds, and passed over 1 other file");
+        page.sees(".details .heard", "sounds/takes/far/two.wav 0.40 s");
+        assert!(studio.path("audio/sounds/takes/one.wav").exists());
     });
 }
 
@@ -102,6 +131,10 @@ fn a_choice_of_tags_tells_its_reach_and_takes_variations_and_layers() {
         page.click(".assign .row", "high.wav");
         page.click(".assign button", "Variation");
         page.sees(".assign .row", "high.wav in use");
+        page.sees(
+            ".caution",
+            "will hold for high.wav too, so it is cut after 0.10 s",
+        );
         studio.saves("play = [\"low.wav\", \"high.wav\"]\nlength = 0.1\n");
         page.click(".assign .row", "hit_*.wav 2 variations");
         page.click(".assign button", "Layer");
@@ -117,9 +150,7 @@ fn a_choice_of_tags_tells_its_reach_and_takes_variations_and_layers() {
 fn with_no_game_the_page_opens_on_the_sites_of_the_dump() {
     in_browser(|page| {
         let studio = Studio::new("");
-        let dump = std::fs::read(root().join("examples/starship/audio/events.toml"));
-        write(studio.path("audio/events.toml"), dump.unwrap());
-        let editor = studio.start(&BOOTH, &["--catalog", "audio", "--alone"]);
+        let editor = studio.alone();
         page.open(&editor.address);
 
         page.click(".sites > .list .row[aria-expanded]", "ITEM");
@@ -171,6 +202,12 @@ fn a_site_is_tried_with_tags_that_it_gets_at_run_time_and_a_playlist_takes_no_ru
 
         page.click(".top button", "Sites");
         page.click(".sites .row", "rev");
+        page.sees(".details .where", "booth::rev");
+        page.keys(&["a"]);
+        page.sees(
+            ".reach .warn",
+            "it would not be heard: [on.\"ENGINE METAL\"] would still win",
+        );
         page.click(".details .note button", "Try some");
         page.sees("dialog :focus", "");
         page.keys(&["metal", ENTER]);

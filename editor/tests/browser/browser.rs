@@ -2,7 +2,7 @@
 //!
 //! An element is named by a CSS selector and a part of its text. Only elements in view count.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -81,7 +81,7 @@ impl Browser {
             if let Some(result) = attempt() {
                 return result;
             }
-            if since.elapsed() > Duration::from_secs(60) {
+            if since.elapsed() > Duration::from_secs(15) {
                 let (page, errors) = (self.texts("body > *").join("\n"), self.errors());
                 panic!("gave up waiting for {what}. The page has:\n{page}\n{errors:#?}");
             }
@@ -121,7 +121,16 @@ impl Browser {
 
     /// Presses the button at the first place of each stroke, and releases it at the last.
     pub fn strokes(&self, strokes: &[&[[i64; 2]]]) {
-        let to = |[x, y]: &[i64; 2]| json!({"type": "pointerMove", "x": x, "y": y, "duration": 0});
+        self.paced_strokes(strokes, 0);
+    }
+
+    /// With time at each place for the page to save.
+    pub fn slow_stroke(&self, stroke: &[[i64; 2]]) {
+        self.paced_strokes(&[stroke], 250);
+    }
+
+    fn paced_strokes(&self, strokes: &[&[[i64; 2]]], milliseconds: u32) {
+        let to = |[x, y]: &[i64; 2]| json!({"type": "pointerMove", "x": x, "y": y, "duration": milliseconds});
         let mut actions = Vec::new();
         for stroke in strokes {
             actions.extend([to(&stroke[0]), json!({"type": "pointerDown", "button": 0})]);
@@ -177,10 +186,44 @@ impl Browser {
         });
     }
 
-    /// Drags a file in from outside the browser.
-    pub fn drop_file(&self, file: &Path) {
+    /// The values of an attribute.
+    pub fn attributes(&self, selector: &str, name: &str) -> Vec<String> {
+        let script = format!("return found.map((each) => each.getAttribute({name:?}))");
+        serde_json::from_value(self.with_found(selector, "", &script)).unwrap()
+    }
+
+    /// Runs a script in each page that is opened from now on, before the page's own.
+    pub fn inject(&self, script: &str) {
+        let call =
+            json!({"cmd": "Page.addScriptToEvaluateOnNewDocument", "params": {"source": script}});
+        self.0.post("/goog/cdp/execute", call);
+    }
+
+    /// Holds back the edits that the page makes `meanwhile`, as a busy game would.
+    pub fn quickly(&self, meanwhile: impl FnOnce()) {
+        self.run(
+            "const [real, gate] = [fetch, new Promise((open) => (window.release = open))];
+            window.fetch = async (url, options) => (url === 'api/edit' && (await gate), real(url, options));",
+        );
+        meanwhile();
+        self.run("release()");
+    }
+
+    /// Opens the editor in another tab, and closes that after `meanwhile`.
+    pub fn in_another_tab(&self, address: &str, meanwhile: impl FnOnce()) {
+        let first = self.0.ask("GET", "/window");
+        let other = self.0.post("/window/new", json!({"type": "tab"}));
+        self.0.post("/window", json!({"handle": other["handle"]}));
+        self.open(address);
+        meanwhile();
+        self.0.ask("DELETE", "/window");
+        self.0.post("/window", json!({"handle": first}));
+    }
+
+    /// Drags files and folders in from outside the browser.
+    pub fn drop_files(&self, files: &[PathBuf]) {
         let [x, y] = self.locate(".views", "");
-        let data = json!({"items": [], "files": [file], "dragOperationsMask": 1});
+        let data = json!({"items": [], "files": files, "dragOperationsMask": 1});
         for kind in ["dragEnter", "dragOver", "drop"] {
             let params = json!({"type": kind, "x": x, "y": y, "data": data});
             let call = json!({"cmd": "Input.dispatchDragEvent", "params": params});

@@ -1,4 +1,4 @@
-//! 10,000 sites, and 5,000 events a second.
+//! 10,000 sites, 20,000 lines, and 5,000 events a second.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -6,11 +6,14 @@ use std::path::Path;
 use tagtone_tests::signal::{amplitude, onset};
 use tagtone_tests::write;
 
+use crate::alone_in_browser;
 use crate::browser::{END, ENTER};
 use crate::game::{Studio, compile};
-use crate::in_browser;
 
 const CATALOG: &str = r#"
+[world]
+lines = "lines.csv"
+
 [on.AMBIENCE]
 play = "low.wav"
 priority = 100
@@ -48,13 +51,19 @@ fn sites() -> String {
     format!("{source}static SITES: &[fn()] = &[{names}];\n")
 }
 
+fn lines() -> String {
+    let rows = (0..20_000).map(|at| format!("guard.{at},Halt number {at}!,Arrêt numéro {at} !\n"));
+    format!("line,en,fr\n{}", rows.collect::<String>())
+}
+
 #[test]
 fn a_crowd_of_sites_and_events_keeps_the_page_small_and_the_sound_whole() {
-    in_browser(|page| {
+    alone_in_browser(|page| {
         let source = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sites.rs");
         write(&source, sites());
         let program = compile("crowd", &[("SITES", &source)]);
         let studio = Studio::new(CATALOG);
+        write(studio.path("audio/lines.csv"), lines());
         let mut game = studio.start(&program, &["--catalog", "audio"]);
         let is_small = || {
             let elements = page.run("return document.querySelectorAll('*').length");
@@ -82,6 +91,12 @@ fn a_crowd_of_sites_and_events_keeps_the_page_small_and_the_sound_whole() {
         page.sees(".details .where", "site_");
         page.sees(".sites .row[aria-selected=true]", "site_");
         page.sees(".findings summary", "warnings");
+        is_small();
+        page.keys(&["6"]);
+        page.sees(".dialogue footer", "20,000 lines");
+        page.keys(&["/arret 1777", ENTER, END]);
+        page.sees(".dialogue footer", "12 of 20,000 lines");
+        page.sees(".details h2", "guard.17779");
         is_small();
         page.keys(&["3"]);
         page.sees(".mixer .row", "AMBIENCE");

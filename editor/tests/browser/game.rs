@@ -32,6 +32,9 @@ pub fn compile(name: &str, variables: &[(&str, &Path)]) -> PathBuf {
 /// `programs/booth.rs`.
 pub static BOOTH: LazyLock<PathBuf> = LazyLock::new(|| compile("booth", &[]));
 
+/// `programs/stage.rs`.
+static STAGE: LazyLock<PathBuf> = LazyLock::new(|| compile("stage", &[]));
+
 /// A catalog, and the files that its games write.
 pub struct Studio(TempDir);
 
@@ -54,14 +57,23 @@ impl Studio {
     }
 
     pub fn catalog(&self) -> String {
-        std::fs::read_to_string(self.path("audio/catalog.toml")).unwrap()
+        self.read("catalog.toml")
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path("audio").join(name)).unwrap_or_default()
     }
 
     /// Waits until `catalog.toml` has this text.
     #[track_caller]
     pub fn saves(&self, text: &str) {
-        let what = format!("the catalog has {text:?}");
-        wait_until(&what, || self.catalog().contains(text));
+        self.saves_in("catalog.toml", text);
+    }
+
+    #[track_caller]
+    pub fn saves_in(&self, name: &str, text: &str) {
+        let what = format!("{name} has {text:?}");
+        wait_until(&what, || self.read(name).contains(text));
     }
 
     /// The texts of the files that hold rules, by name.
@@ -76,6 +88,17 @@ impl Studio {
 
     pub fn booth(&self) -> Game {
         self.start(&BOOTH, &["--catalog", "audio"])
+    }
+
+    pub fn stage(&self) -> Game {
+        self.start(&STAGE, &[])
+    }
+
+    /// The editor with no game, as `tagtone edit` serves it.
+    pub fn alone(&self) -> Game {
+        let dump = std::fs::read(root().join("examples/starship/audio/events.toml"));
+        write(self.path("audio/events.toml"), dump.unwrap());
+        self.start(&BOOTH, &["--catalog", "audio", "--alone"])
     }
 
     pub fn start(&self, program: &Path, arguments: &[&str]) -> Game {
@@ -146,6 +169,15 @@ impl Game {
         tenths
             .map(|part| amplitude(part, hertz))
             .fold(0.0, f64::max)
+    }
+
+    /// Waits until the last fifth of a second has a tone at this amplitude.
+    #[track_caller]
+    pub fn settles_at(&self, hertz: f64, wanted: f64) {
+        wait_until(&format!("{hertz} Hz is at {wanted}"), || {
+            let from = self.recorded().len().saturating_sub(9_600);
+            from > 0 && (self.loudest(hertz, from) - wanted).abs() < 0.001
+        });
     }
 
     /// Waits for one of the studio's tones.

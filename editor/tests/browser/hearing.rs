@@ -116,6 +116,8 @@ fn the_part_and_the_loop_are_dragged_on_the_waveform_and_the_seam_is_heard() {
         saved("loop_region", &[0.6, 1.25]);
 
         // Only the two tones in the loop, and they come round again.
+        game.plays(900.0, 0);
+        game.settles_at(900.0, 0.0);
         let from = game.recorded().len();
         page.click(".trim button", "Seam");
         game.plays(700.0, from);

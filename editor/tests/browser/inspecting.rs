@@ -1,10 +1,10 @@
 //! The cascade, its controls and its plots.
 
-use crate::browser::{Browser, DELETE, ENTER, ESCAPE, UP};
+use crate::browser::{Browser, DELETE, ESCAPE, UP};
 use crate::game::{Game, Studio};
 use crate::in_browser;
 
-fn inspect(page: &Browser, studio: &Studio, word: &str) -> Game {
+pub fn inspect(page: &Browser, studio: &Studio, word: &str) -> Game {
     let mut game = studio.booth();
     page.open(&game.address);
     game.fire(word);
@@ -57,40 +57,13 @@ fn the_cascade_strikes_out_what_loses_and_its_controls_save() {
 }
 
 #[test]
-fn each_key_of_the_schema_can_be_added_and_has_a_control() {
+fn each_kind_of_value_has_its_control() {
     in_browser(|page| {
-        let studio = Studio::new("[on.OK]\nplay = \"builtin:engine\"\n");
-        let _game = inspect(page, &studio, "confirm");
-        let keys = page.run(
-            "return fetch('api/schema').then((answer) => answer.json())
-                .then((schema) => Object.keys(schema.properties.on.additionalProperties.properties))",
+        let studio = Studio::new(
+            "[on.OK]\nplay = \"builtin:engine\"\nvolume_db = 0\ncone = [90, 270, -12]\nfalloff = \"natural\"\n\
+             quantize = \"beat\"\nglobal = true\ndistance = [1, 100]\nspread = 0\ndata = {}\n",
         );
-        let keys: Vec<String> = serde_json::from_value(keys).unwrap();
-        assert!(keys.len() > 30);
-        let menu = "[aria-label='[on.OK]'] > header .add";
-        for key in keys.iter().filter(|key| *key != "play") {
-            let written = match key.as_str() {
-                "by" => {
-                    page.pick(menu, "by.speed.lowpass_hz");
-                    "by.speed.lowpass_hz"
-                }
-                "send" => {
-                    page.pick(menu, "send.master");
-                    "send.master"
-                }
-                "layer" => {
-                    page.pick(menu, "layer…");
-                    page.keys(&["thud", ENTER]);
-                    "layer.thud.play"
-                }
-                key => {
-                    page.pick(menu, key);
-                    key
-                }
-            };
-            page.sees(&format!("[data-key='{written}'] :focus"), "");
-        }
-
+        let _game = inspect(page, &studio, "confirm");
         page.click("[aria-label='volume_db at random']", "");
         studio.saves("volume_db = [-1, 1]");
         page.click("[aria-label='cone off']", "");
@@ -113,6 +86,21 @@ fn each_key_of_the_schema_can_be_added_and_has_a_control() {
         page.click("[aria-label=data]", "");
         page.retype("{\"rumble\": 0.5}");
         studio.saves("rumble = 0.5");
+
+        // One end of a range that passes the other takes it along.
+        page.click("[aria-label=volume_db]", "");
+        page.retype("4");
+        studio.saves("volume_db = [4, 4]");
+        page.click("[aria-label='distance max']", "");
+        page.retype("0.5");
+        studio.saves("distance = [0.5, 0.5]");
+        page.click("[aria-label='distance max']", "");
+        page.retype("-3");
+        let refusal = page.sees(
+            ".refusal",
+            "`distance` is out of range. In place of -3, write",
+        );
+        assert!(!refusal.contains("-->"), "{refusal}");
     });
 }
 

@@ -3,25 +3,39 @@
 mod assigning;
 mod browser;
 mod crowd;
+mod forms;
 mod game;
+mod hearing;
 mod inspecting;
+mod keeping;
+mod mapping;
+mod scoring;
 mod story;
 mod trouble;
 mod watching;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{PoisonError, RwLock};
 
 use browser::Browser;
 
+static CORES: RwLock<()> = RwLock::new(());
+
 /// Runs a test in a browser of its own, and fails it if the page's scripts logged an error.
 fn in_browser(test: impl FnOnce(&Browser)) {
-    // A game and a browser need the cores to themselves.
-    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    if !tagtone_tests::is_full_run() {
-        return;
+    let _share = CORES.read().unwrap_or_else(PoisonError::into_inner);
+    run(test);
+}
+
+/// The same with no other test beside it, for one that counts the game's dropouts.
+fn alone_in_browser(test: impl FnOnce(&Browser)) {
+    let _all = CORES.write().unwrap_or_else(PoisonError::into_inner);
+    run(test);
+}
+
+fn run(test: impl FnOnce(&Browser)) {
+    if tagtone_tests::is_full_run() {
+        let browser = Browser::start();
+        test(&browser);
+        assert_eq!(browser.errors(), [""; 0]);
     }
-    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
-    let browser = Browser::start();
-    test(&browser);
-    assert_eq!(browser.errors(), [""; 0]);
 }

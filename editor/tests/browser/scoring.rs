@@ -12,7 +12,7 @@ fn a_score_is_tried_with_no_game() {
     in_browser(|page| {
         let studio = Studio::new(
             "[music.default]\nplay = \"calm.wav\"\nbpm = 240\nbars = 2\n\
-             [music.COMBAT]\nplay = \"low.wav\"\nbpm = 150\nbeats_per_bar = 1\nbars = 1\nquantize = \"end\"\n\
+             [music.COMBAT]\nplay = \"low.wav\"\nbpm = 150\nbeats_per_bar = 1\nbars = 1\nquantize = \"end\"\nvolume_db = -6.0206\n\
              intro = \"low.wav\"\nlayer.drums = { play = \"high.wav\", by.param.danger.fade = [[0, 0], [4, 1]] }\n",
         );
         write_wav(
@@ -40,12 +40,12 @@ fn a_score_is_tried_with_no_game() {
             let waiting = page.sees(".music footer", "COMBAT takes over in");
             assert!(waiting.ends_with("at bar 3, beat 1"), "{waiting}");
             page.sees("[aria-label=COMBAT] [aria-label=play] .playhead", "");
-            editor.settles_at(500.0, 0.5);
+            editor.settles_at(500.0, 0.25);
             assert!(editor.loudest(9_000.0, 0) < 0.01);
             page.click("input[aria-label=danger]", "");
             page.keys(&[END]);
             page.sees("[aria-label='danger value']", "4");
-            editor.settles_at(9_000.0, 0.5);
+            editor.settles_at(9_000.0, 0.25);
 
             page.click(".playlist .title", "COMBAT");
             page.click("[aria-label=bpm]", "");

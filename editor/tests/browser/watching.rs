@@ -1,7 +1,5 @@
 //! The views: the feed, the sites, the mixer and the map.
 
-use tagtone_tests::wait_until;
-
 use crate::browser::{Browser, ENTER};
 use crate::game::{Game, Studio};
 use crate::in_browser;
@@ -50,8 +48,10 @@ fn the_feed_folds_repeats_tells_outcomes_and_is_filtered_searched_and_paused() {
         });
         page.sees(rows, "DOOR OPEN high.wav");
 
-        page.click(".feed .choice label", "Refused");
+        page.click(".feed .choice label", "Played");
         page.sees_no(rows, "CANCEL");
+        page.click(".feed .choice label", "Refused");
+        page.sees(rows, "CANCEL");
         page.click(rows, "OK");
         page.sees(".details .tally", "2 cooldown");
         page.click(".feed .choice label", "All");
@@ -107,12 +107,7 @@ fn the_mixer_meters_and_fades_a_bus_and_mutes_and_solos_without_saving() {
         page.keys(&["3"]);
         page.sees(".mixer .list .row", "ENGINE loop low.wav ships");
         page.sees(".figures", "real 1 virtual 0");
-        let settles_at = |wanted: f64| {
-            wait_until(&format!("the tone is at {wanted}"), || {
-                let from = game.recorded().len().saturating_sub(9_600);
-                (game.loudest(500.0, from) - wanted).abs() < 0.001
-            });
-        };
+        let settles_at = |wanted| game.settles_at(500.0, wanted);
         // Inside its min distance, 10 of 12 to the right, at equal power.
         let left = 0.5 * (std::f64::consts::FRAC_PI_4 * (1.0 + 10.0 / 12.0)).cos();
         settles_at(left);
@@ -125,6 +120,16 @@ fn the_mixer_meters_and_fades_a_bus_and_mutes_and_solos_without_saving() {
             settles_at(left);
         }
         assert_eq!(studio.catalog(), CATALOG);
+
+        page.in_another_tab(&game.address, || {
+            page.keys(&["3"]);
+            page.click("[aria-label='Mute ships']", "");
+            page.keys(&["1"]);
+            page.sees(".top .held", "ships muted");
+            settles_at(0.0);
+        });
+        settles_at(left);
+        page.sees_no(".top .held", "");
 
         // The fader runs from -48 to 12.
         let [x, y] = page.locate("[aria-label='Fader of ships']", "");
@@ -161,19 +166,26 @@ fn a_voice_on_the_map_turns_from_green_to_red_behind_a_wall() {
         turns(0);
         page.sees(".map footer", "1 positioned voice · 0 zones · 1 triangle");
         page.click(".stage", "");
-        page.sees(".map footer", "low.wav · 12 to 20 · 100% blocked");
+        page.sees(
+            ".map footer",
+            "low.wav · 12 to 20 · 100% blocked by wall (stone, 100%)",
+        );
         page.sees(".details .where", "booth::rev");
     });
 }
 
 #[test]
-fn no_view_is_wider_than_half_a_small_screen() {
+fn no_view_is_wider_than_a_small_window_and_at_900_pixels_both_panes_are_tall() {
     in_browser(|page| {
         let (mut game, _studio) = start(page);
-        page.resize(640, 800);
         game.fire("rev cancel");
         page.click(".feed .row", "ENGINE");
-        for tab in ["Assign", "Sites", "Mixer", "Map", "Inspect", "Feed"] {
+        let tabs = "Assign Sites Mixer Map Inspect Music Dialogue Catalog Feed".split(' ');
+        for (width, tab) in [640, 900]
+            .into_iter()
+            .flat_map(|width| tabs.clone().map(move |tab| (width, tab)))
+        {
+            page.resize(width, 800);
             page.click("[role=tab]", tab);
             page.sees("[role=tab][aria-selected=true]", tab);
             let outside = page.run(
@@ -181,7 +193,9 @@ fn no_view_is_wider_than_half_a_small_screen() {
                     .filter((each) => each.getBoundingClientRect().right > innerWidth)
                     .map((each) => each.textContent)",
             );
-            assert_eq!(outside, serde_json::json!([]), "{tab}");
+            assert_eq!(outside, serde_json::json!([]), "{tab} at {width}");
         }
+        let heights = "return [...document.querySelectorAll('.views, .details')].map((each) => each.clientHeight / innerHeight > 0.9)";
+        assert_eq!(page.run(heights), serde_json::json!([true, true]));
     });
 }

@@ -141,3 +141,13 @@ fn beats_are_no_events_and_a_stinger_is_pending_until_its_point() {
     assert_eq!(row(&game, "music")["outcomes"], json!({"played": 1}));
     assert_eq!(game.page.get("feed")["events"], 2);
 }
+
+#[test]
+fn a_search_ignores_accents_however_they_are_coded() {
+    let mut game = Game::new("on.GUI.play = \"\u{c9}clat.wav\"");
+    game.rig.folder.tone("\u{c9}clat.wav", 500.0, 1.0);
+    game.hears(500.0, |rig| audio_event!(GUI; to = rig));
+    for search in ["eclat", "%C3%A9clat", "e%CC%81clat"] {
+        assert_eq!(row(&game, search)["tags"], json!(["GUI"]));
+    }
+}

@@ -17,7 +17,7 @@ const BUSES: &str = r#"
     on.GUI = { play = "900.wav", bus = "menu" }
 "#;
 
-fn tones(rig: &mut Rig) -> Vec<u32> {
+pub fn tones(rig: &mut Rig) -> Vec<u32> {
     let sound = rig.settled();
     let all = [300, 500, 700, 900].into_iter();
     all.filter(|&hertz| sound.amplitude(hertz.into()) > 1e-3)
@@ -32,7 +32,7 @@ fn playing() -> Game {
     game
 }
 
-fn bus(mixer: &Value, name: &str) -> Value {
+pub fn bus(mixer: &Value, name: &str) -> Value {
     let mut buses = mixer["buses"].as_array().unwrap().iter();
     buses.find(|bus| bus["name"] == name).unwrap().clone()
 }

@@ -8,7 +8,10 @@ mod feed;
 mod guards;
 mod listening;
 mod load;
+mod mixing;
 mod questions;
+mod tables;
+mod trials;
 mod uploads;
 
 use std::sync::Once;

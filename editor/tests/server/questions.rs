@@ -88,13 +88,18 @@ fn the_cascade_has_every_value_and_why_it_loses() {
         cascade["rules"][0]["settings"][1]["key"],
         json!(["layer", "a.b", "by", "param", "x.y", "fade"])
     );
-    let weaker = json!({
+    let mut weaker = json!({
         "table": ["on", "GUI"], "header": "[on.GUI]", "file": "catalog.toml", "line": 2,
         "settings": [
             {"key": ["play"], "value": "500.wav", "loses": "loses to [on.\"GUI OK\"]"},
             {"key": ["volume_db"], "value": -2, "loses": null},
         ],
     });
+    let settings = weaker["settings"].as_array().unwrap().iter();
+    let settings: Value =
+        (settings.map(|own| json!({"key": own["key"], "value": own["value"]}))).collect();
+    weaker["written"] =
+        json!({"table": ["on", "GUI"], "file": "catalog.toml", "line": 2, "settings": settings});
     assert_eq!(cascade["rules"][1], weaker);
     assert_eq!(cascade["rules"][2]["table"], json!(["defaults"]));
     assert!(
@@ -127,7 +132,7 @@ fn reach_counts_just_the_sites_that_an_assignment_then_changes() {
     };
     assert_eq!(
         reach("GUI"),
-        json!({"sites": 1, "unbound": 1, "examples": [id(3)], "losesTo": "[on.\"GUI BUTTON\"]"})
+        json!({"sites": 1, "unbound": 1, "examples": [id(3)], "losesTo": "[on.\"GUI BUTTON\"]", "rivals": []})
     );
     assert_eq!(reach("GUI OK")["losesTo"], Value::Null);
 
@@ -177,8 +182,7 @@ fn a_waveform_has_the_peaks_of_both_channels_where_they_are() {
     tagtone_tests::wait_until("it is listed", || {
         page.ask("GET", "api/waveform?sound=late.wav", b"").status == 200
     });
-    let expected =
-        json!({"seconds": 3.0, "rate": 48_000, "channels": 2, "peaks": [0.0, 0.25, 0.0]});
+    let expected = json!({"seconds": 3.0, "rate": 48_000, "channels": 2, "peaks": [0.0, 0.25, 0.0], "loop": null});
     assert_eq!(page.get("waveform?sound=late.wav&points=3"), expected);
     // The built-in click is made to peak at -10 dB.
     assert_eq!(

@@ -22,7 +22,11 @@ fn auditions_that_join_keep_a_limit_of_their_own_and_spare_the_games_sounds() {
         assert_eq!(game.rig.audio.voices().len(), count);
     }
     game.page.post("audition", json!({})).ok();
-    assert_level(amplitude(&game.rig.settled().left, 500.0), TONE / 10.0, 0.01);
+    assert_level(
+        amplitude(&game.rig.settled().left, 500.0),
+        TONE / 10.0,
+        0.01,
+    );
 }
 
 #[test]
