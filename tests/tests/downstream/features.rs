@@ -7,7 +7,7 @@ use tagtone_tests::rig::{Folder, TONE};
 use tagtone_tests::signal::assert_level;
 use tagtone_tests::{is_full_run, root, succeed};
 
-use crate::{alone, silent_project};
+use crate::{alone, second_core, silent_project};
 
 /// Which of the packages behind sound are in the project's `cargo tree`.
 fn sound_packages(project: &Project) -> Vec<&'static str> {
@@ -60,7 +60,7 @@ fn each_feature_builds_alone_with_no_warning() {
     if !is_full_run() {
         return;
     }
-    let _alone = alone();
+    let _core = second_core();
     let manifest = std::fs::read_to_string(root().join("runtime/Cargo.toml")).unwrap();
     let manifest: toml::Table = manifest.parse().unwrap();
     let project = silent_project("one-feature");
@@ -75,7 +75,8 @@ fn each_feature_builds_alone_with_no_warning() {
         project.write("src/lib.rs", format!("pub use tagtone::{item};"));
         let features = format!("--features=tagtone/{feature}");
         // Cargo shows the warnings of a dependency that is given by its path.
-        let (_, log) = succeed(&mut project.cargo(&["check", &features]));
+        let mut check = project.cargo(&["check", &features]);
+        let (_, log) = succeed(check.env("CARGO_TARGET_DIR", root().join("target/lint")));
         assert!(!log.contains("warning"), "{feature}: {log}");
     }
 }

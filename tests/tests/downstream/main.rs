@@ -23,11 +23,22 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tagtone_tests::project::{Project, tagtone};
 
-/// Runs the tests in turn: builds would queue for the target folder anyway, and one beside a
-/// recording could starve the sound device.
+/// Runs the tests in turn: builds would queue for the target folder anyway.
 fn alone() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Held by the one test that builds in a target folder of its own, beside the others.
+fn second_core() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a test that records in real time.
+#[cfg(target_os = "linux")]
+fn in_quiet() -> [MutexGuard<'static, ()>; 2] {
+    [second_core(), alone()]
 }
 
 /// A package that depends on `tagtone` with no features.

@@ -10,7 +10,7 @@ use tagtone_tests::signal::{RATE, Stereo, frames, onset, peak};
 use tagtone_tests::{on_virtual_device, root, succeed, write};
 use tempfile::TempDir;
 
-use crate::{alone, recording};
+use crate::{in_quiet, recording};
 
 pub const SOURCE: &str = include_str!("programs/jukebox.rs");
 
@@ -100,7 +100,7 @@ fn the_sound_device_gets_each_sound_whole_and_in_order() {
     if !is_full_run() {
         return;
     }
-    let _alone = alone();
+    let _quiet = in_quiet();
     assert_plays_on_a_device(&JUKEBOX);
 }
 
@@ -109,7 +109,7 @@ fn a_wav_in_place_of_the_device_gets_each_sound_whole_and_in_order() {
     if !is_full_run() {
         return;
     }
-    let _alone = alone();
+    let _quiet = in_quiet();
     assert_plays_into_a_wav(&JUKEBOX);
 }
 
@@ -118,7 +118,7 @@ fn with_no_device_the_game_runs_and_says_so_once() {
     if !is_full_run() {
         return;
     }
-    let _alone = alone();
+    let _quiet = in_quiet();
     // Long enough for the device to be tried several times.
     let (out, err) = succeed(&mut Stage::new().command(&JUKEBOX));
     assert_eq!(out, quiet_success(4).0);
@@ -133,7 +133,7 @@ fn the_output_none_is_silent_without_a_word() {
     if !is_full_run() {
         return;
     }
-    let _alone = alone();
+    let _quiet = in_quiet();
     let stage = Stage::new();
     let mut command = stage.command(&JUKEBOX);
     assert_eq!(
@@ -157,7 +157,7 @@ fn an_output_that_cannot_be_used_is_an_error_that_names_it() {
     if !is_full_run() {
         return;
     }
-    let _alone = alone();
+    let _quiet = in_quiet();
     let stage = Stage::new();
     let message = refusal(stage.command(&JUKEBOX).env("TAGTONE_OUTPUT", "x.mp3"));
     for part in ["TAGTONE_OUTPUT", "x.mp3", "`none`", "`.wav`"] {
@@ -177,7 +177,7 @@ fn the_catalog_is_sought_in_the_working_directory_then_the_package_then_beside_t
     if !is_full_run() {
         return;
     }
-    let _alone = alone();
+    let _quiet = in_quiet();
     let folder = TempDir::new().unwrap();
     let places = ["working", "package", "program"];
     let [working, package, beside] = places.map(|place| folder.path().join(place));
@@ -213,7 +213,7 @@ fn a_five_minute_ogg_starts_at_once_in_a_debug_build() {
     if !is_full_run() {
         return;
     }
-    let _alone = alone();
+    let _quiet = in_quiet();
     let stage = Stage::new();
     let tone = [
         "-v",
@@ -253,7 +253,7 @@ fn the_example_plays_through_another_librarys_callback() {
     if !is_full_run() {
         return;
     }
-    let _turn = alone();
+    let _quiet = in_quiet();
     let mut build = Command::new(env!("CARGO"));
     let build = share_builds(&mut build).env_remove("CARGO_NET_OFFLINE");
     succeed(
