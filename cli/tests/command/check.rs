@@ -135,6 +135,15 @@ fn a_loop_with_a_handle_needs_no_stop() {
 }
 
 #[test]
+fn each_pending_retag_is_named_and_fails_nothing() {
+    let rules = format!("{GUI}site.#2.retag = 'gui back'");
+    let ran = desk(&["once GUI", "once GUI OK"], &rules).ok("check --strict");
+    ran.says("game::run: GUI OK")
+        .says("is retagged as GUI BACK")
+        .says("would write 1 retag");
+}
+
+#[test]
 fn a_correct_game_passes_strictly() {
     for (sites, more) in [
         (&["stop DOOR", "update DOOR"][..], ""),

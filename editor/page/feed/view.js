@@ -1,6 +1,8 @@
 // The feed: events as they fire, with repeats folded into one row.
 
 import { api } from "../api.js";
+import { speakerLabel } from "../form/tables.js";
+import { catalog } from "../state/catalog.js";
 import { run, status } from "../state/connection.js";
 import { select, selectedRow } from "../state/selection.js";
 import { h, say, set } from "../ui/dom.js";
@@ -31,7 +33,7 @@ function cells(row, element) {
       "span",
       { class: "tags", title: row.tags.join(" ") },
       chips(row.tags),
-      !row.tags.length && h("span", "dim", "a speaker"),
+      speakerLabel(row.subject),
       mode !== "once" && h("span", "mode", mode),
     ),
     played
@@ -105,6 +107,7 @@ export function feedView(openDetails) {
     say(unbound, feed.unbound ? `${whole(feed.unbound)} with no sound` : "");
   }
 
+  catalog.watch(() => list.refresh());
   selectedRow.watch((row) => row || list.reveal(undefined));
   run.watch(() => {
     selectedRow.value = null;

@@ -1,19 +1,26 @@
 // Makes and deletes whole tables.
 
 import { api } from "../api.js";
-import { heaviestFirst, namesIn, registry } from "../state/catalog.js";
+import { catalog, heaviestFirst, namesIn, registry } from "../state/catalog.js";
 import { edit, tryEdit } from "../state/edits.js";
 import { deselect, selectTable } from "../state/selection.js";
-import { headerOf, isInLevel } from "../state/tables.js";
+import { headerOf, isInLevel, nameOf } from "../state/tables.js";
 import { ask } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
 import { tidy } from "../ui/format.js";
 import { iconButton } from "../ui/widgets.js";
 
-/** @import { Point, Table, Value, Written } from "../protocol.js" */
+/** @import { Point, Subject, Table, Value, Written } from "../protocol.js" */
 
 /** @param {string} section What one of its tables is called. */
 export function nounOf(section) {
   return { on: "rule", music: "playlist", site: "override" }[section] ?? section;
+}
+
+/** @param {Subject} subject For a row of a list, if it is a speaker's. */
+export function speakerLabel({ site }) {
+  const name = site && catalog.value.speakers[site];
+  return name ? h("span", "dim", `speaker ${nameOf(["speaker", name])}`) : undefined;
 }
 
 /**

@@ -1,6 +1,7 @@
 // The mixer: the engine's figures, the buses, one of them up close, and the voices.
 
 import { api } from "../api.js";
+import { speakerLabel } from "../form/tables.js";
 import { perEdition } from "../state/connection.js";
 import { aside, select, selectTable } from "../state/selection.js";
 import { idOf } from "../state/tables.js";
@@ -46,7 +47,7 @@ function voiceCells(voice, row) {
       "span",
       "tags",
       chips(voice.tags),
-      !voice.tags.length && "a speaker",
+      speakerLabel(voice.subject),
       state && h("span", "mode", state),
     ),
     h("span", { class: "sound", title: voice.sound }, voice.sound),
@@ -113,7 +114,7 @@ export function mixerView(openDetails) {
     );
   }
 
-  const titles = ["Voice", "Sound", "Bus", "Gain, dB", "Time"].map((text) => h("span", {}, text));
+  const titles = ["Voice", "Sound", "Bus", "dB", "Time"].map((text) => h("span", {}, text));
   return {
     name: "Mixer",
     element: h(

@@ -41,6 +41,7 @@
  * @property {number} revision
  * @property {string[]} files The TOML files that hold rules.
  * @property {Record<string, string[] | undefined>} names Of the tables of each section, but for `on` and `site`.
+ * @property {Record<string, string | undefined>} speakers Each one's `LEVEL/NAME`, by the ID that it has as a site.
  * @property {string} soundsVersion Changes when a sound file does.
  * @property {string[]} sounds As `play` names them: the catalog's files, then `builtin:NAME`.
  */

@@ -1,8 +1,9 @@
 // Plays sounds and events through the game's own engine.
 
 import { complain, warn } from "../ui/toast.js";
+import { status } from "./connection.js";
 import { editsSettled } from "./edits.js";
-import { audition } from "./holds.js";
+import { audition, isHeld } from "./holds.js";
 import { explained, selectionSettled } from "./selection.js";
 import { Signal } from "./signal.js";
 
@@ -19,6 +20,14 @@ export const trial = {
 
 /** The last audition, and when it began. */
 export const auditioned = new Signal(/** @type {Audition & {at: number}} */ ({ at: 0 }));
+
+let wasLooping = false;
+// The top bar or another page may end it.
+status.watch(() => {
+  const isOver = wasLooping && !isHeld("loop");
+  if (isOver && auditioned.value.excerpt?.loopFrom !== undefined) auditioned.value = { at: 0 };
+  wasLooping = isHeld("loop");
+});
 
 /** @param {Audition} wanted */
 async function play(wanted) {

@@ -9,7 +9,14 @@ import { coalesced, Signal } from "./signal.js";
 export const registry = new Signal(/** @type {Sites} */ ({ revision: -1, weights: {}, sites: [] }));
 
 export const catalog = new Signal(
-  /** @type {Catalog} */ ({ revision: -1, files: [], sounds: [], soundsVersion: "", names: {} }),
+  /** @type {Catalog} */ ({
+    revision: -1,
+    files: [],
+    sounds: [],
+    soundsVersion: "",
+    names: {},
+    speakers: {},
+  }),
 );
 
 export const busNames = new Signal(["master"]);

@@ -89,6 +89,7 @@ pub fn catalog(session: &Session, _: Nothing) -> Answer {
     Ok(json!({
         "revision": sheet.revision,
         "names": names,
+        "speakers": editor::speakers(&sheet.survey),
         "soundsVersion": editor::sounds_version(&sheet.survey).to_string(),
         "files": files.unwrap_or_default(),
         "sounds": sheet.survey.sounds(),

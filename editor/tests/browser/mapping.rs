@@ -99,7 +99,7 @@ fn a_speaker_shows_its_keys_its_wall_and_its_way_and_things_are_dragged() {
         studio.saves_in("levels/House.toml", LEVEL);
 
         page.click("[role=tab]", "Feed");
-        page.click(".feed .row", "a speaker");
+        page.click(".feed .row", "speaker drip");
         page.sees(".details h2", "speaker drip in house");
     });
 }

@@ -15,7 +15,7 @@ pub use lines::{Script, script};
 pub use playlists::{Playlist, playlists};
 pub use tables::{Entry, Table, level_files, level_of, tables};
 pub use trial::{Excerpt, Trial, play_excerpt};
-pub use world::{geometry, is_speaker, level, passage, speaker};
+pub use world::{geometry, is_speaker, level, passage, speaker, speakers};
 
 pub use super::survey::{rivals, said_by};
 use crate::assets::files::is_sound;

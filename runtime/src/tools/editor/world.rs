@@ -1,5 +1,7 @@
 //! What the editor's map shows beyond the debug shapes.
 
+use std::collections::BTreeMap;
+
 use tagtone_registry::{SiteId, Tag};
 
 use crate::assets::model;
@@ -35,6 +37,15 @@ pub fn geometry(survey: &Survey, level: &str) -> Vec<Shape> {
         })
     });
     triangles.collect()
+}
+
+/// Each one's `LEVEL/NAME`, by its ID.
+pub fn speakers(survey: &Survey) -> BTreeMap<String, String> {
+    let all = survey.catalog.levels.iter().flat_map(|(level, own)| {
+        (own.speakers.iter())
+            .map(move |speaker| (speaker.id.to_string(), format!("{level}/{}", speaker.name)))
+    });
+    all.collect()
 }
 
 pub fn is_speaker(survey: &Survey, id: SiteId) -> bool {
