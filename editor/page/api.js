@@ -2,6 +2,8 @@
 
 /** @import * as P from "./protocol.js" */
 
+export const NO_ANSWER = "The editor does not answer. Is the game running?";
+
 /** A request that the server answered with a failure. */
 export class Refusal extends Error {
   /** @param {P.Failure} failure */
@@ -23,7 +25,7 @@ async function request(route, query, options) {
     response = await fetch(address, { cache: "no-store", ...options });
     text = await response.text();
   } catch (cause) {
-    throw new Error("The editor does not answer. Is the game running?", { cause });
+    throw new Error(NO_ANSWER, { cause });
   }
   if (response.ok) return JSON.parse(text);
   const isJson = response.headers.get("content-type")?.includes("json");

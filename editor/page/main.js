@@ -1,5 +1,6 @@
 // Puts the page together. Views import from `form/`, `state/` and `ui/`, which know nothing of them.
 
+import { NO_ANSWER } from "./api.js";
 import { catalogView } from "./catalog/view.js";
 import { detailPane } from "./detail/pane.js";
 import { dialogueView } from "./dialogue/view.js";
@@ -12,13 +13,13 @@ import { bindKeys, showKeys } from "./shell/keys.js";
 import { topBar } from "./shell/top.js";
 import { sitesView } from "./sites/view.js";
 import { playSelection, stopAudition } from "./state/audition.js";
-import { keepAsking, run, status } from "./state/connection.js";
+import { keepAsking, outage, run, status } from "./state/connection.js";
 import { isSaving } from "./state/edits.js";
 import { fill, h } from "./ui/dom.js";
 import { hasUnsavedText } from "./ui/fields.js";
 import { splitter } from "./ui/splitter.js";
 import { Tabs } from "./ui/tabs.js";
-import { dismiss, toasts } from "./ui/toast.js";
+import { dismiss, toasts, withdraw } from "./ui/toast.js";
 
 const details = detailPane();
 const openDetails = () => details.open();
@@ -76,6 +77,7 @@ bindKeys({
   escape: () => dismiss() || current().focus(),
 });
 acceptDrops(details.add);
+outage.watch((cause) => cause || withdraw(NO_ANSWER));
 addEventListener(
   "beforeunload",
   (event) => (isSaving() || hasUnsavedText()) && event.preventDefault(),

@@ -35,7 +35,7 @@
 // | GET  api/mixer       | ?bus=, to analyse                      | Mixer             |
 // | POST api/mixer/reset | {bus}, whose loudness begins anew      | {}                |
 // | POST api/monitor     | Monitor                                | {}                |
-// | GET  api/map         | ?x=&y=&z=, for a Passage               | WorldMap          |
+// | GET  api/map         | ?x=&y=&z=, for a Sightline               | WorldMap          |
 // | GET  api/geometry    | ?level=, for its file's                | Geometry          |
 // | POST api/stay        | ?page=                                 | nothing, for ever |
 //

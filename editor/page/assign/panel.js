@@ -6,12 +6,29 @@ import { catalog, isSound } from "../state/catalog.js";
 import { isReadOnly, status } from "../state/connection.js";
 import { edit } from "../state/edits.js";
 import { explained, isControl, isPlaylist, selection } from "../state/selection.js";
-import { hasSource, inheritedSource, keepingSource, trimWarning, TRIMS } from "../state/sources.js";
+import {
+  hasSource,
+  inheritedSource,
+  isSourceKey,
+  keepingSource,
+  packedKeys,
+  trimWarning,
+  TRIMS,
+} from "../state/sources.js";
 import { contentOf, isTable, nameOf, tagsOf, textsOf } from "../state/tables.js";
 import { h, on, say, set } from "../ui/dom.js";
 import { count, fileName } from "../ui/format.js";
 import { List } from "../ui/list.js";
-import { button, icon, iconButton, isOn, matcher, searchField, toggle } from "../ui/widgets.js";
+import {
+  button,
+  icon,
+  iconButton,
+  isOn,
+  matcher,
+  once,
+  searchField,
+  toggle,
+} from "../ui/widgets.js";
 import { added, EXTENSIONS, importSounds } from "./importing.js";
 import { Scope } from "./scope.js";
 import { choices, newChoices } from "./sounds.js";
@@ -121,16 +138,16 @@ export function assignPanel() {
     class: "primary",
     title: "Play this in place of what it has (Enter)",
   });
-  const variation = button(
-    [icon("plus"), "Variation"],
-    () => save("vary", asVariation, list.selected?.play),
+  const variation = button([icon("plus"), "Variation"], () =>
+    save("vary", asVariation, list.selected?.play),
+  );
+  const layer = button(
+    [icon("plus"), "Layer"],
+    once(() => save("layer", asLayer, list.selected?.play)),
     {
-      title: "Take turns with what it has (+)",
+      title: "Play together with what it has",
     },
   );
-  const layer = button([icon("plus"), "Layer"], () => save("layer", asLayer, list.selected?.play), {
-    title: "Play together with what it has",
-  });
   const silence = button("Silence", () => save("silence", replacing, []), {
     title: "Silent on purpose: play = []",
   });
@@ -141,6 +158,9 @@ export function assignPanel() {
     const event = explained();
     if (event && isPlaylist(event))
       return "A playlist’s tracks are in its [music] table: see Music.";
+    if (event && packedKeys(event.cascade, scope.rule).some(([name]) => isSourceKey(name))) {
+      return "A pack gives this table its sound. Change it in the pack’s file.";
+    }
     const isFutile = event && isControl(event) && scope.table?.[0] === "site";
     return isFutile ? "This site only steers a sound: choose the site that starts it." : "";
   }
@@ -151,10 +171,17 @@ export function assignPanel() {
     assign.disabled = silence.disabled || !play.length;
     const isKnown = play.every((sound) => textsOf(source.play).includes(sound));
     variation.disabled = assign.disabled || !("play" in source) || isKnown;
+    variation.title =
+      "layer" in source && !("play" in source)
+        ? "It has only layers: add the variation to one of them, in Inspect"
+        : "Take turns with what it has (+)";
     layer.disabled = assign.disabled || !hasSource(source);
     browse.disabled = isReadOnly();
     const lost = replacedIn(own);
-    say(caution, obstacle() || (lost.length ? `Assign removes its ${lost.join(", ")}.` : ""));
+    say(
+      caution,
+      obstacle() || (lost.length ? `Assign and Silence remove its ${lost.join(", ")}.` : ""),
+    );
   }
 
   /** @type {string[]} Those that were added, and have not been undone. */

@@ -105,7 +105,7 @@ export function catalogView(openDetails) {
     const isFound = (/** @type {Leaf} */ leaf) =>
       matches(
         (leaf.words ??= fold(
-          `${leaf.table.join(" ")} ${leaf.written?.file ?? ""} ${summary(leaf)}`,
+          `${leaf.table.join(" ")} ${headerOf(leaf.table)} ${leaf.written?.file ?? ""} ${summary(leaf)}`,
         )),
       );
     const lines = [...groups].flatMap(([group, all]) => {

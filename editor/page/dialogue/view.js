@@ -111,6 +111,13 @@ export function dialogueView() {
     const room = Math.max(Math.floor((element.clientWidth - 160) / COLUMN), 2);
     const all = script.locales.map((_, at) => at);
     columns = chosen ? [...new Set([0, script.locales.indexOf(chosen)])] : all.slice(0, room);
+    const hidden = chosen ? 0 : all.length - columns.length;
+    say(
+      hint,
+      hidden
+        ? `${count(hidden, "more locale")}: choose one above`
+        : "Space plays the selected line",
+    );
     element.style.setProperty("--locales", `${columns.length || 1}`);
     fill(
       titles,
@@ -177,7 +184,7 @@ export function dialogueView() {
   const search = searchField("Search lines", filter, () => list.enter());
   const show = choice("Show", { all: "All", take: "No recording", text: "No text" }, filter);
   const toolbar = h("div", "toolbar", search, show.element);
-  const hint = h("span", {}, "Space plays the selected line");
+  const hint = h("span");
   const element = h(
     "section",
     "view dialogue",

@@ -27,6 +27,7 @@ import { trimFigure } from "./trim.js";
  * @property {string | undefined} place Its file and line, once it exists.
  * @property {Setting[]} settings
  * @property {Setting[]} inherited The source keys that it has from a weaker rule.
+ * @property {string[][]} packed The keys whose values are a pack's.
  * @property {(key: string) => Value | undefined} inEffect The value that wins the cascade.
  * @property {string[]} params Those that its event is known to have.
  * @property {number} width Of a plot, in pixels.
@@ -57,6 +58,8 @@ function settingRow(card, { key, value, loses }, block, isUnset = false) {
     save: (update, options) => card.set(key, update, options),
     begin: (first) => card.begin(key, first),
   };
+  const isPacked = card.packed.some((other) => startsWith(other, key));
+  const isFixed = isReadOnly() || isPacked;
   const meaning = shape?.description ?? shapeAt(card.shape, key.slice(0, -1))?.description;
   return h(
     "div",
@@ -65,10 +68,11 @@ function settingRow(card, { key, value, loses }, block, isUnset = false) {
     h(
       "div",
       "value",
-      isReadOnly() ? h("span", "fixed", toml(value)) : control(slot, shape),
+      isFixed ? h("span", "fixed", toml(value)) : control(slot, shape),
+      isPacked && h("span", "why", "set by a pack"),
       loses && h("span", "why", loses),
     ),
-    !isReadOnly() && !isUnset && iconButton("close", `Remove ${name}`, () => slot.save(null)),
+    !isFixed && !isUnset && iconButton("close", `Remove ${name}`, () => slot.save(null)),
   );
 }
 

@@ -62,7 +62,7 @@ function formControl(slot, form, part) {
   const names = namesFor(slot.key.at(-1) ?? "", slot.table);
   const text = `${slot.value}`;
   if (names) return [menu([...new Set([...names, text])], text, slot.save, named(slot))];
-  const list = form.title === "a file" ? "sounds" : undefined;
+  const list = form.title === "a file" && slot.key.at(-1) !== "geometry" ? "sounds" : undefined;
   return [textField(text, slot.save, { ...named(slot, part), list, placeholder: form.title })];
 }
 

@@ -1,7 +1,7 @@
 // An effect's keys go by its `type`, as the schema's `x-types` and `x-needed` say.
 
 import { keysOf, shapeOf } from "../state/schema.js";
-import { valueAt } from "../state/tables.js";
+import { pairsOf, valueAt } from "../state/tables.js";
 import { firstOf } from "./hints.js";
 
 /** @import { Entry, Shape, Value } from "../protocol.js" */
@@ -28,28 +28,43 @@ export function textNeededBy(type) {
   return needed && firstOf(needed[1], [needed[0]]) === undefined ? needed[0] : undefined;
 }
 
+/** @type {Map<string, Content>} By effect and type, its keys when it last had that type. */
+const shelved = new Map();
+
 /**
- * What makes a table an effect of this type. The keys that it takes no longer go.
+ * What makes a table an effect of this type. The keys that it takes no longer go, and come back with
+ * their type, so that stepping through the menu loses nothing.
+ * @param {string} name The effect's.
  * @param {Value} type
  * @param {Content} content
- * @param {Entry[]} settings
  * @returns {Pairs}
  */
-export function becoming(type, content, settings) {
+export function becoming(name, type, content) {
   const keys = new Map(keysOf(effectShape()));
   const nameIn = (/** @type {string[]} */ key) =>
     key[key[0] === "by" ? 3 : key[0] === "when" ? 2 : 0];
-  const stale = settings.filter(({ key }) => !isTakenBy(type, keys.get(nameIn(key)) ?? {}));
-  const needed = [...keys].filter(
-    ([name, key]) => key["x-needed"]?.includes(kindOf(type)) && valueAt(content, [name]) === null,
-  );
+  const stale = pairsOf(content).filter(([key]) => !isTakenBy(type, keys.get(nameIn(key)) ?? {}));
   /** @type {(key: string[], value: Value | null) => Pairs[0]} */
   const pair = (key, value) => [key, value];
+  const needed = [...keys]
+    .filter(([, key]) => key["x-needed"]?.includes(kindOf(type)))
+    .map(([own, key]) => pair([own], firstOf(key, [own]) ?? null));
+  const earlier = "type" in content && shelved.get(`${name} ${kindOf(type)}`);
+  shelved.set(`${name} ${kindOf(content.type)}`, content);
+  const added = earlier ? pairsOf(earlier) : needed;
   return [
     pair(["type"], type),
-    ...needed.map(([name, key]) => pair([name], firstOf(key, [name]) ?? null)),
-    ...stale.map(({ key }) => pair(key, null)),
+    ...added.filter(([key]) => key[0] !== "type" && valueAt(content, key) === null),
+    ...stale.map(([key]) => pair(key, null)),
   ];
+}
+
+/** @param {Pairs} pairs Those of `becoming`. */
+export function lossWarning(pairs) {
+  const gone = pairs.filter(([, value]) => value === null).map(([key]) => key.join("."));
+  return gone.length
+    ? `This type has no ${gone.join(" or ")}. Choose the old type again to get its keys back.`
+    : undefined;
 }
 
 /**

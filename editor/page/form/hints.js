@@ -156,7 +156,8 @@ export function namesFor(name, table) {
   const others = (/** @type {string[]} */ names, /** @type {string} */ section) =>
     names.filter((each) => table[0] !== section || each !== table[1]);
   if (["bus", "parent", "sidechain", "send", "duck"].includes(name)) {
-    return others(busNames.value, "bus");
+    // The game has a new bus a moment after the files.
+    return others([...new Set([...busNames.value, ...namesIn("bus")])], "bus");
   }
   if (name === "between") {
     const zones = namesIn("zone").map((zone) => ["zone", zone]);

@@ -78,6 +78,7 @@ function follow(values, moved, gap) {
 export function tupleControl(slot, form, parts = hintOf(slot.key).parts) {
   const items = Array.isArray(form.items) ? form.items : [];
   const names = parts ?? form.title?.match(/\w+/g) ?? [];
+  const units = new Set(items.map((item) => item["x-unit"]));
   const isOrdered = /^\[(low, high|inner, outer)/.test(form.title ?? "");
   /** @type {(value: Value) => Value[]} A number that has just become a range is both its ends. */
   const listOf = (value) =>
@@ -113,11 +114,10 @@ export function tupleControl(slot, form, parts = hintOf(slot.key).parts) {
       save,
       named(slot, index ? names[index] : ""),
     );
-    return h("label", "part", h("span", "dim", names[index]), field);
+    const unit = index === items.length - 1 && units.size === 1 && h("span", "unit", ...units);
+    return h("label", "part", h("span", "dim", names[index]), field, unit);
   });
-  if (items.some((item) => item.items)) return [h("div", "lines", fields)];
-  const units = new Set(items.map((item) => item["x-unit"]));
-  return [...fields, units.size === 1 && h("span", "unit", ...units)];
+  return items.some((item) => item.items) ? [h("div", "lines", fields)] : fields;
 }
 
 /**

@@ -62,6 +62,12 @@ export class Region {
    */
   move(mark, time) {
     const [from = 0, to = this.duration] = this.loop ?? [];
+    // It may stand at this file's end for a later time, which a longer variation reaches.
+    if (
+      time >= this.duration &&
+      this.marks.some(([own, at]) => own === mark && at >= this.duration)
+    )
+      return;
     if (mark === "first beat") {
       this.firstBeat = clamp(time, 0, this.duration);
       this.#changes.set("first_beat", this.firstBeat || null);

@@ -4,11 +4,20 @@ import { busNames, catalog } from "../state/catalog.js";
 import { edit, tryEdit } from "../state/edits.js";
 import { hasKeys, keysOf, schemas, shapeAt, shapeOf } from "../state/schema.js";
 import { hasSource, isSourceKey, keepingSource, trimWarning } from "../state/sources.js";
-import { contentOf, headerOf, idOf, isTable, startsWith, valueAt } from "../state/tables.js";
+import {
+  contentOf,
+  headerOf,
+  idOf,
+  isTable,
+  startsWith,
+  valueAt,
+  withValue,
+} from "../state/tables.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { focusOn, redraw } from "../ui/redraw.js";
-import { becoming, textNeededBy } from "./effects.js";
+import { complain } from "../ui/toast.js";
+import { becoming, lossWarning, textNeededBy } from "./effects.js";
 
 /** @import { Setting, Shape, Table, Value, Written } from "../protocol.js" */
 /** @import { Seen } from "../state/edits.js" */
@@ -37,7 +46,7 @@ function setting(shape, content, key, value) {
  * @returns {Promise<boolean>} Whether it was saved.
  */
 export function setEffectType(seen, label, type, options) {
-  const make = (/** @type {Content} */ content) => becoming(type, content, seen.settings);
+  const make = (/** @type {Content} */ content) => becoming(seen.table[1], type, content);
   const needed = textNeededBy(type);
   if (!needed || seen.settings.some(({ key }) => key[0] === needed))
     return edit(seen, label, make, options);
@@ -101,7 +110,7 @@ export class Sheet {
   card(table, written, revision, cascaded = {}) {
     const [id, shape] = [idOf(table), shapeOf(table)];
     const seen = { table, settings: written?.settings ?? [], revision };
-    const { header = headerOf(table), inherited = [] } = cascaded;
+    const { header = headerOf(table), inherited = [], packed = [] } = cascaded;
     const begun = this.#begun.get(id);
     /** @type {Setting[]} */
     let settings = cascaded.settings ?? seen.settings.map((entry) => ({ ...entry, loses: null }));
@@ -115,6 +124,13 @@ export class Sheet {
 
     /** @type {Card["save"]} */
     const save = (key, make, { verb = "set", ...options } = {}) => {
+      const clashes = (/** @type {string[]} */ other) =>
+        startsWith(other, key) || (isSourceKey(other[0]) && isSourceKey(key[0]));
+      if (packed.some(clashes)) {
+        complain(`A pack sets ${key.join(".")} of ${header}. Change it in the pack’s file.`);
+        this.draw();
+        return Promise.resolve(false);
+      }
       const takesOver = key[0] !== "play" && isSourceKey(key[0]) && verb === "set";
       /** @type {(content: Content) => Pairs} */
       const whole = (content) =>
@@ -128,20 +144,27 @@ export class Sheet {
     const set = async (key, update, options) => {
       if (update === null && begun && startsWith(begun, key) && this.#begun.delete(id)) this.draw();
       if (table[0] === "effect" && `${key}` === "type" && typeof update === "string") {
-        const isSaved = await setEffectType(seen, `set type of ${header}`, update);
+        const isSaved = await setEffectType(seen, `set type of ${header}`, update, {
+          caution: lossWarning,
+        });
         if (!isSaved) this.draw();
         return isSaved;
       }
       const shown = valueAt(contentOf(settings), key) ?? "";
-      /** @param {Content} content */
+      /** @type {(content: Content) => Pairs} */
       const make = (content) => {
         const old = valueAt(content, key);
+        if (update === null && old === null) return [];
+        // A duck with no keys still ducks.
+        const block = key.slice(0, 2);
         if (
           update === null &&
-          old === null &&
-          !cascaded.settings?.some((own) => startsWith(own.key, key))
-        )
-          return [];
+          key[0] === "duck" &&
+          key.length > 2 &&
+          !withValue(valueAt(content, block), key.slice(2), null)
+        ) {
+          return [[block, {}]];
+        }
         return setting(
           shape,
           content,
@@ -169,7 +192,7 @@ export class Sheet {
       params: [],
       width: Math.min(Math.max(this.element.clientWidth - 24, 200), 720),
       ...cascaded,
-      ...{ id, table, shape, header, settings, inherited, save, set, begin, focus },
+      ...{ id, table, shape, header, settings, inherited, packed, save, set, begin, focus },
     };
   }
 }

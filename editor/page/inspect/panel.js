@@ -8,7 +8,7 @@ import { ruleTable } from "../state/catalog.js";
 import { isReadOnly } from "../state/connection.js";
 import { explained, selection } from "../state/selection.js";
 import { coalesced } from "../state/signal.js";
-import { inheritedSource } from "../state/sources.js";
+import { inheritedSource, packedKeys } from "../state/sources.js";
 import { headerOf, idOf, isSameTable, parseTags, tagsOf } from "../state/tables.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -43,6 +43,7 @@ export function inspectPanel() {
       place: rule && `${rule.file}:${rule.line}`,
       settings: [...own, ...cascaded],
       inherited: inheritedSource(cascade, table),
+      packed: packedKeys(cascade, rule),
       inEffect: (name) => winners.find(({ key }) => key.join() === name)?.value,
       params: paramsOf(cascade),
     });

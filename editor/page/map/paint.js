@@ -211,9 +211,9 @@ class Painter {
   }
 
   /** @type {(from: Point, live: NonNullable<World["live"]>) => void} */
-  passage(from, { listener, passage }) {
-    if (!listener || !passage) return;
-    const { walls, way } = passage;
+  sightline(from, { listener, sightline }) {
+    if (!listener || !sightline) return;
+    const { walls, way } = sightline;
     this.ink(walls.length ? this.palette.blocked : voiceColour(0), 1.5);
     this.line([from, listener.at], walls.length ? [4, 5] : []);
     this.ink(this.palette.portal, 2.5);
@@ -258,7 +258,7 @@ export function paintLive(canvas, camera, palette, world, { traced, selected }) 
   for (const thing of things)
     if (thing.points.length > 1) painter.zone(thing, thing.id === selected);
   for (const mark of marks) painter.voice(mark, mark === traced?.mark, marks.length < 40);
-  if (traced && live) painter.passage(traced.at, live);
+  if (traced && live) painter.sightline(traced.at, live);
   const closed = new Map(live?.portals.map(({ name, occlusion }) => [name, occlusion]));
   for (const thing of things) {
     if (thing.points.length === 1)

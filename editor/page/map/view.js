@@ -21,7 +21,7 @@ function inWords({ live }, { mark, name }) {
   const reach =
     mark && [mark.min, mark.max].map((radius) => Number(radius.toPrecision(4))).join(" to ");
   const walls =
-    live?.passage?.walls.map(
+    live?.sightline?.walls.map(
       (wall) => `${wall.name} (${wall.material}, ${percent(wall.blocks)})`,
     ) ?? [];
   const blocked = [
@@ -31,7 +31,7 @@ function inWords({ live }, { mark, name }) {
   const portalAt = (/** @type {Point} */ place) =>
     live?.portals.find(({ at }) => at.every((own, axis) => Math.abs(own - place[axis]) < 1e-3))
       ?.name;
-  const way = (mark?.way ?? (walls.length ? live?.passage?.way : undefined))
+  const way = (mark?.way ?? (walls.length ? live?.sightline?.way : undefined))
     ?.slice(1, -1)
     .map(portalAt);
   const through =
@@ -56,6 +56,19 @@ export function mapView() {
       tidy(Math.round(at / stage.grain) * stage.grain),
     );
     return [x, tidy(height), z];
+  }
+
+  /** For a new thing: the middle, or the nearest place beside it that hides no other. */
+  function vacancy() {
+    const [[x, y, z], step] = [middle(), 30 * stage.grain];
+    const centres = world.things.map(({ points }) =>
+      [0, 2].map((axis) => (points[0][axis] + points[points.length - 1][axis]) / 2),
+    );
+    let aside = 0;
+    const isThere = (/** @type {number[]} */ [ownX, ownZ]) =>
+      Math.hypot(ownX - x - aside, ownZ - z - aside) < step / 2;
+    while (centres.some(isThere)) aside += step;
+    return /** @type {Point} */ ([tidy(x + aside), y, tidy(z + aside)]);
   }
 
   const fit = button([icon("fit"), "Fit"], () => stage.setMode("fit"), {
@@ -96,7 +109,7 @@ export function mapView() {
       : [];
     /** @param {string} section */
     const add = (section) => () =>
-      newTable(section, { level: world.level, at: middle(), size: 100 * stage.grain });
+      newTable(section, { level: world.level, at: vacancy(), size: 100 * stage.grain });
     const actions = ["speaker", "zone", "portal"].map((section) => ({
       label: `${section}…`,
       run: add(section),

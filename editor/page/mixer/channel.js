@@ -166,7 +166,10 @@ export class ChannelPanel {
    * @param {Find} find
    */
   update(channel, parent, analysis, find) {
-    if (channel.name !== this.#bus) this.#spectrum.clear();
+    if (channel.name !== this.#bus) {
+      this.#spectrum.clear();
+      api.resetLoudness(channel.name).catch(() => {});
+    }
     this.#bus = channel.name;
     this.#arrange(channel, parent, find);
     channel.effects.forEach(({ reductionDb }, at) => {

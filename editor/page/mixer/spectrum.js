@@ -136,16 +136,20 @@ export class Spectrum {
     const attributes = { class: `knob colour-${(at + 1) % 6}`, role: "slider", tabindex: 0 };
     const point = h("div", { ...attributes, "aria-label": name }, h("span", {}, name));
     let gesture = "";
-    /** @type {(hz: number, gain: number, hold: number) => void} */
+    /** @type {(hz: number | undefined, gain: number | undefined, hold: number) => void} Only what is given is saved. */
     const move = (hz, gain, hold) => {
       const knob = this.#knobs[at];
-      knob.hz = hz;
-      if (knob.gain !== undefined)
-        knob.gain = Math.min(Math.max(Math.round(2 * gain) / 2, CURVE[1]), CURVE[0]);
       /** @type {Pairs} */
-      const pairs = [[[knob.key], hz]];
-      if (knob.gain !== undefined) pairs.push([["gain_db"], knob.gain]);
-      edit(knob.seen, `move ${name}`, pairs, { gesture, isPassing: true });
+      const pairs = [];
+      if (hz !== undefined) pairs.push([[knob.key], (knob.hz = hz)]);
+      if (gain !== undefined && knob.gain !== undefined) {
+        const [low, high] = [Math.min(CURVE[1], knob.gain), Math.max(CURVE[0], knob.gain)];
+        knob.gain = Math.min(Math.max(Math.round(2 * gain) / 2, low), high);
+        pairs.push([["gain_db"], knob.gain]);
+      }
+      // A later move may not have the same keys, so only a drag's may be passed over.
+      const isPassing = hold === Infinity;
+      edit(knob.seen, `move ${name}`, pairs, { gesture, isPassing });
       this.#heldUntil = performance.now() + hold;
       this.#place();
       say(this.#readout, `${name}: ${point.ariaValueText}`);
@@ -161,9 +165,13 @@ export class Spectrum {
         const follow = ({ clientX, clientY }) => {
           const [right, below] = [clientX - down.clientX, clientY - down.clientY];
           [isAcross, isUp] = [isAcross || Math.abs(right) > 2, isUp || Math.abs(below) > 2];
-          const moved = isAcross ? AXIS.value(AXIS.share(hz) + right / box.width) : hz;
+          const moved = isAcross ? AXIS.value(AXIS.share(hz) + right / box.width) : undefined;
           if (isAcross || isUp)
-            move(moved, gain - (isUp ? ((CURVE[0] - CURVE[1]) * below) / box.height : 0), Infinity);
+            move(
+              moved,
+              isUp ? gain - ((CURVE[0] - CURVE[1]) * below) / box.height : undefined,
+              Infinity,
+            );
         };
         drag(point, down, follow, () => (this.#heldUntil = performance.now() + 600));
       },
@@ -175,7 +183,7 @@ export class Spectrum {
         if (!across && !up) return;
         event.preventDefault();
         const { hz, gain = 0 } = this.#knobs[at];
-        move(across ? AXIS.nudge(hz, across) : hz, gain + (up ?? 0) / 2, 600);
+        move(across && AXIS.nudge(hz, across), up && gain + up / 2, 600);
       },
     });
   }

@@ -79,6 +79,7 @@
  * @property {Site | null} site
  * @property {string[]} tags The event's own, heaviest first.
  * @property {string | null} line
+ * @property {boolean} packs Whether any lie over the catalog, so that a setting may not be what is written.
  * @property {boolean} bound
  * @property {string[]} sounds What it may play, with globs expanded.
  * @property {Table | null} source The rule that gives them.

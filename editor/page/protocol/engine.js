@@ -116,7 +116,7 @@
  * @property {{at: Point, facing: Point} | null} listener The first of them.
  * @property {{at: Point, facing: Point}[]} listeners
  * @property {{name: string, at: Point, occlusion: number}[]} portals
- * @property {Passage | null} passage
+ * @property {Sightline | null} sightline
  * @property {{name: string, low: Point, high: Point}[]} zones
  * @property {{serial: number, subject: Subject | null, sound: string, at: Point, min: number, max: number,
  *   occlusion: number, way: Point[] | null}[]} voices
@@ -183,7 +183,7 @@
 
 /**
  * From a place to the first listener.
- * @typedef {object} Passage
+ * @typedef {object} Sightline
  * @property {{name: string, material: string, blocks: number, at: Point, corners: Point[]}[]} walls
  *   On the straight line, each with the triangle that it crosses.
  * @property {Point[] | null} way The best through portals.

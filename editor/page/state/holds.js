@@ -12,12 +12,19 @@ const page = crypto.randomUUID();
 /** @type {AbortController | undefined} */
 let staying;
 let askedAt = 0;
+/** What this page may be holding. */
+let own = new Set();
 
-function stay() {
+/** @type {(held: Held) => string} */
+const nameOf = ({ kind, bus = "" }) => `${kind} ${bus}`;
+
+/** @param {Held} held */
+function hold(held) {
+  own.add(nameOf(held));
   askedAt = performance.now();
   if (staying) return;
-  const own = (staying = new AbortController());
-  api.stay(page, own.signal).catch(() => staying === own && (staying = undefined));
+  const request = (staying = new AbortController());
+  api.stay(page, request.signal).catch(() => staying === request && (staying = undefined));
 }
 
 function leave() {
@@ -27,25 +34,32 @@ function leave() {
 
 addEventListener("pagehide", leave);
 // A browser has few connections for all its tabs together.
-setInterval(() => {
-  if (!status.value?.held.length && !document.hidden && performance.now() - askedAt > 5000) leave();
-}, 5000);
+setInterval(async () => {
+  const since = askedAt;
+  if (!staying || performance.now() - since < 2000) return;
+  const news = await api.status().catch(() => undefined);
+  if (!news || since !== askedAt) return;
+  own = new Set(news.held.map(nameOf).filter((name) => own.has(name)));
+  if (!own.size) leave();
+}, 2000);
 
 /** @param {Monitor} switches */
 export function monitor(switches) {
-  stay();
+  if (switches.muted) hold({ kind: "muted", bus: switches.bus });
+  if (switches.solo) hold({ kind: "solo", bus: switches.bus });
   return api.monitor({ ...switches, page }).catch(complain);
 }
 
 /** @param {Rehearsal} rehearsal */
 export function rehearse(rehearsal) {
-  stay();
+  if (rehearsal.context) hold({ kind: "music" });
+  if (rehearsal.level) hold({ kind: "level" });
   return api.rehearse({ ...rehearsal, page }).catch(complain);
 }
 
 /** @param {Audition} wanted */
 export function audition(wanted) {
-  if (wanted.excerpt?.loopFrom !== undefined) stay();
+  if (wanted.excerpt?.loopFrom !== undefined) hold({ kind: "loop" });
   return api.audition({ ...wanted, page });
 }
 

@@ -22,6 +22,20 @@ export function hasSource(content) {
 }
 
 /**
+ * The keys of a rule that a pack lays over the catalog's own. To edit one would change a value that is
+ * neither seen nor heard.
+ * @param {Cascade} cascade
+ * @param {Cascade["rules"][0] | undefined} rule
+ */
+export function packedKeys({ packs }, rule) {
+  const own = contentOf(rule?.written?.settings ?? []);
+  const differing = rule?.settings.filter(
+    ({ key, value }) => JSON.stringify(valueAt(own, key)) !== JSON.stringify(value),
+  );
+  return packs && differing ? differing.map(({ key }) => key) : [];
+}
+
+/**
  * The source keys that a table's events get from a weaker rule, while it has none of its own.
  * @param {Cascade} cascade
  * @param {Table} table
@@ -72,7 +86,10 @@ export function trimWarning(pairs, before) {
     if (!trims.length || !added.length) continue;
     const cut =
       typeof source.length === "number" ? `, so it is cut after ${seconds(source.length)}` : "";
-    return `The ${trims.join(" and ")} of this sound will hold for ${added.join(", ")} too${cut}.`;
+    const starts = [source.offset, [source.loop_region].flat()[0]];
+    const least = Math.max(...starts.map((time) => (typeof time === "number" ? time : 0)));
+    const need = least ? ` A file that ends before ${seconds(least)} is an error.` : "";
+    return `The ${trims.join(" and ")} of this sound will hold for ${added.join(", ")} too${cut}.${need}`;
   }
   return undefined;
 }

@@ -22,7 +22,7 @@ export function tagsOf(table) {
 /** @param {Table} table The same for any order of its tags, before it exists and after. */
 export function idOf([section, name = ""]) {
   const hasTags = section === "on" || section === "music";
-  return `${section} ${hasTags ? parseTags(name).sort().join(" ") : name}`.trim();
+  return `${section} ${hasTags ? parseTags(name).sort().join(" ") : name.trim()}`.trim();
 }
 
 /** @type {(a: Table, b: Table) => boolean} */
@@ -89,6 +89,19 @@ export function contentOf(settings) {
   let content = null;
   for (const { key, value } of settings) content = withValue(content, key, value);
   return isTable(content) ? content : {};
+}
+
+/**
+ * Each value, with the whole key down to it.
+ * @param {Content} content
+ * @returns {Pairs}
+ */
+export function pairsOf(content) {
+  return Object.entries(content).flatMap(([name, value]) =>
+    isTable(value)
+      ? pairsOf(value).map(([key, inner]) => /** @type {Pairs[0]} */ ([[name, ...key], inner]))
+      : [[[name], value]],
+  );
 }
 
 /** @type {(key: string[], start: string[]) => boolean} */

@@ -11,7 +11,11 @@ import { complain } from "./toast.js";
 /** Milliseconds after the last arrow key, so that a run of them is one edit. */
 export const SETTLE = 350;
 
-/** @type {Map<unknown, string>} By `data-focus`, the texts that were refused. They stay until they are mended or dropped. */
+/**
+ * By `data-focus`, the texts that were refused, each with the saved one that it was typed over. They stay
+ * until they are mended or dropped.
+ * @type {Map<unknown, {typed: string, over: string}>}
+ */
 const refused = new Map();
 
 // Much of the page takes a click without taking the focus, and a field is saved as it loses that.
@@ -34,9 +38,9 @@ export function hasUnsavedText() {
  * @param {string} text
  * @param {(text: string) => unknown} save May throw, or give a promise of `false`, to refuse the text.
  * @param {Attributes} attributes
- * @param {boolean} [keepsRefused] Without this, a refused text gives way to the saved one.
+ * @param {boolean} [givesWay] Whether a refused text goes once another control saves a value.
  */
-export function textField(text, save, attributes, keepsRefused = true) {
+export function textField(text, save, attributes, givesWay = false) {
   const id = attributes["data-focus"];
   const field = h("input", {
     value: text,
@@ -44,13 +48,15 @@ export function textField(text, save, attributes, keepsRefused = true) {
     autocomplete: "off",
     ...attributes,
   });
-  /** @param {string | undefined} kept */
-  const keep = (kept) => {
-    if (kept === undefined) refused.delete(id);
-    else refused.set(id, kept);
-    set(field, { "aria-invalid": kept === undefined ? null : true });
+  /** @param {string | undefined} typed */
+  const keep = (typed) => {
+    if (typed === undefined) refused.delete(id);
+    else if (id) refused.set(id, { typed, over: field.defaultValue });
+    set(field, { "aria-invalid": typed === undefined ? null : true });
   };
-  if (refused.has(id) && refused.get(id) !== text) keep((field.value = refused.get(id) ?? ""));
+  const kept = refused.get(id);
+  const stays = kept && kept.typed !== text && (!givesWay || kept.over === text);
+  keep(stays ? (field.value = kept.typed) : undefined);
 
   const commit = async () => {
     setBusy(field, false);
@@ -64,9 +70,7 @@ export function textField(text, save, attributes, keepsRefused = true) {
       complain(error);
     }
     field.defaultValue = before;
-    if (field.matches("[data-busy]")) return;
-    if (keepsRefused) keep(typed);
-    else field.value = before;
+    if (!field.matches("[data-busy]")) keep(typed);
   };
   const commitTyped = () => field.matches("[data-busy]") && commit();
   return on(field, {
@@ -90,8 +94,9 @@ export function textField(text, save, attributes, keepsRefused = true) {
  * @param {string} text
  */
 export function showIn(field, text) {
-  if (field.hasAttribute("data-busy") || field.value === text) return;
+  if (field.hasAttribute("data-busy") || field.defaultValue === text) return;
   field.value = field.defaultValue = text;
+  field.ariaInvalid = null;
 }
 
 /**
@@ -113,12 +118,13 @@ export function parseNumber(text) {
  */
 export function numberField(value, range, save, attributes) {
   const read = (/** @type {string} */ text) => save(text.trim() ? parseNumber(text) : undefined);
-  const field = textField(`${value ?? ""}`, read, { class: "number", ...attributes }, false);
+  const field = textField(`${value ?? ""}`, read, { class: "number", ...attributes }, true);
   const commit = () => field.dispatchEvent(new Event("change"));
   /** @type {(from: number, steps: number, event: KeyboardEvent | PointerEvent) => void} */
   const move = (from, steps, event) => {
     const step = range.step * (event.shiftKey ? 10 : event.altKey && !range.isWhole ? 0.1 : 1);
-    field.value = `${tidy(Math.min(Math.max(from + steps * step, range.min), range.max))}`;
+    const [min, max] = [Math.min(range.min, from), Math.max(range.max, from)];
+    field.value = `${tidy(Math.min(Math.max(from + steps * step, min), max))}`;
     setBusy(field, true);
   };
   let timer = 0;
@@ -136,11 +142,15 @@ export function numberField(value, range, save, attributes) {
       if (document.activeElement === field || field.disabled) return;
       down.preventDefault();
       const from = Number(field.value) || 0;
+      let hasMoved = false;
       /** @param {PointerEvent} event */
-      const scrub = (event) => move(from, Math.trunc((event.clientX - down.clientX) / 4), event);
-      const untouched = field.value;
+      const scrub = (event) => {
+        const steps = Math.trunc((event.clientX - down.clientX) / 4);
+        // A hand that trembles changes nothing.
+        hasMoved ||= steps !== 0;
+        if (hasMoved) move(from, steps, event);
+      };
       drag(field, down, scrub, () => {
-        if (!untouched && field.value === "0") field.value = "";
         commit();
         field.focus();
         field.select();

@@ -2,8 +2,15 @@
 
 import { fill } from "./dom.js";
 
-/** A menu would close if it were replaced. */
-const IN_USE = CSS.supports("selector(:open)") ? "[data-busy], select:open" : "[data-busy]";
+/** A menu would close if it were replaced. Older browsers do not tell whether one is open. */
+const TELLS_OPEN = CSS.supports("selector(:open)");
+const IN_USE = TELLS_OPEN ? "[data-busy], select:open" : "[data-busy]";
+for (const name of TELLS_OPEN ? [] : ["pointerdown", "change", "focusout", "keyup"]) {
+  /** @param {Event} event */
+  const follow = ({ target }) =>
+    target instanceof HTMLSelectElement && setBusy(target, name === "pointerdown");
+  addEventListener(name, follow, true);
+}
 
 /** A click is lost if its element is replaced between the press and the release. */
 let isPressed = false;

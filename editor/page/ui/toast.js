@@ -58,3 +58,8 @@ export function complain(error) {
   dismiss();
   stay(error instanceof Error ? error.message : String(error), "refusal");
 }
+
+/** @param {string} text A failure that is over. */
+export function withdraw(text) {
+  if (lasting.textContent === text) fill(lasting);
+}

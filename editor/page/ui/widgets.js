@@ -48,13 +48,21 @@ export function button(content, click, attributes = {}) {
 }
 
 /**
+ * For what must not happen twice on a double click, as when the next row slides under the pointer.
+ * @param {(event: MouseEvent) => void} click
+ * @returns {(event: MouseEvent) => unknown}
+ */
+export const once = (click) => (event) => event.detail > 1 || click(event);
+
+/**
  * @param {Icon} name
  * @param {string} title
  * @param {(event: MouseEvent) => void} click
  * @param {Attributes} [attributes]
  */
 export function iconButton(name, title, click, attributes = {}) {
-  return button(icon(name), click, { class: "bare", title, "aria-label": title, ...attributes });
+  const act = name === "close" || name === "bin" ? once(click) : click;
+  return button(icon(name), act, { class: "bare", title, "aria-label": title, ...attributes });
 }
 
 /**

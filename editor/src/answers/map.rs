@@ -111,7 +111,7 @@ pub fn map(session: &Session, origin: Origin) -> Answer {
         "zones": zones,
         "portals": portals,
         "voices": circles.collect::<Value>(),
-        "passage": from.and_then(|from| editor::passage(monitor, from)),
+        "sightline": from.and_then(|from| editor::sightline(monitor, from)),
         "geometry": monitor.geometry_version(),
     }))
 }

@@ -147,6 +147,7 @@ pub fn explain(session: &Session, subject: Subject) -> Answer {
         "revision": sheet.revision,
         "site": site.map(site_json),
         "line": question.line,
+        "packs": !session.monitor.packs().is_empty(),
         "tags": names(cascade.tags()),
         "bound": cascade.is_bound(),
         "sounds": cascade.files(),

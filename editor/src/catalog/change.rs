@@ -8,7 +8,7 @@ use tagtone::tools::{Document, Project};
 use super::desk::{Desk, Sheet, changed_by_hand};
 use super::history::{Content, Step};
 use super::home;
-use super::table::Table;
+use super::target::Target;
 use super::written::is_same_value;
 use crate::failure::{Failure, Kind};
 
@@ -60,6 +60,19 @@ fn blame(desk: &Desk, failure: Failure) -> Failure {
 }
 
 impl Change {
+    /// If it deletes a table that another names, the refusal that says which.
+    fn orphaning(&self, sheet: &Sheet) -> Option<Failure> {
+        if !self.key.is_empty() || !self.value.is_null() {
+            return None;
+        }
+        let (user, key) = sheet.written().user_of(&self.table)?;
+        let (name, by) = (self.table.join("."), user.table.join("."));
+        Some(invalid(format!(
+            "`{name}` is in use: `{by}` names it in `{key}` ({}:{}). Change that first.",
+            user.file, user.line
+        )))
+    }
+
     /// Refuses it if it would overwrite a value that its user has not seen.
     fn check(&self, sheet: &Sheet, file: &str) -> Result<(), Failure> {
         let now = sheet.written().value(&self.table, &self.key);
@@ -88,7 +101,7 @@ impl Change {
 fn open(
     project: &Project,
     edit: &Edit,
-    tables: &[Table],
+    tables: &[Target],
 ) -> Result<(String, Option<Document>), Failure> {
     let several = || invalid("These changes are in several files: make them one by one.");
     let first = (tables.first()).ok_or_else(|| invalid("The edit has no changes."))?;
@@ -106,6 +119,17 @@ fn open(
     let open = |name: String| project.edit(&name).map(|file| (name, file));
     let mut files: Vec<_> =
         (project.rule_files().into_iter().map(open)).collect::<Result<_, _>>()?;
+    let is_split = |(change, table): (&Change, &Target)| {
+        let holders = files
+            .iter()
+            .filter(|(_, file)| file.keys(&table.and(&change.key)).is_some());
+        holders.count() > 1
+    };
+    if edit.changes.iter().zip(tables).any(is_split) {
+        return Err(invalid(
+            "That is written in several files: change its keys one by one.",
+        ));
+    }
     let mut homes = edit
         .changes
         .iter()
@@ -135,7 +159,7 @@ pub fn apply(desk: &mut Desk, edit: Edit) -> Result<String, Failure> {
     let project = desk.project()?;
     desk.look();
     let sheet = desk.sheet()?;
-    let table = |change: &Change| Table::of(&change.table, &project, &sheet.survey);
+    let table = |change: &Change| Target::of(&change.table, &project, &sheet.survey);
     let tables: Vec<_> = edit.changes.iter().map(table).collect::<Result<_, _>>()?;
     let (name, found) = open(&project, &edit, &tables).map_err(|failure| blame(desk, failure))?;
     let before = found.as_ref().map(|file| file.text().to_owned());
@@ -153,6 +177,10 @@ pub fn apply(desk: &mut Desk, edit: Edit) -> Result<String, Failure> {
     }
     for (change, table) in edit.changes.iter().zip(&tables) {
         change.check(&sheet, &name)?;
+        // The catalog would load without it, and its curves would start from another value.
+        if table.section() == "param" {
+            change.orphaning(&sheet).map_or(Ok(()), Err)?;
+        }
         let key = change.key.last().map_or("", String::as_str);
         confine(key, &change.value, before.as_deref().unwrap_or_default())?;
         match change.value {
@@ -163,7 +191,11 @@ pub fn apply(desk: &mut Desk, edit: Edit) -> Result<String, Failure> {
     let after = document.text().to_owned();
     if after != before.as_deref().unwrap_or_default() {
         let saved = desk.save(&name, before.as_deref(), document, Document::save);
-        saved.map_err(|failure| blame(desk, failure))?;
+        saved.map_err(|failure| {
+            let orphaning = edit.changes.iter().find_map(|own| own.orphaning(&sheet));
+            let cause = orphaning.filter(|_| failure.kind == Kind::Invalid);
+            blame(desk, cause.unwrap_or(failure))
+        })?;
         desk.history.add(Step {
             label: edit.label,
             gesture: edit.gesture,
@@ -174,7 +206,7 @@ pub fn apply(desk: &mut Desk, edit: Edit) -> Result<String, Failure> {
     Ok(name)
 }
 
-fn set(document: &mut Document, table: &Table, change: &Change) -> Result<(), Failure> {
+fn set(document: &mut Document, table: &Target, change: &Change) -> Result<(), Failure> {
     let value = Data::deserialize(&change.value).map_err(|_| invalid("TOML has no null."))?;
     if change.key.is_empty() {
         return Err(invalid("A table is set key by key."));
@@ -201,13 +233,17 @@ fn set(document: &mut Document, table: &Table, change: &Change) -> Result<(), Fa
 }
 
 /// Takes with it what it leaves empty, but for a table that declares something by being there.
-fn remove(document: &mut Document, table: &Table, key: &[String]) -> Result<(), Failure> {
+fn remove(document: &mut Document, table: &Target, key: &[String]) -> Result<(), Failure> {
     if document.keys(&table.and(key)).is_none() {
         return Ok(());
     }
     document.remove(&table.and(key))?;
     let is_rule = ["on", "site", "defaults"].contains(&table.section());
-    for length in (usize::from(!is_rule)..key.len()).rev() {
+    let kept = match key.first() {
+        Some(first) if first == "duck" => key.len(),
+        _ => usize::from(!is_rule),
+    };
+    for length in (kept..key.len()).rev() {
         let path = table.and(&key[..length]);
         let left = document.keys(&path).unwrap_or_default();
         if left.iter().all(|key| length == 0 && key == "was") {

@@ -4,7 +4,7 @@ mod change;
 mod desk;
 mod history;
 mod home;
-mod table;
+mod target;
 mod written;
 
 pub use change::{Edit, apply};

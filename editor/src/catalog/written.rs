@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use serde_json::{Map, Value, json};
-use tagtone::tools::editor::{Table, tables};
+use tagtone::tools::editor::{Entry, Table, level_of, tables};
 
 use crate::subject::{names, rule_tags, site_id};
 
@@ -72,6 +72,42 @@ impl Written {
 
     pub fn get(&self, table: &[String]) -> Option<&Table> {
         self.places.get(&identity(table)).map(|&at| &self.all[at])
+    }
+
+    /// Another table that names this one, with the key by which it does.
+    pub fn user_of(&self, table: &[String]) -> Option<(&Table, String)> {
+        let [section, name] = &*identity(table) else {
+            return None;
+        };
+        let naming: &[&str] = match &**section {
+            "bus" => &["bus", "parent", "sidechain", "send", "duck"],
+            "effect" => &["effects"],
+            "param" => &["param"],
+            "music" => &["from"],
+            "zone" => &["between"],
+            _ => return None,
+        };
+        let names_it = |user: &Table, entry: &Entry| {
+            let level = level_of(&user.file).filter(|_| section == "zone");
+            let level = level.map_or(String::new(), |level| format!("{level}/"));
+            let is_it =
+                |word: &str| identity(&[section.clone(), format!("{level}{word}")])[1] == *name;
+            let mut parts = entry.key.iter().enumerate();
+            parts.any(|(at, part)| {
+                naming.contains(&&**part)
+                    && match (entry.key.get(at + 1), json!(entry.value)) {
+                        (Some(word), _) => is_it(word),
+                        (None, Value::Array(all)) => {
+                            all.iter().filter_map(Value::as_str).any(is_it)
+                        }
+                        (None, one) => one.as_str().is_some_and(is_it),
+                    }
+            })
+        };
+        self.all.iter().find_map(|user| {
+            let entry = user.settings.iter().find(|entry| names_it(user, entry))?;
+            (identity(&user.table) != identity(table)).then(|| (user, entry.key.join(".")))
+        })
     }
 
     /// What stands at a key, which may have keys of its own. Null if nothing does.

@@ -138,7 +138,10 @@ fn a_choice_of_tags_tells_its_reach_and_takes_variations_and_layers() {
         studio.saves("play = [\"low.wav\", \"high.wav\"]\nlength = 0.1\n");
         page.click(".assign .row", "hit_*.wav 2 variations");
         page.click(".assign button", "Layer");
-        page.sees(".assign .actions", "Assign removes its layer, length.");
+        page.sees(
+            ".assign .actions",
+            "Assign and Silence remove its layer, length.",
+        );
         studio.saves("hit_*.wav");
         page.click(".assign button", "Assign");
         page.sees_no(".assign .actions", "removes");

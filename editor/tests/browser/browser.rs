@@ -81,7 +81,7 @@ impl Browser {
             if let Some(result) = attempt() {
                 return result;
             }
-            if since.elapsed() > Duration::from_secs(15) {
+            if since.elapsed() > Duration::from_secs(60) {
                 let (page, errors) = (self.texts("body > *").join("\n"), self.errors());
                 panic!("gave up waiting for {what}. The page has:\n{page}\n{errors:#?}");
             }

@@ -46,7 +46,9 @@ fn the_cascade_strikes_out_what_loses_and_its_controls_save() {
         page.click("[aria-label=priority]", "");
         page.retype("101");
         page.sees(".refusal", "100");
-        page.sees("[aria-label=priority]", "60");
+        page.sees("[aria-label=priority][aria-invalid]", "101");
+        page.keys(&[ESCAPE]);
+        page.sees("[aria-label=priority]:not([aria-invalid])", "60");
         assert_eq!(studio.catalog(), saved);
 
         page.click("[aria-label='Remove play']", "");

@@ -136,3 +136,76 @@ fn an_event_that_lacks_a_sound_for_some_tags_has_a_steady_row_that_is_kept_as_re
         page.sees(".details h2", "FOOTSTEP in GRASS no sound");
     });
 }
+
+#[test]
+fn neither_a_pack_nor_a_trembling_hand_changes_a_value_that_was_not_meant() {
+    in_browser(|page| {
+        let rules = "[bus.master]\nvolume_db = -60\n[on.VOICE]\nplay = \"low.wav\"\nvolume_db = -6\ndelay = 0\n";
+        let studio = Studio::new(rules);
+        let pack = "[on.VOICE]\nplay = \"builtin:hum\"\nvolume_db = -2\n";
+        tagtone_tests::write(studio.path("pack/rules.toml"), pack);
+        let mut game = studio.stage();
+        game.fire("pack speak");
+        page.open(&game.address);
+        page.click(".feed .row", "VOICE");
+        page.sees("[data-key=volume_db]", "-2 set by a pack");
+        assert_eq!(
+            page.texts("[data-key=volume_db] :is(input, button)"),
+            [""; 0]
+        );
+        page.keys(&["a"]);
+        page.sees(".assign .actions", "A pack gives this table its sound.");
+
+        page.click("[role=tab]", "Mixer");
+        let [x, y] = page.locate("[aria-label='volume_db of master']", "-60");
+        page.strokes(&[&[[x, y], [x + 1, y]]]);
+        page.click("[role=tab]", "Inspect");
+        page.click("[aria-label=delay]", "");
+        page.retype("1");
+        studio.saves("delay = 1");
+        assert_eq!(studio.catalog(), rules.replace("delay = 0", "delay = 1"));
+    });
+}
+
+#[test]
+fn a_double_click_removes_one_key_and_a_type_that_is_passed_through_loses_none() {
+    in_browser(|page| {
+        let studio = Studio::new(
+            "[effect.slap]\ntype = \"delay\"\nmix = 0.5\nfeedback = 0.3\nbeats = 0.75\n",
+        );
+        let editor = studio.alone();
+        page.open(&editor.address);
+        page.keys(&["7/effect.slap"]);
+        page.click(".tables .row", "slap");
+        let cross = page.locate("[aria-label='Remove mix']", "");
+        page.strokes(&[&[cross]]);
+        studio.saves("type = \"delay\"\nfeedback");
+        page.sees(".unset[data-key=mix]", "");
+        page.run(
+            "document.querySelector('[aria-label=\"Remove feedback\"]')
+                .dispatchEvent(new MouseEvent('click', {detail: 2}))",
+        );
+
+        page.pick("[aria-label=type]", "lowpass");
+        page.sees(".caution", "This type has no feedback or beats.");
+        page.pick("[aria-label=type]", "delay");
+        studio.saves("type = \"delay\"\nfeedback = 0.3\nbeats = 0.75\n");
+        assert_eq!(studio.catalog().lines().count(), 4);
+    });
+}
+
+#[test]
+fn a_number_that_is_typed_while_the_game_is_away_waits_for_it() {
+    in_browser(|page| {
+        let studio = Studio::new("[on.OK]\nplay = \"low.wav\"\ndelay = 1\n");
+        drop(inspect(page, &studio, "confirm"));
+        page.click("[aria-label=delay]", "");
+        page.retype("0.25");
+        page.sees(".refusal", "does not answer");
+        let _game = studio.booth();
+        page.sees_no(".refusal", "");
+        page.click("[aria-label=delay][aria-invalid]", "0.25");
+        page.keys(&[ENTER]);
+        studio.saves("delay = 0.25");
+    });
+}

@@ -3,7 +3,7 @@
 use tagtone_tests::signal::{sine, write_wav};
 use tagtone_tests::write;
 
-use crate::browser::{END, ENTER};
+use crate::browser::{END, ENTER, RIGHT};
 use crate::game::Studio;
 use crate::in_browser;
 
@@ -99,6 +99,14 @@ fn a_bus_shows_its_chain_its_loudness_and_what_ducks_it_and_its_filters_are_drag
         page.control("z");
         page.sees(".loudness .momentary", "-15.0");
         assert_eq!(studio.catalog(), original);
+        page.click(".knob", "dip");
+        page.keys(&[RIGHT]);
+        studio.saves("hz = 1100\n[on.ENGINE]");
+        page.click(
+            "[aria-label='[bus.ships]'] .layer [aria-label='Remove volume_db']",
+            "",
+        );
+        studio.saves("duck.voice = {}");
     });
 }
 

@@ -152,3 +152,102 @@ fn no_level_and_no_path_in_any_key_leads_out_of_the_catalog() {
         assert_eq!(outside.path().read_dir().unwrap().count(), 0);
     }
 }
+
+#[test]
+fn a_comment_never_ends_up_beside_another_item() {
+    for (value, after) in [
+        (json!(["b", "a"]), "[\"b\", \"a\"]"),
+        (json!(["a"]), "[\"a\"]"),
+    ] {
+        let game = Game::new("on.GUI.play = [\n  'a',\n  'b', # harsh\n]");
+        game.page.set(&["on", "GUI"], &["play"], value).ok();
+        assert_eq!(
+            game.read("catalog.toml"),
+            format!("# harsh\non.GUI.play = {after}")
+        );
+    }
+}
+
+#[test]
+fn a_number_of_seventeen_digits_is_known_again() {
+    let game = Game::new("");
+    game.write(
+        "levels/a.toml",
+        "[speaker.s]\nplay = []\nat = [40.478580474853516, 0, 0]\n",
+    );
+    let at = |z: i32| json!([40.478580474853516, 0, z]);
+    swap(&game, &["speaker", "a/s"], &["at"], at(0), at(1)).ok();
+    assert!(
+        game.read("levels/a.toml")
+            .ends_with("[40.478580474853516, 0, 1]\n")
+    );
+}
+
+#[test]
+fn a_levels_own_key_goes_below_its_heading() {
+    for (before, after) in [
+        (
+            "#:schema x\n# Hall.\n[zone]\n",
+            "#:schema x\nformat = 1\n# Hall.\n[zone]\n",
+        ),
+        (
+            "# In metres.\n\n[zone]\n",
+            "# In metres.\n\nformat = 1\n[zone]\n",
+        ),
+        ("# Empty.\n", "# Empty.\nformat = 1\n"),
+    ] {
+        let game = Game::new("");
+        game.write("levels/a.toml", before);
+        game.page.set(&["level", "a"], &["format"], json!(1)).ok();
+        assert_eq!(game.read("levels/a.toml"), after);
+    }
+}
+
+#[test]
+fn a_duck_outlasts_its_last_key_and_a_table_in_two_files_is_not_half_deleted() {
+    let game =
+        Game::new("[bus.a]\n[bus.\"b \"]\nduck.a = { volume_db = -6 }\n[defaults]\ndelay = 1\n");
+    game.write("more.toml", "[defaults]\npriority = 1\n");
+    game.page
+        .set(&["bus", "b"], &["duck", "a", "volume_db"], json!(null))
+        .ok();
+    assert!(game.read("catalog.toml").contains("duck.a = { }"));
+    game.page
+        .set(&["defaults"], &[], json!(null))
+        .is_refused("invalid", "several files");
+}
+
+#[test]
+fn a_table_that_another_names_is_not_deleted_and_that_other_is_named() {
+    let rules = "[param.hull]\ndefault = 6\n[param.idle]\n[effect.dip]\ntype = \"lowpass\"\nhz = 900\n\
+        [bus.a]\neffects = [\"dip\"]\nby.param.hull.volume_db = [[0, -6], [6, 0]]\n\
+        [on.OK]\nsend.a = -6\n";
+    let game = Game::new(rules);
+    let level = "[zone.pit]\nbox = [[0, 0, 0], [1, 1, 1]]\n[portal.door]\nbetween = [\"pit\"]\nat = [0, 0, 0]\n";
+    game.write("levels/cave.toml", level);
+    for (table, user) in [
+        (
+            ["param", "hull"],
+            "`bus.a` names it in `by.param.hull.volume_db`",
+        ),
+        (
+            ["effect", "dip"],
+            "`bus.a` names it in `effects` (catalog.toml:7)",
+        ),
+        (["bus", "a"], "`on.OK` names it in `send.a`"),
+        (
+            ["zone", "cave/pit"],
+            "`portal.cave/door` names it in `between`",
+        ),
+    ] {
+        game.page
+            .set(&table, &[], json!(null))
+            .is_refused("invalid", user);
+    }
+    assert_eq!(game.read("levels/cave.toml"), level);
+    game.page.set(&["param", "idle"], &[], json!(null)).ok();
+    assert_eq!(
+        game.read("catalog.toml"),
+        rules.replace("[param.idle]\n", "")
+    );
+}

@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 pub(crate) use handle::{Handle, Timeline, Whereabouts};
 #[cfg(feature = "tools")]
-pub(crate) use monitoring::Trial;
+pub(crate) use monitoring::Audition;
 pub(crate) use monitoring::{Monitoring, Switch};
 pub use pose::Pose;
 pub use progress::Progress;

@@ -14,13 +14,13 @@ pub(crate) enum Monitoring {
     /// Turns all its switches off.
     Leave(u64),
     #[cfg(feature = "tools")]
-    Audition(Box<Trial>),
+    Audition(Box<Audition>),
     EndAudition,
 }
 
 /// A sound that a tool tries out.
 #[cfg(feature = "tools")]
-pub(crate) struct Trial {
+pub(crate) struct Audition {
     pub firing: super::Firing,
     pub settings: crate::catalog::Settings,
     pub may_loop: bool,
@@ -30,7 +30,7 @@ pub(crate) struct Trial {
 }
 
 #[cfg(feature = "tools")]
-impl Trial {
+impl Audition {
     pub fn once(firing: super::Firing, settings: crate::catalog::Settings) -> Self {
         Self {
             firing,

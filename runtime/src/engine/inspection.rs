@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
-use super::report::insight::{Channel, Passage, Score};
+use super::report::insight::{Channel, Score, Sightline};
 use crate::catalog::BusId;
 use crate::effect::Setup;
 use crate::geometry::{Crossing, Scene};
@@ -50,8 +50,8 @@ impl Engine {
         ))
     }
 
-    pub fn passage(&self, from: Vector, crossings: &[Crossing]) -> Passage {
-        Passage {
+    pub fn sightline(&self, from: Vector, crossings: &[Crossing]) -> Sightline {
+        Sightline {
             walls: self.world.walls(crossings),
             way: self.world.way(0, from),
         }

@@ -26,6 +26,7 @@ fn main() {
             "step-stone" => step(3),
             "speak" => audio_event!(start VOICE),
             "hush" => audio_event!(stop VOICE),
+            "pack" => audio.set_packs(["pack"]),
             "house" => drop(audio.load_level("house")),
             other => panic!("{other}"),
         }

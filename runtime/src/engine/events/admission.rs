@@ -153,6 +153,9 @@ pub(super) fn admit(
 }
 
 pub(super) fn refuse(subject: Subject, why: Ending, tick: &mut Tick) {
+    if subject.firing.owner == Firing::AUDITION {
+        return;
+    }
     let stats = &mut tick.report.stats;
     let (count, what) = match why {
         Ending::Failed => (&mut stats.failed, Some("failed")),

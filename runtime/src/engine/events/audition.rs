@@ -9,7 +9,12 @@ use crate::notice::Ending;
 impl Events {
     /// Plays it whatever its cooldown, the walls or a pause. Its `at` is in the listener's space.
     #[cfg(feature = "tools")]
-    pub fn audition(&mut self, trial: crate::command::Trial, voices: &mut Voices, tick: &mut Tick) {
+    pub fn audition(
+        &mut self,
+        trial: crate::command::Audition,
+        voices: &mut Voices,
+        tick: &mut Tick,
+    ) {
         use std::sync::Arc;
 
         use super::admission::{self, Cooldowns, Matched};

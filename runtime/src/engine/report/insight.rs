@@ -75,7 +75,7 @@ pub struct Transition {
 
 /// What lies between a place and the first listener.
 #[derive(Clone, Debug, Serialize)]
-pub struct Passage {
+pub struct Sightline {
     /// On the straight line, from the place on.
     pub walls: Vec<Wall>,
     /// The best way through portals.

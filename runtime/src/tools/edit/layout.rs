@@ -30,6 +30,9 @@ fn is_same_name(section: &str, a: &str, b: &str) -> bool {
     match section {
         "on" | "music" => TagSet::parse(a).is_ok_and(|a| Ok(a) == TagSet::parse(b)),
         "site" => SiteName::read(a).is_ok_and(|a| Ok(a) == SiteName::read(b)),
+        "bus" | "effect" | "param" | "material" | "speaker" | "zone" | "portal" => {
+            a.trim() == b.trim()
+        }
         _ => false,
     }
 }
@@ -116,6 +119,22 @@ impl<'a> Layout<'a> {
         &before[before.trim_end_matches([' ', '\t']).len()..]
     }
 
+    /// Past the comments that head the file, such as `#:schema`, but not one that heads its first table.
+    fn after_heading(&self) -> usize {
+        let (mut at, mut after) = (0, 0);
+        for line in self.text.split_inclusive('\n') {
+            let words = line.trim();
+            if !line.ends_with('\n') || !words.is_empty() && !words.starts_with('#') {
+                return after;
+            }
+            at += line.len();
+            if words.is_empty() || words.starts_with("#:") {
+                after = at;
+            }
+        }
+        at
+    }
+
     /// None where the path leads through a value, or to a table with a header.
     pub fn set(&self, path: &[&str], value: &Value) -> Option<Splice> {
         let (reached, end) = (self.reach(path), self.line_end);
@@ -152,7 +171,7 @@ impl<'a> Layout<'a> {
                 let line = self.text[last..].lines().next().unwrap_or_default();
                 (last + line.len(), format!("{end}{rest}"))
             }
-            _ if path.len() == 1 => (0, format!("{rest}{end}")),
+            _ if path.len() == 1 => (self.after_heading(), format!("{rest}{end}")),
             _ => {
                 let depth = reached.depth.max(2).min(path.len() - 1);
                 let gap = match self.text.chars().last() {
@@ -203,9 +222,18 @@ impl<'a> Layout<'a> {
 
     /// For a list of the same length, or one with items put in or taken out at one place.
     fn list_splices(&self, old: &Array, new: &Array) -> Option<Vec<Splice>> {
+        let whole = old.span()?;
         let (old, new) = (Vec::from_iter(old), Vec::from_iter(new));
         let pairs = old.iter().zip(&new);
+        let has_comment = |from: usize, to: usize| comments(&self.text[from..to]).next().is_some();
         if old.len() == new.len() {
+            // A comment would stay where its item has moved away from.
+            let is_moved = |(was, new): (&&Value, &&Value)| {
+                new.is_str() && !is_equal(was, new) && old.iter().any(|other| is_equal(other, new))
+            };
+            if pairs.clone().any(is_moved) && has_comment(whole.start, whole.end) {
+                return None;
+            }
             let splice =
                 |(old, new): (&&Value, &&Value)| Some((old.span()?, self.item_by_item(old, new)?));
             return pairs.map(splice).collect();
@@ -222,8 +250,10 @@ impl<'a> Layout<'a> {
                 0 => span(0)?.start..span(change)?.start,
                 _ => span(at - 1)?.end..span(at + change - 1)?.end,
             };
-            let has_comment = comments(&self.text[gone.clone()]).next().is_some();
-            return (!has_comment).then(|| vec![(gone, String::new())]);
+            let next = old
+                .get(at + change)
+                .map_or(Some(whole.end), |next| Some(next.span()?.start))?;
+            return (!has_comment(gone.start, next)).then(|| vec![(gone, String::new())]);
         }
         let near = span(at.min(kept - 1))?;
         let indent = self.indent_at(near.start);

@@ -15,12 +15,12 @@ pub use lines::{Script, script};
 pub use playlists::{Playlist, playlists};
 pub use tables::{Entry, Table, level_files, level_of, tables};
 pub use trial::{Excerpt, Trial, play_excerpt};
-pub use world::{geometry, is_speaker, level, passage, speaker, speakers};
+pub use world::{geometry, is_speaker, level, sightline, speaker, speakers};
 
 pub use super::survey::{rivals, said_by};
 use crate::assets::files::is_sound;
 use crate::audio::Monitor;
-pub use crate::engine::insight::{Channel, Passage, Score};
+pub use crate::engine::insight::{Channel, Score, Sightline};
 
 /// The context in which [`Project::audio`](super::Project::audio) plays no music.
 pub const NO_MUSIC: &str = super::play::NO_MUSIC;

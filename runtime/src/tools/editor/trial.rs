@@ -61,9 +61,9 @@ impl Trial {
             }
         }
         let (limit, (verdict, heard)) = (settings.limit, mpsc::channel());
-        monitor.send(Monitoring::Audition(Box::new(command::Trial {
+        monitor.send(Monitoring::Audition(Box::new(command::Audition {
             verdict: self.joins.then_some(verdict),
-            ..command::Trial::once(firing, settings)
+            ..command::Audition::once(firing, settings)
         })));
         let refusal = || {
             let (most, _) = limit.filter(|_| self.joins)?;
@@ -193,9 +193,9 @@ pub fn play_excerpt(
         Firing::bare(Mode::Once, &[]),
         Settings::plain(source.into()),
     );
-    monitor.send(Monitoring::Audition(Box::new(command::Trial {
+    monitor.send(Monitoring::Audition(Box::new(command::Audition {
         may_loop: excerpt.loop_from.is_some(),
-        ..command::Trial::once(firing, settings)
+        ..command::Audition::once(firing, settings)
     })));
     Ok(())
 }

@@ -8,7 +8,7 @@ use crate::assets::model;
 use crate::audio::Monitor;
 use crate::catalog::level_key;
 use crate::engine::Shape;
-use crate::engine::insight::Passage;
+use crate::engine::insight::Sightline;
 use crate::tools::Survey;
 use crate::units::vector::Vector;
 
@@ -17,10 +17,10 @@ pub fn level(monitor: &Monitor) -> Option<String> {
     monitor.engine(|engine| engine.level())?
 }
 
-pub fn passage(monitor: &Monitor, from: [f32; 3]) -> Option<Passage> {
+pub fn sightline(monitor: &Monitor, from: [f32; 3]) -> Option<Sightline> {
     let sight = monitor.engine(|engine| engine.sight())?;
     let crossings = sight.map(|(scene, ear)| scene.crossings(Vector(from), ear));
-    monitor.engine(|engine| engine.passage(Vector(from), &crossings.unwrap_or_default()))
+    monitor.engine(|engine| engine.sightline(Vector(from), &crossings.unwrap_or_default()))
 }
 
 /// The triangles in a level's file of geometry, for a level that is not loaded.

@@ -8,7 +8,7 @@ use super::Survey;
 use crate::audio::Monitor;
 use crate::catalog::tables::spell;
 use crate::catalog::{Settings, Source};
-use crate::command::{Monitoring, Trial};
+use crate::command::{Audition, Monitoring};
 use crate::diagnostic::{Diagnostic, Error, code};
 use crate::fire::firing::Firing;
 use crate::tools::Question;
@@ -29,7 +29,9 @@ impl Survey {
         params: &[(String, f32)],
     ) -> Result<(), Error> {
         let (firing, settings) = self.prepare(event, at, params)?;
-        monitor.send(Monitoring::Audition(Trial::once(firing, settings).into()));
+        monitor.send(Monitoring::Audition(
+            Audition::once(firing, settings).into(),
+        ));
         Ok(())
     }
 
@@ -61,7 +63,9 @@ impl Survey {
     pub fn audition_sound(&self, monitor: &Monitor, sound: &str) -> Result<(), Error> {
         let settings = Settings::plain(Arc::new(Source::lone(self.origin(sound)?)));
         let firing = Firing::bare(Mode::Once, &[]);
-        monitor.send(Monitoring::Audition(Trial::once(firing, settings).into()));
+        monitor.send(Monitoring::Audition(
+            Audition::once(firing, settings).into(),
+        ));
         Ok(())
     }
 }

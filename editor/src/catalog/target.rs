@@ -10,7 +10,7 @@ use crate::failure::{Failure, Kind};
 use crate::subject::{find_site, names, rule_tags};
 
 /// A table, spelt as a new one should be.
-pub struct Table {
+pub struct Target {
     /// Empty for the keys that stand in no table.
     pub path: Vec<String>,
     /// The one file that it can be in.
@@ -28,7 +28,7 @@ fn level_file(project: &Project, level: &str) -> String {
     (files.find(|file| level_of(file) == level_of(&wanted))).unwrap_or(wanted)
 }
 
-impl Table {
+impl Target {
     pub fn of(written: &[String], project: &Project, survey: &Survey) -> Result<Self, Failure> {
         let mut table = Self {
             path: written.to_vec(),
