@@ -5,6 +5,7 @@ import { playSound } from "../state/audition.js";
 import { catalog, isSound } from "../state/catalog.js";
 import { isReadOnly, status } from "../state/connection.js";
 import { edit } from "../state/edits.js";
+import { schemas } from "../state/schema.js";
 import { explained, isControl, isPlaylist, selection } from "../state/selection.js";
 import {
   hasSource,
@@ -167,7 +168,8 @@ export function assignPanel() {
 
   function enable() {
     const [{ own, source }, play] = [basis(), list.selected?.play ?? []];
-    silence.disabled = isReadOnly() || !scope.table || Boolean(obstacle());
+    // Without the schema, the keys that must be copied from a broader rule are not known.
+    silence.disabled = isReadOnly() || !schemas.value || !scope.table || Boolean(obstacle());
     assign.disabled = silence.disabled || !play.length;
     const isKnown = play.every((sound) => textsOf(source.play).includes(sound));
     variation.disabled = assign.disabled || !("play" in source) || isKnown;
@@ -223,7 +225,7 @@ export function assignPanel() {
     list.element.focus();
     enable();
   });
-  status.watch(enable);
+  for (const signal of [status, schemas]) signal.watch(enable);
   selection.watch(() => {
     const event = explained();
     if (!event) return;
