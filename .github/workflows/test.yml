@@ -15,6 +15,8 @@ concurrency:
 
 env:
   CARGO_INCREMENTAL: 0
+  # A newer Rust brings new lints and rewords the errors that tests compare.
+  RUSTUP_TOOLCHAIN: 1.95.0
 
 jobs:
   linux:
@@ -26,7 +28,7 @@ jobs:
         script: [test --full, cross, package]
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable --no-self-update
+      - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --no-self-update
       - run: scripts/${{ matrix.script }}
 
   others:
@@ -45,7 +47,7 @@ jobs:
         with:
           environment-name: tools
           create-args: --channel conda-forge ffmpeg shellcheck
-      - run: rustup update stable --no-self-update
+      - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --no-self-update
       # A login shell has micromamba's programs on its path.
       # The runtime's unit tests hold this processor's SIMD paths, and only --full has them.
       - run: scripts/test && cargo test --locked --lib
