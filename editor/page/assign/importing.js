@@ -1,14 +1,12 @@
 // Copies files into the catalog. One that is refused holds up no other, and all are one step of undo.
 
-import { waveform } from "../form/waveform.js";
-import { playSound } from "../state/audition.js";
+import { soundRow } from "../form/waveform.js";
 import { newGesture, upload } from "../state/edits.js";
 import { deselect, explained } from "../state/selection.js";
 import { Signal } from "../state/signal.js";
 import { h } from "../ui/dom.js";
 import { count } from "../ui/format.js";
 import { complain, tell } from "../ui/toast.js";
-import { iconButton } from "../ui/widgets.js";
 
 /** @typedef {{path: string, file: File}} Incoming Its path is its name, after any folders that came with it. */
 
@@ -20,16 +18,7 @@ export const added = new Signal(/** @type {string[]} */ ([]));
 
 /** @param {string[]} sounds With no event to assign them to. */
 function showApart(sounds) {
-  const rows = sounds.slice(0, 200).map((sound) => {
-    const play = iconButton("play", `Play ${sound}`, () => playSound(sound));
-    return h(
-      "div",
-      "heard",
-      play,
-      h("span", { class: "sound", title: sound }, sound),
-      waveform(sound),
-    );
-  });
+  const rows = sounds.slice(0, 200).map(soundRow);
   const hint = h("p", "note dim", "Select an event, and they are at the top of Assign.");
   const heading = h(
     "header",

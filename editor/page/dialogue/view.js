@@ -1,7 +1,7 @@
 // Every line of dialogue, by locale: its text, its recordings, and what is missing.
 
 import { api } from "../api.js";
-import { waveform } from "../form/waveform.js";
+import { soundRow } from "../form/waveform.js";
 import { playSound } from "../state/audition.js";
 import { perEdition } from "../state/connection.js";
 import { aside, deselect } from "../state/selection.js";
@@ -60,16 +60,7 @@ export function dialogueView() {
     const line = script.lines.find((each) => each.name === name);
     if (!line) return [h("p", "empty", `There is no line ${name} any more.`)];
     const locales = script.locales.map((locale, at) => {
-      const takes = line.takes[at].map((take) => {
-        const play = iconButton("play", `Play ${take}`, () => playSound(take));
-        return h(
-          "div",
-          "heard",
-          play,
-          h("span", { class: "sound", title: take }, take),
-          waveform(take),
-        );
-      });
+      const takes = line.takes[at].map(soundRow);
       const lacks = [lacksTake(line, at) && "no recording", lacksText(line, at) && "no text"];
       const heading = h(
         "h3",

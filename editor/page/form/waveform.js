@@ -1,8 +1,10 @@
 // A sound's outline, drawn once it is in view.
 
+import { playSound } from "../state/audition.js";
 import { fetchOutline, isFresh, lastOutline } from "../state/outlines.js";
 import { fill, h, set, svg, whenSeen } from "../ui/dom.js";
 import { seconds } from "../ui/format.js";
+import { iconButton } from "../ui/widgets.js";
 
 /** @import { Outline } from "../state/outlines.js" */
 
@@ -39,5 +41,17 @@ export function waveform(sound) {
   if (isFresh(sound, POINTS)) return element;
   return whenSeen(element, async () =>
     draw(element, await fetchOutline(sound, POINTS, () => element.isConnected)),
+  );
+}
+
+/** @param {string} sound Its name and its outline, with a button that plays it. */
+export function soundRow(sound) {
+  const play = iconButton("play", `Play ${sound}`, () => playSound(sound), { "data-focus": sound });
+  return h(
+    "div",
+    "heard",
+    play,
+    h("span", { class: "sound", title: sound }, sound),
+    waveform(sound),
   );
 }

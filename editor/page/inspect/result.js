@@ -1,12 +1,11 @@
 // What an event comes to: its sounds, its sums, and what it is auditioned with.
 
-import { waveform } from "../form/waveform.js";
-import { inputsOf, playSelection, playSound, speaks, trial } from "../state/audition.js";
+import { soundRow } from "../form/waveform.js";
+import { inputsOf, playSelection, speaks, trial } from "../state/audition.js";
 import { lacksSound } from "../state/selection.js";
 import { h } from "../ui/dom.js";
 import { numberField, textField } from "../ui/fields.js";
 import { count, toml } from "../ui/format.js";
-import { iconButton } from "../ui/widgets.js";
 
 /** @import { Cascade } from "../protocol.js" */
 /** @import { Explained } from "../state/selection.js" */
@@ -68,18 +67,7 @@ function trialFields(cascade) {
 export function result(event) {
   const { cascade } = event;
   const { bound, sounds, totals, notes } = cascade;
-  const lines = sounds.slice(0, MOST_SOUNDS).map((sound) => {
-    const play = iconButton("play", `Play ${sound}`, () => playSound(sound), {
-      "data-focus": sound,
-    });
-    return h(
-      "div",
-      "heard",
-      play,
-      h("span", { class: "sound", title: sound }, sound),
-      waveform(sound),
-    );
-  });
+  const lines = sounds.slice(0, MOST_SOUNDS).map(soundRow);
   const sums = Object.entries(totals).map(([key, total]) =>
     h("span", { title: "Added up over all rules" }, h("span", "dim", `Σ ${key} `), toml(total)),
   );

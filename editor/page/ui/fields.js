@@ -103,7 +103,7 @@ export function showIn(field, text) {
  * @param {string} text
  * @throws If it is not plainly a number.
  */
-export function parseNumber(text) {
+function parseNumber(text) {
   const plain = text.trim().replace("−", "-");
   if (/^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(plain) && isFinite(+plain)) return +plain;
   throw new Error(`“${text}” is not a number. Write it like -6 or 0.5.`);
