@@ -12,25 +12,23 @@ mod linked {
     #[linkme::distributed_slice]
     pub static TAGTONE_TAGS: [&'static str];
 
+    // For `register!`, since a game does not depend on linkme itself.
+    pub use linkme;
+
     /// Declares a `static` of a slice's own type, as an element of that slice.
-    ///
-    /// This is what linkme's attribute expands to, less a check of that type, and compiles in a
-    /// fraction of the time. The form is not one that linkme promises, so its version is pinned.
     #[macro_export]
     macro_rules! register {
         (site $name:ident = $value:expr) => {
-            $crate::slices::TAGTONE_SITES! {
-                #![linkme_macro = $crate::slices::TAGTONE_SITES]
-                static $name: $crate::Site = $value;
-            }
+            #[$crate::slices::linkme::distributed_slice($crate::slices::TAGTONE_SITES)]
+            #[linkme(crate = $crate::slices::linkme)]
+            static $name: $crate::Site = $value;
             #[cfg(all(windows, target_env = "gnu"))]
             $crate::register!(root $name: $crate::Site);
         };
         (tag $name:ident as $export:literal = $value:expr) => {
-            $crate::slices::TAGTONE_TAGS! {
-                #![linkme_macro = $crate::slices::TAGTONE_TAGS]
-                static $name: &::core::primitive::str = $value;
-            }
+            #[$crate::slices::linkme::distributed_slice($crate::slices::TAGTONE_TAGS)]
+            #[linkme(crate = $crate::slices::linkme)]
+            static $name: &::core::primitive::str = $value;
             #[cfg(all(windows, target_env = "gnu"))]
             $crate::register!(root $name: &::core::primitive::str);
         };
