@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use tagtone_tests::{is_full_run, succeed};
+use tagtone_tests::succeed;
 
 /// Returns what the soak prints.
 fn soak(simulated: &str, device: &str) -> String {
@@ -23,6 +23,7 @@ fn assert_some(told: &str, kinds: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_short_simulated_soak_meets_every_trouble_and_passes() {
     let kinds = [
         "loops audited",
@@ -31,13 +32,17 @@ fn a_short_simulated_soak_meets_every_trouble_and_passes() {
         "commands dropped",
         "sounds failed",
         "reloads",
+        "beats",
+        "readings of stems in step",
+        "lines",
+        "handles",
+        "samples pushed",
     ];
     assert_some(&soak("20", "0"), &kinds);
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_short_soak_on_a_device_outlives_its_servers() {
-    if is_full_run() {
-        assert_some(&soak("0", "12"), &["servers killed", "loops audited"]);
-    }
+    assert_some(&soak("0", "12"), &["servers killed", "loops audited"]);
 }

@@ -7,15 +7,65 @@ use std::process::Command;
 use tagtone_tests::signal::{sine, write_wav};
 use tagtone_tests::{succeed, write};
 
+use crate::stems;
+
 /// Never touched, and with no file, so that these loops must always play.
 const STEADY: &str = r#"
-world = { voices = 64, echoes = true }
+world = { voices = 64, echoes = true, lines = "vo/*.csv" }
+param.danger = { default = 1, smooth = 0.1 }
 bus.game = {}
+bus.stems.parent = "music"
+bus.up.parent = "stems"
+bus.down.parent = "stems"
 bus.music = { duck.game = { volume_db = -6 }, when.UNDERWATER = { lowpass_hz = 600, fade = 0.3 } }
 on.VEHICLE = { play = "builtin:hum", distance = [1, 40], bus = "game", pitch_semitones = [-3, 3] }
 on.AMBIENCE = { play = "builtin:hum", priority = 100, volume_db = -20, bus = "master" }
 on.GUI = { play = "builtin:click", limit = 32, steal = "none" }
 "#;
+
+/// Each gets the keys of [`stems`]. `WORLD` is always in the context.
+const PLAYLISTS: [&str; 2] = [
+    r#"[music.WORLD]
+bpm = 100
+bars = 2
+quantize = "beat"
+resume = true
+"#,
+    r#"[music.COMBAT]
+play = "sounds/track*"
+bpm = 140
+first_beat = 0.1
+bars = 2
+quantize = "bar"
+crossfade = 0.5
+intro = { play = "sounds/alarm.aiff", bars = 0.5 }
+outro = "sounds/clang.flac"
+from.UNDERWATER = { play = "sounds/hit2.mp3", quantize = "beat" }
+"#,
+];
+
+const MIX: &str = r#"
+effect.radio = { type = "bandpass", hz = 1800, mix = 0.5, when.COMBAT = { mix = 1, fade = 0.3 }, by.param.health.q = [[0, 0.7], [1, 4]] }
+effect.squash = { type = "compressor", sidechain = "dialogue" }
+effect.wall = { type = "limiter" }
+effect.echo = { type = "delay", beats = 0.5, feedback = 0.3, mix = 0.3 }
+effect.room = { type = "reverb", decay = 0.3, mix = 0.5 }
+effect.hall = { type = "convolution", response = "sounds/step.wav", mix = 0.01 }
+effect.fuzz = { type = "distortion", mix = 0.2 }
+effect.wide = { type = "chorus", mix = 0.4 }
+effect.retro = { type = "game:crush", set.steps = 64, when.MENU.set.steps = 0 }
+bus.dialogue = { parent = "game", effects = ["radio", "fuzz"], send.church = -12 }
+bus.own = { parent = "game", effects = ["retro", "wide", "squash", "wall"], by.param.health.lowpass_hz = [[0, 500], [0.4, 20000]] }
+bus.church.effects = ["echo", "room", "hall"]
+on.VOICE = { play = "vo/{locale}/{line}.ogg", bus = "dialogue", limit = 1, limit_per = "emitter", steal = "wait", max_wait = 1 }
+on.PLAYER = { play = "game:chat", bus = "dialogue", global = true, priority = 70 }
+on.SLIDER = { play = "game:motor", bus = "own", limit = 4, pan = [-1, 1] }
+on.RELOAD = { play = "game:radio", bus = "own", limit = 4, loop_region = "file" }
+on.PICKUP = { play = "game:blip", bus = "own", send.church = -6, lfe_db = -6, highpass_hz = 200 }
+on.SUCCESS = { play = "sounds/clang.flac", bus = "music", quantize = "beat" }
+"#;
+
+const LINES: &str = "line,en,fr\nhalt,Halt!,Halte !\ngo,\"Go on, then.\",\nunrecorded,Hm.,Euh.\n";
 
 const RULES: &str = r#"
 defaults = { bus = "game", distance = [2, 60] }
@@ -29,7 +79,6 @@ on."BEAM METAL".play = "sounds/clang.flac"
 on.ALARM = { play = "sounds/alarm.aiff", cone = [60, 180, -12] }
 on.SHIP = { play = "sounds/beam.wav", by.count.volume_db = [[1, -12], [8, 0]] }
 on.WOOD.volume_db = -3
-music.COMBAT = { play = "sounds/track*", crossfade = 0.5 }
 music.UNDERWATER = { play = "sounds/track1.mp3", crossfade = 0.2 }
 material.stone = { direct = 0.9, reverb = 0.6 }
 
@@ -48,6 +97,9 @@ preload = ["HIT"]
 speaker.drip = { at = [12, 3, -4], play = "sounds/step.wav", every = [0.1, 0.6] }
 speaker.siren = { play = "sounds/alarm.aiff", loop = true, triggered = true }
 zone.hall = { box = [[-100, -9, -100], [0, 9, 100]], decay = 0.4, tags = ["UNDERWATER"] }
+zone.cellar = { box = [[0, -9, -100], [100, 9, 100]], response = "sounds/hit0.wav", wet_db = -40 }
+portal.arch = { between = ["hall", "cellar"], at = [0, 0, 0], piece = "gate" }
+portal.mouth = { between = ["cellar"], at = [100, 0, 0] }
 "#;
 
 const FIELD: &str = r#"
@@ -102,6 +154,15 @@ impl Content {
             ("audio/levels/cave.toml", CAVE.into()),
             ("audio/levels/cave.obj", walls().into()),
             ("audio/levels/field.toml", FIELD.into()),
+            ("audio/mix.toml", MIX.into()),
+            (
+                "audio/combat.toml",
+                [PLAYLISTS[1], stems::KEYS].concat().into(),
+            ),
+            ("audio/vo/lines.csv", LINES.into()),
+            ("audio/vo/en/halt.ogg", sound("hit1.ogg")),
+            ("audio/vo/en/go.ogg", sound("engine.ogg")),
+            ("audio/vo/fr/halt.ogg", sound("engine.ogg")),
             ("packs/folder/pack_rules.toml", PACK.into()),
             ("packs/folder/door.wav", sound("beam.wav")),
             ("packs/folder/sounds/step.wav", sound("hit0.wav")),
@@ -111,7 +172,11 @@ impl Content {
         let sounds = SOUNDS.map(|(name, _)| (root.join("audio/sounds").join(name), sound(name)));
         let fragile: Vec<_> = files.into_iter().chain(sounds).collect();
         fragile.iter().for_each(|(path, bytes)| write(path, bytes));
-        write(root.join("audio/steady.toml"), STEADY);
+        write(
+            root.join("audio/steady.toml"),
+            [STEADY, PLAYLISTS[0], stems::KEYS].concat(),
+        );
+        stems::write_files(&root.join("audio"));
         write(root.join("audio/sounds/never.wav"), "never a sound");
         Self {
             root: root.into(),

@@ -6,6 +6,8 @@ use fastrand::Rng;
 use tagtone::prelude::*;
 use tagtone::{Audio, Cue, Pose, Relay, Site, Tag};
 
+use crate::talk::Talk;
+
 pub const THREADS: u64 = 8;
 pub const EMITTERS: u64 = 10_000;
 
@@ -38,6 +40,7 @@ pub struct Crowd {
     random: Rng,
     emitters: Vec<Emitter>,
     next_to_move: usize,
+    pub talk: Talk,
 }
 
 impl Crowd {
@@ -55,6 +58,7 @@ impl Crowd {
             emitters: emitters.collect(),
             random,
             next_to_move: 0,
+            talk: Talk::default(),
         }
     }
 
@@ -86,6 +90,8 @@ impl Crowd {
                 _ => self.shoot(index),
             }
         }
+        let (on, number) = (self.emitters[self.random.usize(..4)].id, self.number());
+        self.talk.play(&self.audio, &mut self.random, on, number);
     }
 
     /// With the others' floods, more than the queue holds. No `start` or `stop` may be lost in it.
@@ -183,6 +189,7 @@ impl Crowd {
 
     /// Stops each loop by itself, and so leaves the emitters.
     pub fn stop(&mut self) {
+        self.talk.stop();
         for index in 0..self.emitters.len() {
             let Emitter { id, runs, .. } = self.emitters[index];
             for kind in (0..5).filter(|&kind| runs[kind]) {

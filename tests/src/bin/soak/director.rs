@@ -8,13 +8,14 @@ use std::time::Instant;
 
 use fastrand::Rng;
 use tagtone::prelude::*;
-use tagtone::{Audio, Null, Pose, Relay, Subscription};
+use tagtone::{Audio, Notice, Null, Pose, Relay, Subscription};
 
 use crate::content::Content;
 use crate::crowd::{Crowd, EMITTERS, Loop, THREADS};
 use crate::memory::{self, Reading};
 use crate::mischief::Mischief;
 use crate::stage::{FRAMES, Stage};
+use crate::stems::Stems;
 use crate::watchdog;
 
 /// The frames for which a sound may linger after its `stop`. One that is stuck stays for good.
@@ -34,8 +35,11 @@ struct Director<'a, S> {
     orders: Vec<Sender<Order>>,
     obeyed: &'a Barrier,
     notices: Subscription,
+    stems: Stems,
     frame: u64,
     audited: usize,
+    beats: u64,
+    lines: u64,
 }
 
 pub fn play(audio: Audio, mut stage: impl Stage, content: &Content, seconds: u64, seed: u64) {
@@ -65,8 +69,11 @@ pub fn play(audio: Audio, mut stage: impl Stage, content: &Content, seconds: u64
             orders: orders.collect(),
             obeyed,
             notices: audio.subscribe(&[]),
+            stems: Stems::new(&audio),
             frame: 0,
             audited: 0,
+            beats: 0,
+            lines: 0,
         };
         director.play(seconds);
     });
@@ -101,12 +108,23 @@ impl<S: Stage> Director<'_, S> {
             "{} loops audited, {} files broken, {} levels loaded",
             self.audited, self.mischief.files_broken, self.mischief.levels
         );
+        let talks = self.crowds.iter().map(|crowd| {
+            let talk = &crowd.lock().unwrap().talk;
+            (talk.handles, talk.samples_pushed)
+        });
+        let (handles, pushed) = talks.fold((0, 0), |sum, talk| (sum.0 + talk.0, sum.1 + talk.1));
+        println!(
+            "{} beats, {} readings of stems in step, {} lines, {handles} handles, {pushed} samples pushed",
+            self.beats, self.stems.in_step, self.lines
+        );
+        assert!(self.stems.in_step > 0, "the stems were never heard");
     }
 
     /// Returns the most sounds that were alive at once.
     fn round(&mut self, frames: u64) -> usize {
         // A device is known to be back when it plays this.
         audio_event!(start AMBIENCE);
+        self.audio.set_context(&[WORLD]);
         self.order(Crowd::spawn, Self::pass);
         let (mut most, strikes) = (0, (frames / 10).clamp(1, 2 * FRAMES));
         for left in (0..frames).rev() {
@@ -153,7 +171,16 @@ impl<S: Stage> Director<'_, S> {
             self.audio.receive(packet.bytes()).unwrap();
         }
         self.stage.pass();
-        self.notices.drain().for_each(drop);
+        for notice in self.notices.drain() {
+            match notice {
+                Notice::Beat { .. } => self.beats += 1,
+                Notice::Started { cause, .. } => self.lines += u64::from(cause.line().is_some()),
+                _ => {}
+            }
+        }
+        self.stems.listen();
+        let music = self.audio.music();
+        assert!(music.is_none_or(|music| music.seconds().is_finite()));
         assert!(self.audio.shake().is_finite());
     }
 
@@ -207,6 +234,10 @@ impl<S: Stage> Director<'_, S> {
             if sounds > 0 {
                 let first = director.audio.voices().into_iter().next();
                 return Some(format!("{sounds} sounds are stuck, as {first:?}"));
+            }
+            let mut crowds = director.crowds.iter();
+            if let Some(sound) = crowds.find_map(|crowd| crowd.lock().unwrap().talk.lingering()) {
+                return Some(format!("{sound:?} is never done"));
             }
             (!director.stage.is_silent()).then(|| "the output is not silent".into())
         });

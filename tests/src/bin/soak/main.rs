@@ -7,7 +7,10 @@ mod device;
 mod director;
 mod memory;
 mod mischief;
+mod own;
 mod stage;
+mod stems;
+mod talk;
 mod watchdog;
 
 use std::process::ExitCode;
@@ -15,6 +18,7 @@ use std::process::ExitCode;
 use content::Content;
 use device::Device;
 use stage::Offline;
+use tagtone::{Audio, Layout};
 
 const USAGE: &str = "usage: scripts/soak [--simulated SECONDS] [--device SECONDS] [--seed NUMBER]";
 
@@ -47,13 +51,16 @@ fn main() -> ExitCode {
     watchdog::start(folder.path());
     let content = Content::new(&folder.path().join("game"));
     let builder = || {
-        let builder = tagtone::Audio::builder().catalog(content.catalog());
+        let builder = own::supply(Audio::builder().catalog(content.catalog()));
         // Less than the clips take, so that they come and go.
         builder.seed(seed).hot_reload(true).memory_budget(2 << 20)
     };
     if simulated > 0 {
         println!("{simulated} s of simulated play, with seed {seed}");
-        let (audio, renderer) = builder().offline(stage::RATE).unwrap();
+        let (audio, renderer) = builder()
+            .layout(Layout::Surround71)
+            .offline(stage::RATE)
+            .unwrap();
         director::play(audio, Offline::new(renderer), &content, simulated, seed);
     }
     if live > 0 {

@@ -2,10 +2,11 @@
 
 use fastrand::Rng;
 use tagtone::prelude::*;
-use tagtone::{Audio, Fanout, Null, Progress};
+use tagtone::{Audio, Fanout, Layout, Null, Pose, Progress};
 use tagtone_tests::write;
 
 use crate::content::Content;
+use crate::stems;
 
 pub struct Mischief<'a> {
     audio: &'a Audio,
@@ -16,6 +17,8 @@ pub struct Mischief<'a> {
     /// By their places among the content's fragile files, oldest first.
     broken: Vec<usize>,
     loads: Vec<Progress>,
+    /// Until the next strike.
+    is_suspended: bool,
     pub files_broken: u64,
     pub levels: u64,
 }
@@ -29,12 +32,14 @@ impl<'a> Mischief<'a> {
             deck: Vec::new(),
             broken: Vec::new(),
             loads: Vec::new(),
+            is_suspended: false,
             files_broken: 0,
             levels: 0,
         }
     }
 
     pub fn strike(&mut self) {
+        self.resume();
         if self.deck.is_empty() {
             self.deck = vec![
                 Self::break_a_file,
@@ -46,6 +51,9 @@ impl<'a> Mischief<'a> {
                 Self::work_the_level,
                 Self::work_the_buses,
                 Self::swap_the_service,
+                Self::work_the_music,
+                Self::change_the_options,
+                Self::supply_sounds,
             ];
             self.random.shuffle(&mut self.deck);
         }
@@ -89,7 +97,11 @@ impl<'a> Mischief<'a> {
     fn save_the_rules(&mut self) {
         let (path, rules) = &self.content.fragile[0];
         let volume = self.random.i8(-20..10);
-        let rule = format!("[on.GRASS]\nvolume_db = {volume}\n");
+        let time = self.random.f32() / 2.0 + 0.01;
+        let rule = format!(
+            "[on.GRASS]\nvolume_db = {volume}\n[effect.saved]\ntype = 'delay'\ntime = {time}\n\
+             [bus.saved]\neffects = ['saved']\n[on.SAND]\nbus = 'saved'\n"
+        );
         let draft = path.with_file_name(".draft");
         write(&draft, [rules, rule.as_bytes()].concat());
         std::fs::rename(draft, path).unwrap();
@@ -110,7 +122,7 @@ impl<'a> Mischief<'a> {
     fn change_context(&mut self) {
         let tags = [COMBAT, UNDERWATER, MENU].into_iter();
         let tags: Vec<_> = tags.filter(|_| self.random.bool()).collect();
-        self.audio.set_context(&tags);
+        self.audio.set_context(&[&tags[..], &[WORLD]].concat());
         self.loads.push(self.audio.preload(&tags));
     }
 
@@ -136,6 +148,52 @@ impl<'a> Mischief<'a> {
         bus.set_speed(self.random.choice([1.0, 1.0, 0.7, 2.0]).unwrap());
     }
 
+    /// One stem goes quiet, or its file is exported again. It must come back in step.
+    fn work_the_music(&mut self) {
+        audio_event!(SUCCESS);
+        let danger = self.random.choice([0.0, 0.5, 1.0, 1.0, 1.0]).unwrap();
+        self.audio.set_param("danger", danger);
+        self.audio.bus("up").set_muted(self.random.u8(..6) == 0);
+        if self.random.u8(..4) == 0 {
+            stems::write_files(&self.content.catalog());
+        }
+    }
+
+    fn change_the_options(&mut self) {
+        use Layout::{Device, Headphones, Mono, Quad, Stereo, Surround51, Surround71};
+        let layouts = [
+            Stereo, Mono, Headphones, Quad, Surround51, Surround71, Device,
+        ];
+        self.audio.set_layout(self.random.choice(layouts).unwrap());
+        let seats = [-60.0, 20.0, 90.0, 200.0].map(|x| Pose::at([x, 2.0, 0.0]).focus([x; 3]));
+        self.audio.set_listeners(&seats[..self.random.usize(1..=4)]);
+
+        let locales = ["en", "fr", "fr-CA", "xx"];
+        let locale = self.random.choice(locales).unwrap();
+        self.loads.push(self.audio.set_locale(locale));
+        let subtitles = self.random.choice(locales).filter(|_| self.random.bool());
+        self.audio.set_subtitle_locale(subtitles);
+        self.audio.set_param("health", self.random.f32());
+        if self.random.u8(..4) == 0 {
+            self.audio.bus("dialogue").stop();
+            self.audio.set_suspended(true);
+            self.is_suspended = true;
+        }
+    }
+
+    fn supply_sounds(&mut self) {
+        let samples = (0..self.random.usize(..20_000)).map(|n| (n as f32 / 9.0).sin() / 4.0);
+        self.audio.set_clip("blip", 22_050, 1, samples.collect());
+        let (path, _) = self.random.choice(&self.content.fragile).unwrap();
+        self.audio.set_file("radio", path);
+    }
+
+    fn resume(&mut self) {
+        if std::mem::take(&mut self.is_suspended) {
+            self.audio.set_suspended(false);
+        }
+    }
+
     fn swap_the_service(&mut self) {
         match self.random.bool() {
             true => tagtone::install(self.audio.clone()),
@@ -144,7 +202,8 @@ impl<'a> Mischief<'a> {
     }
 
     /// A paused sound cannot end.
-    pub fn unpause(&self) {
+    pub fn unpause(&mut self) {
+        self.resume();
         for bus in ["game", "music"] {
             self.audio.bus(bus).set_paused(false);
             self.audio.bus(bus).set_speed(1.0);

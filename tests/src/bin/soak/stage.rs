@@ -46,8 +46,8 @@ pub struct Offline {
 impl Offline {
     pub fn new(renderer: Renderer) -> Self {
         Self {
+            buffer: vec![0.0; renderer.channels() * RATE as usize / FRAMES as usize],
             renderer,
-            buffer: vec![0.0; 2 * RATE as usize / FRAMES as usize],
             samples: Samples::default(),
         }
     }
