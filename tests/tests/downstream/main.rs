@@ -16,6 +16,8 @@ mod playing;
 #[cfg(target_os = "linux")]
 mod recording;
 mod registry;
+#[cfg(target_os = "linux")]
+mod tutorial;
 
 use std::path::Path;
 use std::process::Command;
