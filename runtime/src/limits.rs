@@ -73,6 +73,8 @@ pub(crate) const CLIP_BYTES: u64 = 256 * MIB;
 pub(crate) const ALL_CLIPS_BYTES: u64 = 2048 * MIB;
 /// The length of one sound file.
 pub(crate) const SOUND_HOURS: u64 = 12;
+/// The streams that follow one another in one Ogg.
+pub(crate) const OGG_LINKS: usize = 10_000;
 /// Buses, with the master.
 pub(crate) const BUSES: usize = 128;
 /// Effects on one bus, on all buses, and those that one pack may add.
@@ -157,6 +159,9 @@ pub(crate) const HRTF_RATE: u32 = 192_000;
 #[cfg(feature = "sofa")]
 pub(crate) const SOFA_BYTES: u64 = 128 * MIB;
 
+/// In a browser: one fetched file, by the length that its server states.
+#[cfg(all(feature = "card", target_family = "wasm"))]
+pub(crate) const DOWNLOAD_BYTES: u64 = 512 * MIB;
 /// In a browser: the fetched files that are kept while they are not open.
 #[cfg(target_family = "wasm")]
 pub(crate) const FETCHED_BYTES: u64 = 128 * MIB;

@@ -87,10 +87,16 @@ fn answer(
     if name == "slow" {
         thread::sleep(Duration::from_secs(6));
     }
-    let length = body.len();
+    let length = if name == "huge" { 5 << 30 } else { body.len() };
     write!(
         stream,
         "HTTP/1.1 {status} -\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n"
     )?;
-    stream.write_all(&body[..if name == "cut" { length / 2 } else { length }])
+    stream.write_all(
+        &body[..if name == "cut" {
+            length / 2
+        } else {
+            body.len()
+        }],
+    )
 }

@@ -22,9 +22,10 @@ fn assert_one_each(warnings: &[String], causes: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_refused_or_slow_fetch_is_one_warning_and_all_else_plays() {
-    let Some(_turn) = take_turn() else { return };
-    let names = ["missing", "refused", "page", "cut", "slow"];
+    let _turn = take_turn();
+    let names = ["missing", "refused", "page", "cut", "huge", "slow"];
     let rules = names.map(|name| format!("\non.{name} = {{ play = '{name}.wav', pan = 1 }}"));
     let folder = site::with_tone(&rules.concat());
     names
@@ -37,6 +38,7 @@ fn a_refused_or_slow_fetch_is_one_warning_and_all_else_plays() {
         "`refused.wav` cannot be read: the server answers 503",
         "`page.wav` cannot be read: the server gives a web page",
         "`cut.wav` cannot be read: the fetch failed",
+        "`huge.wav` cannot be read: it is larger than 512 MiB",
         "`audio/slow.wav` is slow",
     ];
     assert_one_each(&game.warnings(), &causes);
@@ -53,8 +55,9 @@ fn a_refused_or_slow_fetch_is_one_warning_and_all_else_plays() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fetched_catalog_that_does_not_load_is_one_warning_and_nothing_waits_for_it() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let folder = site::with_tone("");
     folder.write(
         "wrong/tagtone-index.txt",
@@ -75,8 +78,9 @@ fn a_fetched_catalog_that_does_not_load_is_one_warning_and_nothing_waits_for_it(
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_generator_or_an_effect_that_cannot_work_is_taken_out_with_one_warning() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let game = Game::open(&site::tour());
     game.play("faulty_supplies()");
     let causes = [
@@ -94,8 +98,9 @@ fn a_generator_or_an_effect_that_cannot_work_is_taken_out_with_one_warning() {
 
 /// That is how Firefox shows, where reading it can deadlock the page.
 #[test]
+#[ignore = "slow"]
 fn a_browser_that_states_no_base_latency_is_never_asked_for_its_output_latency() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let game = Game::open(&site::tour());
     game.browser.run(
         "window.asked = 0;

@@ -75,7 +75,7 @@ pub async fn playlist() {
 #[wasm_bindgen]
 pub async fn bad_files() {
     let audio = steady_tone(builder()).await;
-    for name in ["missing", "refused", "page", "cut", "slow"] {
+    for name in ["missing", "refused", "page", "cut", "huge", "slow"] {
         audio_event!(start WORLD; with = tagtone::Tag::named(name), on = name.len() + 100 * usize::from(name.as_bytes()[0]));
     }
     until("the slow file plays", || audio.stats().real_voices == 2).await;

@@ -60,6 +60,27 @@ fn as_many_as_the_limit_load_and_one_more_is_refused_on_its_line() {
             10_000,
             "at most 10000 zones",
         ),
+        (
+            "a.toml",
+            "@",
+            "music.A.layer.l#.play = []\n",
+            32,
+            "at most 32 layers",
+        ),
+        (
+            level,
+            "zone.a.box = [[0,0,0],[1,1,1]]\n@",
+            "portal.p# = { between = ['a'], at = [0,0,0] }\n",
+            10_000,
+            "at most 10000 portals",
+        ),
+        (
+            level,
+            "@",
+            "zone.z# = { box = [[0,0,0],[1,1,1]], response = '#.wav' }\n",
+            16,
+            "at most 16 different responses",
+        ),
         (level, "preload = [@]", "'A',", 10_000, "at most 10000 sets"),
     ] {
         let desk = Desk::with_catalog("");
@@ -108,10 +129,8 @@ fn globs_are_counted_before_they_are_expanded() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn links_that_multiply_the_files_are_followed_only_so_far() {
-    if !tagtone_tests::is_full_run() {
-        return;
-    }
     let desk = Desk::with_catalog("");
     (0..1_000).for_each(|n| desk.write(&format!("many/{n}"), ""));
     (0..1_000).for_each(|n| symlink("../many", desk.path(&format!("audio/{n}"))).unwrap());

@@ -125,10 +125,8 @@ fn ron_past_a_limit_is_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_input_is_read_only_so_far() {
-    if !tagtone_tests::is_full_run() {
-        return;
-    }
     let desk = desk();
     let comment = "//".to_owned() + &" ".repeat(9 << 20);
     (0..2).for_each(|n| desk.write(&format!("sound/{n}.sndshd"), &comment));

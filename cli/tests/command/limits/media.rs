@@ -1,6 +1,5 @@
 //! Sound files and geometry. Past a limit they warn, and all else plays.
 
-use tagtone_tests::is_full_run;
 use tagtone_tests::signal::Stereo;
 
 use super::{LITTLE, MIB, numbered, sparse, within};
@@ -50,10 +49,77 @@ fn a_sound_of_more_than_twelve_hours_is_refused() {
 }
 
 #[test]
-fn clips_that_play_together_fill_only_so_much_memory() {
-    if !is_full_run() {
-        return;
+fn a_response_of_more_than_twenty_seconds_is_refused_unread() {
+    let desk = Desk::with_catalog(
+        "effect.hall = { type = 'convolution', response = 'a.wav', mix = 0.5 }
+        bus.master.effects = ['hall']
+        on.GUI.play = 'builtin:click'",
+    );
+    for frames in [20 * 8000 + 1, 3600 * 8000] {
+        wav(&desk, "audio/a.wav", 8000, frames, frames);
+        let (ran, sound) = render(LITTLE, &desk);
+        ran.says("`a.wav` is longer than the 20 s");
+        assert!(!sound.is_silent());
     }
+}
+
+#[test]
+fn a_sofa_file_that_is_too_large_is_refused_unread() {
+    let desk = Desk::with_catalog("on.GUI.play = 'builtin:click'");
+    desk.write(
+        "run.jsonl",
+        r#"{"t": 0, "do": "fire", "tags": "GUI", "at": [1, 0, 0]}"#,
+    );
+    sparse(&desk, "head.sofa", b"\x89HDF\r\n\x1a\n", 128 * MIB + 1);
+    let words = "render run.jsonl -o run.wav --workers 0 --layout headphones --hrtf head.sofa";
+    let ran = within(LITTLE, &desk, words).exits(0);
+    ran.says("the built-in HRTF plays")
+        .says("larger than 128 MiB");
+    assert!(!Stereo::read(desk.path("run.wav")).is_silent());
+}
+
+#[test]
+fn an_ogg_that_chains_too_many_streams_is_refused() {
+    let page = |flags: u8, content: &[u8]| {
+        let mut page = [
+            &b"OggS\0"[..],
+            &[flags],
+            &[0; 20],
+            &[1, content.len() as u8],
+            content,
+        ]
+        .concat();
+        tagtone_tests::ogg::seal(&mut page);
+        page
+    };
+    let link = [
+        page(2, b"OpusHead\x01\x01\0\0\x80\xbb\0\0\0\0\0"),
+        page(4, b"OpusTags"),
+    ];
+    let desk = Desk::with_catalog("on.GUI.play = 'a.opus'");
+    desk.write("audio/a.opus", link.concat().repeat(200_000));
+    let (ran, _) = render(LITTLE, &desk);
+    ran.says("`a.opus` chains more than 10000 streams");
+}
+
+#[test]
+fn loop_points_in_a_huge_chunk_are_read_without_it() {
+    let desk = Desk::with_catalog("on.GUI = { play = 'a.wav', loop_region = 'file' }");
+    let sound = {
+        wav(&desk, "audio/a.wav", 8000, 8000, 8000);
+        desk.bytes("audio/a.wav")
+    };
+    // Its first loop, of four thousand million, ends past the sound.
+    let chunk = [1 << 30, 0, 0, 0, 0, 0, 0, 0, u32::MAX, 0, 0, 0, 0, 9000].map(u32::to_le_bytes);
+    let head = [&sound[..], b"smpl", chunk.as_flattened()].concat();
+    sparse(&desk, "audio/a.wav", head, 8052 + 1024 * MIB);
+    let ran = within(2 * LITTLE, &desk, "check").exits(1);
+    ran.prints("its loop ends at frame 9001");
+}
+
+#[test]
+#[ignore = "slow"]
+fn clips_that_play_together_fill_only_so_much_memory() {
     let layers = numbered("on.GUI.layer.l# = { play = '#.wav', stream = false }\n", 32);
     let desk = Desk::with_catalog(&layers);
     (0..32).for_each(|n| wav(&desk, &format!("audio/{n}.wav"), 48_000, 1 << 25, 1 << 25));
@@ -131,10 +197,8 @@ fn a_level_plays_without_geometry_that_is_too_large() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_face_that_takes_too_much_work_is_given_up() {
-    if !is_full_run() {
-        return;
-    }
     let teeth = numbered("v # 1 0\nv #.5 2 0\n", 20_000) + "v 20000 0 0\nv 0 0 0\nf";
     let saw: String = (1..=40_002).map(|n| format!(" {n}")).collect();
     for (content, cause) in [

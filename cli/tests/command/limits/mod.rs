@@ -5,6 +5,8 @@
 mod bundles;
 mod captures;
 mod catalogs;
+mod dialogue;
+mod effects;
 mod imports;
 mod media;
 mod packs;

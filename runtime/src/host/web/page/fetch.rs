@@ -9,6 +9,7 @@ use wasm_bindgen_futures::JsFuture;
 
 use super::api::{self, AbortController, Response, Timer};
 use crate::assets::files::fetched::{Address, Failure};
+use crate::limits::DOWNLOAD_BYTES;
 use crate::sys::log;
 
 /// In milliseconds: when a file counts as slow, and when a server that has not answered is given up.
@@ -89,8 +90,13 @@ async fn attempt(address: &Address) -> Result<JsValue, (Failure, bool)> {
             let length = response.headers().get("content-length");
             let length = length
                 .and_then(|length| length.parse().ok())
-                .unwrap_or(4_u32 << 20);
-            let _patience = give_up_after(PATIENCE + length / 1024 * EACH_KIB);
+                .unwrap_or(4_u64 << 20);
+            if length > DOWNLOAD_BYTES {
+                controller.abort();
+                let cause = format!("it is larger than {} MiB", DOWNLOAD_BYTES >> 20);
+                return Err((failure(cause, false), false));
+            }
+            let _patience = give_up_after(PATIENCE + length as u32 / 1024 * EACH_KIB);
             JsFuture::from(response.array_buffer())
                 .await
                 .map_err(broken)

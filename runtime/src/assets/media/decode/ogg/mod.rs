@@ -17,6 +17,7 @@ use self::stream::Index;
 use super::bytes::Bytes;
 use super::part::{Flaw, Layout};
 use super::refusal::{Refusal, undecodable, unsupported};
+use crate::limits::OGG_LINKS;
 
 /// Streams that play at the same time.
 #[derive(Default)]
@@ -36,7 +37,7 @@ struct Link {
 pub(super) fn layout(bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     let (mut parts, mut flaw, mut refusal) = (Vec::new(), None, None);
     let mut loop_points = Default::default();
-    let mut links = links(Pages::new(bytes.clone(), start))
+    let mut links = links(Pages::new(bytes.clone(), start))?
         .into_iter()
         .peekable();
     while let Some(link) = links.next() {
@@ -75,7 +76,7 @@ pub(super) fn layout(bytes: Bytes, start: u64) -> Result<Layout, Refusal> {
     })
 }
 
-fn links(mut pages: Pages) -> Vec<Link> {
+fn links(mut pages: Pages) -> Result<Vec<Link>, Refusal> {
     /// Vorbis in a WAV may be padded with pages of this serial number.
     const FILLER: u32 = u32::MAX;
     let (mut links, mut link) = (Vec::new(), Link::default());
@@ -86,6 +87,9 @@ fn links(mut pages: Pages) -> Vec<Link> {
             let sound = Sound::of(first);
             if link.has_begun && sound.is_some() {
                 links.push(std::mem::take(&mut link));
+                if links.len() == OGG_LINKS {
+                    return Err(format!("chains more than {OGG_LINKS} streams"));
+                }
             }
             link.serials.insert(page.serial);
             match sound {
@@ -108,5 +112,5 @@ fn links(mut pages: Pages) -> Vec<Link> {
         }
     }
     links.push(link);
-    links
+    Ok(links)
 }
