@@ -73,7 +73,7 @@ fn draw(choice: Res<AudioGizmos>, audio: Res<Tagtone>, space: Res<Space>, mut gi
                 let cube = Transform::from_translation(at.into()).with_scale(Vec3::splat(0.3));
                 gizmos.cube(cube, Color::srgb(occlusion, 0.8, 0.8));
             }
-            Shape::Way { points, .. } => {
+            Shape::Path { points, .. } => {
                 gizmos.linestrip(
                     points.into_iter().map(Vec3::from),
                     Color::srgb(0.0, 0.8, 0.8),

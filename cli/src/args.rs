@@ -54,7 +54,7 @@ Examples:
         /// Fail on warnings too
         #[arg(long)]
         strict: bool,
-        /// Print an array of {severity, code, message, file, line}
+        /// Print an array of {severity, code, message, help, file, line}
         #[arg(long)]
         json: bool,
         /// Also tell of each recording and text that this locale lacks

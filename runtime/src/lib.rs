@@ -23,11 +23,13 @@
 //! | `playback` | The catalog, the engine and the mixer, with WAV alone. It needs no system library. |
 //! | `ogg`, `mp3`, `flac`, `aiff` | `playback`, and that format. `ogg` is Vorbis. |
 //! | `zip` | `playback`, and sound packs that are zips. |
+//! | `hrtf` | `playback`, and the built-in HRTF for headphones. |
 //! | `reload` | `playback`, and hot reload. |
 //! | `card` | `playback`, and the sound card, or in a browser Web Audio. On Linux this needs ALSA's headers. |
 //! | `engine` | All of those but `card`. |
 //! | `device` (default) | `engine` and `card`. |
 //! | `opus` | `playback`, and Ogg Opus. |
+//! | `sofa` | `hrtf`, and the player's own HRTF from a SOFA file. |
 //! | `gltf` | Levels whose geometry is a glTF file. |
 //! | `tools` | Checking, explaining, rendering and editing catalogs. |
 

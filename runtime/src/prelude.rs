@@ -1,4 +1,4 @@
-//! The macros and the standard tags.
+//! The standard tags, and the macros that fire and register events.
 //!
 //! This list never grows, because a new name in a glob import can break a program. Later standard
 //! tags are in [`tags`](mod@crate::tags) only.

@@ -35,7 +35,7 @@ pub fn with_and_without(run: &mut Run) -> Result {
     let ways = buildings.each_ref().map(|building| {
         let shapes = building.audio.debug_shapes().into_iter();
         shapes
-            .filter(|shape| matches!(shape, Shape::Way { .. }))
+            .filter(|shape| matches!(shape, Shape::Path { .. }))
             .count()
     });
     let mixed = buildings

@@ -64,7 +64,7 @@ pub fn map(session: &Session, origin: Origin) -> Answer {
                     json!({"name": name, "at": at.map(rounded), "occlusion": rounded(*occlusion)}),
                 );
             }
-            Shape::Way { serial, points, .. } => drop(ways.insert(serial, points)),
+            Shape::Path { serial, points, .. } => drop(ways.insert(serial, points)),
             Shape::Voice { at, .. } => circles.push((*at, shape)),
             _ => {}
         }

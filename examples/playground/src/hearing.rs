@@ -71,7 +71,7 @@ impl Hearing {
         let (own, mut path) = (voice.cause.serial(), Path::Straight);
         for shape in &self.shapes {
             match shape {
-                Shape::Way { serial, points, .. } if *serial == own => {
+                Shape::Path { serial, points, .. } if *serial == own => {
                     if let [_, portals @ .., _] = &points[..] {
                         return Path::Portals(portals.iter().map(|&at| at.into()).collect());
                     }

@@ -133,8 +133,8 @@ impl Builder {
 
     /// Starts [suspended](Audio::set_suspended), with no device open, so that the game can apply its
     /// saved settings before the first sample.
-    pub fn suspended(mut self, is_suspended: bool) -> Self {
-        self.is_suspended = is_suspended;
+    pub fn suspended(mut self, suspended: bool) -> Self {
+        self.is_suspended = suspended;
         self
     }
 
@@ -163,9 +163,10 @@ impl Builder {
     /// A clip, a file or an input of the same name comes first. In a browser, `make` may capture nothing.
     pub fn generator<G: Generator>(
         mut self,
-        name: &str,
+        name: impl Into<String>,
         make: impl FnMut(&Setup) -> G + Send + 'static,
     ) -> Self {
+        let name = &name.into();
         #[cfg(all(feature = "card", target_family = "wasm"))]
         self.twins.0.add(name, &make);
         self.generators.push(Arc::new(Factory::new(name, make)));
@@ -177,9 +178,10 @@ impl Builder {
     /// may capture nothing.
     pub fn effect<E: Effect>(
         mut self,
-        name: &str,
+        name: impl Into<String>,
         make: impl FnMut(&Setup) -> E + Send + 'static,
     ) -> Self {
+        let name = &name.into();
         #[cfg(all(feature = "card", target_family = "wasm"))]
         self.twins.1.add(name, &make);
         self.effects.push(Arc::new(EffectFactory::new(name, make)));

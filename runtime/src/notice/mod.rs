@@ -95,7 +95,7 @@ pub enum Ending {
     Limit,
     /// Refused: it is a one-shot, and its bus is paused.
     Paused,
-    /// Refused: it is a one-shot, and its file took over 250 ms to load.
+    /// Refused: it is a one-shot, and its file took over 250 ms to load or the output has stalled.
     Late,
     /// Its file is missing or broken, or its line has neither a recording nor a text.
     Failed,

@@ -125,7 +125,7 @@ fn a_portal_passes_what_its_piece_does_and_a_corner_dulls() {
         .debug_shapes()
         .into_iter()
         .filter_map(|shape| match shape {
-            Shape::Way { points, .. } => Some(points),
+            Shape::Path { points, .. } => Some(points),
             _ => None,
         });
     assert_eq!(

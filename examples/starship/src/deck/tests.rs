@@ -193,7 +193,6 @@ fn round_the_corner_the_reactor_comes_through_its_open_door() {
     visit.deck.doors[0].toggle();
     let open = visit.steady();
     assert!(open > closed + 6.0, "{open} and {closed}");
-    let is_by_door =
-        |shape: &Shape| matches!(shape, Shape::Way { points, .. } if points[1] == [11.0, 1.6, 6.0]);
+    let is_by_door = |shape: &Shape| matches!(shape, Shape::Path { points, .. } if points[1] == [11.0, 1.6, 6.0]);
     assert!(visit.deck.audio.debug_shapes().iter().any(is_by_door));
 }

@@ -62,7 +62,7 @@ pub enum Shape {
     },
     /// The line along which a sound is heard, if that goes through portals.
     #[non_exhaustive]
-    Way {
+    Path {
         /// The [`serial`](crate::Cause::serial) of its event.
         serial: u64,
         /// The sound's place, each portal's, and the listener's.

@@ -114,7 +114,7 @@ impl Shapes {
 
 fn way(sound: &Sound, world: &World) -> Option<Shape> {
     let at = sound.hearing.detour.and(sound.position(world.space()))?;
-    Some(Shape::Way {
+    Some(Shape::Path {
         serial: sound.serial,
         points: world.way(sound.hearing.listener, at)?,
     })

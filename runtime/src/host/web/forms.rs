@@ -59,7 +59,7 @@ wire_enum! {
         Zone { name, low, high },
         Triangle { corners, occlusion },
         Portal { name, at, occlusion },
-        Way { serial, points },
+        Path { serial, points },
     }
 }
 

@@ -95,7 +95,7 @@ impl Map {
         for shape in shapes {
             match shape {
                 Shape::Portal { name, at, .. } => drop(self.portals.insert(name, spot(at))),
-                Shape::Way { serial, points } => {
+                Shape::Path { serial, points } => {
                     self.ways
                         .insert(serial, Trail(points.into_iter().map(spot).collect()));
                 }
