@@ -49,6 +49,5 @@ jobs:
           create-args: --channel conda-forge ffmpeg shellcheck
       - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --no-self-update
       # A login shell has micromamba's programs on its path.
-      # The runtime's unit tests hold this processor's SIMD paths, and only --full has them.
-      - run: scripts/test && cargo test --locked --lib
+      - run: scripts/test
         shell: bash -leo pipefail {0}

@@ -18,29 +18,11 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// A folder of the outside data. Without `TAGTONE_TEST_DATA`, says that the test is skipped.
-pub fn outside_data(folder: &str) -> Option<PathBuf> {
-    let data = std::env::var_os("TAGTONE_TEST_DATA").map(|data| Path::new(&data).join(folder));
-    data.or_else(|| skip("TAGTONE_TEST_DATA is not set"))
-}
-
-/// Whether the slow suites run, as under `scripts/test --full`. If not, says that the test is skipped.
-pub fn is_full_run() -> bool {
-    std::env::var_os("TAGTONE_TEST_FULL")
-        .or_else(|| skip("TAGTONE_TEST_FULL is not set"))
-        .is_some()
-}
-
-/// Says that the calling test is skipped.
-pub fn skip<T>(reason: &str) -> Option<T> {
-    // Past the test harness, which shows what a test prints only if it fails.
-    let test = std::thread::current().name().unwrap_or_default().to_owned();
-    std::io::Write::write_all(
-        &mut std::io::stderr(),
-        format!("skipped {test}: {reason}\n").as_bytes(),
-    )
-    .unwrap();
-    None
+/// A folder of the outside data. A test that calls this is `#[ignore]`d, and its name starts with
+/// `with_outside_data`, by which `scripts/test` leaves it out where there is none.
+pub fn outside_data(folder: &str) -> PathBuf {
+    let data = std::env::var_os("TAGTONE_TEST_DATA").expect("TAGTONE_TEST_DATA is not set");
+    Path::new(&data).join(folder)
 }
 
 /// A command that runs `program` on a private sound device, and records that to `wav`.

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use tagtone_tests::project::program;
-use tagtone_tests::{is_full_run, root, succeed};
+use tagtone_tests::{root, succeed};
 
 use crate::desk::{Desk, command, run, utf16};
 
@@ -83,10 +83,8 @@ fn a_dump_is_what_the_program_says_of_itself() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_stripped_program_with_fat_lto_gives_the_same_dump() {
-    if !is_full_run() {
-        return;
-    }
     let desk = Desk::with_game("dump-lto", GAME);
     let profile = "[profile.release]\nlto = \"fat\"\nstrip = true\ncodegen-units = 1\n";
     desk.write("Cargo.toml", desk.read("Cargo.toml") + profile);

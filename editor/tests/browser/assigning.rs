@@ -7,6 +7,7 @@ use crate::game::Studio;
 use crate::in_browser;
 
 #[test]
+#[ignore = "slow"]
 fn the_keyboard_alone_assigns_auditions_flags_retags_and_undoes() {
     in_browser(|page| {
         let studio = Studio::new("# Mine.\n");
@@ -52,6 +53,7 @@ fn the_keyboard_alone_assigns_auditions_flags_retags_and_undoes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn dropped_files_and_folders_are_added_as_one_step_and_what_is_no_sound_is_refused() {
     in_browser(|page| {
         let studio = Studio::new("");
@@ -108,6 +110,7 @@ fn dropped_files_and_folders_are_added_as_one_step_and_what_is_no_sound_is_refus
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_choice_of_tags_tells_its_reach_and_takes_variations_and_layers() {
     in_browser(|page| {
         let studio = Studio::new("[on.OK]\nplay = \"low.wav\"\nlength = 0.1\n");
@@ -150,6 +153,7 @@ fn a_choice_of_tags_tells_its_reach_and_takes_variations_and_layers() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_no_game_the_page_opens_on_the_sites_of_the_dump() {
     in_browser(|page| {
         let studio = Studio::new("");
@@ -168,6 +172,7 @@ fn with_no_game_the_page_opens_on_the_sites_of_the_dump() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_narrower_table_keeps_the_rest_of_the_sound_that_it_takes_over() {
     in_browser(|page| {
         let rule = "[on.GUI]\nplay = \"gone.wav\"\nplay_on_stop = \"builtin:click\"\n";
@@ -191,6 +196,7 @@ fn a_narrower_table_keeps_the_rest_of_the_sound_that_it_takes_over() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_site_is_tried_with_tags_that_it_gets_at_run_time_and_a_playlist_takes_no_rule() {
     in_browser(|page| {
         let studio =

@@ -57,6 +57,7 @@ fn lines() -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_crowd_of_sites_and_events_keeps_the_page_small_and_the_sound_whole() {
     alone_in_browser(|page| {
         let source = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sites.rs");

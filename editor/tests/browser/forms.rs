@@ -107,6 +107,7 @@ fn add_every_key(page: &Browser, studio: &Studio, header: &str, file: &str, shap
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_key_of_the_schema_can_be_added_also_one_that_the_page_has_never_heard_of() {
     in_browser(|page| {
         let studio = Studio::new(CATALOG);
@@ -174,6 +175,7 @@ fn every_key_of_the_schema_can_be_added_also_one_that_the_page_has_never_heard_o
 }
 
 #[test]
+#[ignore = "slow"]
 fn tables_are_made_and_deleted_and_an_effect_of_each_type_joins_a_chain() {
     in_browser(|page| {
         let studio = Studio::new("# Mine.\n");

@@ -13,6 +13,7 @@ fn try_at(page: &Browser, input: &str, value: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn play_says_why_nothing_is_heard_and_auto_plays_once_for_a_drag() {
     in_browser(|page| {
         let studio = Studio::new(
@@ -77,6 +78,7 @@ fn play_says_why_nothing_is_heard_and_auto_plays_once_for_a_drag() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_part_and_the_loop_are_dragged_on_the_waveform_and_the_seam_is_heard() {
     in_browser(|page| {
         let original = "[on.OK]\nplay = \"steps.wav\" # four tones\n";

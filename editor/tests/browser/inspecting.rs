@@ -14,6 +14,7 @@ pub fn inspect(page: &Browser, studio: &Studio, word: &str) -> Game {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_cascade_strikes_out_what_loses_and_its_controls_save() {
     in_browser(|page| {
         let studio = Studio::new(
@@ -59,6 +60,7 @@ fn the_cascade_strikes_out_what_loses_and_its_controls_save() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_kind_of_value_has_its_control() {
     in_browser(|page| {
         let studio = Studio::new(
@@ -107,6 +109,7 @@ fn each_kind_of_value_has_its_control() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn points_of_curves_and_layers_are_dragged_added_and_removed() {
     in_browser(|page| {
         let studio = Studio::new(

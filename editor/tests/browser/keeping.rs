@@ -6,6 +6,7 @@ use crate::in_browser;
 use crate::inspecting::inspect;
 
 #[test]
+#[ignore = "slow"]
 fn edits_that_come_faster_than_they_are_saved_all_hold() {
     in_browser(|page| {
         let studio =
@@ -45,6 +46,7 @@ fn edits_that_come_faster_than_they_are_saved_all_hold() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_rule_that_does_not_apply_shows_its_keys_and_a_new_layer_keeps_an_inherited_sound() {
     in_browser(|page| {
         let rules = "[on.GUI]\nplay = \"low.wav\"\nlength = 0.2\n\n[on.DOOR]\ndelay = 1\n\n[on.OK]\npriority = 9\n";
@@ -71,6 +73,7 @@ fn a_rule_that_does_not_apply_shows_its_keys_and_a_new_layer_keeps_an_inherited_
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_refused_text_stays_and_only_a_real_change_elsewhere_is_a_conflict() {
     in_browser(|page| {
         let studio = Studio::new("[on.OK]\nplay = \"low.wav\"\n");
@@ -115,6 +118,7 @@ fn a_refused_text_stays_and_only_a_real_change_elsewhere_is_a_conflict() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_event_that_lacks_a_sound_for_some_tags_has_a_steady_row_that_is_kept_as_refused() {
     in_browser(|page| {
         let studio = Studio::new(
@@ -138,6 +142,7 @@ fn an_event_that_lacks_a_sound_for_some_tags_has_a_steady_row_that_is_kept_as_re
 }
 
 #[test]
+#[ignore = "slow"]
 fn neither_a_pack_nor_a_trembling_hand_changes_a_value_that_was_not_meant() {
     in_browser(|page| {
         let rules = "[bus.master]\nvolume_db = -60\n[on.VOICE]\nplay = \"low.wav\"\nvolume_db = -6\ndelay = 0\n";
@@ -168,6 +173,7 @@ fn neither_a_pack_nor_a_trembling_hand_changes_a_value_that_was_not_meant() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_double_click_removes_one_key_and_a_type_that_is_passed_through_loses_none() {
     in_browser(|page| {
         let studio = Studio::new(
@@ -195,6 +201,7 @@ fn a_double_click_removes_one_key_and_a_type_that_is_passed_through_loses_none()
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_number_that_is_typed_while_the_game_is_away_waits_for_it() {
     in_browser(|page| {
         let studio = Studio::new("[on.OK]\nplay = \"low.wav\"\ndelay = 1\n");

@@ -33,9 +33,7 @@ fn alone_in_browser(test: impl FnOnce(&Browser)) {
 }
 
 fn run(test: impl FnOnce(&Browser)) {
-    if tagtone_tests::is_full_run() {
-        let browser = Browser::start();
-        test(&browser);
-        assert_eq!(browser.errors(), [""; 0]);
-    }
+    let browser = Browser::start();
+    test(&browser);
+    assert_eq!(browser.errors(), [""; 0]);
 }

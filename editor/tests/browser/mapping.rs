@@ -51,6 +51,7 @@ fn fitted(page: &Browser) -> impl Fn(f64, f64) -> [i64; 2] {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_speaker_shows_its_keys_its_wall_and_its_way_and_things_are_dragged() {
     in_browser(|page| {
         let studio = studio();
@@ -105,6 +106,7 @@ fn a_speaker_shows_its_keys_its_wall_and_its_way_and_things_are_dragged() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_no_game_a_level_is_shown_and_heard_from_a_listener_that_is_dragged() {
     in_browser(|page| {
         let studio = studio();

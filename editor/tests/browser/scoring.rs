@@ -8,6 +8,7 @@ use crate::game::Studio;
 use crate::in_browser;
 
 #[test]
+#[ignore = "slow"]
 fn a_score_is_tried_with_no_game() {
     in_browser(|page| {
         let studio = Studio::new(
@@ -57,6 +58,7 @@ fn a_score_is_tried_with_no_game() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_bus_shows_its_chain_its_loudness_and_what_ducks_it_and_its_filters_are_dragged() {
     in_browser(|page| {
         let studio = Studio::new(
@@ -111,6 +113,7 @@ fn a_bus_shows_its_chain_its_loudness_and_what_ducks_it_and_its_filters_are_drag
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_lines_are_listed_by_locale_with_what_is_missing_and_each_is_heard() {
     in_browser(|page| {
         let studio =

@@ -55,6 +55,7 @@ fn added(before: &BTreeMap<PathBuf, String>, studio: &Studio) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_unbound_event_is_assigned_heard_overridden_retagged_reverted_and_undone() {
     in_browser(|page| {
         let studio = studio();

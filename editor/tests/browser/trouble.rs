@@ -7,6 +7,7 @@ use crate::game::{BOOTH, Studio};
 use crate::in_browser;
 
 #[test]
+#[ignore = "slow"]
 fn the_page_reconnects_when_the_game_restarts() {
     in_browser(|page| {
         let studio = Studio::new("");
@@ -37,6 +38,7 @@ fn the_page_reconnects_when_the_game_restarts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_save_by_hand_is_shown_and_never_overwritten() {
     in_browser(|page| {
         let rule = |rest: &str| format!("[on.OK]\nplay = \"low.wav\"\n{rest}\n");
@@ -66,6 +68,7 @@ fn a_save_by_hand_is_shown_and_never_overwritten() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_an_embedded_catalog_the_page_is_read_only_and_says_why() {
     in_browser(|page| {
         let studio = Studio::new("");
@@ -89,6 +92,7 @@ fn with_an_embedded_catalog_the_page_is_read_only_and_says_why() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn markup_in_names_and_notes_is_shown_as_text() {
     const MARKUP: &str = "<img src=x onerror=alert(1)>";
     in_browser(|page| {

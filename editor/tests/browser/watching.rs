@@ -34,6 +34,7 @@ fn start(page: &Browser) -> (Game, Studio) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_feed_folds_repeats_tells_outcomes_and_is_filtered_searched_and_paused() {
     in_browser(|page| {
         let (mut game, _studio) = start(page);
@@ -77,6 +78,7 @@ fn the_feed_folds_repeats_tells_outcomes_and_is_filtered_searched_and_paused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_sites_are_a_tree_by_weight_with_coverage_and_findings() {
     in_browser(|page| {
         let (_game, _studio) = start(page);
@@ -100,6 +102,7 @@ fn the_sites_are_a_tree_by_weight_with_coverage_and_findings() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_mixer_meters_and_fades_a_bus_and_mutes_and_solos_without_saving() {
     in_browser(|page| {
         let (mut game, studio) = start(page);
@@ -143,6 +146,7 @@ fn the_mixer_meters_and_fades_a_bus_and_mutes_and_solos_without_saving() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_voice_on_the_map_turns_from_green_to_red_behind_a_wall() {
     in_browser(|page| {
         let (mut game, _studio) = start(page);
@@ -175,6 +179,7 @@ fn a_voice_on_the_map_turns_from_green_to_red_behind_a_wall() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_view_is_wider_than_a_small_window_and_at_900_pixels_both_panes_are_tall() {
     in_browser(|page| {
         let (mut game, _studio) = start(page);

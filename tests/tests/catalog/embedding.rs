@@ -7,7 +7,7 @@ use tagtone::{Audio, CatalogSource};
 use tagtone_tests::project::{Project, tagtone};
 use tagtone_tests::rig::{Folder, TONE};
 use tagtone_tests::signal::{self, RATE};
-use tagtone_tests::{is_full_run, warnings};
+use tagtone_tests::warnings;
 
 use crate::listening::{assert_tone, button, wav};
 
@@ -43,10 +43,8 @@ fn main() -> Result<(), tagtone::Error> {
 "#;
 
 #[test]
+#[ignore = "slow"]
 fn a_change_rebuilds_and_with_a_build_script_so_does_a_new_file() {
-    if !is_full_run() {
-        return;
-    }
     let dependency = tagtone("default-features = false, features = [\"engine\"]");
     let project = Project::new("embeds-its-catalog", &format!("tagtone = {dependency}"));
     let assert_peak = |expected: f64| {

@@ -109,6 +109,7 @@ fn plays_or_is_told(folder: &Folder, text: &[u8]) -> bool {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_key_with_every_odd_value_plays_or_is_told_with_its_line() {
     let (folder, mut loaded) = (Folder::new(EVERY_KEY), 0);
     for (at, _) in EVERY_KEY.match_indices("= ") {

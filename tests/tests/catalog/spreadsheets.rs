@@ -229,11 +229,14 @@ fn an_endless_row_and_endless_columns_are_refused() {
     let longest = "x".repeat((1 << 20) - 4);
     let table = format!("line,en,fr\na,,{longest}\nb,,y");
     assert!(texts(&[table.as_bytes()]) == [&*longest, "y"]);
-    if tagtone_tests::is_full_run() {
-        let header = String::from_iter((0..16_000).map(|column| format!(",{column}")));
-        let table = format!("line{header}");
-        let error = folder(&[table.as_bytes(); 126]).builder().offline(48_000);
-        let error = error.map(drop).unwrap_err().to_string();
-        assert!(error.contains("more than 2000000 texts"), "{error}");
-    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn too_many_texts_are_refused() {
+    let header = String::from_iter((0..16_000).map(|column| format!(",{column}")));
+    let table = format!("line{header}");
+    let error = folder(&[table.as_bytes(); 126]).builder().offline(48_000);
+    let error = error.map(drop).unwrap_err().to_string();
+    assert!(error.contains("more than 2000000 texts"), "{error}");
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use tagtone_tests::project::{Project, tagtone};
 use tagtone_tests::rig::{Folder, TONE};
 use tagtone_tests::signal::assert_level;
-use tagtone_tests::{is_full_run, root, succeed};
+use tagtone_tests::{root, succeed};
 
 use crate::{alone, second_core, silent_project};
 
@@ -40,13 +40,11 @@ fn with_no_features_a_crate_fires_and_has_no_sound_library() {
 }
 
 #[test]
+#[ignore = "slow"]
 #[cfg(target_os = "linux")]
 fn with_the_engine_alone_a_crate_plays_into_a_wav_and_has_no_device_library() {
     use crate::playing;
 
-    if !is_full_run() {
-        return;
-    }
     let _alone = alone();
     let dependency = tagtone("default-features = false, features = [\"engine\"]");
     let project = Project::new("jukebox-without-device", &format!("tagtone = {dependency}"));
@@ -56,10 +54,8 @@ fn with_the_engine_alone_a_crate_plays_into_a_wav_and_has_no_device_library() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_feature_builds_alone_with_no_warning() {
-    if !is_full_run() {
-        return;
-    }
     let _core = second_core();
     let manifest = std::fs::read_to_string(root().join("runtime/Cargo.toml")).unwrap();
     let manifest: toml::Table = manifest.parse().unwrap();
@@ -82,10 +78,8 @@ fn each_feature_builds_alone_with_no_warning() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_light_build_plays_a_wav_and_names_each_feature_that_it_lacks() {
-    if !is_full_run() {
-        return;
-    }
     let _alone = alone();
     let dependency = tagtone("default-features = false, features = [\"playback\"]");
     let project = Project::new("light", &format!("tagtone = {dependency}"));

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use tagtone_tests::project::{Project, target};
-use tagtone_tests::{is_full_run, root, succeed, write};
+use tagtone_tests::{root, succeed, write};
 use tempfile::TempDir;
 
 use crate::{alone, playing};
@@ -59,10 +59,8 @@ fn publish() -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_game_that_depends_on_a_git_url_plays() {
-    if !is_full_run() {
-        return;
-    }
     let _alone = alone();
     let project = Project::new(
         "jukebox-from-git",

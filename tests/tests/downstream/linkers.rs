@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tagtone_tests::project::{Project, program};
-use tagtone_tests::{artifacts, is_full_run, succeed};
+use tagtone_tests::{artifacts, succeed};
 
 use crate::linking::Sparse;
 use crate::registry::{Everywhere, SOURCE, assert_lists_the_sites_written, places};
@@ -65,9 +65,6 @@ fn dump(file: &Path) -> String {
 }
 
 fn assert_same_registry_with(settings: &[&str]) {
-    if !is_full_run() {
-        return;
-    }
     let _alone = alone();
     let everywhere = Everywhere::new();
     let project = &everywhere.project;
@@ -102,30 +99,32 @@ fn assert_same_registry_with(settings: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_debug_build_keeps_every_site_and_id() {
     assert_same_registry_with(DEBUG);
 }
 
 #[test]
+#[ignore = "slow"]
 fn thin_lto_keeps_every_site_and_id() {
     assert_same_registry_with(&["lto='thin'"]);
 }
 
 #[test]
+#[ignore = "slow"]
 fn fat_lto_keeps_every_site_and_id() {
     assert_same_registry_with(FAT);
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_build_for_size_that_aborts_on_panic_keeps_every_site_and_id() {
     assert_same_registry_with(&["opt-level='z'", "panic='abort'"]);
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_linker_minds_an_empty_table_or_collects_one_that_is_never_read() {
-    if !is_full_run() {
-        return;
-    }
     let _alone = alone();
     let sparse = Sparse::new();
     for settings in [DEBUG, FAT] {

@@ -5,7 +5,6 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use tagtone_tests::is_full_run;
 use tagtone_tests::project::{Project, tagtone};
 use tagtone_tests::rig::TONE;
 use tagtone_tests::signal::*;
@@ -85,10 +84,8 @@ fn middles(sound: &Stereo, hertz: f64) -> Vec<Stereo> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_late_client_hears_the_gate_and_the_alarm_of_a_server_with_no_engine() {
-    if !is_full_run() {
-        return;
-    }
     let _alone = alone();
     let server = with_source_of("gate_server", silent_project("gate-server"));
     let (tree, _) = succeed(&mut server.cargo(&["tree", "--format", "{p} {f}"]));

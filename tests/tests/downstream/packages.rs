@@ -97,16 +97,13 @@ fn each_archive_has_its_sources_and_licences_and_all_that_they_include_and_no_mo
 }
 
 #[test]
+#[ignore = "slow"]
 #[cfg(target_os = "linux")]
 fn a_game_that_depends_on_the_archives_plays() {
-    use tagtone_tests::is_full_run;
     use tagtone_tests::project::{Project, target};
 
     use crate::{alone, playing};
 
-    if !is_full_run() {
-        return;
-    }
     let _alone = alone();
     let names = ["tagtone", "tagtone-macros", "tagtone-registry"];
     let mut package = cargo(&["package", "--no-verify", "--allow-dirty", "--offline"]);

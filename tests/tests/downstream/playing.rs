@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use tagtone_tests::is_full_run;
 use tagtone_tests::project::{Project, program, share_builds, tagtone};
 use tagtone_tests::signal::{RATE, Stereo, frames, onset, peak};
 use tagtone_tests::{on_virtual_device, root, succeed, write};
@@ -96,28 +95,22 @@ pub fn assert_plays_into_a_wav(program: &Path) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_sound_device_gets_each_sound_whole_and_in_order() {
-    if !is_full_run() {
-        return;
-    }
     let _quiet = in_quiet();
     assert_plays_on_a_device(&JUKEBOX);
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_wav_in_place_of_the_device_gets_each_sound_whole_and_in_order() {
-    if !is_full_run() {
-        return;
-    }
     let _quiet = in_quiet();
     assert_plays_into_a_wav(&JUKEBOX);
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_no_device_the_game_runs_and_says_so_once() {
-    if !is_full_run() {
-        return;
-    }
     let _quiet = in_quiet();
     // Long enough for the device to be tried several times.
     let (out, err) = succeed(&mut Stage::new().command(&JUKEBOX));
@@ -129,10 +122,8 @@ fn with_no_device_the_game_runs_and_says_so_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_output_none_is_silent_without_a_word() {
-    if !is_full_run() {
-        return;
-    }
     let _quiet = in_quiet();
     let stage = Stage::new();
     let mut command = stage.command(&JUKEBOX);
@@ -153,10 +144,8 @@ fn refusal(command: &mut Command) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_output_that_cannot_be_used_is_an_error_that_names_it() {
-    if !is_full_run() {
-        return;
-    }
     let _quiet = in_quiet();
     let stage = Stage::new();
     let message = refusal(stage.command(&JUKEBOX).env("TAGTONE_OUTPUT", "x.mp3"));
@@ -173,10 +162,8 @@ fn an_output_that_cannot_be_used_is_an_error_that_names_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_catalog_is_sought_in_the_working_directory_then_the_package_then_beside_the_program() {
-    if !is_full_run() {
-        return;
-    }
     let _quiet = in_quiet();
     let folder = TempDir::new().unwrap();
     let places = ["working", "package", "program"];
@@ -209,10 +196,8 @@ fn the_catalog_is_sought_in_the_working_directory_then_the_package_then_beside_t
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_five_minute_ogg_starts_at_once_in_a_debug_build() {
-    if !is_full_run() {
-        return;
-    }
     let _quiet = in_quiet();
     let stage = Stage::new();
     let tone = [
@@ -249,10 +234,8 @@ fn a_five_minute_ogg_starts_at_once_in_a_debug_build() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_example_plays_through_another_librarys_callback() {
-    if !is_full_run() {
-        return;
-    }
     let _quiet = in_quiet();
     let mut build = Command::new(env!("CARGO"));
     let build = share_builds(&mut build).env_remove("CARGO_NET_OFFLINE");

@@ -46,6 +46,7 @@ fn a_typo_in_the_configuration_is_one_warning_and_sound_returns_when_it_is_mende
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_default_that_takes_samples_without_end_is_held_to_the_clock() {
     configured("pcm.!default { type plug slave.pcm { type null } }", || {
         let folder = Folder::new("on.HIT.play = 'long.wav'");
@@ -71,6 +72,7 @@ fn with_no_card_no_device_is_listed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn plugins_are_not_listed_but_a_saved_id_of_one_still_plays() {
     if !is_child() {
         return drop(run_child(on_device(&Folder::new("").join("first.wav"))));

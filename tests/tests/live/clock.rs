@@ -31,11 +31,13 @@ pub fn heard(folder: impl FnOnce() -> Folder, scene: impl FnOnce(&Audio)) -> Opt
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sine_cut_into_three_tracks_plays_without_a_seam() {
     three_tracks(RATE);
 }
 
 #[test]
+#[ignore = "slow"]
 fn three_tracks_at_another_rate_than_the_devices_have_no_seam_either() {
     three_tracks(44_100);
 }
@@ -143,6 +145,7 @@ unsafe extern "C" fn read(file: c_int, buffer: *mut c_void, length: usize) -> is
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_streamed_layers_are_in_step_after_one_has_stalled() {
     let folder = || {
         let folder = Folder::new(

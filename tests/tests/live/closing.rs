@@ -58,11 +58,13 @@ fn assert_no_leak(rounds: usize) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_thousand_rounds_of_opening_and_closing_leak_nothing() {
     isolated(|| assert_no_leak(1_000));
 }
 
 #[test]
+#[ignore = "slow"]
 fn opening_and_closing_a_device_leaks_nothing() {
     match is_child() {
         true => assert_no_leak(8),

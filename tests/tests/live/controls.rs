@@ -35,6 +35,7 @@ fn resume(audio: &Audio) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_suspended_game_has_no_device_and_its_settings_hold_from_the_first_sample() {
     let heard = recorded(|| {
         let folder = Folder::new(
@@ -78,6 +79,7 @@ fn a_suspended_game_has_no_device_and_its_settings_hold_from_the_first_sample() 
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sounds_time_moves_between_buffers_never_back_and_behind_the_mixer() {
     recorded(|| {
         let folder = Folder::new("on.VOICE.play = 'long.wav'");
@@ -159,6 +161,7 @@ fn a_sounds_time_is_that_of_the_sample_which_the_device_is_playing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_input_and_a_generator_play_without_a_gap() {
     struct Hum(std::vec::IntoIter<f32>);
     impl tagtone::Generator for Hum {

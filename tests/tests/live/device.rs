@@ -61,6 +61,7 @@ pub fn with_second_device(pcm: &str, folder: &Folder, body: impl FnOnce()) -> St
 }
 
 #[test]
+#[ignore = "slow"]
 fn sound_returns_after_the_server_is_killed_with_loops_moved_on_and_no_stale_one_shots() {
     if !is_child() {
         let stderr = run_child(on_device(&Folder::new("").join("first.wav")));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tagtone::Audio;
 use tagtone_tests::rig::Folder;
-use tagtone_tests::{is_full_run, succeed, wait_until};
+use tagtone_tests::{succeed, wait_until};
 
 use crate::allocator::AUDIO_THREAD;
 use crate::{is_child, on_device, run_child, sleep, threads};
@@ -40,6 +40,7 @@ fn latency(audio: &Audio) -> u128 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_latency_follows_the_buffer_that_is_asked_for() {
     on_device_holding(None, || {
         for asked in [200, 600] {
@@ -50,6 +51,7 @@ fn the_latency_follows_the_buffer_that_is_asked_for() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_latency_is_the_real_one_where_the_server_holds_more_than_was_asked() {
     on_device_holding(Some("1500"), || {
         let audio = with_buffer(20);
@@ -61,10 +63,8 @@ fn the_latency_is_the_real_one_where_the_server_holds_more_than_was_asked() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_buffer_that_underruns_have_grown_shrinks_again() {
-    if !is_full_run() {
-        return;
-    }
     on_device_holding(None, || {
         let audio = with_buffer(80);
         let freeze = format!(
@@ -80,6 +80,7 @@ fn a_buffer_that_underruns_have_grown_shrinks_again() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_audio_thread_is_real_time_where_that_is_allowed() {
     on_device_holding(Some("250"), || {
         let chrt = Command::new("chrt").args(["--rr", "1", "true"]).output();

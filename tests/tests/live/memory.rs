@@ -47,10 +47,8 @@ fn firing_allocates_nothing_not_even_a_threads_first_event() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_ten_minute_track_adds_under_four_megabytes() {
-    if !tagtone_tests::is_full_run() {
-        return;
-    }
     isolated(|| {
         let folder = Folder::new("on.MUSIC.play = 'long.flac'");
         let tone = [
@@ -112,10 +110,8 @@ fn a_hundred_thousand_one_shots_a_minute_leave_the_important_one_playing_and_mem
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_flood_of_ever_new_names_leaves_memory_flat_and_known_tags_working() {
-    if !tagtone_tests::is_full_run() {
-        return;
-    }
     isolated(|| {
         let folder = Folder::new(
             r#"on.ALARM.play = "500.wav"

@@ -2,13 +2,11 @@
 
 use std::process::Command;
 
-use tagtone_tests::{is_full_run, project, root, succeed};
+use tagtone_tests::{project, root, succeed};
 
 #[test]
+#[ignore = "slow"]
 fn the_queue_the_wake_up_and_the_swap_hold_in_every_order_of_their_threads() {
-    if !is_full_run() {
-        return;
-    }
     let _turn = crate::take_turn();
     let mut cargo = Command::new(env!("CARGO"));
     cargo

@@ -36,6 +36,7 @@ fn a_change_between_clips_falls_on_the_sample_of_its_bar() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_change_between_streams_falls_on_the_sample_of_its_bar() {
     change_on_the_bar(true);
 }
@@ -73,6 +74,7 @@ fn change_on_the_bar(stream: bool) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn stems_are_in_step_after_the_device_was_lost() {
     if !is_child() {
         return drop(run_child(on_device(&Folder::new("").join("first.wav"))));

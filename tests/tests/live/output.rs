@@ -165,6 +165,7 @@ fn finishing_lets_one_shots_ring_out_through_the_callback() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_callback_that_has_stopped_gets_no_pile_of_one_shots_and_holds_up_no_finish() {
     isolated(|| {
         let (_folder, audio, mut output) = with_a_loop();
@@ -211,6 +212,7 @@ fn wait_until_dropped_or_begun(audio: &Audio) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_callback_that_stops_while_nothing_plays_is_noticed_too() {
     isolated(|| {
         let folder = Folder::new(r#"on.HIT.play = "700.wav""#);

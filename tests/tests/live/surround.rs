@@ -52,6 +52,7 @@ fn play(channels: usize) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_sound_comes_from_its_speaker_and_goes_on_through_changes_of_layout() {
     if is_child() {
         return play(

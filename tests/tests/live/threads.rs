@@ -41,6 +41,7 @@ fn wakes() -> u64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_nothing_playing_no_thread_wakes() {
     isolated(|| {
         let folder = Folder::new(r#"on.GUI = { play = "500.wav", length = 0.05 }"#);

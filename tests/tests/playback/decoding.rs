@@ -289,10 +289,9 @@ fn surround_is_mixed_down_with_only_the_lfe_lost() {
 }
 
 #[test]
-fn every_outside_file_plays_as_ffmpeg_decodes_it() {
-    let Some(data) = tagtone_tests::outside_data("formats") else {
-        return;
-    };
+#[ignore = "needs TAGTONE_TEST_DATA"]
+fn with_outside_data_every_file_plays_as_ffmpeg_decodes_it() {
+    let data = tagtone_tests::outside_data("formats");
     let table = std::fs::read_to_string(data.join("expected.tsv")).unwrap();
     for row in table.lines().skip(1) {
         let [name, _, channels, rate, length, ..] = row.split('\t').collect::<Vec<_>>()[..] else {

@@ -50,10 +50,9 @@ fn assert_plays(file: &Path, steps: &[f64]) {
 }
 
 #[test]
-fn files_with_odd_headers_pages_and_joins_play_whole() {
-    let Some(data) = outside_data("faults") else {
-        return;
-    };
+#[ignore = "needs TAGTONE_TEST_DATA"]
+fn with_outside_data_files_with_odd_headers_pages_and_joins_play_whole() {
+    let data = outside_data("faults");
     for (names, steps) in [
         (
             "ima-adpcm.wav ms-adpcm.wav no-granule.ogg two-streams.ogg xing-0-frames.mp3",
@@ -77,10 +76,9 @@ fn files_with_odd_headers_pages_and_joins_play_whole() {
 }
 
 #[test]
-fn an_ogg_that_was_cut_has_the_frames_that_its_pages_state() {
-    let Some(data) = outside_data("faults") else {
-        return;
-    };
+#[ignore = "needs TAGTONE_TEST_DATA"]
+fn with_outside_data_an_ogg_that_was_cut_has_the_frames_that_its_pages_state() {
+    let data = outside_data("faults");
     for (name, length) in [("cut-start.ogg", 99_980), ("trimmed-start.ogg", 110_250)] {
         let rig = rig_for(&data.join(name), "");
         let (audio, mut renderer) = rig.folder.builder().offline(44_100).unwrap();

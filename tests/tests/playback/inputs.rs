@@ -81,6 +81,7 @@ fn longest_delay(rate: u32, clock: f64, pushes_ahead: bool, seconds: f64) -> f64
 }
 
 #[test]
+#[ignore = "slow"]
 fn uneven_pushes_from_a_clock_that_is_off_play_ten_minutes_with_no_gap_and_little_delay() {
     for (rate, clock, pushes_ahead, seconds) in [
         (16_000, 1.001, false, 600.0),

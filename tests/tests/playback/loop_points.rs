@@ -259,10 +259,9 @@ fn any_other_word_is_refused_with_what_the_key_takes() {
 }
 
 #[test]
-fn outside_files_play_their_intro_once_and_then_their_loop_without_a_gap() {
-    let Some(data) = outside_data("faults") else {
-        return;
-    };
+#[ignore = "needs TAGTONE_TEST_DATA"]
+fn with_outside_data_files_play_their_intro_once_and_then_their_loop_without_a_gap() {
+    let data = outside_data("faults");
     for name in [
         "loop-smpl.wav",
         "loop-length.ogg",

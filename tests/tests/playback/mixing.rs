@@ -247,10 +247,8 @@ fn a_kind_of_event_is_matched_once_until_its_surroundings_change() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ten_minutes_at_another_rate_end_within_a_millisecond() {
-    if !tagtone_tests::is_full_run() {
-        return;
-    }
     let folder = Folder::new("on.MUSIC.play = 'long.flac'");
     let source = "aevalsrc=0.25:s=44100:d=600";
     let mut ffmpeg = std::process::Command::new("ffmpeg");

@@ -9,8 +9,9 @@ use crate::browser::{Game, middle, take_turn};
 use crate::site;
 
 #[test]
+#[ignore = "slow"]
 fn handles_notices_and_debug_views_follow_the_engine() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let game = Game::open(&site::tour());
     game.play("handles_and_notices()");
     game.play("views()");
@@ -18,8 +19,9 @@ fn handles_notices_and_debug_views_follow_the_engine() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn beats_are_told_and_music_changes_on_the_bar() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let folder = site::with_tone(
         r#"
         music.MENU = { play = "town.wav", bpm = 150, crossfade = 0 }
@@ -41,8 +43,9 @@ fn beats_are_told_and_music_changes_on_the_bar() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_input_plays_all_that_is_pushed() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let game = Game::open(&site::tour());
     game.play("input()");
     let heard = game.heard().left;
@@ -60,8 +63,9 @@ fn an_input_plays_all_that_is_pushed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_suspension_stops_the_clock_and_releases_the_device() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let game = Game::open(&site::tour());
     game.browser.run(
         "const suspend = AudioContext.prototype.suspend;

@@ -9,15 +9,15 @@ use tagtone::tools::Project;
 use tagtone_tests::driver::Driver;
 use tagtone_tests::rig::Folder;
 use tagtone_tests::signal::{RATE, Stereo, read_wav};
-use tagtone_tests::{is_full_run, on_virtual_device, root, succeed};
+use tagtone_tests::{on_virtual_device, root, succeed};
 use tempfile::TempDir;
 
 use crate::server::Server;
 
-/// Real-time sound needs the cores to itself. None outside the full run.
-pub fn take_turn() -> Option<MutexGuard<'static, ()>> {
+/// Real-time sound needs the cores to itself.
+pub fn take_turn() -> MutexGuard<'static, ()> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    is_full_run().then(|| ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner))
+    ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A debug build with the default features, as a game has while it is being made.

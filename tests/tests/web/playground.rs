@@ -19,8 +19,9 @@ impl Drop for Demo {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_demo_prints_its_address_and_plays_by_itself() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let mut command = Command::new(root().join("scripts/demo"));
     let mut demo = Demo(command.arg("--web").stdout(Stdio::piped()).spawn().unwrap());
     let mut lines = BufReader::new(demo.0.stdout.take().unwrap())

@@ -24,8 +24,9 @@ pub fn assert_unbroken(tone: &[f32], least_seconds: f64) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_tone_has_no_gap_through_stalls_of_the_page() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let game = Game::open(&with_tone(""));
     game.play("stalls()");
     assert_eq!(game.warnings(), [""; 0]);
@@ -33,8 +34,9 @@ fn a_tone_has_no_gap_through_stalls_of_the_page() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_tone_has_no_gap_while_a_five_minute_ogg_starts_and_long_files_load() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let folder = with_tone(
         r#"
         on.AMBIENCE = { play = "long.ogg", pan = 1 }
@@ -65,8 +67,9 @@ fn a_tone_has_no_gap_while_a_five_minute_ogg_starts_and_long_files_load() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn work_that_outlasts_the_buffer_is_a_short_silence_and_no_click() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let folder = with_tone("");
     let rules = (0..4_000).map(|number| format!("on.T{number}.volume_db = -1\n"));
     folder.write("packs/large/rules.toml", String::from_iter(rules));
@@ -85,8 +88,9 @@ fn work_that_outlasts_the_buffer_is_a_short_silence_and_no_click() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_scene_matches_its_native_render() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let folder = site::tour();
     let game = Game::open(&folder);
     game.play("tour()");
@@ -115,8 +119,9 @@ fn a_scene_matches_its_native_render() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_hidden_tab_goes_on_and_fetches_its_next_tracks() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let folder =
         Folder::new(r#"music.COMBAT = { play = "track*.wav", pick = "sequence", crossfade = 0 }"#);
     for number in 0..4 {
@@ -143,8 +148,9 @@ fn a_hidden_tab_goes_on_and_fetches_its_next_tracks() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn nothing_plays_before_a_gesture_and_the_first_click_is_heard() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let folder = with_tone(
         "\non.DOOR = { play = \"900.wav\", pan = 1 }\non.GUI = { play = \"1500.wav\", pan = 1 }",
     );
@@ -171,8 +177,9 @@ fn nothing_plays_before_a_gesture_and_the_first_click_is_heard() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_change_to_the_devices_layout_moves_a_sound_to_the_centre_speaker() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let game = Game::open_with(&Folder::new(r#"on.WORLD.play = "440.wav""#), &[AUTOPLAY], 6);
     game.play("surround()");
     let heard = game.browser.close();
@@ -187,8 +194,9 @@ fn a_change_to_the_devices_layout_moves_a_sound_to_the_centre_speaker() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_embedded_catalog_gives_its_errors_and_rings_out_after_finish() {
-    let Some(_turn) = take_turn() else { return };
+    let _turn = take_turn();
     let game = Game::open(&with_tone(""));
     game.play("embedded()");
     assert_eq!(game.server.count("tagtone-index.txt"), 0);

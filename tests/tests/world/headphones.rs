@@ -13,8 +13,8 @@ use crate::{around, cave};
 
 const KEMAR: &str = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa";
 
-fn kemar() -> Option<Vec<u8>> {
-    (std::fs::read(KEMAR).ok()).or_else(|| tagtone_tests::skip("libmysofa1 is not installed"))
+fn kemar() -> Vec<u8> {
+    std::fs::read(KEMAR).expect("libmysofa1 is not installed")
 }
 
 /// What each ear gets of a click of 1 from each place, at 5 metres.
@@ -79,8 +79,9 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs libmysofa's KEMAR file")]
 fn it_is_true_to_the_measured_head() {
-    let Some(bytes) = kemar() else { return };
+    let bytes = kemar();
     let sofa = sofar::reader::OpenOptions::new()
         .sample_rate(44_100.0)
         .open_data(bytes)
@@ -237,8 +238,9 @@ fn each_bus_has_its_effects_and_sends_after_the_head_however_many_there_are() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs libmysofa's KEMAR file")]
 fn a_sofa_file_plays_and_a_broken_or_huge_one_warns_and_leaves_the_built_in_head() {
-    let Some(bytes) = kemar() else { return };
+    let bytes = kemar();
     let (folder, places) = (Folder::new(""), [around(70.0)]);
     let built_in = responses(&places, RATE, |builder| builder).remove(0);
     let own = responses(&places, RATE, |builder| builder.hrtf(KEMAR)).remove(0);

@@ -168,10 +168,9 @@ fn corners(planes: &[[f64; 4]]) -> Vec<Point> {
 }
 
 #[test]
-fn a_real_map_gives_its_twelve_speakers_and_its_geometry() {
-    let Some(data) = tagtone_tests::outside_data("lt4") else {
-        return;
-    };
+#[ignore = "needs TAGTONE_TEST_DATA"]
+fn with_outside_data_a_real_map_gives_its_twelve_speakers_and_its_geometry() {
+    let data = tagtone_tests::outside_data("lt4");
     let desk = Desk::with_catalog("");
     let mut command = crate::desk::command(&desk.path(""), "import map --dialect doom3 --shaders");
     let ran = crate::desk::run(command.arg(&data).arg(data.join("lt4.map")))

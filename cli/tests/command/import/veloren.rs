@@ -83,10 +83,9 @@ fn what_the_catalog_and_the_code_declare_stays_in_force() {
 }
 
 #[test]
-fn each_event_of_the_real_catalog_resolves_to_its_own_files() {
-    let Some(data) = tagtone_tests::outside_data("veloren") else {
-        return;
-    };
+#[ignore = "needs TAGTONE_TEST_DATA"]
+fn with_outside_data_each_event_of_the_real_catalog_resolves_to_its_own_files() {
+    let data = tagtone_tests::outside_data("veloren");
     let ron = std::fs::read_to_string(data.join("sfx.ron")).unwrap();
     // The file is regular enough to be read line by line, without a parser.
     let mut events: Vec<(String, Vec<String>, Option<&str>)> = Vec::new();

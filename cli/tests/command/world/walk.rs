@@ -13,10 +13,9 @@ fn on_the_way(share: f64) -> [f64; 3] {
 }
 
 #[test]
-fn a_walk_among_256_occluded_voices_is_the_same_with_any_number_of_workers() {
-    let Some(data) = tagtone_tests::outside_data("lt4") else {
-        return;
-    };
+#[ignore = "needs TAGTONE_TEST_DATA"]
+fn with_outside_data_a_walk_among_256_occluded_voices_is_the_same_with_any_number_of_workers() {
+    let data = tagtone_tests::outside_data("lt4");
     // With the map's own speakers, there are a few more than 256.
     let desk = Desk::with_catalog(
         "material.none = { direct = 0.05, reverb = 0.05 }

@@ -4,10 +4,10 @@ use super::*;
 
 /// `scripts/derive-hrtf` runs this, with `TAGTONE_WRITE_HRTF` set.
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs libmysofa's KEMAR file")]
 fn the_built_in_head_is_derived_from_the_kemar_set() {
-    let Ok(bytes) = std::fs::read("/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa") else {
-        return eprintln!("skipped: Debian's libmysofa1 is not installed");
-    };
+    let kemar = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa";
+    let bytes = std::fs::read(kemar).expect("libmysofa1 is not installed");
     let taps = |head: &Head| head.0.as_flattened().as_flattened().to_vec();
     let derived = taps(&Head::from_sofa(&bytes).unwrap());
     if let Some(path) = std::env::var_os("TAGTONE_WRITE_HRTF") {

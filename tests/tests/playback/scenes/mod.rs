@@ -222,10 +222,9 @@ fn the_polled_host_starts_no_thread_opens_no_file_and_reads_no_clock() {
 
 /// With `TAGTONE_RENDERS=FOLDER`, the first run records, and later ones compare.
 #[test]
-fn every_scene_sounds_as_it_was_recorded() {
-    let Some(folder) = std::env::var_os("TAGTONE_RENDERS") else {
-        return tagtone_tests::skip::<()>("TAGTONE_RENDERS is not set").unwrap_or_default();
-    };
+#[ignore = "a tool, which needs TAGTONE_RENDERS"]
+fn on_request_every_scene_sounds_as_it_was_recorded() {
+    let folder = std::env::var_os("TAGTONE_RENDERS").expect("TAGTONE_RENDERS is not set");
     let mut changed = Vec::new();
     for ((name, scene), rate) in SCENES
         .into_iter()

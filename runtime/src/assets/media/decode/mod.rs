@@ -280,11 +280,9 @@ mod tests {
     use crate::assets::files::{Files, Folder, Index};
 
     #[test]
-    fn every_outside_file_decodes_to_its_frames_and_level() {
-        let Some(data) = std::env::var_os("TAGTONE_TEST_DATA") else {
-            let note = b"skipped media::decode: TAGTONE_TEST_DATA is not set\n";
-            return std::io::Write::write_all(&mut std::io::stderr(), note).unwrap();
-        };
+    #[ignore = "needs TAGTONE_TEST_DATA"]
+    fn with_outside_data_every_file_decodes_to_its_frames_and_level() {
+        let data = std::env::var_os("TAGTONE_TEST_DATA").expect("TAGTONE_TEST_DATA is not set");
         let folder = std::path::Path::new(&data).join("formats");
         let tree: Arc<dyn Files> = Arc::new(Folder::new(&folder));
         let index = Index::new(&tree, tree.list().unwrap());
