@@ -220,7 +220,8 @@ fn the_polled_host_starts_no_thread_opens_no_file_and_reads_no_clock() {
     }
 }
 
-/// With `TAGTONE_RENDERS=FOLDER`, the first run records, and later ones compare.
+/// With `TAGTONE_RENDERS=FOLDER`, the first run records, and later ones compare. `scripts/test` leaves
+/// it out by its name.
 #[test]
 #[ignore = "a tool, which needs TAGTONE_RENDERS"]
 fn on_request_every_scene_sounds_as_it_was_recorded() {
