@@ -10,14 +10,14 @@ const RATE: Number = Number::new(
     "rate_hz",
     [0.0, 20.0],
     0.8,
-    "How often a chorus sways in a second.",
+    "A chorus's modulation rate.",
 )
 .in_unit("Hz");
 const DEPTH: Number = Number::new(
     "depth",
     [0.0, 0.05],
     0.003,
-    "Seconds by which a chorus's delay sways to either side.",
+    "Modulation depth: how far a chorus's delay time swings each way, in seconds.",
 )
 .in_unit("s");
 

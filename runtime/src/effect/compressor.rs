@@ -16,20 +16,20 @@ const RATIO: Number = Number::new(
     "ratio",
     [1.0, 1000.0],
     4.0,
-    "Of so many decibels above the threshold, one is left.",
+    "Compression ratio: 4 means 4:1.",
 );
 const ATTACK: Number = Number::new(
     "attack",
     [0.0, 10.0],
     0.01,
-    "Seconds in which the gain goes 63% of its way down.",
+    "Attack time: seconds to complete 63% of a gain reduction.",
 )
 .in_unit("s");
 pub(super) const RELEASE: Number = Number::new(
     "release",
     [0.0, 10.0],
     0.1,
-    "Seconds in which the gain comes 63% of its way back.",
+    "Release time: seconds to recover 63% of a gain reduction.",
 )
 .in_unit("s");
 const MAKEUP: Number = Number::new(

@@ -10,21 +10,21 @@ const TIME: Number = Number::new(
     "time",
     [0.0, limits::DELAY_SECONDS as f64],
     0.0,
-    "A delay's seconds.",
+    "Delay time in seconds.",
 )
 .in_unit("s");
 const BEATS: Number = Number::new(
     "beats",
     [0.0, 64.0],
     0.0,
-    "A delay's beats of the music, in place of its `time`.",
+    "Delay time in beats of the music. It replaces `time`.",
 )
 .in_unit("beats");
 const FEEDBACK: Number = Number::new(
     "feedback",
     [0.0, 0.999],
     0.0,
-    "The share of a delay's echo that goes round again.",
+    "The share of a delay's output that is fed back into it.",
 );
 /// Not a key of the catalog: the engine sets it, to the music's beats in a minute.
 pub(crate) const TEMPO: &str = "bpm";

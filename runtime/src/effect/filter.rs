@@ -21,7 +21,7 @@ const GAIN: Number = Number::new(
     "gain_db",
     [-60.0, 60.0],
     0.0,
-    "What a peak or a shelf adds.",
+    "The boost or cut of a peak or a shelf.",
 )
 .in_unit("dB");
 

@@ -63,7 +63,7 @@ pub(crate) const MIX: Number = Number::new(
     "mix",
     [0.0, 1.0],
     1.0,
-    "The share of the output that has been through the effect.",
+    "The blend of dry (0) and wet (1) sound.",
 );
 
 /// What cannot change while an effect lives.

@@ -9,7 +9,7 @@ const CEILING: Number = Number::new(
     "ceiling_db",
     [-100.0, 24.0],
     -1.0,
-    "The peak that a limiter lets nothing pass.",
+    "The highest peak that a limiter lets through.",
 )
 .in_unit("dB");
 

@@ -18,7 +18,7 @@ const DAMPING_KEY: Number = Number::new(
     "damping",
     [0.0, 1.0],
     0.2,
-    "How much sooner a reverb's highs die away: not at all at 0, and ten times at 1.",
+    "High-frequency damping: at 1, a reverb's highs decay ten times as fast.",
 );
 
 pub(super) const KIND: Kind = Kind {

@@ -21,7 +21,7 @@ table! {
         sidechain: Key<Option<Arc<str>>>,
         /// A convolution's impulse response: a mono or stereo file.
         response: Key<ResponsePath>,
-        /// Other numbers while the named context tags hold.
+        /// Values that apply while the context has the named tags.
         when: Named<TagSet, EffectWhenKeys>,
         /// Curves: `by.param.NAME.KEY = [[x, y], ..]`.
         by: EffectInputKeys,

@@ -95,7 +95,7 @@ table! {
         highpass_hz: Key<Option<Hertz>>,
         /// The names of its effects, in order. They come before its filters and its volume.
         effects: Key<EffectNames>,
-        /// Decibels of it that also go to the named bus, after its effects and its volume.
+        /// The level of a send to the named bus, after its effects and its volume.
         send: Named<String, Key<Option<Decibels>>>,
         /// Lowers this bus while something plays on the named one.
         duck: Named<String, DuckKeys>,

@@ -19,7 +19,7 @@ table! {
         play: Key<Paths>,
         /// Seconds into the file at which bar 1 begins. What comes before is a pickup.
         first_beat: Key<Seconds>,
-        /// What follows begins after so many bars, and the rest of the file rings over it.
+        /// The track's length in bars. The rest of the file is a tail, which overlaps what follows.
         bars: Key<Bars>,
     }
 }

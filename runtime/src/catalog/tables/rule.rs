@@ -134,9 +134,9 @@ table! {
         occlusion: Key<bool>,
         /// The reverb send of a positioned sound.
         reverb_db: Key<Option<Decibels>>,
-        /// Decibels of it that also go to the LFE, in 5.1 and 7.1.
+        /// The level of the LFE send, in 5.1 and 7.1.
         lfe_db: Key<Option<Decibels>>,
-        /// Decibels of it that also go to the named bus, after its volume and its pan.
+        /// The level of a send to the named bus, after its volume and its pan.
         send: Named<String, Key<Option<Decibels>>>,
         /// Curves: `by.INPUT.KEY = [[x, y], ..]`.
         by: InputKeys,
