@@ -22,7 +22,8 @@ use crate::track::{Clock, Space, Track};
 #[cfg_attr(
     feature = "reflect",
     derive(Reflect),
-    reflect(Component, Clone, Debug, Default, no_auto_register)
+    reflect(Component, Clone, Debug, Default, no_auto_register),
+    type_path = "tagtone_bevy"
 )]
 pub struct AudioEmitter;
 

@@ -28,7 +28,8 @@ use crate::handle::Tagtone;
 #[cfg_attr(
     feature = "reflect",
     derive(bevy_reflect::Reflect),
-    reflect(opaque, Clone, Debug, no_auto_register)
+    reflect(opaque, Clone, Debug, no_auto_register),
+    type_path = "tagtone_bevy"
 )]
 #[require(AudioEmitter)]
 pub struct AudioLoop(Cue);

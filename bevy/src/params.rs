@@ -31,7 +31,8 @@ use crate::handle::Tagtone;
 #[cfg_attr(
     feature = "reflect",
     derive(Reflect),
-    reflect(Component, Clone, Debug, Default, no_auto_register)
+    reflect(Component, Clone, Debug, Default, no_auto_register),
+    type_path = "tagtone_bevy"
 )]
 #[require(AudioEmitter)]
 pub struct AudioParams(BTreeMap<String, f32>);

@@ -11,11 +11,13 @@ use tagtone_bevy::{AudioLoop, AudioParams};
 
 use crate::game::{Game, assert_on_the_right, assert_pitch, at_x, engine};
 
-/// As a scene does, by the type's name alone.
+/// As a scene does, by the type's path. Scenes store that, so it never changes.
 fn insert_named(game: &mut Game, entity: Entity, name: &str) {
     let types = game.app.world().resource::<AppTypeRegistry>().clone();
     let types = types.read();
-    let found = types.get_with_short_type_path(name).unwrap();
+    let found = types
+        .get_with_type_path(&format!("tagtone_bevy::{name}"))
+        .unwrap();
     let value = found.data::<ReflectDefault>().unwrap().default();
     let component = found.data::<ReflectComponent>().unwrap();
     component.insert(&mut game.entity(entity), &*value, &types);
