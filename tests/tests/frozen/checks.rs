@@ -58,7 +58,9 @@ impl Fixtures {
         let today = folder.path().join("events.toml");
         tagtone_tests::write(&today, tagtone::registry().to_toml());
         let stored = Program::read(self.path("audio/events.toml")).unwrap();
-        let changes = Program::read(today).unwrap().changes_since(&stored);
+        let mut changes = Program::read(today).unwrap().changes_since(&stored);
+        // A later release may have more standard tags.
+        changes.retain(|change| !change.starts_with("added the tag"));
         assert_eq!(changes, [""; 0]);
 
         let table = |text: String| text.parse::<toml::Table>().unwrap();
@@ -96,24 +98,26 @@ impl Fixtures {
         warnings.iter().map(ToString::to_string).collect()
     }
 
-    /// The stored packets and today's each play these tones, one after each packet.
-    pub fn assert_packets_play(&self, todays: Vec<Vec<u8>>, tones: &[Tone]) {
-        let byte = |hex| u8::from_str_radix(hex, 16).unwrap();
-        let text = self.read("packets.txt");
-        let stored = text.lines().map(|line| line.split(' ').map(byte).collect());
-        for packets in [stored.collect(), todays] {
-            let builder = Audio::builder().catalog(self.path("audio"));
-            let (audio, mut renderer) = builder.hot_reload(false).offline(RATE).unwrap();
-            assert_eq!(packets.len(), tones.len());
-            for (packet, &tone) in packets.iter().zip(tones) {
-                audio.receive(packet).unwrap();
-                let mut samples = vec![0.0; 2 * signal::frames(0.3)];
-                renderer.render(&mut samples);
-                assert_tone(
-                    &Stereo::from_interleaved(&samples).between(0.08, 0.18),
-                    tone,
-                );
-            }
+    /// A file with a packet on each line, in hexadecimal.
+    pub fn packets(&self, name: &str) -> Vec<Vec<u8>> {
+        let byte = |hex: &str| u8::from_str_radix(hex, 16).unwrap();
+        let packet = |line: &str| line.split(' ').map(byte).collect();
+        self.read(name).lines().map(packet).collect()
+    }
+
+    /// One of these tones is heard after each packet.
+    pub fn assert_packets_play(&self, packets: &[Vec<u8>], tones: &[Tone]) {
+        let builder = Audio::builder().catalog(self.path("audio"));
+        let (audio, mut renderer) = builder.hot_reload(false).offline(RATE).unwrap();
+        assert_eq!(packets.len(), tones.len());
+        for (packet, &tone) in packets.iter().zip(tones) {
+            audio.receive(packet).unwrap();
+            let mut samples = vec![0.0; 2 * signal::frames(0.3)];
+            renderer.render(&mut samples);
+            assert_tone(
+                &Stereo::from_interleaved(&samples).between(0.08, 0.18),
+                tone,
+            );
         }
     }
 }

@@ -62,5 +62,7 @@ fn the_capture_sounds_the_same_with_its_catalog_level_and_pack() {
 fn stored_packets_play_as_todays_do() {
     let (full, half) = (Some((700.0, 1.0)), Some((700.0, gain(-6.0))));
     let tones = [full, half, half, None, full, full, None];
-    FIXTURES.assert_packets_play(program::server(), &tones);
+    for packets in [FIXTURES.packets("packets.txt"), program::server()] {
+        FIXTURES.assert_packets_play(&packets, &tones);
+    }
 }

@@ -15,7 +15,7 @@ const FIXTURES: Fixtures = Fixtures("release_2");
 
 #[test]
 fn the_fixtures_are_as_they_were_released() {
-    FIXTURES.assert_unchanged(0x81fc238e);
+    FIXTURES.assert_unchanged(0x3a02ff31);
 }
 
 #[test]
@@ -74,6 +74,12 @@ fn the_capture_sounds_the_same_with_its_catalog_level_and_lines() {
         near,
         panned,
         None,
+        Some((500.0, 1.0)),
+        Some((500.0, 1.0)),
+        // Vorbis is lossy. This is the level that ffmpeg decodes.
+        Some((500.0, 1.012)),
+        Some((1100.0, 1.0)),
+        None,
     ]);
     assert_eq!(warnings, [""; 0]);
 }
@@ -81,7 +87,10 @@ fn the_capture_sounds_the_same_with_its_catalog_level_and_lines() {
 #[test]
 fn stored_packets_play_as_todays_do() {
     let line = Some((300.0, 1.0));
-    FIXTURES.assert_packets_play(program::server(), &[line, line, None]);
+    for packets in [FIXTURES.packets("packets.txt"), program::server()] {
+        FIXTURES.assert_packets_play(&packets, &[line, line, line, line, None]);
+    }
+    FIXTURES.assert_packets_play(&FIXTURES.packets("unknown_extension.txt"), &[line]);
 }
 
 #[test]

@@ -196,18 +196,22 @@ pub fn tools(catalog: &Path, scratch: &Path) -> Result<(), Error> {
     let capture = scratch.join("short.jsonl");
     std::fs::write(&capture, r#"{"t": 0, "do": "fire", "tags": "HOVER"}"#).unwrap();
     let outcome = project.render(&capture, &scratch.join("short.wav"), &rendering)?;
-    assert!(outcome.notes[0].contains("LUFS"));
+    assert!(outcome.notes.iter().any(|note| note.contains("LUFS")));
     project.bundle(&scratch.join("bundle"))?;
     assert!(scratch.join("bundle/tagtone-index.txt").exists());
     let _with_own_head = Audio::builder().hrtf("head.sofa");
     Ok(())
 }
 
-/// The packets of a server: a one-shot with a line, and a loop with one that is then stopped.
+/// The packets of a server: a one-shot with a line, and a loop with one: its start, an update, a
+/// late joiner's copy, and its stop.
 pub fn server() -> Vec<Vec<u8>> {
     let relay = Relay::new();
     audio_event!(remote VOICE; on = 300, line = "guard.halt", to = &relay);
     audio_event!(remote start VOICE; line = String::from("guard.halt"), params(level = 0.5), to = &relay);
+    audio_event!(remote update VOICE; params(level = 1.0), to = &relay);
+    let mut packets: Vec<_> = relay.drain().chain(relay.running()).collect();
     audio_event!(remote stop VOICE; to = &relay);
-    relay.drain().map(|packet| packet.bytes().to_vec()).collect()
+    packets.extend(relay.drain());
+    packets.iter().map(|packet| packet.bytes().to_vec()).collect()
 }
