@@ -10,6 +10,9 @@
 // so a stalled page costs nothing. When a request fails the game is gone; it comes back at the same
 // address, with another `run`.
 //
+// The routes `rehearse`, `stay`, `mixer/reset`, `tables`, `playlists`, `music` and `lines` are the page's
+// own, and may change with it. The others are promised.
+//
 // | route                | takes                                  | gives             |
 // |----------------------|----------------------------------------|-------------------|
 // | GET  api/status      |                                        | Status            |

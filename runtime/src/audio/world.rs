@@ -68,7 +68,7 @@ impl Audio {
         }
     }
 
-    /// The listeners, the zones, the portals, and each positioned voice with its range, occlusion and way; also
+    /// The listeners, the zones, the portals, and each positioned voice with its range, occlusion and path; also
     /// those that began and ended since the last call. This is for
     /// debug views: it waits for the engine to end its tick.
     pub fn debug_shapes(&self) -> Vec<Shape> {

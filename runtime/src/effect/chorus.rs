@@ -6,13 +6,8 @@ use super::unit::{frames, glide};
 use super::{Effect, Kind, Number, Setup, Unit};
 use crate::dsp::{BLOCK, DelayLine, Glide};
 
-const RATE: Number = Number::new(
-    "rate_hz",
-    [0.0, 20.0],
-    0.8,
-    "A chorus's modulation rate.",
-)
-.in_unit("Hz");
+const RATE: Number =
+    Number::new("rate_hz", [0.0, 20.0], 0.8, "A chorus's modulation rate.").in_unit("Hz");
 const DEPTH: Number = Number::new(
     "depth",
     [0.0, 0.05],

@@ -43,7 +43,7 @@ pub trait Effect: Send + 'static {
         0.0
     }
 
-    /// Changes the next frames in place: 1 to 256 of each of the output's channels.
+    /// Changes the next frames in place: 1 to 256 in each of [the mix's channels](Setup::channels).
     fn process(&mut self, channels: &mut [&mut [f32]]);
 }
 

@@ -93,7 +93,7 @@ pub enum Ending {
     Cooldown,
     /// Refused: a `limit` was reached, or it has waited for a place until its `max_wait`.
     Limit,
-    /// Refused: it is a one-shot, and its bus is paused.
+    /// Refused: it is a one-shot, and its bus is paused or the engine is suspended.
     Paused,
     /// Refused: it is a one-shot, and its file took over 250 ms to load or the output has stalled.
     Late,

@@ -75,7 +75,7 @@ pub fn child_folder() -> Option<PathBuf> {
 pub fn run_as_child(mut launcher: Command, folder: &Path) -> String {
     let test = std::thread::current().name().unwrap().to_owned();
     launcher
-        .args(["--exact", "--nocapture", &test])
+        .args(["--exact", "--nocapture", "--include-ignored", &test])
         .env(CHILD, folder);
     let (out, _) = tagtone_tests::succeed(&mut launcher);
     assert!(out.contains("1 passed"), "{out}");

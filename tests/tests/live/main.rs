@@ -42,7 +42,7 @@ fn run_child(mut command: Command) -> String {
     let test = std::thread::current().name().unwrap().to_owned();
     let (out, err) = tagtone_tests::succeed(
         command
-            .args(["--exact", &test, "--nocapture"])
+            .args(["--exact", &test, "--nocapture", "--include-ignored"])
             .env("TAGTONE_TEST_CHILD", "1"),
     );
     assert!(out.contains("1 passed"), "{out}");

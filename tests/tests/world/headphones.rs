@@ -80,7 +80,7 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs libmysofa's KEMAR file")]
-fn it_is_true_to_the_measured_head() {
+fn with_kemar_it_is_true_to_the_measured_head() {
     let bytes = kemar();
     let sofa = sofar::reader::OpenOptions::new()
         .sample_rate(44_100.0)
@@ -239,7 +239,7 @@ fn each_bus_has_its_effects_and_sends_after_the_head_however_many_there_are() {
 
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs libmysofa's KEMAR file")]
-fn a_sofa_file_plays_and_a_broken_or_huge_one_warns_and_leaves_the_built_in_head() {
+fn with_kemar_a_sofa_file_plays_and_a_broken_or_huge_one_warns_and_leaves_the_built_in_head() {
     let bytes = kemar();
     let (folder, places) = (Folder::new(""), [around(70.0)]);
     let built_in = responses(&places, RATE, |builder| builder).remove(0);

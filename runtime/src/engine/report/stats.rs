@@ -22,7 +22,7 @@ pub struct Stats {
     pub unbound: u64,
     /// Sounds that began, mixed or virtual.
     pub started: u64,
-    /// Sounds that were refused by a limit, a cooldown or a paused bus.
+    /// Sounds that were refused by a limit, a cooldown, a paused bus or a suspended engine.
     pub refused: u64,
     /// Sounds that gave way under a limit.
     pub stolen: u64,
@@ -77,7 +77,7 @@ pub struct Voice {
     pub time: f64,
     /// Whether it keeps its place in time without being mixed.
     pub is_virtual: bool,
-    /// Whether its bus, or one above, is paused.
+    /// Whether it is paused: by its handle, by its bus or one above, or by a suspension.
     pub is_paused: bool,
     /// Whether it loops until it is stopped.
     pub is_looping: bool,

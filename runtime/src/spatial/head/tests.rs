@@ -5,7 +5,7 @@ use super::*;
 /// `scripts/derive-hrtf` runs this, with `TAGTONE_WRITE_HRTF` set.
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs libmysofa's KEMAR file")]
-fn the_built_in_head_is_derived_from_the_kemar_set() {
+fn with_kemar_the_built_in_head_is_derived_from_the_kemar_set() {
     let kemar = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa";
     let bytes = std::fs::read(kemar).expect("libmysofa1 is not installed");
     let taps = |head: &Head| head.0.as_flattened().as_flattened().to_vec();
