@@ -297,7 +297,7 @@ fn check_format(root: &Node) -> Result<(), Diagnostic> {
     let entries = root.entries().unwrap_or_default();
     let format = entries.iter().find(|entry| entry.key == "format");
     match format.and_then(|node| Some((node.data().as_i64()?, node))) {
-        Some((format, node)) if format > FORMAT.into() => {
+        Some((format, node)) if format > i64::from(FORMAT) => {
             let message =
                 format!("this file is in format {format}, and this Tagtone reads format {FORMAT}");
             Err(Diagnostic::invalid(message)

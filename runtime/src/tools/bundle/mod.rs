@@ -101,7 +101,7 @@ fn flaw(file: &File) -> Option<&'static str> {
     } else if file.path.len() > limits::PATH_BYTES {
         Some("its path is too long")
     } else {
-        (file.bytes > u32::MAX.into()).then_some("it has 4 GiB or more")
+        (file.bytes > u64::from(u32::MAX)).then_some("it has 4 GiB or more")
     }
 }
 

@@ -68,7 +68,7 @@ fn refuse_foreign(saved: &Saved) -> Result<(), Diagnostic> {
     let table: toml::Table = saved.text.parse().unwrap_or_default();
     let format = table.get("format").and_then(toml::Value::as_integer);
     let is_ours = |key: &&String| ["format", "tags", "site"].contains(&key.as_str());
-    let error = if let Some(format) = format.filter(|&format| format > FORMAT.into()) {
+    let error = if let Some(format) = format.filter(|&format| format > i64::from(FORMAT)) {
         let message =
             format!("this file is in format {format}, and this Tagtone reads format {FORMAT}");
         Diagnostic::invalid(message).help("it needs a newer version of Tagtone")

@@ -95,7 +95,7 @@ impl Run {
     /// What is left of the header for the next run: one header may cover several encodings.
     fn hand_over(&mut self) -> Summary {
         let mut rest = Summary::default();
-        if self.count < self.summary.count.into() {
+        if self.count < u64::from(self.summary.count) {
             rest.count = std::mem::take(&mut self.summary.count) - self.count as u32;
             rest.padding = std::mem::take(&mut self.summary.padding);
         }

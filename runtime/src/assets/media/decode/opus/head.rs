@@ -38,7 +38,7 @@ impl Head {
         };
         let exists =
             |&number: &u8| number == SILENT || usize::from(number) < streams + stereo_streams;
-        if streams + stereo_streams > SILENT.into() || !mapping.iter().all(exists) {
+        if streams + stereo_streams > usize::from(SILENT) || !mapping.iter().all(exists) {
             return Err(damaged());
         }
         Ok(Self {
