@@ -54,7 +54,9 @@ fn entry(line: &str) -> Option<Listed> {
     let (version, rest) = line.split_once(' ')?;
     let (bytes, path) = rest.split_once(' ')?;
     let is_inside = |part| !matches!(part, "" | "." | "..");
-    let is_plain = path.split(['/', '\\']).all(is_inside) && !Index::leads_out(path);
+    let is_plain = path.split(['/', '\\']).all(is_inside)
+        && !Index::leads_out(path)
+        && !path.contains(char::is_control);
     (is_plain && path.len() <= limits::PATH_BYTES).then_some(Listed {
         path: path.into(),
         // Sums of sizes must not overflow.
@@ -113,6 +115,7 @@ mod tests {
             "c:/a",
             "a//b",
             "./a",
+            "a\0b",
             &long,
         ];
         let lines = [
