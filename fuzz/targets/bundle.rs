@@ -3,7 +3,7 @@
 #![no_main]
 
 use tagtone::tools::Project;
-use tagtone_fuzz::game::{self, SOUND};
+use tagtone_fuzz::game::SOUND;
 use tagtone_fuzz::scratch::Scratch;
 
 libfuzzer_sys::fuzz_target!(|index: &[u8]| {
@@ -17,7 +17,8 @@ libfuzzer_sys::fuzz_target!(|index: &[u8]| {
     let project = Project::new(scratch.join("audio"));
     match project.bundle(&scratch.join("out")) {
         Ok(_) => assert!(std::fs::read(scratch.join("out/a.wav")).unwrap() == SOUND),
-        Err(error) => game::read_refusal(&error),
+        // A refusal names the index, or the file in it that the system cannot open.
+        Err(error) => assert!(error.to_string().contains("/out/"), "{error}"),
     }
     // A bundle removes the files that its index lists, and never one outside its folder.
     assert!(scratch.join("beside").exists() && scratch.join("audio/a.wav").exists());
