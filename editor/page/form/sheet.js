@@ -1,6 +1,7 @@
 // A scrolling column of cards. It makes each card, saves for it, and keeps the focus across redraws.
 
 import { busNames, catalog } from "../state/catalog.js";
+import { status } from "../state/connection.js";
 import { edit, tryEdit } from "../state/edits.js";
 import { hasKeys, keysOf, schemas, shapeAt, shapeOf } from "../state/schema.js";
 import { hasSource, isSourceKey, keepingSource, trimWarning } from "../state/sources.js";
@@ -63,7 +64,7 @@ export function setEffectType(seen, label, type, options) {
 
 export class Sheet {
   element = h("div", { class: "cascade", tabindex: -1 });
-  /** @type {Map<string, string[]>} By card, a key that waits for its text. */
+  /** @type {Map<string, {key: string[], until: number}>} By card, a key that waits for its text, up to the revision that saves one. */
   #begun = new Map();
   /** The control to focus once it exists. */
   #awaited = "";
@@ -111,7 +112,10 @@ export class Sheet {
     const [id, shape] = [idOf(table), shapeOf(table)];
     const seen = { table, settings: written?.settings ?? [], revision };
     const { header = headerOf(table), inherited = [], packed = [] } = cascaded;
-    const begun = this.#begun.get(id);
+    // An undo may have taken the key out again before any table showed it.
+    if (revision >= (this.#begun.get(id)?.until ?? Infinity)) this.#begun.delete(id);
+    const waiting = this.#begun.get(id);
+    const begun = waiting?.key;
     /** @type {Setting[]} */
     let settings = cascaded.settings ?? seen.settings.map((entry) => ({ ...entry, loses: null }));
     if (begun) {
@@ -172,7 +176,13 @@ export class Sheet {
           typeof update === "function" ? update(old ?? shown) : update,
         );
       };
-      return save(key, make, { ...options, verb: update === null ? "remove" : "set" });
+      const isSaved = await save(key, make, {
+        ...options,
+        verb: update === null ? "remove" : "set",
+      });
+      if (isSaved && waiting && startsWith(key, waiting.key))
+        waiting.until = status.value?.revision ?? 0;
+      return isSaved;
     };
     /** @type {Card["focus"]} */
     const focus = (key) => {
@@ -182,7 +192,7 @@ export class Sheet {
     };
     /** @type {Card["begin"]} */
     const begin = (key, first) => {
-      if (first === undefined) this.#begun.set(id, key);
+      if (first === undefined) this.#begun.set(id, { key, until: Infinity });
       else set(key, first);
       focus(key);
     };

@@ -31,9 +31,8 @@ fn the_keyboard_alone_assigns_auditions_flags_retags_and_undoes() {
         page.sees(".details .note", "too soft");
         page.keys(&["t"]);
         page.sees("dialog :focus", "GUI BUTTON OK");
-        page.keys(&["men", TAB, ENTER]);
+        page.loses("dialog", "", || page.keys(&["men", TAB, ENTER]));
         studio.saves("retag = [\"GUI\", \"MENU\", \"BUTTON\", \"OK\"]");
-        page.sees_no("dialog", "");
         page.control("z");
         page.control("z");
         page.sees(".toast", "Undone: flag");
@@ -43,8 +42,7 @@ fn the_keyboard_alone_assigns_auditions_flags_retags_and_undoes() {
         page.sees(".feed .list:focus", "");
         page.keys(&["2"]);
         page.sees(".sites .row[aria-selected=true]", "GUI BUTTON");
-        page.keys(&[LEFT]);
-        page.sees_no(".sites .row", "confirm");
+        page.loses(".sites .row", "confirm", || page.keys(&[LEFT]));
         page.keys(&[RIGHT, DOWN]);
         page.sees(".details .where", "booth::cancel");
         page.keys(&["?"]);
@@ -94,10 +92,11 @@ fn dropped_files_and_folders_are_added_as_one_step_and_what_is_no_sound_is_refus
         assert_eq!(page.texts(".assign .row .badge.accent"), ["new"; 3]);
         page.keys(&[ENTER]);
         studio.saves("play = [\"sounds/a.wav\", \"sounds/z.wav\"]");
-        page.control("z");
-        page.control("z");
+        page.loses(".assign .row", "z.wav", || {
+            page.control("z");
+            page.control("z");
+        });
         page.sees(".toast", "Undone: add 2 files");
-        page.sees_no(".assign .row", "z.wav");
         assert_eq!(studio.catalog(), assigned);
         assert!(!studio.path("audio/sounds/a.wav").exists());
 
@@ -141,13 +140,11 @@ fn a_choice_of_tags_tells_its_reach_and_takes_variations_and_layers() {
         studio.saves("play = [\"low.wav\", \"high.wav\"]\nlength = 0.1\n");
         page.click(".assign .row", "hit_*.wav 2 variations");
         page.click(".assign button", "Layer");
-        page.sees(
-            ".assign .actions",
-            "Assign and Silence remove its layer, length.",
-        );
-        studio.saves("hit_*.wav");
-        page.click(".assign button", "Assign");
-        page.sees_no(".assign .actions", "removes");
+        studio.saves("layer.hit.play = \"hit_*.wav\"");
+        let caution = "Assign and Silence remove its layer, length.";
+        page.loses(".assign .actions", caution, || {
+            page.click(".assign button", "Assign")
+        });
         assert_eq!(studio.catalog(), "[on.OK]\nplay = \"hit_*.wav\"\n");
     });
 }
@@ -220,7 +217,8 @@ fn a_site_is_tried_with_tags_that_it_gets_at_run_time_and_a_playlist_takes_no_ru
         page.click(".details .note button", "Try some");
         page.sees("dialog :focus", "");
         page.keys(&["metal", ENTER]);
+        let title = page.sees(".details h2", "METAL");
+        assert!(!title.contains("no sound"), "{title}");
         page.sees(".details .heard", "low.wav");
-        page.sees_no(".details h2", "no sound");
     });
 }

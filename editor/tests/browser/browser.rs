@@ -43,11 +43,22 @@ const LOCATE: &str = "
         `${before}` === `${middle()}` && element.contains(document.elementFromPoint(...before))
             ? before : null);";
 
+/// Delays each change, so that a test which does not wait for one fails every time, not now and then.
+const SLOW_SAVES: &str = "{
+    const real = fetch;
+    window.fetch = async (url, options) => {
+        if (/^api.(edit|undo|redo|upload)/.test(url)) await new Promise((done) => setTimeout(done, 100));
+        return real(url, options);
+    };
+}";
+
 pub struct Browser(Driver);
 
 impl Browser {
     pub fn start() -> Self {
-        Self(Driver::start())
+        let browser = Self(Driver::start());
+        browser.inject(SLOW_SAVES);
+        browser
     }
 
     /// Opens the editor, and waits until it has the catalog.
@@ -105,11 +116,16 @@ impl Browser {
         })
     }
 
+    /// Waits for an element, and after `action` until it is gone. Waiting only for its absence
+    /// would pass at once with a wrong selector or text.
     #[track_caller]
-    pub fn sees_no(&self, selector: &str, text: &str) {
+    pub fn loses<T>(&self, selector: &str, text: &str, action: impl FnOnce() -> T) -> T {
+        self.sees(selector, text);
+        let result = action();
         self.until(&format!("no {selector} with {text:?}"), || {
             (self.with_found(selector, text, "return found.length") == 0).then_some(())
         });
+        result
     }
 
     #[track_caller]
@@ -199,12 +215,12 @@ impl Browser {
         self.0.post("/goog/cdp/execute", call);
     }
 
-    /// Holds back the edits that the page makes `meanwhile`, as a busy game would.
-    pub fn quickly(&self, meanwhile: impl FnOnce()) {
-        self.run(
+    /// Holds back the requests to a route that the page makes `meanwhile`, as a busy game would.
+    pub fn holding(&self, route: &str, meanwhile: impl FnOnce()) {
+        self.run(&format!(
             "const [real, gate] = [fetch, new Promise((open) => (window.release = open))];
-            window.fetch = async (url, options) => (url === 'api/edit' && (await gate), real(url, options));",
-        );
+            window.fetch = async (url, options) => (url === 'api/{route}' && (await gate), real(url, options));",
+        ));
         meanwhile();
         self.run("release()");
     }

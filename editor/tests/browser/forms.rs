@@ -193,8 +193,9 @@ fn tables_are_made_and_deleted_and_an_effect_of_each_type_joins_a_chain() {
             "levels/cave.toml",
             "format = 1\n\n[zone.pit]\nbox = [[-5, -5, -5], [5, 5, 5]]\n",
         );
-        page.click("[aria-label='Delete [zone.pit]']", "");
-        page.sees_no(".tables .row", "pit");
+        page.loses(".tables .row", "pit", || {
+            page.click("[aria-label='Delete [zone.pit]']", "")
+        });
         page.click(".tables .row", "[tags]");
         page.pick("[aria-label='Add a key to [tags]']", "…");
         page.keys(&["LAVA", ENTER]);

@@ -126,9 +126,9 @@ fn the_part_and_the_loop_are_dragged_on_the_waveform_and_the_seam_is_heard() {
         game.plays(500.0, game.recorded().len());
         game.plays(700.0, game.recorded().len());
         assert!(game.loudest(300.0, from).max(game.loudest(900.0, from)) < 0.05);
-        page.sees(".timeline .playhead", "");
-        page.click(".top .held", "looping");
-        page.sees_no(".timeline .playhead", "");
+        page.loses(".timeline .playhead", "", || {
+            page.click(".top .held", "looping")
+        });
 
         page.click("[aria-label='Remove loop_region']", "");
         page.sees(".trim button", "Loop");

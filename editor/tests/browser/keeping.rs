@@ -15,7 +15,7 @@ fn edits_that_come_faster_than_they_are_saved_all_hold() {
             studio.write_tone(&format!("audio/{take}.wav"), 700.0);
         }
         let _game = inspect(page, &studio, "confirm");
-        page.quickly(|| {
+        page.holding("edit", || {
             page.click("[aria-label=volume_db]", "");
             page.keys(&["-9"]);
             page.click("[aria-label='volume_db at random']", "");
@@ -31,17 +31,34 @@ fn edits_that_come_faster_than_they_are_saved_all_hold() {
             page.click(".scope .tag", tag);
         }
         page.click(".assign .row", "a.wav");
-        page.quickly(|| page.keys(&["+", DOWN, "+", DOWN, "+"]));
+        page.holding("edit", || page.keys(&["+", DOWN, "+", DOWN, "+"]));
         studio.saves("play = [\"low.wav\", \"a.wav\", \"b.wav\", \"c.wav\"]\n");
 
         let saved = studio.catalog();
-        page.keys(&["/hígh"]);
+        page.loses(".assign .row", "low.wav", || page.keys(&["/hígh"]));
         page.sees(".assign .row", "high.wav");
-        page.sees_no(".assign .row", "low.wav");
-        page.control("z");
-        page.sees_no(".assign [type=search]", "hígh");
+        page.loses(".assign [type=search]", "hígh", || page.control("z"));
         assert_eq!(studio.catalog(), saved);
         assert_eq!(page.texts("[aria-label=Redo]:disabled"), [""]);
+    });
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_key_that_is_undone_before_its_table_is_fetched_leaves_no_field() {
+    in_browser(|page| {
+        let studio = Studio::new("[on.OK]\nplay = \"low.wav\"\n");
+        let _game = inspect(page, &studio, "confirm");
+        page.pick("[aria-label='Add a key to [on.OK]']", "subtitle");
+        page.sees("[data-key=subtitle] :focus", "");
+        page.loses("[data-key=subtitle]", "", || {
+            page.holding("explain", || {
+                page.keys(&["Click", ENTER]);
+                page.sees(".toast", "Saved");
+                page.control("z");
+                page.sees(".toast", "Undone");
+            });
+        });
     });
 }
 
@@ -101,12 +118,9 @@ fn a_refused_text_stays_and_only_a_real_change_elsewhere_is_a_conflict() {
         page.sees(".banner", "Not connected");
         page.retype("gui back");
         page.sees("dialog .cause", "does not answer");
-        let _game = studio.booth();
-        page.sees_no(".banner", "");
-        page.keys(&[ENTER]);
+        let _game = page.loses(".banner", "", || studio.booth());
+        page.loses("dialog", "", || page.keys(&[ENTER]));
         studio.saves("retag = [\"GUI\", \"BACK\"]");
-
-        page.sees_no("dialog", "");
         page.click(".note button", "Revert tags");
         page.click("[aria-label=play]", "");
         page.retype("a/long/{path}.wav");
@@ -209,8 +223,7 @@ fn a_number_that_is_typed_while_the_game_is_away_waits_for_it() {
         page.click("[aria-label=delay]", "");
         page.retype("0.25");
         page.sees(".refusal", "does not answer");
-        let _game = studio.booth();
-        page.sees_no(".refusal", "");
+        let _game = page.loses(".refusal", "", || studio.booth());
         page.click("[aria-label=delay][aria-invalid]", "0.25");
         page.keys(&[ENTER]);
         studio.saves("delay = 0.25");

@@ -135,8 +135,9 @@ fn the_lines_are_listed_by_locale_with_what_is_missing_and_each_is_heard() {
         game.plays(700.0, 0);
         assert!(game.loudest(300.0, 0) < 0.05);
 
-        page.click(".dialogue .choice label", "No recording");
-        page.sees_no(".dialogue .list .row", "halt");
+        page.loses(".dialogue .list .row", "halt", || {
+            page.click(".dialogue .choice label", "No recording")
+        });
         page.keys(&["/", ENTER]);
         page.click(".dialogue .list .row .sound", "pass");
         page.sees(".details .spoken", "fr no recording no text");

@@ -64,10 +64,11 @@ fn an_unbound_event_is_assigned_heard_overridden_retagged_reverted_and_undone() 
         let game = studio.start(&tagtone_tests::artifacts::program("starship"), &arguments);
         page.open(&game.address);
 
-        page.click(".feed .choice label", "No sound");
+        page.loses(".feed .list .row:not(.unbound)", "", || {
+            page.click(".feed .choice label", "No sound")
+        });
         let row = page.sees(".feed .row.unbound", "WEAPON CANNON RELOAD");
         assert!(row.contains("no sound Ship::fire_cannon ship.rs:"), "{row}");
-        page.sees_no(".feed .list .row:not(.unbound)", "");
         page.click(".feed .row.unbound", "RELOAD");
         page.keys(&["/reload"]);
         page.click(".feed .choice label", "All");
@@ -112,8 +113,9 @@ fn an_unbound_event_is_assigned_heard_overridden_retagged_reverted_and_undone() 
         page.sees(".feed .row", "WEAPON CANNON RELOAD SUCCESS odd.wav");
         let retagged = studio.rule_files();
 
-        page.click(".details .toolbar button", "Revert");
-        page.sees_no(".details .note", "Retagged");
+        page.loses(".details .note", "Retagged", || {
+            page.click(".details .toolbar button", "Revert")
+        });
         assert_eq!(studio.rule_files(), assigned);
         game.plays(9_000.0, game.recorded().len());
 
@@ -125,8 +127,7 @@ fn an_unbound_event_is_assigned_heard_overridden_retagged_reverted_and_undone() 
         }
         page.sees(".details h2", "no sound");
         assert_eq!(studio.rule_files(), original);
-        page.control("y");
-        page.sees_no(".details h2", "no sound");
+        page.loses(".details h2", "no sound", || page.control("y"));
         assert_eq!(studio.rule_files(), assigned);
     });
 }

@@ -18,18 +18,17 @@ fn the_page_reconnects_when_the_game_restarts() {
         page.sees(".details h2", "no sound");
 
         drop(game);
-        page.sees(".banner", "Not connected");
         write(
             studio.path("audio/catalog.toml"),
             "[on.GUI]\nplay = \"low.wav\"\n",
         );
-        let mut game = studio.booth();
-        page.sees_no(".banner", "");
+        let mut game = page.loses(".details h2", "no sound", || {
+            page.loses(".banner", "Not connected", || studio.booth())
+        });
         page.sees(".top .coverage", "2 of 5");
-        page.sees_no(".details h2", "no sound");
         game.fire("cancel");
         page.sees(".feed .row", "CANCEL");
-        page.sees_no(".feed .row", "OK");
+        assert_eq!(page.texts(".feed .row .tags"), ["GUI BUTTON CANCEL"]);
 
         page.click(".details button", "Flag");
         page.keys(&["still here", ENTER]);
@@ -61,9 +60,10 @@ fn a_save_by_hand_is_shown_and_never_overwritten() {
 
         write(studio.path("audio/catalog.toml"), rule("volume = 3"));
         page.sees(".banner", "unknown key `volume`");
-        write(studio.path("audio/catalog.toml"), rule("volume_db = 3"));
+        page.loses(".banner", "", || {
+            write(studio.path("audio/catalog.toml"), rule("volume_db = 3"))
+        });
         page.sees(".sums", "volume_db 3");
-        page.sees_no(".banner", "");
     });
 }
 

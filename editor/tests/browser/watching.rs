@@ -49,15 +49,15 @@ fn the_feed_folds_repeats_tells_outcomes_and_is_filtered_searched_and_paused() {
         });
         page.sees(rows, "DOOR OPEN high.wav");
 
-        page.click(".feed .choice label", "Played");
-        page.sees_no(rows, "CANCEL");
+        page.loses(rows, "CANCEL", || {
+            page.click(".feed .choice label", "Played")
+        });
         page.click(".feed .choice label", "Refused");
         page.sees(rows, "CANCEL");
         page.click(rows, "OK");
         page.sees(".details .tally", "2 cooldown");
         page.click(".feed .choice label", "All");
-        page.keys(&["/gui cancel", ENTER]);
-        page.sees_no(rows, "OK");
+        page.loses(rows, "OK", || page.keys(&["/gui cancel", ENTER]));
         page.sees(rows, "CANCEL");
 
         page.keys(&["p"]);
@@ -71,7 +71,8 @@ fn the_feed_folds_repeats_tells_outcomes_and_is_filtered_searched_and_paused() {
         page.until("five more answers", || {
             (page.run(asked).as_u64() > Some(4)).then_some(())
         });
-        page.sees_no(rows, "2×");
+        let row = page.sees(rows, "CANCEL");
+        assert!(!row.contains("2×"), "{row}");
         page.keys(&["p"]);
         page.sees(rows, "2× GUI BUTTON CANCEL");
     });
@@ -93,8 +94,9 @@ fn the_sites_are_a_tree_by_weight_with_coverage_and_findings() {
                 "ENGINE 60 1 of 1"
             ]
         );
-        page.click(".sites .choice label", "No sound");
-        page.sees_no(".sites > .list .row", "DOOR");
+        page.loses(".sites > .list .row", "DOOR", || {
+            page.click(".sites .choice label", "No sound")
+        });
         page.sees(".findings .row", "unbound ALARM has no sound");
         page.click(".findings .row", "CANCEL");
         page.sees(".details .where", "booth::cancel");
@@ -119,7 +121,7 @@ fn the_mixer_meters_and_fades_a_bus_and_mutes_and_solos_without_saving() {
         for button in ["[aria-label='Mute ships']", "[aria-label='Solo menus']"] {
             page.click(button, "");
             settles_at(0.0);
-            page.click(button, "");
+            page.click(&format!("{button}[aria-pressed=true]"), "");
             settles_at(left);
         }
         assert_eq!(studio.catalog(), CATALOG);
@@ -132,7 +134,10 @@ fn the_mixer_meters_and_fades_a_bus_and_mutes_and_solos_without_saving() {
             settles_at(0.0);
         });
         settles_at(left);
-        page.sees_no(".top .held", "");
+        // A hidden tab asks for no news, so this one may never have shown the mute.
+        page.until("nothing to be held", || {
+            page.texts(".top .held").is_empty().then_some(())
+        });
 
         // The fader runs from -48 to 12.
         let [x, y] = page.locate("[aria-label='Fader of ships']", "");
