@@ -48,6 +48,24 @@ fn is_root() -> bool {
     id.is_ok_and(|id| id.stdout == b"0\n")
 }
 
+/// `chromedriver` and its port, unless it has ended.
+fn listening(command: &mut Command) -> Option<(Child, u16)> {
+    let mut process = command
+        .spawn()
+        .expect("chromedriver is not on the PATH; `scripts/test --full` installs it");
+    let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
+    let port = lines.find_map(|line| {
+        let line = line.ok()?;
+        let (_, port) = line.split_once("successfully on port ")?;
+        port.trim_end_matches('.').parse().ok()
+    });
+    std::thread::spawn(move || lines.map_while(Result::ok).count());
+    if port.is_none() {
+        process.wait().unwrap();
+    }
+    Some((process, port?))
+}
+
 impl Driver {
     /// A headless browser.
     pub fn start() -> Self {
@@ -56,21 +74,14 @@ impl Driver {
 
     /// `command` runs `chromedriver`, and Chromium gets these flags too.
     pub fn with(mut command: Command, more: &[&str]) -> Self {
-        let mut process = command
-            .arg("--port=0")
-            .stdout(Stdio::piped())
-            .spawn()
-            .expect("chromedriver is not on the PATH; `scripts/test --full` installs it");
-        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
-        let port = lines.find_map(|line| {
-            let line = line.ok()?;
-            let (_, port) = line.split_once("successfully on port ")?;
-            port.trim_end_matches('.').parse().ok()
-        });
-        std::thread::spawn(move || lines.map_while(Result::ok).count());
+        command.arg("--port=0").stdout(Stdio::piped());
+        // It takes a free IPv6 port, and ends if the same IPv4 port is in use.
+        let (process, port) = (0..5)
+            .find_map(|_| listening(&mut command))
+            .expect("chromedriver did not start");
         let mut driver = Self {
             process,
-            port: port.expect("chromedriver did not start"),
+            port,
             session: String::new(),
             profile: TempDir::new().unwrap(),
         };
