@@ -10,7 +10,6 @@ use tagtone::{Audio, EmitterId, Error, Event, IntoEmitter, Mode, Relay, Service}
 
 use crate::entity;
 use crate::newcomers::Newcomers;
-use crate::play_sites::PlaySites;
 use crate::waiting::{Call, Waiting};
 
 /// The app's [`Audio`], as a resource. Clones are cheap.
@@ -35,7 +34,6 @@ struct Shared {
     is_installed: bool,
     /// Has no use for poses, so nothing waits on its way there.
     relay: Option<Relay>,
-    play_sites: PlaySites,
     newcomers: Mutex<Newcomers>,
     waiting: Waiting,
     /// Until the first frame ends, not even the listener has its place, so every event waits.
@@ -68,7 +66,6 @@ impl Tagtone {
             error,
             is_installed,
             relay,
-            play_sites: PlaySites::of_program(),
             newcomers: Mutex::default(),
             waiting: Waiting::new(audio),
             has_begun: AtomicBool::new(false),
@@ -123,11 +120,6 @@ impl Tagtone {
         self.0.waiting.note(entity.into_emitter());
     }
 
-    /// Whether the program has an `audio_play!`.
-    pub(crate) fn may_play_at_once(&self) -> bool {
-        !self.0.play_sites.is_empty()
-    }
-
     pub(crate) fn newcomers(&self) -> MutexGuard<'_, Newcomers> {
         (self.0.newcomers.lock()).unwrap_or_else(PoisonError::into_inner)
     }
@@ -165,7 +157,7 @@ impl Tagtone {
 impl Service for Tagtone {
     fn fire(&self, event: &Event) {
         self.0.relay.iter().for_each(|relay| relay.fire(event));
-        if self.0.play_sites.have(event) {
+        if event.wants_handle() {
             return self.play(event);
         }
         let may_be_dropped = event.mode() == Mode::Once && self.0.is_paused.load(Ordering::Acquire);

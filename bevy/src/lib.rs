@@ -44,7 +44,6 @@ mod notice;
 mod pace;
 mod params;
 mod parting;
-mod play_sites;
 mod plugin;
 mod track;
 mod waiting;

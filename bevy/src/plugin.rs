@@ -155,10 +155,8 @@ impl Plugin for TagtonePlugin {
             Source::Audio(audio) => Ok(audio.clone()),
         };
         let audio = Tagtone::new(audio, self.is_installed, self.relay.clone());
-        if audio.may_play_at_once() {
-            app.add_observer(arrival::note_place)
-                .add_observer(arrival::note_params);
-        }
+        app.add_observer(arrival::note_place)
+            .add_observer(arrival::note_params);
         // A paused bus drops new one-shots, so it resumes before the frame's events and pauses after.
         let end_of_frame = (
             arrival::forget,

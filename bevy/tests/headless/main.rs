@@ -2,6 +2,8 @@
 
 mod disabling;
 mod frames;
+#[cfg(all(feature = "lifecycle", feature = "reflect"))]
+mod frozen;
 mod game;
 #[cfg(feature = "gizmos")]
 mod gizmos;

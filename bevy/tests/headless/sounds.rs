@@ -144,3 +144,19 @@ fn an_event_that_shares_its_name_with_a_sound_still_waits() {
     let line = audio_play!(VOICE; on = guard, sub = 1, name = "guard", to = &game.audio);
     assert!(!game.tick_in_mid_frame().is_silent() && !line.is_done());
 }
+
+/// The registry has one entry for such twins, and in a browser none at all.
+#[test]
+fn a_sound_that_shares_its_id_with_an_event_plays_at_once() {
+    macro_rules! voice {
+        ($form:ident, $on:expr, $to:expr) => {
+            tagtone::$form!(VOICE; on = $on, to = $to)
+        };
+    }
+    let mut game = Game::new();
+    let guard = game.spawn(());
+    voice!(audio_event, guard, &game.audio);
+    assert!(game.tick_in_mid_frame().is_silent());
+    let line = voice!(audio_play, guard, &game.audio);
+    assert!(!game.tick_in_mid_frame().is_silent() && !line.is_done());
+}

@@ -153,6 +153,12 @@ impl Event {
         self.line.as_ref().map(Line::as_str)
     }
 
+    /// Whether it comes from `audio_play!`. For `tagtone-bevy`, which must not defer such an event.
+    #[doc(hidden)]
+    pub fn wants_handle(&self) -> bool {
+        self.bare.wants_handle
+    }
+
     /// Each param's name and value, in the order written.
     pub fn params(&self) -> impl Iterator<Item = (&'static str, f32)> + '_ {
         let params = self
