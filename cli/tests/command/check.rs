@@ -68,6 +68,12 @@ fn each_code_fires_on_its_small_case() {
         ),
         ("unknown-tag", &[], "on.'GUI BUTON'.play = 'b.wav'"),
         ("unknown-tag", &[], "music.COMBTA.play = 'b.wav'"),
+        ("unknown-tag", &[], "bus.master.when.COMBTA.volume_db = -3"),
+        (
+            "unknown-tag",
+            &[],
+            "bus.master.effects = ['dull']\neffect.dull = { type = 'lowpass', hz = 900, when.COMBTA.mix = 0 }",
+        ),
         (
             "ambiguous",
             &["once DOOR IMPACT"],

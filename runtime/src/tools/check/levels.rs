@@ -41,11 +41,12 @@ pub(super) fn unbound(catalog: &Catalog) -> Vec<Diagnostic> {
     findings.collect()
 }
 
-/// The names of the playlists and of the buses' `when`, and the zones' tags.
+/// The names of the playlists and of the buses' and effects' `when`, and the zones' tags.
 pub(super) fn context_tags(catalog: &Catalog) -> impl Iterator<Item = (&TagSet, &Place)> {
     let tables = &catalog.tables;
     let music = tables.music.iter().map(|(name, place, _)| (&name.0, place));
-    let when = tables.bus.iter().flat_map(|(_, _, bus)| bus.when.iter());
+    let of_buses = tables.bus.iter().flat_map(|(_, _, bus)| bus.when.iter());
+    let of_effects = (tables.effect.iter()).flat_map(|(_, _, effect)| effect.when.iter());
     let zones = tables
         .levels
         .0
@@ -53,7 +54,8 @@ pub(super) fn context_tags(catalog: &Catalog) -> impl Iterator<Item = (&TagSet, 
         .flat_map(|(_, _, level)| level.zone.iter());
     let zones = zones.filter_map(|(_, _, zone)| Some((&zone.tags.get()?.0, zone.tags.place()?)));
     music
-        .chain(when.map(|(tags, place, _)| (tags, place)))
+        .chain(of_buses.map(|(tags, place, _)| (tags, place)))
+        .chain(of_effects.map(|(tags, place, _)| (tags, place)))
         .chain(zones)
 }
 
