@@ -25,6 +25,12 @@ pub fn outside_data(folder: &str) -> PathBuf {
     Path::new(&data).join(folder)
 }
 
+/// The SOFA file of a measured head, on Linux. The name of a test that calls this starts with `with_kemar`.
+pub fn kemar() -> Vec<u8> {
+    let path = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa";
+    std::fs::read(path).expect("libmysofa1 is not installed")
+}
+
 /// A command that runs `program` on a private sound device, and records that to `wav`.
 ///
 /// The server buffers 250 ms. A shared machine pauses for longer than the 10 ms that a game asks

@@ -3,11 +3,12 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use crate::desk::{Desk, command};
 
 /// Ended when it is dropped.
-struct Running(Child);
+pub struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -16,12 +17,32 @@ impl Drop for Running {
 }
 
 /// With the first line of its stdout.
-fn start(desk: &Desk, command: &mut Command) -> (Running, String) {
+pub fn start(desk: &Desk, command: &mut Command) -> (Running, String) {
     command.env("TAGTONE_EDITOR_STATE", desk.path("state"));
     let piped = command.stdout(Stdio::piped()).stderr(Stdio::null());
     let mut running = Running(piped.spawn().unwrap());
     let mut lines = BufReader::new(running.0.stdout.take().unwrap()).lines();
     (running, lines.next().unwrap().unwrap())
+}
+
+/// The reply to a request whose body is so many zeros.
+pub fn ask(address: &str, method: &str, route: &str, bytes: u64) -> String {
+    let address = address.strip_prefix("http://").unwrap();
+    let (host, path) = address.split_once('/').unwrap();
+    let (mut stream, mut reply) = (TcpStream::connect(host).unwrap(), Vec::new());
+    let patience = Some(Duration::from_secs(60));
+    stream.set_read_timeout(patience).unwrap();
+    stream.set_write_timeout(patience).unwrap();
+    let head = format!("Host: {host}\r\nOrigin: http://{host}\r\nContent-Length: {bytes}");
+    write!(
+        stream,
+        "{method} /{path}api/{route} HTTP/1.0\r\n{head}\r\n\r\n"
+    )
+    .unwrap();
+    // A refusal closes the connection before all is sent, so only the reply counts.
+    let _ = std::io::copy(&mut std::io::repeat(0).take(bytes), &mut stream);
+    let _ = stream.read_to_end(&mut reply);
+    String::from_utf8(reply).unwrap()
 }
 
 #[test]
@@ -34,18 +55,7 @@ fn it_prints_its_address_first_and_serves_the_sites_of_events_toml() {
     );
     let (_running, address) = start(&desk, &mut command(desk.0.path(), "edit --no-open"));
 
-    let (host, path) = address
-        .strip_prefix("http://")
-        .unwrap()
-        .split_once('/')
-        .unwrap();
-    let (mut stream, mut reply) = (TcpStream::connect(host).unwrap(), String::new());
-    write!(
-        stream,
-        "GET /{path}api/sites HTTP/1.0\r\nHost: {host}\r\n\r\n"
-    )
-    .unwrap();
-    stream.read_to_string(&mut reply).unwrap();
+    let reply = ask(&address, "GET", "sites", 0);
     assert!(reply.contains("game::knock"), "{reply}");
 }
 

@@ -47,6 +47,23 @@ fn firing_allocates_nothing_not_even_a_threads_first_event() {
 }
 
 #[test]
+fn a_supplied_clip_that_is_too_large_is_refused_uncopied() {
+    isolated(|| {
+        let mut rig = Rig::new("on.GUI.play = 'game:huge'");
+        let samples = vec![0.0; (256 << 20) / size_of::<f32>() + 1];
+        let before = allocator::bytes();
+        let peak = allocator::peak_bytes(|| {
+            rig.audio.set_clip("huge", RATE, 1, samples);
+            rig.render(0.01);
+        });
+        assert!(peak - before < 1 << 20, "{}", peak - before);
+        assert_eq!(rig.audio.stats().clip_bytes, 0);
+        let told = tagtone_tests::warnings::containing("`huge`");
+        assert!(told.len() == 1 && told[0].contains("limit"), "{told:?}");
+    });
+}
+
+#[test]
 #[ignore = "slow"]
 fn a_ten_minute_track_adds_under_four_megabytes() {
     isolated(|| {

@@ -3,13 +3,20 @@
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
 pub struct Server {
     pub address: String,
-    requests: Arc<Mutex<Vec<String>>>,
+    log: Arc<Log>,
+}
+
+#[derive(Default)]
+struct Log {
+    requests: Mutex<Vec<String>>,
+    huge_mebibytes: AtomicUsize,
 }
 
 impl Server {
@@ -18,13 +25,13 @@ impl Server {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self {
             address: format!("http://{}/", listener.local_addr().unwrap()),
-            requests: Arc::default(),
+            log: Arc::default(),
         };
-        let requests = server.requests.clone();
+        let log = server.log.clone();
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let (folders, requests) = (folders.clone(), requests.clone());
-                thread::spawn(move || answer(stream, &folders, &requests));
+                let (folders, log) = (folders.clone(), log.clone());
+                thread::spawn(move || answer(stream, &folders, &log));
             }
         });
         server
@@ -32,8 +39,13 @@ impl Server {
 
     /// How often a path that ends so was asked for.
     pub fn count(&self, end: &str) -> usize {
-        let requests = self.requests.lock().unwrap();
+        let requests = self.log.requests.lock().unwrap();
         requests.iter().filter(|path| path.ends_with(end)).count()
+    }
+
+    /// How much of the 5 GiB of `huge` the browser has taken.
+    pub fn huge_mebibytes(&self) -> usize {
+        self.log.huge_mebibytes.load(Ordering::Relaxed)
     }
 }
 
@@ -47,11 +59,7 @@ fn decoded(path: &str) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
-fn answer(
-    mut stream: TcpStream,
-    folders: &[PathBuf],
-    requests: &Mutex<Vec<String>>,
-) -> io::Result<()> {
+fn answer(mut stream: TcpStream, folders: &[PathBuf], log: &Log) -> io::Result<()> {
     let lines = BufReader::new(&stream).lines().map_while(Result::ok);
     let head = Vec::from_iter(lines.take_while(|line| !line.is_empty()));
     let Some(path) = head.first().and_then(|line| line.split([' ', '?']).nth(1)) else {
@@ -62,7 +70,7 @@ fn answer(
     } else {
         &path[1..]
     });
-    requests.lock().unwrap().push(path.clone());
+    log.requests.lock().unwrap().push(path.clone());
 
     let file = folders
         .iter()
@@ -92,6 +100,13 @@ fn answer(
         stream,
         "HTTP/1.1 {status} -\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n"
     )?;
+    if name == "huge" {
+        let mebibyte = vec![0; 1 << 20];
+        return (0..length >> 20).try_for_each(|_| {
+            log.huge_mebibytes.fetch_add(1, Ordering::Relaxed);
+            stream.write_all(&mebibyte)
+        });
+    }
     stream.write_all(
         &body[..if name == "cut" {
             length / 2

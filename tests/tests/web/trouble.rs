@@ -44,6 +44,8 @@ fn a_refused_or_slow_fetch_is_one_warning_and_all_else_plays() {
     assert_one_each(&game.warnings(), &causes);
     // The loops look for their files twice a second, but the server is left in peace.
     assert!(game.server.count("missing.wav") <= 3 && game.server.count("slow.wav") == 1);
+    let taken = game.server.huge_mebibytes();
+    assert!((1..512).contains(&taken), "{taken} MiB");
     let heard = game.heard();
     assert_unbroken(&heard.left, 6.0);
     let end = heard.right.len() - frames(0.2);

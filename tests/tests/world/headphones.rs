@@ -6,16 +6,11 @@ use realfft::RealFftPlanner;
 use realfft::num_complex::Complex64;
 use tagtone::prelude::*;
 use tagtone::{Builder, Layout, Pose};
+use tagtone_tests::kemar;
 use tagtone_tests::rig::{Folder, Rig};
 use tagtone_tests::signal::*;
 
 use crate::{around, cave};
-
-const KEMAR: &str = "/usr/share/libmysofa/MIT_KEMAR_normal_pinna.sofa";
-
-fn kemar() -> Vec<u8> {
-    std::fs::read(KEMAR).expect("libmysofa1 is not installed")
-}
 
 /// What each ear gets of a click of 1 from each place, at 5 metres.
 fn responses(
@@ -243,7 +238,11 @@ fn with_kemar_a_sofa_file_plays_and_a_broken_or_huge_one_warns_and_leaves_the_bu
     let bytes = kemar();
     let (folder, places) = (Folder::new(""), [around(70.0)]);
     let built_in = responses(&places, RATE, |builder| builder).remove(0);
-    let own = responses(&places, RATE, |builder| builder.hrtf(KEMAR)).remove(0);
+    folder.write("own.sofa", &bytes);
+    let own = responses(&places, RATE, |builder| {
+        builder.hrtf(folder.join("own.sofa"))
+    })
+    .remove(0);
     assert!(
         own != built_in
             && own

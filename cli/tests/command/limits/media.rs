@@ -63,19 +63,39 @@ fn a_response_of_more_than_twenty_seconds_is_refused_unread() {
     }
 }
 
-#[test]
-fn a_sofa_file_that_is_too_large_is_refused_unread() {
+/// `make` writes `head.sofa`.
+#[track_caller]
+fn assert_head_is_refused(cause: &str, make: impl FnOnce(&Desk)) {
     let desk = Desk::with_catalog("on.GUI.play = 'builtin:click'");
     desk.write(
         "run.jsonl",
         r#"{"t": 0, "do": "fire", "tags": "GUI", "at": [1, 0, 0]}"#,
     );
-    sparse(&desk, "head.sofa", b"\x89HDF\r\n\x1a\n", 128 * MIB + 1);
+    make(&desk);
     let words = "render run.jsonl -o run.wav --workers 0 --layout headphones --hrtf head.sofa";
     let ran = within(LITTLE, &desk, words).exits(0);
-    ran.says("the built-in HRTF plays")
-        .says("larger than 128 MiB");
+    ran.says("the built-in HRTF plays").says(cause);
     assert!(!Stereo::read(desk.path("run.wav")).is_silent());
+}
+
+#[test]
+fn a_sofa_file_that_is_too_large_is_refused_unread() {
+    assert_head_is_refused("larger than 128 MiB", |desk| {
+        sparse(desk, "head.sofa", b"\x89HDF\r\n\x1a\n", 128 * MIB + 1);
+    });
+}
+
+#[test]
+fn with_kemar_a_sofa_file_with_too_many_directions_is_refused_before_its_responses_are_read() {
+    let mut bytes = tagtone_tests::kemar();
+    // Each size that counts its 710 directions. The responses would take 390 MiB.
+    let (old, new) = (710_u64.to_le_bytes(), 50_001_u64.to_le_bytes());
+    while let Some(at) = bytes[..10_000].windows(8).position(|size| size == old) {
+        bytes[at..at + 8].copy_from_slice(&new);
+    }
+    assert_head_is_refused("has 50001 directions", |desk| {
+        desk.write("head.sofa", bytes)
+    });
 }
 
 #[test]

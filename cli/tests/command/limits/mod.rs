@@ -6,6 +6,7 @@ mod bundles;
 mod captures;
 mod catalogs;
 mod dialogue;
+mod editor;
 mod effects;
 mod imports;
 mod media;
@@ -21,16 +22,22 @@ const MIB: u64 = 1 << 20;
 /// In MiB, for what is refused before it is read.
 const LITTLE: u64 = 48;
 
-/// Runs the command with so many MiB, and against hangs a minute of the processor's time.
-#[track_caller]
-fn within(mebibytes: u64, desk: &Desk, words: &str) -> Ran {
+/// The command with so many MiB, and against hangs a minute of the processor's time.
+fn capped(mebibytes: u64, desk: &Desk, words: &str) -> Command {
     let script = format!(
         "ulimit -d {} && ulimit -t 60 && exec \"$@\"",
         mebibytes << 10
     );
     let mut shell = Command::new("sh");
     shell.args(["-c", &script, "sh", TAGTONE]);
-    run(shell.args(words.split(' ')).current_dir(desk.0.path()))
+    shell.args(words.split(' ')).current_dir(desk.0.path());
+    shell.env("TAGTONE_OUTPUT", "none");
+    shell
+}
+
+#[track_caller]
+fn within(mebibytes: u64, desk: &Desk, words: &str) -> Ran {
+    run(&mut capped(mebibytes, desk, words))
 }
 
 /// A file that starts with `head`, and whose zeros take no room on the disk.

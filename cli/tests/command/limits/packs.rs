@@ -32,6 +32,24 @@ fn a_pack_that_is_too_large_is_left_out_unread() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn a_pack_with_too_many_files_is_left_out() {
+    let desk = Desk::with_catalog("");
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(desk.path("zipped")).unwrap());
+    let options = zip::write::SimpleFileOptions::default();
+    let options = options.compression_method(zip::CompressionMethod::Stored);
+    for n in 0..=60_000 {
+        zip.start_file(format!("{n}.wav"), options).unwrap();
+        desk.write(&format!("folder/{n}.wav"), "");
+    }
+    zip.finish().unwrap();
+    for pack in ["zipped", "folder"] {
+        let ran = within(LITTLE, &desk, &format!("check --pack {pack}")).exits(1);
+        ran.prints("is left out").prints("more than 60000 files");
+    }
+}
+
+#[test]
 fn a_zip_with_a_path_that_is_too_long_is_left_out() {
     let desk = Desk::with_catalog("");
     let mut zip = zip::ZipWriter::new(std::fs::File::create(desk.path("pack")).unwrap());
