@@ -77,6 +77,7 @@ fn the_manual_states_each_licence_that_a_game_takes_on_and_no_other() {
         ("`engine`", with("engine")),
         ("`device`", with("device")),
         ("`opus`", with("opus")),
+        ("`sofa`", with("sofa")),
         ("`gltf`", with("gltf")),
         ("`tools`", with("tools")),
         ("`tagtone-bevy`", "--package=tagtone-bevy".into()),
