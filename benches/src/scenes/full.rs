@@ -29,7 +29,7 @@ const SHOT_CLIPS: usize = 18;
 const BUSES: usize = 8;
 /// To each side of a file's own pitch.
 const SEMITONES: f32 = 3.0;
-/// Of every fourth loop. Both channels of a stereo one are then mixed, and not just their mean.
+/// Degrees, of every fourth loop. Both channels of a stereo one are then mixed, and not just their mean.
 const SPREAD: f32 = 0.3;
 /// The levels of a stereo file's channels, so that one taken for the other, or for their mean, shows.
 const SIDES: [f32; 2] = [1.5, 0.5];
