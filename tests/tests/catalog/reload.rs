@@ -149,6 +149,7 @@ fn a_file_that_is_half_written_for_a_moment_is_never_heard() {
     for cut in [0, 20, 31] {
         let mut game = Game::new(&rules(-6));
         audio_event!(start GUI, BUTTON; to = &game.rig);
+        game.hear(400.0, -6.0);
         let text = rules(-9);
         let mut file = fs::File::create(game.rig.folder.join("audio/catalog.toml")).unwrap();
         file.write_all(&text.as_bytes()[..cut]).unwrap();

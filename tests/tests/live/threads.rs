@@ -24,11 +24,13 @@ pub fn named(prefix: &str) -> Vec<PathBuf> {
         .collect()
 }
 
+fn statuses() -> impl Iterator<Item = String> {
+    let tasks = named("tagtone").into_iter();
+    tasks.map(|task| std::fs::read_to_string(task.join("status")).unwrap())
+}
+
 /// How often Tagtone's threads have been woken, as the kernel counts.
 fn wakes() -> u64 {
-    let statuses = named("tagtone")
-        .into_iter()
-        .map(|task| std::fs::read_to_string(task.join("status")).unwrap());
     let count = |status: String| {
         status.lines().find_map(|line| {
             line.strip_prefix("voluntary_ctxt_switches:")?
@@ -37,7 +39,7 @@ fn wakes() -> u64 {
                 .ok()
         })
     };
-    statuses.map(|status| count(status).unwrap()).sum()
+    statuses().map(|status| count(status).unwrap()).sum()
 }
 
 #[test]
@@ -55,7 +57,8 @@ fn with_nothing_playing_no_thread_wakes() {
             wait_until("the threads have gone to sleep", || {
                 let before = wakes();
                 sleep(0.05);
-                wakes() == before
+                // One that waits for a core has not been woken either.
+                statuses().all(|status| status.contains("State:\tS")) && wakes() == before
             });
             let before = (wakes(), audio.stats().ticks);
             sleep(0.7);

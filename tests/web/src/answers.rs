@@ -117,7 +117,17 @@ pub async fn views() {
     let peak = || monitor.buses().first().map(|master| master.peak[1]);
     until("the meter moves", || peak() > Some(0.001)).await;
     monitor.set_muted("master", true);
-    until("it is muted", || peak() == Some(0.0)).await;
+    // Each look resets the peaks, so two with no block between them show silence too.
+    let mut silent_looks = 0;
+    until("it is muted", || {
+        silent_looks = if peak() == Some(0.0) {
+            silent_looks + 1
+        } else {
+            0
+        };
+        silent_looks == 20
+    })
+    .await;
     assert!(tagtone::devices().is_empty() && builder().output(48_000).is_err());
 }
 
