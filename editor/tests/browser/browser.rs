@@ -52,12 +52,24 @@ const SLOW_SAVES: &str = "{
     };
 }";
 
+/// A save may move an element after it was located. A press beside `window.aim` reaches nothing.
+const MISSES: &str = "
+    for (const name of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick']) {
+        addEventListener(name, (event) => {
+            if (name === 'pointerdown' && window.aim) window.missed = !aim(event.target);
+            if (!window.missed) return;
+            event.stopImmediatePropagation();
+            if (name !== 'pointerdown') event.preventDefault();
+        }, true);
+    }";
+
 pub struct Browser(Driver);
 
 impl Browser {
     pub fn start() -> Self {
         let browser = Self(Driver::start());
         browser.inject(SLOW_SAVES);
+        browser.inject(MISSES);
         browser
     }
 
@@ -159,7 +171,16 @@ impl Browser {
 
     #[track_caller]
     pub fn click(&self, selector: &str, text: &str) {
-        self.strokes(&[&[self.locate(selector, text)]]);
+        let aim = format!(
+            "window.aim = (target) => {{ {FIND} return found.some((each) => each.contains(target)); }}"
+        );
+        self.until(&format!("a click on {selector} with {text:?}"), || {
+            self.with_found(selector, text, &aim);
+            self.strokes(&[&[self.locate(selector, text)]]);
+            let missed =
+                "const { missed } = window; window.aim = window.missed = null; return missed";
+            (self.run(missed) != true).then_some(())
+        });
     }
 
     fn press(&self, held: &[&str], keys: &str) {

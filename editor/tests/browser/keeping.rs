@@ -121,7 +121,9 @@ fn a_refused_text_stays_and_only_a_real_change_elsewhere_is_a_conflict() {
         let _game = page.loses(".banner", "", || studio.booth());
         page.loses("dialog", "", || page.keys(&[ENTER]));
         studio.saves("retag = [\"GUI\", \"BACK\"]");
-        page.click(".note button", "Revert tags");
+        page.loses(".note button", "Revert tags", || {
+            page.click(".note button", "Revert tags")
+        });
         page.click("[aria-label=play]", "");
         page.retype("a/long/{path}.wav");
         page.sees(".refusal", "braces");

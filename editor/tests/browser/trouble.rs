@@ -118,10 +118,12 @@ fn markup_in_names_and_notes_is_shown_as_text() {
         for part in ["h2", ".note", ".result", "h3", "h4", ".key", "figcaption"] {
             page.sees(&format!(".details {part}"), MARKUP);
         }
-        page.sees(".details .note", "<b>note</b>");
-        page.click(".details button", "Unflag");
+        page.loses(".details .note", "<b>note</b>", || {
+            page.click(".details button", "Unflag")
+        });
         page.sees(".toast", MARKUP);
         page.control("z");
+        page.sees(".details .note", "<b>note</b>");
         for (tab, part) in [
             ("Assign", ".assign .row"),
             ("Mixer", ".strip .name"),
