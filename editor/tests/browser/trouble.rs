@@ -79,7 +79,11 @@ fn with_an_embedded_catalog_the_page_is_read_only_and_says_why() {
         game.fire("confirm");
         page.click(".feed .row", "OK");
         page.sees(".setting", "play \"ui/click.ogg\"");
-        assert_eq!(page.texts(".rule :is(input, select, button)"), [""; 0]);
+        // The waveform comes later, and its buttons only play and zoom.
+        page.sees(".trim button", "Seam");
+        let controls = page.attributes(".rule :is(input, select, button)", "data-focus");
+        let names = controls.iter().filter_map(|name| name.rsplit(' ').next());
+        assert_eq!(Vec::from_iter(names), ["part", "seam", "stop", "out", "in"]);
 
         page.keys(&["a"]);
         page.click(".assign .row", "alarm");
