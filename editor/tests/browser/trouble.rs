@@ -18,12 +18,13 @@ fn the_page_reconnects_when_the_game_restarts() {
         page.sees(".details h2", "no sound");
 
         drop(game);
+        page.sees(".banner", "Not connected");
         write(
             studio.path("audio/catalog.toml"),
             "[on.GUI]\nplay = \"low.wav\"\n",
         );
         let mut game = page.loses(".details h2", "no sound", || {
-            page.loses(".banner", "Not connected", || studio.booth())
+            page.loses(".banner", "", || studio.booth())
         });
         page.sees(".top .coverage", "2 of 5");
         game.fire("cancel");
